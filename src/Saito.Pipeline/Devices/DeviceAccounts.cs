@@ -1,0 +1,153 @@
+using System.Text.Json;
+using System.Text.Json.Serialization;
+using Microsoft.Extensions.Logging;
+using Saito.Storage;
+using Saito.Storage.Catalog;
+
+namespace Saito.Pipeline.Devices;
+
+/// <summary>
+/// Who may sign in. The database holds the truth, the directory a copy for signing in, and a file a copy
+/// for a server that starts while the database is away. Only <see cref="SignIn"/> is free of blocking.
+/// </summary>
+public sealed partial class DeviceAccounts(Store store, DeviceDirectory directory, string dataFolder, TimeProvider clock, ILogger<DeviceAccounts> log)
+{
+    private static readonly TimeSpan RefreshPeriod = TimeSpan.FromSeconds(2);
+
+    private readonly string _copyPath = Path.Combine(dataFolder, "devices.v1.json");
+    private readonly Outage _outage = new("Reading the list of devices", clock, log);
+
+    // Keeps a list that was read before a change from being applied after it.
+    private readonly Lock _changing = new();
+    private long _revision = -1;
+    private bool _copyIsStale;
+
+    /// <summary>Raised when a token stops being valid, so that its connections can be closed.</summary>
+    public event Action<Device>? TokenEnded;
+
+    public Device? SignIn(string name, ReadOnlySpan<byte> token) => directory.Find(name) is { } device && Tokens.Matches(token, device.TokenHash) ? device : null;
+
+    /// <summary>Returns the new device's token, or null if the name is taken.</summary>
+    public string? Create(string name, bool gateway)
+    {
+        var token = Tokens.New();
+        var row = new DeviceRow { Name = name, TokenHash = Tokens.Hash(token), Gateway = gateway };
+        lock (_changing)
+        {
+            if (!store.Devices.TryAdd(name, row.TokenHash, gateway))
+            {
+                return null;
+            }
+
+            Apply(row);
+            return token;
+        }
+    }
+
+    /// <summary>Ends a device's token and gives it <paramref name="token"/>, or none. False if there is no such device.</summary>
+    public bool TrySetToken(string name, string? token)
+    {
+        var hash = token is null ? null : Tokens.Hash(token);
+        lock (_changing)
+        {
+            if (!store.Devices.TrySetToken(name, hash))
+            {
+                return false;
+            }
+
+            Apply(new DeviceRow { Name = name, TokenHash = hash, Gateway = directory.Find(name)?.IsGateway ?? false });
+
+            // At once, or a crash and an outage together would bring the old token back.
+            SaveCopy();
+            return true;
+        }
+    }
+
+    /// <summary>Loads the devices at start-up. A database that is merely away is no obstacle once it has been seen.</summary>
+    public void Load()
+    {
+        try
+        {
+            Refresh();
+        }
+        catch (StoreException error) when (error.Fault == StoreFault.Away && File.Exists(_copyPath))
+        {
+            _outage.Failed(error);
+            JsonSerializer.Deserialize(File.ReadAllBytes(_copyPath), CopyJson.Default.ListDeviceRow)!.ForEach(Apply);
+        }
+    }
+
+    /// <summary>Follows the changes that other servers make, until cancelled.</summary>
+    public void KeepFresh(CancellationToken stop)
+    {
+        while (!stop.WaitHandle.WaitOne(RefreshPeriod))
+        {
+            try
+            {
+                Refresh();
+                _outage.Succeeded();
+            }
+            catch (Exception error) when (error is StoreException || Disk.IsFailure(error))
+            {
+                _outage.Failed(error);
+            }
+        }
+    }
+
+    /// <summary>Writes the copy on disk, if it lacks a change.</summary>
+    public void SaveCopy()
+    {
+        lock (_changing)
+        {
+            if (_copyIsStale || !File.Exists(_copyPath))
+            {
+                var rows = directory.All.Where(device => device.CanSignIn)
+                    .Select(device => new DeviceRow { Name = device.Name, TokenHash = device.TokenHash, Gateway = device.IsGateway });
+                Disk.Replace(_copyPath, JsonSerializer.SerializeToUtf8Bytes([.. rows], CopyJson.Default.ListDeviceRow));
+                _copyIsStale = false;
+            }
+        }
+    }
+
+    private void Refresh()
+    {
+        var revision = store.Devices.Revision();
+        if (revision != _revision)
+        {
+            lock (_changing)
+            {
+                var rows = store.Devices.All();
+                var gone = directory.All.Select(device => device.Name).Except(rows.Select(row => row.Name)).Select(name => new DeviceRow { Name = name });
+                rows.Concat(gone).ToList().ForEach(Apply);
+            }
+
+            if (_revision < 0)
+            {
+                // The limit on channels counts those from before this start.
+                store.Series.Find().ForEach(series => directory.Get(series.Name));
+            }
+
+            _revision = revision;
+        }
+
+        SaveCopy();
+    }
+
+    private void Apply(DeviceRow row)
+    {
+        var device = directory.Get(row.Name);
+        var old = device.TokenHash;
+        (device.TokenHash, device.IsGateway) = (row.TokenHash, row.Gateway);
+        if (!old.AsSpan().SequenceEqual(row.TokenHash))
+        {
+            _copyIsStale = true;
+            if (old is not null)
+            {
+                TokenEnded?.Invoke(device);
+            }
+        }
+    }
+
+    [JsonSerializable(typeof(List<DeviceRow>))]
+    private sealed partial class CopyJson : JsonSerializerContext;
+}

@@ -1,0 +1,101 @@
+using System.ComponentModel;
+using System.Runtime.InteropServices;
+using Microsoft.Win32.SafeHandles;
+
+namespace Saito.Pipeline;
+
+/// <summary>Files that are private to their owner and still there after a power cut.</summary>
+public static partial class Disk
+{
+    private const UnixFileMode OwnerFile = UnixFileMode.UserRead | UnixFileMode.UserWrite;
+    private const int NotSupportedHere = 22;
+
+    public static void CreateFolder(string path)
+    {
+        var folder = new DirectoryInfo(path);
+        if (folder.Exists)
+        {
+            return;
+        }
+
+        var parent = folder.Parent ?? throw new DirectoryNotFoundException($"There is no drive {path}.");
+        CreateFolder(parent.FullName);
+        _ = OperatingSystem.IsWindows() ? Directory.CreateDirectory(path) : Directory.CreateDirectory(path, OwnerFile | UnixFileMode.UserExecute);
+        SyncFolder(parent.FullName);
+    }
+
+    /// <summary>Opens a file for unbuffered writing.</summary>
+    public static FileStream OpenToWrite(string path, FileMode mode = FileMode.Create, FileShare share = FileShare.Read)
+    {
+        var options = new FileStreamOptions { Mode = mode, Access = FileAccess.Write, Share = share, BufferSize = 0 };
+        if (!OperatingSystem.IsWindows())
+        {
+            options.UnixCreateMode = OwnerFile;
+        }
+
+        return new FileStream(path, options);
+    }
+
+    /// <summary>Gives a file new content. After a crash it has the old content or the new, whole.</summary>
+    public static void Replace(string path, ReadOnlySpan<byte> content)
+    {
+        using (var file = OpenToWrite(path + ".tmp"))
+        {
+            file.Write(content);
+            Sync(file.SafeFileHandle);
+        }
+
+        Rename(path + ".tmp", path);
+    }
+
+    public static void Rename(string from, string to)
+    {
+        File.Move(from, to, overwrite: true);
+        SyncFolder(Path.GetDirectoryName(to)!);
+    }
+
+    /// <summary>Waits until the content is on the drive. On Linux this skips the file's times, which would cost a second write.</summary>
+    public static void Sync(SafeFileHandle file)
+    {
+        if (!OperatingSystem.IsLinux())
+        {
+            RandomAccess.FlushToDisk(file);
+        }
+        else if (SyncData(file) != 0)
+        {
+            throw LastError("The disk failed to sync");
+        }
+    }
+
+    /// <summary>Makes the names in a folder durable. .NET cannot open a folder, and NTFS logs names by itself.</summary>
+    public static void SyncFolder(string path)
+    {
+        if (OperatingSystem.IsWindows())
+        {
+            return;
+        }
+
+        var descriptor = Open(path, flags: 0);
+        using var folder = descriptor < 0 ? throw LastError($"Cannot open {path}") : new SafeFileHandle(descriptor, ownsHandle: true);
+        if (SyncAll(folder) != 0 && Marshal.GetLastPInvokeError() != NotSupportedHere)
+        {
+            throw LastError($"The disk failed to sync {path}");
+        }
+    }
+
+    public static long FreeBytes(string folder) => new DriveInfo(folder).AvailableFreeSpace;
+
+    /// <summary>Whether an exception is the file system's rather than a fault in the program.</summary>
+    public static bool IsFailure(Exception error) => error is IOException or UnauthorizedAccessException;
+
+    private static IOException LastError(string what) => new($"{what}: {new Win32Exception(Marshal.GetLastPInvokeError()).Message}");
+
+    [LibraryImport("libc", EntryPoint = "fdatasync", SetLastError = true)]
+    private static partial int SyncData(SafeFileHandle file);
+
+    [LibraryImport("libc", EntryPoint = "fsync", SetLastError = true)]
+    private static partial int SyncAll(SafeFileHandle file);
+
+    [LibraryImport("libc", EntryPoint = "open", SetLastError = true, StringMarshalling = StringMarshalling.Utf8)]
+    private static partial int Open(string path, int flags);
+}

@@ -1,0 +1,15 @@
+namespace Saito.Pipeline.Journal;
+
+public sealed record JournalOptions
+{
+    public required string Folder { get; init; }
+
+    /// <summary>With this much not yet in the database, the journal takes no more until some of it is.</summary>
+    public long CapBytes { get; init; } = 4L << 30;
+
+    /// <summary>The size at which a new segment file begins.</summary>
+    public long SegmentSizeBytes { get; init; } = 16 << 20;
+
+    /// <summary>The journal does not grow into the last of its volume, which the database needs in order to catch up.</summary>
+    public long ReserveBytes { get; init; } = 512 << 20;
+}

@@ -1,0 +1,82 @@
+namespace Saito.Pipeline.Journal;
+
+/// <summary>The segments on disk and the room that they take. The journal's writer adds to them and its reader removes them.</summary>
+internal sealed class SegmentSet
+{
+    private readonly JournalOptions _options;
+    private readonly Lock _gate = new();
+    private readonly SortedList<long, long> _sizes = [];
+    private long _bytes;
+    private volatile bool _volumeIsLow;
+
+    public SegmentSet(JournalOptions options)
+    {
+        _options = options;
+        var header = new byte[JournalFormat.SegmentHeaderBytes];
+        foreach (var number in JournalFormat.Segments(options.Folder))
+        {
+            using var file = File.OpenRead(JournalFormat.SegmentPath(options.Folder, number));
+            if (file.Read(header) == header.Length && JournalFormat.IsNewer(header))
+            {
+                throw new InvalidDataException($"{file.Name} was written by a newer Saito. Upgrade Saito, or let that version finish storing it.");
+            }
+
+            Grew(number, file.Length);
+        }
+    }
+
+    public long Bytes => Volatile.Read(ref _bytes);
+
+    /// <summary>The newest segment is never removed, so it alone never counts as full.</summary>
+    public bool IsFull => (_volumeIsLow || Bytes >= _options.CapBytes) && _sizes.Count > 1;
+
+    public long[] Numbers()
+    {
+        lock (_gate)
+        {
+            return [.. _sizes.Keys];
+        }
+    }
+
+    public void Grew(long number, long length)
+    {
+        lock (_gate)
+        {
+            _bytes += length - _sizes.GetValueOrDefault(number);
+            _sizes[number] = length;
+        }
+    }
+
+    public void RemoveBefore(long number)
+    {
+        foreach (var old in Numbers().TakeWhile(old => old < number))
+        {
+            File.Delete(JournalFormat.SegmentPath(_options.Folder, old));
+            lock (_gate)
+            {
+                _bytes -= _sizes[old];
+                _sizes.Remove(old);
+            }
+        }
+    }
+
+    public void CheckVolume() => _volumeIsLow = Disk.FreeBytes(_options.Folder) < _options.ReserveBytes;
+
+    /// <summary>The numbers of the first item on disk and of the one after the last, or null if there is no valid frame.</summary>
+    public (long First, long End)? Items()
+    {
+        var numbers = Numbers();
+        return numbers.SelectMany(Frames).Take(1).ToList() is [var first]
+            ? (first.First, numbers.Reverse().Select(number => Frames(number).LastOrDefault().End).First(end => end > 0))
+            : null;
+    }
+
+    private IEnumerable<Frame> Frames(long number)
+    {
+        using var reader = new SegmentReader(_options.Folder, number);
+        while (reader.TryRead(long.MaxValue, out var frame))
+        {
+            yield return frame;
+        }
+    }
+}

@@ -1,0 +1,136 @@
+using System.Text.Json;
+using Saito.Pipeline.Ingest;
+
+namespace Saito.Pipeline.Payloads;
+
+/// <summary>Saito's own JSON: a moment or an array of moments, each with values, evenly spaced samples or a mat frame.</summary>
+internal static class NativeJson
+{
+    private const string Shape = "Send a JSON object such as {\"hr\":81}, or an array of them. A bare number goes on saito/DEVICE/CHANNEL.";
+
+    public static void Read(ReadOnlySpan<byte> payload, Message message) => DeviceJson.Read(payload, message, ReadPayload);
+
+    private static void ReadPayload(ref Utf8JsonReader json, Message message)
+    {
+        if (json.TokenType != JsonTokenType.StartArray)
+        {
+            ReadMoment(ref json, message);
+            return;
+        }
+
+        while (json.Read() && json.TokenType != JsonTokenType.EndArray)
+        {
+            ReadMoment(ref json, message);
+        }
+    }
+
+    private static void ReadMoment(ref Utf8JsonReader json, Message message)
+    {
+        if (json.TokenType != JsonTokenType.StartObject)
+        {
+            message.Reject(Shape, json.IsAtContainer() ? json.SkipValues() : 1);
+            return;
+        }
+
+        long? time = null;
+        var hertz = 0.0;
+        ReadFields(ref json, message, ref time, ref hertz);
+        message.EndMoment(time, hertz);
+    }
+
+    private static void ReadFields(ref Utf8JsonReader json, Message message, ref long? time, ref double hertz)
+    {
+        while (json.Read() && json.TokenType == JsonTokenType.PropertyName)
+        {
+            var name = json.Text();
+            json.Read();
+            if (json.TokenType == JsonTokenType.StartObject && name.SequenceEqual("values"u8))
+            {
+                ReadFields(ref json, message, ref time, ref hertz);
+            }
+            else if (name.SequenceEqual("ts"u8))
+            {
+                time = ReadTime(ref json, message);
+            }
+            else if (json.TokenType == JsonTokenType.StartArray && name.SequenceEqual("grid"u8))
+            {
+                MatFrame.Read(ref json, name, message);
+            }
+            else if (json.TokenType == JsonTokenType.StartArray)
+            {
+                ReadSamples(ref json, name, message);
+            }
+            else if (TryReadNumber(ref json, name, message, out var value))
+            {
+                if (name.SequenceEqual("hz"u8))
+                {
+                    hertz = value;
+                }
+                else if (message.Channel(name, out var problem) is >= 0 and var slot)
+                {
+                    message.Add(slot, value);
+                }
+                else
+                {
+                    message.Reject(problem!);
+                }
+            }
+        }
+    }
+
+    private static long? ReadTime(ref Utf8JsonReader json, Message message)
+    {
+        if (json.IsAtContainer())
+        {
+            json.Skip();
+        }
+        else if (Timestamps.TryRead(json.Text(), message.ReceivedAt, message.Zone, out var time))
+        {
+            return time;
+        }
+        else if (Numbers.IsMissing(json.Text()))
+        {
+            return null;
+        }
+
+        message.FlagClock();
+        message.Reject("\"ts\" is not a time, so the values were stored at their time of receipt. Send Unix time, or ISO 8601 such as 2027-01-31T09:00:00Z.");
+        return null;
+    }
+
+    private static void ReadSamples(ref Utf8JsonReader json, ReadOnlySpan<byte> name, Message message)
+    {
+        var slot = message.Channel(name, out var problem);
+        if (slot < 0)
+        {
+            message.Reject(problem!, json.SkipValues());
+            return;
+        }
+
+        for (var index = 0; json.Read() && json.TokenType != JsonTokenType.EndArray; index++)
+        {
+            if (TryReadNumber(ref json, name, message, out var value))
+            {
+                message.Add(slot, index, value);
+            }
+        }
+    }
+
+    private static bool TryReadNumber(ref Utf8JsonReader json, ReadOnlySpan<byte> name, Message message, out double value)
+    {
+        value = 0;
+        if (json.IsAtContainer())
+        {
+            message.Reject($"The value of {Rejects.Quote(name)} is nested. Give each number a name of its own, as in {{\"acc_x\":0.1,\"acc_y\":0.2}}.", json.SkipValues());
+            return false;
+        }
+
+        if (!Numbers.TryRead(json.Text(), out value))
+        {
+            message.Reject(Numbers.Problem(name, json.Text()));
+            return false;
+        }
+
+        return true;
+    }
+}

@@ -1,0 +1,203 @@
+using Microsoft.Extensions.Logging;
+using Saito.Pipeline.Devices;
+using Saito.Pipeline.Ingest;
+using Saito.Pipeline.Journal;
+using Saito.Storage;
+
+namespace Saito.Pipeline.Writing;
+
+/// <summary>Counts since start-up, those recovered from the journal included. <see cref="Received"/> is the sum of the rest.</summary>
+public sealed record ReadingCounts(long Received, long Stored, long Duplicates, long Rejected, long Waiting);
+
+/// <summary>
+/// Moves the journal into the database, one batch at a time: read, sort, write in lanes, checkpoint.
+/// Memory is one batch however far behind the database is, because the journal is the queue.
+/// </summary>
+public sealed partial class ReadingWriter(
+    JournalWriter journal, Store store, DeviceDirectory directory, WriterOptions options, TimeProvider clock, ILogger<ReadingWriter> log)
+{
+    private const int BatchFrameBytes = 8 << 20;
+    private static readonly TimeSpan PollPeriod = TimeSpan.FromMilliseconds(5);
+
+    private readonly Outage _outage = new("Writing to the database", clock, log);
+    private volatile Progress _progress = new(journal.FirstItem, 0, 0, 0, 0);
+    private long _wantedItem;
+
+    // Owned by the writer's thread.
+    private readonly Record _record = new();
+    private readonly SampleBatch<double> _readings = new();
+    private readonly SampleBatch<string> _frames = new();
+    private Tally _tally = new(clock);
+    private long _frameBytes;
+
+    /// <summary>Why the database takes no readings, or null while it does.</summary>
+    public string? Problem => _outage.Problem;
+
+    public long UrgentFlushes => _progress.UrgentFlushes;
+
+    public long NormalFlushes => _progress.NormalFlushes;
+
+    public ReadingCounts Counts
+    {
+        get
+        {
+            var done = _progress;
+            var end = journal.EndItem;
+            return new(end - journal.FirstItem, done.Item - journal.FirstItem - done.Duplicates - done.Rejected, done.Duplicates, done.Rejected, end - done.Item);
+        }
+    }
+
+    private bool IsBatchFull => _readings.Count >= options.BatchRows || _frameBytes >= BatchFrameBytes;
+
+    /// <summary>Hurries the batch along and waits, at most <paramref name="patience"/>, until all that was acknowledged is stored.</summary>
+    public async Task CatchUpAsync(TimeSpan patience, CancellationToken cancel)
+    {
+        var wanted = journal.EndItem;
+        Volatile.Write(ref _wantedItem, wanted);
+        for (var start = clock.GetTimestamp(); _progress.Item < wanted && Problem is null && clock.GetElapsedTime(start) < patience;)
+        {
+            await Task.Delay(PollPeriod, cancel);
+        }
+    }
+
+    /// <summary>Runs until cancelled. What is not stored by then stays in the journal for the next start.</summary>
+    public void Run(CancellationToken stop)
+    {
+        using var reader = new JournalReader(journal, OnDamage);
+        try
+        {
+            Persist(reader.Commit, stop);
+            while (true)
+            {
+                journal.WaitForItem(reader.Position, stop);
+                Persist(() => Fill(reader), stop);
+                var urgent = IsBatchFull;
+                WriteBatch(stop);
+                Persist(reader.Commit, stop);
+                var done = _progress;
+                _progress = new Progress(
+                    reader.Position, done.Duplicates + _tally.Duplicates, done.Rejected + _tally.Rejected,
+                    done.UrgentFlushes + (urgent ? 1 : 0), done.NormalFlushes + (urgent ? 0 : 1));
+                (_tally, _frameBytes) = (new Tally(clock), 0);
+                _outage.Succeeded();
+                stop.ThrowIfCancellationRequested();
+            }
+        }
+        catch (OperationCanceledException) when (stop.IsCancellationRequested)
+        {
+        }
+    }
+
+    private void Fill(JournalReader reader)
+    {
+        var start = clock.GetTimestamp();
+        var lastArrival = start;
+        while (true)
+        {
+            var before = reader.Position;
+            while (!IsBatchFull && reader.TryRead(out var frame))
+            {
+                Gather(frame.Records.Span);
+            }
+
+            lastArrival = reader.Position > before ? clock.GetTimestamp() : lastArrival;
+            if (IsBatchFull || journal.IsFull || Volatile.Read(ref _wantedItem) > _progress.Item
+                || clock.GetElapsedTime(start) >= options.BatchDelay || clock.GetElapsedTime(lastArrival) >= options.QuietDelay)
+            {
+                return;
+            }
+
+            // Polling spares the journal a thread to wake for each sync.
+            Thread.Sleep(PollPeriod);
+        }
+    }
+
+    private void Gather(ReadOnlySpan<byte> records)
+    {
+        while (!records.IsEmpty)
+        {
+            _record.Read(ref records, directory);
+            foreach (var row in _record.Rows)
+            {
+                _readings.Add(_record.Series[row.Slot], row.Time, row.Value);
+            }
+
+            foreach (var frame in _record.Frames)
+            {
+                _frames.Add(_record.Series[frame.Slot], frame.Time, frame.Grid);
+                _frameBytes += frame.Grid.Length;
+            }
+
+            foreach (var reject in _record.Rejects)
+            {
+                _tally.Add(reject);
+            }
+        }
+    }
+
+    private void WriteBatch(CancellationToken stop)
+    {
+        Persist(ResolveKeys, stop);
+        WriteLanes([.. Lane<double>.Deal(store.Readings, _readings.TakeSorted(_tally), options.Lanes, _tally)], stop);
+        WriteLanes([.. Lane<string>.Deal(store.Frames, _frames.TakeSorted(_tally), options.Lanes, _tally)], stop);
+        if (_tally.Rejects.Count > 0)
+        {
+            Persist(() => store.Rejects.Add(_tally.Rejects), stop);
+        }
+    }
+
+    private void ResolveKeys()
+    {
+        foreach (var unknown in _readings.Series.Concat(_frames.Series).Where(series => series.Key is null).Chunk(2_000))
+        {
+            foreach (var (series, key) in unknown.Zip(store.Series.Resolve([.. unknown.Select(series => series.Name)])))
+            {
+                series.Key = key;
+            }
+        }
+    }
+
+    private void WriteLanes<T>(Lane<T>[] lanes, CancellationToken stop) => Persist(
+        () =>
+        {
+            if (lanes is [var only])
+            {
+                only.Write();
+            }
+            else
+            {
+                Task.WhenAll(lanes.Select(lane => Blocking.Run(lane.Write))).GetAwaiter().GetResult();
+            }
+        },
+        stop);
+
+    /// <summary>Tries a step until it works. Nothing that was acknowledged is ever given up.</summary>
+    private void Persist(Action step, CancellationToken stop)
+    {
+        while (true)
+        {
+            try
+            {
+                step();
+                return;
+            }
+            catch (Exception error) when (error is StoreException || Disk.IsFailure(error))
+            {
+                stop.WaitHandle.WaitOne(_outage.Failed(error));
+                stop.ThrowIfCancellationRequested();
+            }
+        }
+    }
+
+    private void OnDamage(JournalDamage damage)
+    {
+        LogDamage(log, damage.Items, damage.KeptIn);
+        var reason = $"The journal was damaged on disk, and these readings could not be read. Check the drive. The damaged files are in {damage.KeptIn}.";
+        _tally.Add(Rejects.Of(clock.UnixNow(), "", "", [], reason) with { Readings = (int)Math.Min(damage.Items, int.MaxValue) });
+    }
+
+    [LoggerMessage(LogLevel.Critical, "The journal is damaged: {Readings} readings fail their checksum. The rest is being stored. Check the drive. The files are kept in {Folder}.")]
+    private static partial void LogDamage(ILogger log, long readings, string folder);
+
+    private sealed record Progress(long Item, long Duplicates, long Rejected, long UrgentFlushes, long NormalFlushes);
+}

@@ -1,0 +1,121 @@
+using System.Runtime.InteropServices;
+using Saito.Pipeline.Devices;
+using Saito.Storage;
+
+namespace Saito.Pipeline.Writing;
+
+/// <summary>A series' samples of one batch that are still to be stored, in strictly rising time.</summary>
+internal sealed class Pending<T>(Series series, ArraySegment<Sample<T>> samples)
+{
+    public Series Series => series;
+
+    public ArraySegment<Sample<T>> Samples { get; set; } = samples;
+
+    /// <summary>Whether the table may already have some of these times, so that it is worth looking before inserting.</summary>
+    public bool MayRepeat { get; set; }
+
+    public Run<T> Run => new(series.Key!.Value, Samples);
+}
+
+/// <summary>Gathers samples in the order of their arrival, and hands them over in the order of the table's key.</summary>
+internal sealed class SampleBatch<T>
+{
+    private readonly List<int> _seriesIndexes = [];
+    private readonly List<Sample<T>> _arrived = [];
+    private Sample<T>[] _sorted = [];
+
+    // By Series.Index.
+    private int[] _counts = [];
+    private long[] _newestTimes = [];
+
+    public List<Series> Series { get; } = [];
+
+    public int Count => _arrived.Count;
+
+    public void Add(Series series, long time, T value)
+    {
+        if (series.Index >= _counts.Length)
+        {
+            Array.Resize(ref _counts, Math.Max(64, series.Index * 2));
+            Array.Resize(ref _newestTimes, _counts.Length);
+        }
+
+        if (_counts[series.Index]++ == 0)
+        {
+            Series.Add(series);
+        }
+
+        _seriesIndexes.Add(series.Index);
+        _arrived.Add(new Sample<T>(time, value));
+    }
+
+    /// <summary>Empties the batch into one run a series, which last until the next call. The series must have their keys.</summary>
+    public List<Pending<T>> TakeSorted(Tally tally)
+    {
+        if (_sorted.Length < Count)
+        {
+            _sorted = new Sample<T>[_arrived.Capacity];
+        }
+
+        // A counting sort: each count becomes the place of its series' next sample.
+        Series.Sort((left, right) => left.Key!.Value.Order.CompareTo(right.Key!.Value.Order));
+        var start = 0;
+        foreach (var series in Series)
+        {
+            (_counts[series.Index], start) = (start, start + _counts[series.Index]);
+        }
+
+        var indexes = CollectionsMarshal.AsSpan(_seriesIndexes);
+        var arrived = CollectionsMarshal.AsSpan(_arrived);
+        for (var i = 0; i < arrived.Length; i++)
+        {
+            _sorted[_counts[indexes[i]]++] = arrived[i];
+        }
+
+        var runs = new List<Pending<T>>(Series.Count);
+        start = 0;
+        foreach (var series in Series)
+        {
+            var samples = InTimeOrder(new ArraySegment<Sample<T>>(_sorted, start, _counts[series.Index] - start), series, tally);
+            ref var newest = ref _newestTimes[series.Index];
+            runs.Add(new Pending<T>(series, samples) { MayRepeat = samples[0].Time <= newest });
+            (newest, start, _counts[series.Index]) = (Math.Max(newest, samples[^1].Time), _counts[series.Index], 0);
+        }
+
+        Series.Clear();
+        _seriesIndexes.Clear();
+        _arrived.Clear();
+        return runs;
+    }
+
+    private static ArraySegment<Sample<T>> InTimeOrder(ArraySegment<Sample<T>> samples, Series series, Tally tally)
+    {
+        var span = samples.AsSpan();
+        var ordered = 1;
+        while (ordered < span.Length && span[ordered - 1].Time < span[ordered].Time)
+        {
+            ordered++;
+        }
+
+        if (ordered == span.Length)
+        {
+            return samples;
+        }
+
+        // OrderBy is stable, so of two samples with one time the first to arrive stays.
+        var kept = 0;
+        foreach (var sample in samples.OrderBy(sample => sample.Time).ToArray())
+        {
+            if (kept > 0 && span[kept - 1].Time == sample.Time)
+            {
+                tally.AddRepeat(series.Name, sample, span[kept - 1].Value);
+            }
+            else
+            {
+                span[kept++] = sample;
+            }
+        }
+
+        return samples[..kept];
+    }
+}

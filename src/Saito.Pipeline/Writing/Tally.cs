@@ -1,0 +1,59 @@
+using System.Text;
+using Saito.Storage;
+using Saito.Storage.Catalog;
+
+namespace Saito.Pipeline.Writing;
+
+/// <summary>What was not stored from a batch, and why. Any lane may add to it.</summary>
+internal sealed class Tally(TimeProvider clock)
+{
+    // Past this, rejects are only counted, so that a flood of them cannot hold up the readings.
+    private const int KeptRejects = 1_000;
+
+    private readonly Lock _gate = new();
+    private readonly HashSet<string> _devicesWithRejects = [];
+    private long _duplicates;
+
+    public long Duplicates => _duplicates;
+
+    public long Rejected { get; private set; }
+
+    public List<Reject> Rejects { get; } = [];
+
+    public void Add(Reject reject) => Add(reject.Device, reject.Readings, () => reject);
+
+    /// <summary>Counts a sample whose key is taken: a duplicate if its value is the same, and otherwise a conflict.</summary>
+    public void AddRepeat<T>(SeriesName series, Sample<T> sample, T first)
+    {
+        if (Values.Same(sample.Value, first))
+        {
+            Interlocked.Increment(ref _duplicates);
+        }
+        else
+        {
+            AddConflict(series, sample);
+        }
+    }
+
+    public void AddRefused<T>(SeriesName series, Sample<T> sample, string reason) => Add(series.Device, 1, () =>
+    {
+        var payload = $"{{\"ts\":\"{UnixTime.ToDateTime(sample.Time):yyyy-MM-dd'T'HH:mm:ss.ffffff'Z'}\",\"value\":{Values.Text(sample.Value)}}}";
+        var reject = Ingest.Rejects.Of(clock.UnixNow(), series.Device, $"saito/{series.Device}/{series.Channel}", Encoding.UTF8.GetBytes(payload), reason);
+        return reject with { TimeIsReceipt = false };
+    });
+
+    private void AddConflict<T>(SeriesName series, Sample<T> sample) => AddRefused(
+        series, sample, "Conflict: this device and channel already have another value at this time, and the first one stays. Check the device's clock and its resolution.");
+
+    private void Add(string device, int readings, Func<Reject> describe)
+    {
+        lock (_gate)
+        {
+            Rejected += readings;
+            if (_devicesWithRejects.Add(device) || Rejects.Count < KeptRejects)
+            {
+                Rejects.Add(describe());
+            }
+        }
+    }
+}

@@ -1,0 +1,19 @@
+namespace Saito.Pipeline.Writing;
+
+public sealed record WriterOptions
+{
+    /// <summary>The most transactions in flight at once.</summary>
+    public int Lanes { get; init; } = 1;
+
+    /// <summary>A batch this large is written at once: an urgent flush.</summary>
+    public int BatchRows { get; init; } = 500_000;
+
+    /// <summary>
+    /// A smaller batch is written once it is this old: a normal flush. Each flush rewrites the last page of
+    /// every series, so a shorter delay wears the drive for no gain.
+    /// </summary>
+    public TimeSpan BatchDelay { get; init; } = TimeSpan.FromSeconds(1);
+
+    /// <summary>A batch is written early when nothing more has come for this long.</summary>
+    public TimeSpan QuietDelay { get; init; } = TimeSpan.FromMilliseconds(40);
+}

@@ -1,0 +1,61 @@
+using System.Text.Json.Serialization;
+using Microsoft.AspNetCore.Diagnostics;
+using Microsoft.OpenApi;
+using Saito.Storage;
+
+namespace Saito.Server.Api;
+
+internal static class ApiServices
+{
+    public static IServiceCollection AddApi(this IServiceCollection services) => services
+        .AddRouting()
+        .AddProblemDetails()
+        .Configure<RouteHandlerOptions>(routes => routes.ThrowOnBadRequest = true)
+        .ConfigureHttpJsonOptions(json => json.SerializerOptions.Converters.Add(new JsonStringEnumConverter(System.Text.Json.JsonNamingPolicy.CamelCase)))
+        .AddOpenApi(openApi => openApi.AddDocumentTransformer((document, _, _) =>
+        {
+            document.Info = new OpenApiInfo { Title = "Saito", Version = "1" };
+            document.AddComponent("bearer", new OpenApiSecurityScheme { Type = SecuritySchemeType.Http, Scheme = "bearer" } as IOpenApiSecurityScheme);
+            document.Security = [new OpenApiSecurityRequirement { [new OpenApiSecuritySchemeReference("bearer", document)] = [] }];
+            return Task.CompletedTask;
+        }))
+        .AddSingleton<DatabaseCalls>()
+        .AddSingleton<Metrics>();
+
+    /// <summary>Every error is a problem detail. Only those meant for the caller show their message.</summary>
+    public static void UseApiErrors(this WebApplication app)
+    {
+        app.UseExceptionHandler(new ExceptionHandlerOptions
+        {
+            SuppressDiagnosticsCallback = failure => StatusOf(failure.Exception) is not null,
+            ExceptionHandler = context =>
+            {
+                var error = context.Features.Get<IExceptionHandlerFeature>()!.Error;
+                var detail = error.InnerException is System.Text.Json.JsonException json ? $"The body is not the JSON that this route takes. {json.Message}" : error.Message;
+                return TypedResults.Problem(StatusOf(error) is null ? null : detail, statusCode: StatusOf(error) ?? 500).ExecuteAsync(context);
+            },
+        });
+        app.UseStatusCodePages();
+        app.Use((context, next) =>
+        {
+            context.Response.Headers.CacheControl = "no-store";
+            context.Response.Headers.XContentTypeOptions = "nosniff";
+            return next(context);
+        });
+    }
+
+    public static void MapApi(this WebApplication app)
+    {
+        app.MapOpenApi();
+        app.MapStatus();
+        app.MapDevices();
+        app.MapReadings();
+    }
+
+    private static int? StatusOf(Exception error) => error switch
+    {
+        BadHttpRequestException request => request.StatusCode,
+        StoreException => StatusCodes.Status503ServiceUnavailable,
+        _ => null,
+    };
+}

@@ -1,0 +1,41 @@
+using System.CommandLine;
+using Saito.Server.Hosting;
+using Saito.Storage;
+using static Saito.Server.Commands.SettingOptions;
+
+namespace Saito.Server.Commands;
+
+internal static class ServeCommand
+{
+    public static Command Create()
+    {
+        Option[] settings =
+        [
+            Of<string>("--sql-server", "CONNECTION", "Store in SQL Server instead of the embedded database."),
+            Of<string>("--sql-data-path", "DIR", "Where, on SQL Server's host, a new database puts its data file."),
+            Of<string>("--sql-log-path", "DIR", "Where, on SQL Server's host, a new database puts its log. Default: with the data."),
+            Of<KeyKind>("--key", "natural|guid", "The key of a new database. Default: natural."),
+            Of<int>("--writers", "N", "Transactions that write at once. Default: 4 on SQL Server, 1 on the embedded database."),
+            Of<string>("--listen", "ADDRESS", "Default: 127.0.0.1. On any address but loopback, both ports use TLS."),
+            Of<int>("--http-port", "PORT", "The API, and MQTT over WebSocket. Default: 8080."),
+            Of<int>("--mqtt-port", "PORT", "Default: 1883."),
+            Of<int>("--plain-mqtt-port", "PORT", "Also take MQTT without TLS here, for devices that have none."),
+            Of<bool>("--tls", null, "Use TLS on loopback too."),
+            Of<string>("--certificate", "FILE", "Your certificate, as .pfx or PEM. Default: Saito makes one."),
+            Of<string>("--certificate-key", "FILE", "The PEM certificate's key, if it is a file apart."),
+            Of<string>("--time-zone", "ZONE", "The school's time zone, such as America/Los_Angeles. Default: this machine's."),
+            Of<int>("--journal-cap-mb", "MB", "How much may wait for the database before devices have to. Default: 4096."),
+            Of<int>("--max-connections", "N", "Default: 20000."),
+        ];
+        var command = new Command("serve", "Run the server.") { Data, Config };
+        Array.ForEach(settings, command.Add);
+        command.SetAction(async (parsed, cancel) =>
+        {
+            await using var app = SaitoHost.Build(Read(parsed, settings));
+            await app.StartAsync(cancel);
+            await app.WaitForShutdownAsync(cancel);
+            return app.Services.GetRequiredService<Workers>().HasFailed ? 1 : 0;
+        });
+        return command;
+    }
+}

@@ -1,0 +1,43 @@
+using Saito.Pipeline;
+using Saito.Server.Access;
+using Saito.Server.Api;
+using Saito.Server.Mqtt;
+
+namespace Saito.Server.Hosting;
+
+/// <summary>Puts the server together.</summary>
+internal static class SaitoHost
+{
+    public static WebApplication Build(IConfiguration configuration, Action<IServiceCollection>? adjust = null)
+    {
+        var settings = Settings.From(configuration);
+        Disk.CreateFolder(settings.Data);
+
+        var builder = WebApplication.CreateEmptyBuilder(new WebApplicationOptions { ContentRootPath = AppContext.BaseDirectory });
+        builder.Logging
+            .AddFilter("Microsoft", LogLevel.Warning)
+            .AddFilter(typeof(BearerAuthentication).FullName, LogLevel.Warning)
+            .AddFilter("Microsoft.Extensions.Hosting.Internal.Host", LogLevel.Critical)
+            .AddConfiguration(configuration.GetSection("Logging"))
+            .AddSimpleConsole(console => (console.SingleLine, console.TimestampFormat) = (true, "yyyy-MM-dd HH:mm:ss "));
+        builder.Services
+            .AddSingleton(settings)
+            .AddSingleton(TimeProvider.System)
+            .AddPipeline(settings)
+            .AddMqtt()
+            .AddAccess()
+            .AddApi();
+        builder.AddListeners(settings);
+        adjust?.Invoke(builder.Services);
+
+        var app = builder.Build();
+        app.Services.GetRequiredService<AdminToken>();
+        app.UseApiErrors();
+        app.UseMqttOverWebSockets();
+        app.UseRouting();
+        app.UseAuthentication();
+        app.UseAuthorization();
+        app.MapApi();
+        return app;
+    }
+}

@@ -1,0 +1,24 @@
+using System.Text.Json;
+using System.Text.Json.Serialization;
+using Saito.Pipeline;
+
+namespace Saito.Server.Hosting;
+
+/// <summary>
+/// Where the server of a data folder last listened. Commands read it to find the server, and trust
+/// the one certificate whose SHA-256 is <see cref="Fingerprint"/>.
+/// </summary>
+internal sealed partial record ServerAddress(Uri Http, Uri Mqtt, int? PlainMqttPort, string? Fingerprint)
+{
+    public static string PathIn(string dataFolder) => Path.Combine(dataFolder, "server.json");
+
+    public static ServerAddress Load(string dataFolder) => File.Exists(PathIn(dataFolder))
+        ? JsonSerializer.Deserialize(File.ReadAllBytes(PathIn(dataFolder)), Json.Default.ServerAddress)!
+        : throw new UserException($"No server has run with its data in {dataFolder}. Start \"saito serve\", or give its folder with --data.");
+
+    public void Save(string dataFolder) => Disk.Replace(PathIn(dataFolder), JsonSerializer.SerializeToUtf8Bytes(this, Json.Default.ServerAddress));
+
+    [JsonSourceGenerationOptions(JsonSerializerDefaults.Web)]
+    [JsonSerializable(typeof(ServerAddress))]
+    private sealed partial class Json : JsonSerializerContext;
+}

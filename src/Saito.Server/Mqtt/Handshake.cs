@@ -1,0 +1,82 @@
+using MQTTnet.Packets;
+using MQTTnet.Protocol;
+using Saito.Pipeline;
+
+namespace Saito.Server.Mqtt;
+
+/// <summary>Answers CONNECT.</summary>
+internal static class Handshake
+{
+    /// <summary>The most that a stranger can make the server hold.</summary>
+    public const int MaxConnectBytes = 16 << 10;
+
+    /// <summary>MQTT 3.1.1's CONNACK for a version that the server does not speak.</summary>
+    public static ReadOnlySpan<byte> UnknownVersionAnswer => [0x20, 2, 0, 1];
+
+    public static TimeSpan Capped(uint seconds) => TimeSpan.FromSeconds(Math.Min(seconds, Sessions.LongestExpiry.TotalSeconds));
+
+    /// <summary>Returns the answer and, if it is a welcome, the session.</summary>
+    public static async Task<(MqttConnAckPacket Answer, Session? Session)> RunAsync(MqttConnectPacket connect, bool version5, MqttConnection connection, MqttListener listener)
+    {
+        var (name, token) = (connect.Username ?? "", connect.Password ?? []);
+        var refusal = connect switch
+        {
+            _ when listener.IsBusy => MqttConnectReasonCode.ServerBusy,
+            { AuthenticationMethod: not null } => MqttConnectReasonCode.BadAuthenticationMethod,
+            { ClientId: "", CleanSession: false } when !version5 => MqttConnectReasonCode.ClientIdentifierNotValid,
+            { WillFlag: true } when !Conversation.IsTopicName(connect.WillTopic) => MqttConnectReasonCode.TopicNameInvalid,
+            { WillQoS: > MqttQualityOfServiceLevel.ExactlyOnce } => MqttConnectReasonCode.MalformedPacket,
+            _ => MqttConnectReasonCode.Success,
+        };
+        if (refusal != MqttConnectReasonCode.Success)
+        {
+            return Refuse(refusal);
+        }
+
+        // Named first and checked second, so that a revocation in between finds this connection or fails the check.
+        connection.Device = listener.Accounts.SignIn(name, token);
+        if (listener.Accounts.SignIn(name, token) is not { } device || connection.Device is null)
+        {
+            return Refuse(MqttConnectReasonCode.BadUserNameOrPassword);
+        }
+
+        var assignedId = connect.ClientId.Length == 0 ? Guid.NewGuid().ToString("N") : null;
+        if (await listener.Sessions.AttachAsync(connection, device, assignedId ?? connect.ClientId, connect.CleanSession) is not var (session, resumed))
+        {
+            return Refuse(MqttConnectReasonCode.QuotaExceeded);
+        }
+
+        session.Expiry = Capped(version5 ? connect.SessionExpiryInterval : connect.CleanSession ? 0 : uint.MaxValue);
+        session.Will = connect.WillFlag ? new Will(connect.WillTopic, connect.WillMessage ?? [], Capped(connect.WillDelayInterval)) : null;
+        var welcome = new MqttConnAckPacket
+        {
+            IsSessionPresent = resumed,
+            AssignedClientIdentifier = assignedId,
+            SessionExpiryInterval = (uint)session.Expiry.TotalSeconds,
+            ReceiveMaximum = Conversation.ReceiveMaximum,
+            TopicAliasMaximum = Conversation.TopicAliasMaximum,
+            MaximumPacketSize = Limits.PacketBytes,
+        };
+        return (WithDefaults(welcome), session);
+    }
+
+    private static (MqttConnAckPacket, Session?) Refuse(MqttConnectReasonCode reason) => (WithDefaults(new MqttConnAckPacket
+    {
+        ReasonCode = reason,
+        ReturnCode = reason switch
+        {
+            MqttConnectReasonCode.BadUserNameOrPassword => MqttConnectReturnCode.ConnectionRefusedBadUsernameOrPassword,
+            MqttConnectReasonCode.ClientIdentifierNotValid => MqttConnectReturnCode.ConnectionRefusedIdentifierRejected,
+            MqttConnectReasonCode.ServerBusy or MqttConnectReasonCode.QuotaExceeded => MqttConnectReturnCode.ConnectionRefusedServerUnavailable,
+            _ => MqttConnectReturnCode.ConnectionRefusedNotAuthorized,
+        },
+    }), null);
+
+    // MQTTnet's defaults announce a server that has none of this, and a client may then hang up rather than set the retain flag.
+    private static MqttConnAckPacket WithDefaults(MqttConnAckPacket answer)
+    {
+        answer.MaximumQoS = MqttQualityOfServiceLevel.ExactlyOnce;
+        answer.RetainAvailable = answer.WildcardSubscriptionAvailable = answer.SharedSubscriptionAvailable = answer.SubscriptionIdentifiersAvailable = true;
+        return answer;
+    }
+}

@@ -1,0 +1,114 @@
+using System.Collections.Concurrent;
+using System.IO.Pipelines;
+using System.Threading.RateLimiting;
+using Microsoft.AspNetCore.Connections;
+using MQTTnet.Protocol;
+using Saito.Pipeline.Devices;
+using Saito.Pipeline.Ingest;
+using Saito.Pipeline.Journal;
+using Saito.Server.Hosting;
+
+namespace Saito.Server.Mqtt;
+
+/// <summary>What all MQTT connections share. Saito takes messages in and delivers none: it is no broker.</summary>
+internal sealed class MqttListener : ConnectionHandler, IDisposable
+{
+    private const int LargePacketBudgetBytes = 48 << 20;
+    private static readonly TimeSpan SweepPeriod = TimeSpan.FromMilliseconds(250);
+
+    private readonly ConcurrentDictionary<MqttConnection, bool> _connections = [];
+    private readonly ThreadLocal<Intake> _intakes;
+    private readonly CancellationToken _stopping;
+    private readonly ITimer _sweeper;
+    private readonly int _maxConnections;
+    private int _count;
+
+    public MqttListener(
+        JournalWriter journal, DeviceAccounts accounts, ThreadLocal<Intake> intakes, Settings settings, TimeProvider clock, IHostApplicationLifetime lifetime)
+    {
+        (Journal, Accounts, _intakes, Clock) = (journal, accounts, intakes, clock);
+        (_maxConnections, _stopping) = (settings.MaxConnections, lifetime.ApplicationStopping);
+        Sessions = new Sessions(settings.MaxConnections, clock, PublishWill);
+        accounts.TokenEnded += device =>
+        {
+            Sessions.Forget(device);
+            Close(connection => connection.Device == device, MqttDisconnectReasonCode.NotAuthorized);
+        };
+        _stopping.Register(() => Close(_ => true, MqttDisconnectReasonCode.ServerShuttingDown));
+        _sweeper = clock.CreateTimer(_ => Sweep(), null, SweepPeriod, SweepPeriod);
+    }
+
+    public JournalWriter Journal { get; }
+
+    public DeviceAccounts Accounts { get; }
+
+    public Sessions Sessions { get; }
+
+    public TimeProvider Clock { get; }
+
+    /// <summary>The calling thread's intake.</summary>
+    public Intake Intake => _intakes.Value!;
+
+    /// <summary>One permit a byte, for packets too large for a connection's own buffer.</summary>
+    public ConcurrencyLimiter LargePackets { get; } = new(new ConcurrencyLimiterOptions { PermitLimit = LargePacketBudgetBytes, QueueLimit = int.MaxValue });
+
+    public int Connections => Volatile.Read(ref _count);
+
+    /// <summary>Whether to turn a new connection away, having counted it.</summary>
+    public bool IsBusy => Connections > _maxConnections || Journal.IsFull || _stopping.IsCancellationRequested;
+
+    public override Task OnConnectedAsync(ConnectionContext connection) => ServeAsync(connection.Transport.Input, connection.Transport.Output, connection.Abort);
+
+    public async Task ServeAsync(PipeReader input, PipeWriter output, Action abort)
+    {
+        var connection = new MqttConnection(this, input, output, abort);
+        Interlocked.Increment(ref _count);
+        _connections[connection] = true;
+        try
+        {
+            await connection.RunAsync();
+        }
+        finally
+        {
+            _connections.TryRemove(connection, out _);
+            Interlocked.Decrement(ref _count);
+        }
+    }
+
+    public void Dispose()
+    {
+        _sweeper.Dispose();
+        LargePackets.Dispose();
+    }
+
+    private void PublishWill(Device device, Will will)
+    {
+        if (!Journal.IsFull && !_stopping.IsCancellationRequested)
+        {
+            Intake.Accept(device, will.Topic, will.Payload);
+            Intake.Commit();
+        }
+    }
+
+    private void Close(Func<MqttConnection, bool> which, MqttDisconnectReasonCode reason)
+    {
+        foreach (var (connection, _) in _connections)
+        {
+            if (which(connection))
+            {
+                connection.Close(reason);
+            }
+        }
+    }
+
+    private void Sweep()
+    {
+        var now = Clock.GetTimestamp();
+        foreach (var (connection, _) in _connections)
+        {
+            connection.CheckDeadline(now);
+        }
+
+        Sessions.Expire();
+    }
+}

@@ -1,0 +1,41 @@
+using System.IO.Pipelines;
+using System.Net.WebSockets;
+
+namespace Saito.Server.Mqtt;
+
+internal static class MqttServices
+{
+    public static IServiceCollection AddMqtt(this IServiceCollection services) => services.AddSingleton<MqttListener>();
+
+    /// <summary>Takes any WebSocket that asks for MQTT, whatever its path, as clients disagree on the default. It signs in with CONNECT.</summary>
+    public static void UseMqttOverWebSockets(this WebApplication app)
+    {
+        var listener = app.Services.GetRequiredService<MqttListener>();
+        app.UseWebSockets(new WebSocketOptions { KeepAliveInterval = TimeSpan.Zero });
+        app.Use((context, next) => context.WebSockets.IsWebSocketRequest
+            && context.WebSockets.WebSocketRequestedProtocols.FirstOrDefault(name => name is "mqtt" or "mqttv3.1") is { } protocol
+                ? ServeAsync(context, protocol, listener)
+                : next(context));
+    }
+
+    private static async Task ServeAsync(HttpContext context, string protocol, MqttListener listener)
+    {
+        using var socket = await context.WebSockets.AcceptWebSocketAsync(protocol);
+        await using var stream = WebSocketStream.Create(socket, WebSocketMessageType.Binary);
+
+        // Cancelling a read would abort the WebSocket before DISCONNECT is sent, so reads go through a pipe.
+        var received = new Pipe(new PipeOptions(pauseWriterThreshold: MqttConnection.BufferBytes, resumeWriterThreshold: MqttConnection.BufferBytes / 2));
+        var receiving = ReceiveAsync(stream, received.Writer);
+        await listener.ServeAsync(received.Reader, PipeWriter.Create(stream), context.Abort);
+        await received.Reader.CompleteAsync();
+        using var patience = new CancellationTokenSource(TimeSpan.FromSeconds(1));
+        await socket.CloseOutputAsync(WebSocketCloseStatus.NormalClosure, null, patience.Token).ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
+        await receiving.WaitAsync(patience.Token).ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
+    }
+
+    private static async Task ReceiveAsync(Stream stream, PipeWriter received)
+    {
+        await stream.CopyToAsync(received).ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
+        await received.CompleteAsync();
+    }
+}

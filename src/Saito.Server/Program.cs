@@ -1,0 +1,16 @@
+using System.CommandLine;
+using Saito.Server.Commands;
+
+var saito = new RootCommand("Saito stores sensor readings from MQTT, and never loses one that it has acknowledged.")
+{
+    ServeCommand.Create(),
+    DeviceCommand.Create(),
+    ExportCommand.Create(),
+    SimulateCommand.Create(),
+};
+
+return await Failures.ReportAsync(() => saito.Parse(args).InvokeAsync(new InvocationConfiguration
+{
+    EnableDefaultExceptionHandler = false,
+    ProcessTerminationTimeout = TimeSpan.FromSeconds(30),
+}));

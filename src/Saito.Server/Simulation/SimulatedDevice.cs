@@ -1,0 +1,114 @@
+using System.Buffers;
+using System.Text.Json;
+using MQTTnet;
+using MQTTnet.Exceptions;
+using MQTTnet.Protocol;
+using Saito.Server.Api;
+using Saito.Server.Commands;
+using Saito.Storage;
+
+namespace Saito.Server.Simulation;
+
+/// <summary>Behaves as good firmware does: it sends its new samples at QoS 1, and sends them again until they are acknowledged.</summary>
+internal sealed class SimulatedDevice(DeviceToken account, DeviceKind kind, Student student, double speed)
+{
+    private const int MostSamples = 2_000;
+    private static readonly TimeSpan RetryDelay = TimeSpan.FromSeconds(1);
+    private static readonly TimeSpan AnswerTime = TimeSpan.FromSeconds(30);
+
+    private readonly long _start = TimeProvider.System.UnixNow();
+    private readonly long[] _sent = new long[kind.Groups.Length];
+    private readonly ArrayBufferWriter<byte> _payload = new();
+    private int _unacknowledged;
+
+    public long Acknowledged { get; private set; }
+
+    public int Failures { get; private set; }
+
+    public async Task RunAsync(ServerClient server, CancellationToken stop)
+    {
+        var options = new MqttClientOptionsBuilder()
+            .WithTcpServer(server.Address.Mqtt.DnsSafeHost, server.Address.Mqtt.Port)
+            .WithTlsOptions(tls => tls.UseTls(server.Address.Fingerprint is not null).WithCertificateValidationHandler(check => server.Trusts(check.Certificate)))
+            .WithClientId(account.Name)
+            .WithCredentials(account.Name, account.Token)
+            .Build();
+        while (!stop.IsCancellationRequested)
+        {
+            try
+            {
+                using var client = new MqttClientFactory().CreateMqttClient();
+                await client.ConnectAsync(options, stop);
+                await SendAsync(client, stop);
+            }
+            catch (Exception error) when (error is MqttCommunicationException or OperationCanceledException)
+            {
+                Failures += stop.IsCancellationRequested ? 0 : 1;
+                await Task.Delay(RetryDelay, stop).ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
+            }
+        }
+    }
+
+    private async Task SendAsync(IMqttClient client, CancellationToken stop)
+    {
+        // Five messages a second at the real rate. Past ten times that, messages grow instead.
+        var period = TimeSpan.FromMilliseconds(Math.Clamp(200 / speed, 20, 1000));
+        await Task.Delay(period * Random.Shared.NextDouble(), stop);
+        using var timer = new PeriodicTimer(period);
+        while (await timer.WaitForNextTickAsync(stop))
+        {
+            if (_unacknowledged > 0 || (_unacknowledged = Sample()) > 0)
+            {
+                var message = new MqttApplicationMessage
+                {
+                    Topic = $"saito/{account.Name}",
+                    Payload = new ReadOnlySequence<byte>(_payload.WrittenMemory),
+                    QualityOfServiceLevel = MqttQualityOfServiceLevel.AtLeastOnce,
+                };
+                using var patience = new CancellationTokenSource(AnswerTime);
+                await client.PublishAsync(message, patience.Token);
+                (Acknowledged, _unacknowledged) = (Acknowledged + _unacknowledged, 0);
+            }
+        }
+    }
+
+    /// <summary>Writes the samples that have come due into the payload, and returns how many readings they are.</summary>
+    private int Sample()
+    {
+        _payload.ResetWrittenCount();
+        using var json = new Utf8JsonWriter(_payload);
+        var elapsed = (double)(TimeProvider.System.UnixNow() - _start) / UnixTime.Second;
+        var readings = 0;
+        json.WriteStartArray();
+        foreach (var (index, group) in kind.Groups.Index())
+        {
+            var (hertz, first) = (group.Hertz * speed, _sent[index]);
+            var count = (int)Math.Min((long)(elapsed * hertz) + 1 - first, MostSamples);
+            if (count <= 0)
+            {
+                continue;
+            }
+
+            json.WriteStartObject();
+            json.WriteNumber("ts", _start + (long)(first * UnixTime.Second / hertz));
+            json.WriteNumber("hz", hertz);
+            foreach (var channel in group.Channels)
+            {
+                json.WriteStartArray(channel);
+                for (var sample = first; sample < first + count; sample++)
+                {
+                    json.WriteNumberValue(student.Read(kind, channel, sample / hertz));
+                }
+
+                json.WriteEndArray();
+            }
+
+            json.WriteEndObject();
+            _sent[index] += count;
+            readings += count * group.Channels.Length;
+        }
+
+        json.WriteEndArray();
+        return readings;
+    }
+}

@@ -1,0 +1,109 @@
+using System.Data.Common;
+using Dapper;
+using DbUp;
+using DbUp.Sqlite.Helpers;
+using Microsoft.Data.Sqlite;
+using Saito.Storage.Tables;
+using SQLitePCL;
+
+namespace Saito.Storage.Embedded;
+
+/// <summary>One SQLite file. SQLite has one writer, so writes queue for one connection; reads run beside them.</summary>
+internal sealed class SqliteEngine(string path, KeyKind? key) : Engine(key)
+{
+    // 8 KB pages suit both many series and long ones. The log is folded into the file, and cut back, at 32 MB.
+    private const string WriterSettings = """
+        PRAGMA page_size = 8192; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA cache_size = -24000;
+        PRAGMA wal_autocheckpoint = 4096; PRAGMA journal_size_limit = 33554432; PRAGMA temp_store = MEMORY;
+        """;
+
+    private readonly string _readers = ConnectionString(path, SqliteOpenMode.ReadWrite, pooling: true);
+    private readonly Lock _writing = new();
+    private readonly SqliteConnection _writer = new(ConnectionString(path, SqliteOpenMode.ReadWriteCreate, pooling: false));
+    private readonly Dictionary<string, SqliteLoader> _loaders = [];
+
+    public override string Dialect(string sql) => sql.Replace(Limit, " LIMIT @limit", StringComparison.Ordinal);
+
+    public override object TimeArgument(long time) => time;
+
+    public override object GuidArgument(SeriesKey series, long time)
+    {
+        var bytes = new byte[ReadingGuid.SizeBytes];
+        ReadingGuid.Write(bytes, series, time);
+        return bytes;
+    }
+
+    public override long ReadTime(DbDataReader reader, int column) => reader.GetInt64(column);
+
+    public override void BulkInsert<T>(DbConnection connection, DbTransaction transaction, string table, IReadOnlyList<Run<T>> runs)
+    {
+        if (!_loaders.TryGetValue(table, out var loader))
+        {
+            _loaders[table] = loader = new SqliteLoader(_writer.Handle!, table, Key);
+        }
+
+        foreach (var run in runs)
+        {
+            loader.Insert(run);
+        }
+    }
+
+    public override void Dispose()
+    {
+        lock (_writing)
+        {
+            using var reader = new SqliteConnection(_readers);
+            SqliteConnection.ClearPool(reader);
+            foreach (var loader in _loaders.Values)
+            {
+                loader.Dispose();
+            }
+
+            _loaders.Clear();
+            _writer.Dispose();
+        }
+    }
+
+    protected override KeyKind CreateSchema(KeyKind keyIfNew)
+    {
+        _writer.Open();
+        _writer.Execute(WriterSettings);
+        using var shared = new SharedConnection(_writer);
+        return Migrate(DeployChanges.To.SqliteDatabase(shared), _writer, "Saito.Storage.Embedded.Migrations.", KeyVariables(keyIfNew, "BLOB"));
+    }
+
+    protected override T ReadCore<T>(Func<DbConnection, T> read)
+    {
+        using var connection = new SqliteConnection(_readers);
+        connection.Open();
+        return read(connection);
+    }
+
+    protected override bool WriteCore(Func<DbConnection, DbTransaction, bool> write)
+    {
+        lock (_writing)
+        {
+            using var transaction = _writer.BeginTransaction();
+            var commit = write(_writer, transaction);
+            if (commit)
+            {
+                transaction.Commit();
+            }
+
+            return commit;
+        }
+    }
+
+    protected override StoreException? Explain(Exception error) => error is not SqliteException sqlite ? null : sqlite switch
+    {
+        { SqliteExtendedErrorCode: raw.SQLITE_CONSTRAINT_PRIMARYKEY or raw.SQLITE_CONSTRAINT_UNIQUE } => new(StoreFault.KeyExists, error.Message, error),
+        { SqliteErrorCode: raw.SQLITE_CONSTRAINT or raw.SQLITE_TOOBIG } => new(StoreFault.RowRefused, error.Message, error),
+        { SqliteErrorCode: raw.SQLITE_BUSY or raw.SQLITE_LOCKED } => new(StoreFault.Away, $"Another program has locked {path}. Close it there.", error),
+        { SqliteErrorCode: raw.SQLITE_FULL } => new(StoreFault.Away, $"The disk that holds {path} is full. Free some space.", error),
+        { SqliteErrorCode: raw.SQLITE_IOERR } => new(StoreFault.Away, $"The disk failed to read or write {path}. Check the drive and its free space.", error),
+        _ => new(StoreFault.Setup, $"Cannot use {path}. Check that it is Saito's database and that this user may write to it. {error.Message}", error),
+    };
+
+    private static string ConnectionString(string path, SqliteOpenMode mode, bool pooling) =>
+        new SqliteConnectionStringBuilder { DataSource = path, Mode = mode, Pooling = pooling, DefaultTimeout = 2 }.ToString();
+}

@@ -1,0 +1,85 @@
+using System.Numerics;
+using System.Runtime.InteropServices;
+using Microsoft.Data.Sqlite;
+using Saito.Storage.Tables;
+using SQLitePCL;
+
+namespace Saito.Storage.Embedded;
+
+/// <summary>SQLite's bulk load: prepared inserts of up to 64 rows, which name their series once.</summary>
+internal sealed unsafe partial class SqliteLoader(sqlite3 database, string table, KeyKind key) : IDisposable
+{
+    private const int LargestPower = 6;
+    private const string Library = "e_sqlite3";
+    private const nint CopyNow = -1;
+
+    // The statement at index n inserts 2^n rows.
+    private readonly sqlite3_stmt?[] _statements = new sqlite3_stmt?[LargestPower + 1];
+
+    public void Insert<T>(Run<T> run)
+    {
+        var id = stackalloc byte[ReadingGuid.SizeBytes];
+        for (ReadOnlySpan<Sample<T>> left = run.Samples; !left.IsEmpty;)
+        {
+            var power = Math.Min(BitOperations.Log2((uint)left.Length), LargestPower);
+            var statement = _statements[power] ??= Prepare(1 << power);
+            var handle = statement.DangerousGetHandle();
+            var index = 0;
+            var status = BindInteger(handle, ++index, run.Series.Device) | BindInteger(handle, ++index, run.Series.Channel);
+            foreach (ref readonly var sample in left[..(1 << power)])
+            {
+                status |= BindInteger(handle, ++index, sample.Time);
+                status |= typeof(T) == typeof(double)
+                    ? BindNumber(handle, ++index, (double)(object)sample.Value!)
+                    : raw.sqlite3_bind_text(statement, ++index, (string)(object)sample.Value!);
+                if (key == KeyKind.Guid)
+                {
+                    ReadingGuid.Write(new Span<byte>(id, ReadingGuid.SizeBytes), run.Series, sample.Time);
+                    status |= BindBlob(handle, ++index, id, ReadingGuid.SizeBytes, CopyNow);
+                }
+            }
+
+            try
+            {
+                SqliteException.ThrowExceptionForRC(status == raw.SQLITE_OK ? raw.sqlite3_step(statement) : status, database);
+            }
+            finally
+            {
+                raw.sqlite3_reset(statement);
+            }
+
+            left = left[(1 << power)..];
+        }
+    }
+
+    public void Dispose() => Array.ForEach(_statements, statement => statement?.Dispose());
+
+    private sqlite3_stmt Prepare(int rows)
+    {
+        var (id, idValue) = key == KeyKind.Guid ? (", Id", ", ?") : ("", "");
+
+        // OR FAIL spares SQLite a journal for each statement. The caller rolls the whole transaction back anyway.
+        var sql = $"INSERT OR FAIL INTO {table} (DeviceId, ChannelId, Time, Value{id}) VALUES " +
+            string.Join(", ", Enumerable.Repeat($"(?1, ?2, ?, ?{idValue})", rows));
+        SqliteException.ThrowExceptionForRC(raw.sqlite3_prepare_v2(database, sql, out var statement), database);
+        return statement;
+    }
+
+    // A whole number takes 0 to 4 bytes as an integer instead of 8, and reads back as the same double.
+    private static int BindNumber(nint statement, int index, double value) =>
+        BitConverter.DoubleToInt64Bits((int)value) == BitConverter.DoubleToInt64Bits(value)
+            ? BindInteger(statement, index, (int)value)
+            : BindDouble(statement, index, value);
+
+    // The package's own bindings count references to the handle on each call, which costs more than the call.
+    [LibraryImport(Library, EntryPoint = "sqlite3_bind_int64")]
+    [SuppressGCTransition]
+    private static partial int BindInteger(nint statement, int index, long value);
+
+    [LibraryImport(Library, EntryPoint = "sqlite3_bind_double")]
+    [SuppressGCTransition]
+    private static partial int BindDouble(nint statement, int index, double value);
+
+    [LibraryImport(Library, EntryPoint = "sqlite3_bind_blob")]
+    private static partial int BindBlob(nint statement, int index, byte* value, int length, nint destructor);
+}

@@ -1,0 +1,150 @@
+using System.Data.Common;
+using System.Reflection;
+using Dapper;
+using DbUp.Builder;
+
+namespace Saito.Storage;
+
+/// <summary>
+/// All that differs between the databases: connections, dialect and bulk loading. Calls block, are safe
+/// from any thread, and fail only with <see cref="StoreException"/>. Statements are written in T-SQL.
+/// </summary>
+internal abstract class Engine(KeyKind? wantedKey) : IDisposable
+{
+    /// <summary>Ends a statement that has an ORDER BY, to keep its first @limit rows.</summary>
+    public const string Limit = " OFFSET 0 ROWS FETCH NEXT @limit ROWS ONLY";
+
+    private const string KeySql = "SELECT Value FROM Settings WHERE Name = 'key'";
+
+    private readonly Lock _preparing = new();
+    private volatile bool _prepared;
+    private KeyKind _key;
+
+    public KeyKind Key
+    {
+        get
+        {
+            Prepare();
+            return _key;
+        }
+    }
+
+    /// <summary>Creates or migrates the schema, once. Every call does this first, so a database may turn up late.</summary>
+    public void Prepare()
+    {
+        if (_prepared)
+        {
+            return;
+        }
+
+        lock (_preparing)
+        {
+            if (!_prepared)
+            {
+                _key = Explained(() => CreateSchema(wantedKey ?? KeyKind.Natural));
+                if (wantedKey is { } wanted && wanted != _key)
+                {
+                    throw new StoreException(
+                        StoreFault.Setup,
+                        $"This database was made with --key {Name(_key)}, and a key cannot be changed. " +
+                        $"Leave out --key {Name(wanted)}, or use a new database.");
+                }
+
+                _prepared = true;
+            }
+        }
+    }
+
+    public T Read<T>(Func<DbConnection, T> read)
+    {
+        Prepare();
+        return Explained(() => ReadCore(read));
+    }
+
+    /// <summary>Runs a transaction, which commits if <paramref name="write"/> returns true.</summary>
+    public bool TryWrite(Func<DbConnection, DbTransaction, bool> write)
+    {
+        Prepare();
+        return Explained(() => WriteCore(write));
+    }
+
+    public void Write(Action<DbConnection, DbTransaction> write) => TryWrite((connection, transaction) =>
+    {
+        write(connection, transaction);
+        return true;
+    });
+
+    public List<T> Query<T>(string sql, object? arguments = null) => Read(connection => connection.Query<T>(Dialect(sql), arguments).AsList());
+
+    /// <summary>Runs one statement and says whether it changed a row.</summary>
+    public bool Change(string sql, object arguments) =>
+        TryWrite((connection, transaction) => connection.Execute(Dialect(sql), arguments, transaction) > 0);
+
+    public virtual string Dialect(string sql) => sql;
+
+    public abstract object TimeArgument(long time);
+
+    public abstract object GuidArgument(SeriesKey series, long time);
+
+    public abstract long ReadTime(DbDataReader reader, int column);
+
+    public abstract void BulkInsert<T>(DbConnection connection, DbTransaction transaction, string table, IReadOnlyList<Run<T>> runs);
+
+    public abstract void Dispose();
+
+    /// <summary>Brings the schema up to date and returns the key that the database has.</summary>
+    protected abstract KeyKind CreateSchema(KeyKind keyIfNew);
+
+    protected abstract T ReadCore<T>(Func<DbConnection, T> read);
+
+    protected abstract bool WriteCore(Func<DbConnection, DbTransaction, bool> write);
+
+    /// <summary>Turns a failure of the database into advice, or returns null for any other exception.</summary>
+    protected abstract StoreException? Explain(Exception error);
+
+    /// <summary>Runs the embedded scripts whose names start with <paramref name="scripts"/> and that have not run yet.</summary>
+    protected static KeyKind Migrate(UpgradeEngineBuilder builder, DbConnection connection, string scripts, IDictionary<string, string> variables)
+    {
+        var upgrader = builder
+            .WithScriptsEmbeddedInAssembly(Assembly.GetExecutingAssembly(), name => name.StartsWith(scripts, StringComparison.Ordinal))
+            .WithVariables(variables)
+            .WithTransaction()
+            .LogToNowhere()
+            .Build();
+        if (upgrader.GetExecutedButNotDiscoveredScripts() is [var unknown, ..])
+        {
+            throw new StoreException(
+                StoreFault.Setup,
+                $"This database belongs to a newer Saito or to another program (it has run {unknown}). Upgrade Saito, or give it a database of its own.");
+        }
+
+        if (upgrader.PerformUpgrade() is { Successful: false } failed)
+        {
+            throw failed.Error;
+        }
+
+        return Enum.Parse<KeyKind>(connection.QuerySingle<string>(KeySql), ignoreCase: true);
+    }
+
+    /// <summary>What the migration scripts need to make a table with either key.</summary>
+    internal static Dictionary<string, string> KeyVariables(KeyKind key, string guidType) => new()
+    {
+        ["key"] = Name(key),
+        ["idColumn"] = key == KeyKind.Guid ? $"Id {guidType} NOT NULL," : "",
+        ["keyColumns"] = key == KeyKind.Guid ? "Id" : "DeviceId, ChannelId, Time",
+    };
+
+    private static string Name(KeyKind key) => key.ToString().ToLowerInvariant();
+
+    private T Explained<T>(Func<T> work)
+    {
+        try
+        {
+            return work();
+        }
+        catch (Exception error) when (Explain(error) is { } explained)
+        {
+            throw explained;
+        }
+    }
+}

@@ -1,0 +1,52 @@
+using Dapper;
+using Microsoft.Data.SqlClient;
+
+namespace Saito.Storage.SqlServer;
+
+/// <summary>A lock shared by all servers on a database. It has a session of its own, so it ends with its owner.</summary>
+internal sealed class ApplicationLock(SqlConnection connection, string name) : IDisposable
+{
+    private const string TakeSql = """
+        DECLARE @result int;
+        EXEC @result = sp_getapplock @Resource = @name, @LockMode = 'Exclusive', @LockOwner = 'Session', @LockTimeout = @waitMilliseconds;
+        SELECT @result;
+        """;
+
+    private const string ReleaseSql = "EXEC sp_releaseapplock @Resource = @name, @LockOwner = 'Session';";
+
+    public static ApplicationLock? TryTake(SqlConnectionStringBuilder target, string name, TimeSpan wait)
+    {
+        // A connection that silently reconnected would have lost the lock.
+        var own = new SqlConnectionStringBuilder(target.ConnectionString) { Pooling = false, ConnectRetryCount = 0 };
+        var connection = new SqlConnection(own.ConnectionString);
+        var taken = false;
+        try
+        {
+            connection.Open();
+            taken = connection.ExecuteScalar<int>(TakeSql, new { name, waitMilliseconds = (int)wait.TotalMilliseconds }) >= 0;
+            return taken ? new ApplicationLock(connection, name) : null;
+        }
+        finally
+        {
+            if (!taken)
+            {
+                connection.Dispose();
+            }
+        }
+    }
+
+    public void Dispose()
+    {
+        try
+        {
+            // Closing alone frees the lock only once the server notices, which the next taker may not wait for.
+            connection.Execute(ReleaseSql, new { name });
+        }
+        catch (Exception error) when (error is SqlException or InvalidOperationException)
+        {
+            // The session is gone, and the lock with it.
+        }
+
+        connection.Dispose();
+    }
+}

@@ -1,0 +1,26 @@
+using Dapper;
+using Microsoft.Data.SqlClient;
+
+namespace Saito.Storage.SqlServer;
+
+/// <summary>What kind of server this is, which decides the physical steps that it can take.</summary>
+internal sealed record ServerTraits
+{
+    private const string TraitsSql = """
+        SELECT CAST(SERVERPROPERTY('EngineEdition') AS int) AS Edition,
+               CAST(SERVERPROPERTY('ProductVersion') AS varchar(40)) AS ProductVersion,
+               CAST(COALESCE(CAST(SERVERPROPERTY('Babelfish') AS int), 0) AS bit) AS IsBabelfish
+        """;
+
+    /// <summary>2 is Standard, 3 Enterprise or Developer, 4 Express, and 5 or more a service in Azure.</summary>
+    public int Edition { get; init; }
+
+    public string ProductVersion { get; init; } = "0.0";
+
+    public bool IsBabelfish { get; init; }
+
+    /// <summary>Whether an admin chooses the files and the recovery model.</summary>
+    public bool HasFiles => !IsBabelfish && Edition <= 4;
+
+    public static ServerTraits Of(SqlConnection connection) => connection.QuerySingle<ServerTraits>(TraitsSql);
+}

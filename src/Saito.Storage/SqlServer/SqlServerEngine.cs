@@ -1,0 +1,118 @@
+using System.Data.Common;
+using DbUp;
+using Microsoft.Data.SqlClient;
+using Saito.Storage.Tables;
+
+namespace Saito.Storage.SqlServer;
+
+/// <summary>SQL Server 2014 and later, Azure SQL, and Babelfish.</summary>
+internal sealed class SqlServerEngine(StoreOptions options) : Engine(options.Key)
+{
+    private const int BulkTimeoutSeconds = 120;
+    private const int DeadlockVictim = 1205;
+    private const int ReadAttempts = 4;
+
+    private readonly SqlConnectionStringBuilder _target = Parse(options.SqlServer!);
+    private ServerTraits _traits = new();
+
+    public override object TimeArgument(long time) => UnixTime.ToDateTime(time);
+
+    public override object GuidArgument(SeriesKey series, long time) => ReadingGuid.ToGuid(series, time, _traits.IsBabelfish);
+
+    public override long ReadTime(DbDataReader reader, int column) => UnixTime.From(new DateTimeOffset(reader.GetDateTime(column).Ticks, TimeSpan.Zero));
+
+    public override void BulkInsert<T>(DbConnection connection, DbTransaction transaction, string table, IReadOnlyList<Run<T>> runs)
+    {
+        // No table lock: it would make the writers take turns.
+        using var copy = new SqlBulkCopy((SqlConnection)connection, SqlBulkCopyOptions.Default, (SqlTransaction)transaction)
+        {
+            DestinationTableName = $"dbo.{table}",
+            BulkCopyTimeout = BulkTimeoutSeconds,
+        };
+        using var rows = new RunReader<T>(runs, Key == KeyKind.Guid ? GuidArgument : null);
+        copy.WriteToServer(rows);
+    }
+
+    public override void Dispose()
+    {
+        using var connection = new SqlConnection(_target.ConnectionString);
+        SqlConnection.ClearPool(connection);
+    }
+
+    protected override KeyKind CreateSchema(KeyKind keyIfNew)
+    {
+        using var connection = DatabaseCreation.OpenOrCreate(_target, options);
+        _traits = ServerTraits.Of(connection);
+        using var turn = ApplicationLock.TryTake(_target, "Saito.Migration", TimeSpan.FromSeconds(25))
+            ?? throw new StoreException(StoreFault.Away, "Another Saito server is still migrating this database.");
+        var key = Migrate(
+            DeployChanges.To.SqlDatabase(_target.ConnectionString).JournalToSqlTable("dbo", "SchemaVersions"),
+            connection,
+            "Saito.Storage.SqlServer.Migrations.",
+            KeyVariables(keyIfNew, "uniqueidentifier"));
+        PhysicalTuning.Apply(connection, _traits);
+        return key;
+    }
+
+    protected override T ReadCore<T>(Func<DbConnection, T> read)
+    {
+        for (var attempt = 1; ; attempt++)
+        {
+            try
+            {
+                using var connection = Open();
+                return read(connection);
+            }
+            catch (SqlException error) when (error.Number == DeadlockVictim && attempt < ReadAttempts)
+            {
+                // A reader that crosses a bulk insert is the cheaper one to abort, and can simply ask again.
+            }
+        }
+    }
+
+    protected override bool WriteCore(Func<DbConnection, DbTransaction, bool> write)
+    {
+        using var connection = Open();
+
+        // Disposing rolls back. Rollback() would throw where the server has already ended the transaction.
+        using var transaction = connection.BeginTransaction();
+        var commit = write(connection, transaction);
+        if (commit)
+        {
+            transaction.Commit();
+        }
+
+        return commit;
+    }
+
+    protected override StoreException? Explain(Exception error) => SqlServerAdvice.For(error, _target);
+
+    private SqlConnection Open()
+    {
+        var connection = new SqlConnection(_target.ConnectionString);
+        connection.Open();
+        return connection;
+    }
+
+    private static SqlConnectionStringBuilder Parse(string connectionString)
+    {
+        try
+        {
+            // By default the pool repeats a failed open for up to a minute after the server is back.
+            var target = new SqlConnectionStringBuilder(connectionString) { PoolBlockingPeriod = PoolBlockingPeriod.NeverBlock };
+            if (target.InitialCatalog.Length == 0)
+            {
+                target.InitialCatalog = "Saito";
+            }
+
+            return target;
+        }
+        catch (Exception error) when (error is ArgumentException or FormatException)
+        {
+            // The parser's message can quote part of a password, so it is left out.
+            throw new StoreException(
+                StoreFault.Setup,
+                "--sql-server is not a connection string. It looks like \"Server=HOST;Database=Saito;User ID=NAME;Password=SECRET\".");
+        }
+    }
+}

@@ -1,0 +1,94 @@
+using System.Data;
+using System.Data.Common;
+using Dapper;
+
+namespace Saito.Storage.Tables;
+
+/// <summary>A table of readings or of mat frames, with either key.</summary>
+public sealed class SampleTable<T>
+{
+    private const string NaturalWhere = " WHERE DeviceId = @device AND ChannelId = @channel AND Time >= @first AND Time <= @last";
+    private const string GuidWhere = " WHERE Id >= @first AND Id <= @last";
+    private const string ReadNaturalSql = "SELECT Time, Value FROM $table$" + NaturalWhere + " ORDER BY Time" + Engine.Limit;
+    private const string ReadGuidSql = "SELECT Time, Value FROM $table$" + GuidWhere + " ORDER BY Id" + Engine.Limit;
+    private const string NextDaySql = "SELECT Time FROM $table$ WHERE Id >= @first ORDER BY Id" + Engine.Limit;
+
+    private readonly Engine _engine;
+    private readonly string _table;
+
+    internal SampleTable(Engine engine, string table) => (_engine, _table) = (engine, table);
+
+    /// <summary>Inserts every row, or none if the key of one is already stored.</summary>
+    public bool TryInsert(IReadOnlyList<Run<T>> runs)
+    {
+        try
+        {
+            _engine.Write((connection, transaction) => _engine.BulkInsert(connection, transaction, _table, runs));
+            return true;
+        }
+        catch (StoreException error) when (error.Fault == StoreFault.KeyExists)
+        {
+            return false;
+        }
+    }
+
+    /// <summary>Fills <paramref name="page"/> with the first samples of the range, and returns how many there were.</summary>
+    public int Read(SeriesKey series, TimeRange range, ArraySegment<Sample<T>> page) => _engine.Read(connection =>
+    {
+        var count = 0;
+        foreach (var span in KeySpans(connection, range))
+        {
+            using var reader = (DbDataReader)connection.ExecuteReader(Sql(ReadNaturalSql, ReadGuidSql), Arguments(series, span, page.Count - count));
+            while (reader.Read())
+            {
+                page[count++] = new Sample<T>(_engine.ReadTime(reader, 0), typeof(T) == typeof(double) ? (T)(object)reader.GetDouble(1) : (T)reader.GetValue(1));
+            }
+
+            if (count == page.Count)
+            {
+                break;
+            }
+        }
+
+        return count;
+    });
+
+    /// <summary>Cuts a range into parts in which a series is one run of keys. GUID keys need one for each day that has rows.</summary>
+    private IEnumerable<TimeRange> KeySpans(DbConnection connection, TimeRange range)
+    {
+        while (!range.IsEmpty)
+        {
+            var span = _engine.Key == KeyKind.Natural ? range : range.Within(TimeRange.DayOf(range.From));
+            yield return span;
+            range = range with { From = span.To == range.To ? span.To : NextDayWithRows(connection, span.To) };
+        }
+    }
+
+    private long NextDayWithRows(DbConnection connection, long day)
+    {
+        using var reader = (DbDataReader)connection.ExecuteReader(Sql(NextDaySql, NextDaySql), Arguments(default, TimeRange.DayOf(day), 1));
+        return reader.Read() ? UnixTime.StartOfDay(_engine.ReadTime(reader, 0)) : UnixTime.End;
+    }
+
+    private string Sql(string natural, string guid) =>
+        _engine.Dialect((_engine.Key == KeyKind.Natural ? natural : guid).Replace("$table$", _table, StringComparison.Ordinal));
+
+    private DynamicParameters Arguments(SeriesKey series, TimeRange span, int limit = 0)
+    {
+        var arguments = new DynamicParameters();
+        arguments.Add("device", series.Device);
+        arguments.Add("channel", series.Channel);
+        arguments.Add("limit", limit);
+        Bound("first", span.From);
+        Bound("last", span.To - 1);
+        return arguments;
+
+        void Bound(string name, long time)
+        {
+            var value = _engine.Key == KeyKind.Natural ? _engine.TimeArgument(time) : _engine.GuidArgument(series, time);
+
+            // Left alone, a DateTime would travel as the legacy datetime type, rounded to 3 ms.
+            arguments.Add(name, value, value is DateTime ? DbType.DateTime2 : null);
+        }
+    }
+}
