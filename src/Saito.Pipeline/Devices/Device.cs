@@ -1,5 +1,4 @@
 using System.Collections.Concurrent;
-using Saito.Pipeline.Ingest;
 
 namespace Saito.Pipeline.Devices;
 
@@ -30,6 +29,4 @@ public sealed class Device
     internal byte[]? TokenHash { get; set; }
 
     internal ConcurrentDictionary<byte[], Series>.AlternateLookup<ReadOnlySpan<byte>> Channels { get; }
-
-    internal ReceiptClock Clock { get; } = new();
 }

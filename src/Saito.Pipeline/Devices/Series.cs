@@ -1,4 +1,5 @@
 using System.Text;
+using Saito.Pipeline.Ingest;
 using Saito.Storage;
 using Saito.Storage.Catalog;
 
@@ -24,6 +25,8 @@ public sealed class Series
 
     /// <summary>The device's name, a zero byte and the channel's name. The journal has to work while the database gives no ids.</summary>
     internal byte[] JournalName { get; }
+
+    internal ReceiptClock Clock { get; } = new();
 
     /// <summary>The database's ids, once known. Owned by the writer.</summary>
     internal SeriesKey? Key { get; set; }

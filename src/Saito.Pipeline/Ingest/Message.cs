@@ -15,7 +15,10 @@ internal sealed class Message(Record record, DeviceDirectory directory, TimeZone
     private const int KeptReasons = 8;
 
     private readonly List<(string Reason, int Values)> _problems = [];
-    private readonly List<Moment> _wrongClocks = [];
+
+    // Moments whose clock cannot be right. The two kinds are decades apart, so each keeps its spacing alone.
+    private readonly List<Moment> _behind = [];
+    private readonly List<Moment> _ahead = [];
     private Device _device = null!;
     private Mark _messageStart;
     private Mark _momentStart;
@@ -39,7 +42,8 @@ internal sealed class Message(Record record, DeviceDirectory directory, TimeZone
     {
         Truncate(_messageStart);
         _problems.Clear();
-        _wrongClocks.Clear();
+        _behind.Clear();
+        _ahead.Clear();
         BeginMoment();
     }
 
@@ -93,22 +97,22 @@ internal sealed class Message(Record record, DeviceDirectory directory, TimeZone
             }
         }
 
-        var moment = new Moment(_momentStart, Here, IsAhead: time >= EarliestTime);
+        var moment = new Moment(record, _momentStart, Here);
         if (time is { } sent)
         {
-            Move(moment, sent);
+            moment.StartAt(sent);
             if (sent < EarliestTime || sent + length > ReceivedAt + ReceiptClock.MaxLead)
             {
-                _wrongClocks.Add(moment);
+                (sent < EarliestTime ? _behind : _ahead).Add(moment);
             }
         }
         else if (length > 0)
         {
-            Restamp([moment]);
+            Moment.Restamp(record, [moment], ReceivedAt);
         }
-        else if (moment.From != moment.To)
+        else
         {
-            Move(moment, _device.Clock.Stamp(ReceivedAt));
+            moment.Stamp(ReceivedAt);
         }
 
         BeginMoment();
@@ -117,11 +121,11 @@ internal sealed class Message(Record record, DeviceDirectory directory, TimeZone
     /// <summary>Settles the wrong clocks, and turns the problems into rejects.</summary>
     public void End(ReadOnlySpan<char> topic, ReadOnlySpan<byte> payload)
     {
-        if (_wrongClocks.Count > 0)
+        if (_behind.Count + _ahead.Count > 0)
         {
             FlagClock();
-            Restamp(_wrongClocks.FindAll(moment => !moment.IsAhead));
-            Restamp(_wrongClocks.FindAll(moment => moment.IsAhead));
+            Moment.Restamp(record, _behind, ReceivedAt);
+            Moment.Restamp(record, _ahead, ReceivedAt);
             RejectTimesStillWrong();
         }
 
@@ -145,40 +149,6 @@ internal sealed class Message(Record record, DeviceDirectory directory, TimeZone
         record.Rows.AddRange(kept);
     }
 
-    private void Move(Moment moment, long shift)
-    {
-        foreach (ref var row in CollectionsMarshal.AsSpan(record.Rows)[moment.From.Rows..moment.To.Rows])
-        {
-            row.Time += shift;
-        }
-
-        foreach (ref var frame in CollectionsMarshal.AsSpan(record.Frames)[moment.From.Frames..moment.To.Frames])
-        {
-            frame = frame with { Time = frame.Time + shift };
-        }
-    }
-
-    /// <summary>Moves moments, together, to end at the time of receipt.</summary>
-    private void Restamp(List<Moment> moments)
-    {
-        // A stopped clock gives moments one time. Each repeat goes a microsecond after the last.
-        var repeats = new Dictionary<long, int>();
-        foreach (var moment in moments.Where(moment => moment.From != moment.To))
-        {
-            Move(moment, CollectionsMarshal.GetValueRefOrAddDefault(repeats, Times(moment).First(), out _)++);
-        }
-
-        if (repeats.Count > 0)
-        {
-            var shift = _device.Clock.Shift([.. moments.SelectMany(Times).Distinct().Order()], ReceivedAt);
-            moments.ForEach(moment => Move(moment, shift));
-        }
-    }
-
-    private IEnumerable<long> Times(Moment moment) =>
-        record.Rows[moment.From.Rows..moment.To.Rows].Select(row => row.Time)
-            .Concat(record.Frames[moment.From.Frames..moment.To.Frames].Select(frame => frame.Time));
-
     private void RejectTimesStillWrong()
     {
         var rows = record.Rows[_messageStart.Rows..];
@@ -198,8 +168,4 @@ internal sealed class Message(Record record, DeviceDirectory directory, TimeZone
         CollectionsMarshal.SetCount(record.Rows, mark.Rows);
         CollectionsMarshal.SetCount(record.Frames, mark.Frames);
     }
-
-    private readonly record struct Mark(int Rows, int Frames);
-
-    private readonly record struct Moment(Mark From, Mark To, bool IsAhead);
 }

@@ -2,11 +2,19 @@ using System.Runtime.InteropServices;
 
 namespace Saito.Pipeline.Ingest;
 
-/// <summary>
-/// A reading as it lies in a journal record. <see cref="Slot"/> points into the record's list of series.
-/// </summary>
+/// <summary>A reading, laid out as in the journal. Its slot is a place in the record's list of series.</summary>
 [StructLayout(LayoutKind.Sequential, Pack = 4)]
-internal record struct Row(int Slot, long Time, double Value);
+internal struct Row(int slot, long time, double value)
+{
+    public readonly int Slot = slot;
+    public long Time = time;
+    public readonly double Value = value;
+}
 
-/// <summary>A mat frame in a journal record.</summary>
-internal readonly record struct FrameRow(int Slot, long Time, string Grid);
+/// <summary>A mat frame in a record.</summary>
+internal struct FrameRow(int slot, long time, string grid)
+{
+    public readonly int Slot = slot;
+    public long Time = time;
+    public readonly string Grid = grid;
+}

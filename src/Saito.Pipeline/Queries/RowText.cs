@@ -148,12 +148,13 @@ public sealed class RowText<T>(TextFormat format)
             Length += text.Length;
         }
 
-        /// <summary>The shortest text that reads back as the same double.</summary>
+        /// <summary>The shortest text that reads back as the same double. Negative zero is -0.0, as some parsers read -0 as an integer.</summary>
         public void Put(double value)
         {
-            _ = Values.Same<double>((int)value, value)
+            var whole = (int)value == value;
+            _ = whole && !(value == 0 && double.IsNegative(value))
                 ? Utf8Formatter.TryFormat((int)value, _room[Length..], out var written)
-                : Utf8Formatter.TryFormat(value, _room[Length..], out written);
+                : Utf8Formatter.TryFormat(value, _room[Length..], out written, whole ? new StandardFormat('F', 1) : default);
             Length += written;
         }
     }

@@ -91,12 +91,12 @@ internal static class ListenerServices
     public static void AddListeners(this WebApplicationBuilder builder, Settings settings)
     {
         builder.Services.AddSingleton<Listeners>().AddHostedService(provider => provider.GetRequiredService<Listeners>());
-        builder.Services.AddOptions<KestrelServerOptions>().Configure<Listeners>((kestrel, listeners) => listeners.Configure(kestrel));
         builder.WebHost.UseKestrel().UseSockets(sockets =>
         {
             // What a connection may hold while it waits for the journal. The rest waits in the sender.
             sockets.MaxReadBufferSize = MqttConnection.BufferBytes;
             sockets.Backlog = Math.Min(settings.MaxConnections + 512, 16_384);
         });
+        builder.Services.AddOptions<KestrelServerOptions>().Configure<Listeners>((kestrel, listeners) => listeners.Configure(kestrel));
     }
 }

@@ -66,7 +66,14 @@ internal sealed class SqliteEngine(string path, KeyKind? key) : Engine(key)
 
     protected override KeyKind CreateSchema(KeyKind keyIfNew)
     {
+        var isNew = !File.Exists(path);
         _writer.Open();
+        if (isNew && !OperatingSystem.IsWindows())
+        {
+            // While it is empty. SQLite gives its log the same mode.
+            File.SetUnixFileMode(path, UnixFileMode.UserRead | UnixFileMode.UserWrite);
+        }
+
         _writer.Execute(WriterSettings);
         using var shared = new SharedConnection(_writer);
         return Migrate(DeployChanges.To.SqliteDatabase(shared), _writer, "Saito.Storage.Embedded.Migrations.", KeyVariables(keyIfNew, "BLOB"));

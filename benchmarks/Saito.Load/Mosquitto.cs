@@ -1,0 +1,57 @@
+using System.Diagnostics;
+using System.Net;
+using System.Net.Sockets;
+using MQTTnet.Packets;
+using Saito.Harness;
+
+namespace Saito.Load;
+
+/// <summary>Mosquitto forwarding to one QoS 0 subscriber and storing nothing: more than any broker and database together can do.</summary>
+internal static class Mosquitto
+{
+    /// <summary>Messages delivered a second, with the better of its two Nagle settings.</summary>
+    public static async Task<double> BestRateAsync(int connections, int window, TimeSpan duration) =>
+        Math.Max(await RateAsync(connections, window, duration, noDelay: true), await RateAsync(connections, window, duration, noDelay: false));
+
+    private static async Task<double> RateAsync(int connections, int window, TimeSpan duration, bool noDelay)
+    {
+        using var folder = new Scratch();
+        var port = FreePort();
+        await File.WriteAllLinesAsync(folder["mosquitto.conf"],
+        [
+            $"listener {port} 127.0.0.1", "allow_anonymous true", "persistence false", "connection_messages false", "log_dest stderr",
+            "max_inflight_messages 0", "max_queued_messages 0", $"set_tcp_nodelay {(noDelay ? "true" : "false")}",
+        ]);
+        using var broker = new Child(Child.Find("mosquitto") ?? throw new FileNotFoundException("Install mosquitto."), ["-c", folder["mosquitto.conf"]]);
+        await Wait.UntilAsync(() => broker.Errors.Contains(" running", StringComparison.Ordinal));
+
+        using var subscriber = Publishers.Connect(port, new Account("reader", "none"), "reader");
+        Publishers.Send(subscriber, new MqttSubscribePacket { PacketIdentifier = 1, TopicFilters = [new MqttTopicFilter { Topic = "saito/#" }] });
+        subscriber.Receive(new byte[5]);
+        var delivered = 0L;
+        _ = Pipeline.Blocking.Run(() =>
+        {
+            // Reading in large, rare gulps leaves the processor to the broker. Each payload has one closing brace.
+            var buffer = new byte[4 << 20];
+            for (; subscriber.Receive(buffer) is > 0 and var read; Thread.Sleep(1))
+            {
+                Interlocked.Add(ref delivered, buffer.AsSpan(0, read).Count((byte)'}'));
+            }
+        });
+
+        using var publishers = new Publishers(port, Enumerable.Range(0, connections).Select(number => new Account($"band-{number}", "none")));
+        using var stop = new CancellationTokenSource(duration);
+        var watch = Stopwatch.StartNew();
+        publishers.Run(new Workload(1).Write, window, stop.Token);
+        var sent = publishers.Acknowledged.Sum();
+        await Wait.UntilAsync(() => Interlocked.Read(ref delivered) >= sent);
+        return sent / watch.Elapsed.TotalSeconds;
+    }
+
+    private static int FreePort()
+    {
+        using var probe = new Socket(AddressFamily.InterNetwork, SocketType.Stream, ProtocolType.Tcp);
+        probe.Bind(new IPEndPoint(IPAddress.Loopback, 0));
+        return ((IPEndPoint)probe.LocalEndPoint!).Port;
+    }
+}

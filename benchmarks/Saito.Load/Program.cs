@@ -1,0 +1,27 @@
+using System.CommandLine;
+using Saito.Load;
+
+Dictionary<string, Func<Report, Task>> scenarios = new()
+{
+    ["forwarding"] = IngestScenarios.ForwardingAsync,
+    ["bulk"] = IngestScenarios.BulkAsync,
+    ["writers"] = IngestScenarios.WritersAsync,
+    ["memory"] = MemoryScenarios.OverloadAndOutageAsync,
+    ["calls"] = CallScenarios.TimeAsync,
+};
+var names = new Argument<string[]>("scenarios") { Description = "Default: all.", Arity = ArgumentArity.ZeroOrMore };
+names.AcceptOnlyFromAmong([.. scenarios.Keys]);
+var seconds = new Option<int>("--seconds") { Description = "How long each load runs.", DefaultValueFactory = _ => 10 };
+var command = new RootCommand("Runs Saito and its peers on loopback, checks every count, and sets the figures against the targets.") { names, seconds };
+command.SetAction(async (parsed, _) =>
+{
+    var report = new Report(TimeSpan.FromSeconds(parsed.GetValue(seconds)));
+    foreach (var name in parsed.GetValue(names) is { Length: > 0 } chosen ? chosen : [.. scenarios.Keys])
+    {
+        Console.WriteLine($"\n{name}");
+        await scenarios[name](report);
+    }
+
+    return report.Misses == 0 ? 0 : 1;
+});
+return await command.Parse(args).InvokeAsync();

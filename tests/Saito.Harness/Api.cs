@@ -1,0 +1,98 @@
+using System.Globalization;
+using System.Net.Http.Json;
+using System.Text.Json.Nodes;
+
+namespace Saito.Harness;
+
+public sealed record Account(string Name, string Token);
+
+public sealed record Stats(long Received, long Stored, long Duplicates, long Rejected, long Waiting);
+
+/// <summary>A row of CSV whose names need no quotes, with its time in Unix microseconds.</summary>
+public readonly record struct Reading(long Time, string Device, string Channel, double Value)
+{
+    public static Reading Parse(string line) => line.Split(',') is [var time, var device, var channel, var value]
+        ? new(Storage.UnixTime.From(DateTimeOffset.Parse(time, CultureInfo.InvariantCulture)), device, channel, double.Parse(value, CultureInfo.InvariantCulture))
+        : throw new FormatException(line);
+}
+
+/// <summary>The server of a data folder, through its public interface alone.</summary>
+public sealed class Api : IDisposable
+{
+    public Api(string dataFolder, HttpMessageHandler? handler = null)
+    {
+        var address = JsonNode.Parse(File.ReadAllText(Path.Combine(dataFolder, "server.json")))!;
+        MqttPort = new Uri((string)address["mqtt"]!).Port;
+        PlainMqttPort = (int?)address["plainMqttPort"];
+        Http = new HttpClient(handler ?? new SocketsHttpHandler { UseProxy = false }) { BaseAddress = new Uri((string)address["http"]!) };
+        Http.DefaultRequestHeaders.Authorization = new("Bearer", File.ReadAllText(Path.Combine(dataFolder, "admin.token")));
+    }
+
+    public HttpClient Http { get; }
+
+    public int MqttPort { get; }
+
+    public int? PlainMqttPort { get; }
+
+    public async Task<Account> AddDeviceAsync(string name, bool gateway = false) => new(name, (string)(await PostAsync("/api/devices", new { name, gateway }))["token"]!);
+
+    public async Task<List<Account>> AddDevicesAsync(int count, string prefix = "band")
+    {
+        var accounts = new List<Account>();
+        while (accounts.Count < count)
+        {
+            accounts.Add(await AddDeviceAsync($"{prefix}-{accounts.Count}"));
+        }
+
+        return accounts;
+    }
+
+    public async Task<JsonNode> GetAsync(string path) => JsonNode.Parse(await Http.GetStringAsync(path))!;
+
+    public async Task<JsonNode> PostAsync(string path, object? body = null)
+    {
+        using var response = await Http.PostAsJsonAsync(path, body);
+        var text = await response.Content.ReadAsStringAsync();
+        return response.IsSuccessStatusCode ? JsonNode.Parse(text)! : throw new HttpRequestException(text, null, response.StatusCode);
+    }
+
+    public async Task<Stats> StatsAsync() => (await Http.GetFromJsonAsync<Stats>("/api/stats"))!;
+
+    /// <summary>The counts, once at least <paramref name="received"/> readings are in and none is waiting.</summary>
+    public async Task<Stats> SettleAsync(long received = 0)
+    {
+        Stats stats = null!;
+        await Wait.UntilAsync(async () => (stats = await StatsAsync()).Waiting == 0 && stats.Received >= received);
+        return stats;
+    }
+
+    public async Task<Stream> OpenCsvAsync(string path)
+    {
+        using var request = new HttpRequestMessage(HttpMethod.Get, path) { Headers = { { "Accept", "text/csv" } } };
+        var response = await Http.SendAsync(request, HttpCompletionOption.ResponseHeadersRead);
+        return await response.EnsureSuccessStatusCode().Content.ReadAsStreamAsync();
+    }
+
+    public async Task<string[]> CsvAsync(string path)
+    {
+        using var text = new StreamReader(await OpenCsvAsync(path));
+        return (await text.ReadToEndAsync()).Split('\n', StringSplitOptions.RemoveEmptyEntries);
+    }
+
+    public async Task<List<Reading>> ReadingsAsync(string query = "") => [.. (await CsvAsync($"/api/readings?{query}")).Skip(1).Select(Reading.Parse)];
+
+    /// <summary>Streams a CSV answer and counts its rows.</summary>
+    public async Task<long> CountRowsAsync(string path)
+    {
+        await using var csv = await OpenCsvAsync(path);
+        var (buffer, lines) = (new byte[1 << 16], 0L);
+        while (await csv.ReadAsync(buffer) is > 0 and var read)
+        {
+            lines += buffer.AsSpan(0, read).Count((byte)'\n');
+        }
+
+        return lines - 1;
+    }
+
+    public void Dispose() => Http.Dispose();
+}

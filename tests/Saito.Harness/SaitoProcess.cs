@@ -1,0 +1,39 @@
+namespace Saito.Harness;
+
+/// <summary><c>saito serve</c> as a process of its own, on free loopback ports.</summary>
+public sealed class SaitoProcess(Child child, Api api) : IDisposable
+{
+    /// <summary>The program beside this assembly, or the one that SAITO_PROGRAM names, such as a published build.</summary>
+    public static readonly string Program = Environment.GetEnvironmentVariable("SAITO_PROGRAM")
+        ?? Path.Combine(AppContext.BaseDirectory, OperatingSystem.IsWindows() ? "saito.exe" : "saito");
+
+    public Child Child => child;
+
+    public Api Api => api;
+
+    public static Child Launch(string dataFolder, params IEnumerable<string> options) =>
+        new(Program, ["serve", "--data", dataFolder, "--http-port", "0", "--mqtt-port", "0", .. options]);
+
+    public static async Task<SaitoProcess> StartAsync(string dataFolder, params IEnumerable<string> options)
+    {
+        var child = Launch(dataFolder, options);
+        try
+        {
+            await Wait.UntilAsync(() => child.Output.Contains("Saito is ready", StringComparison.Ordinal) || child.HasExited);
+            return child.HasExited
+                ? throw new InvalidOperationException($"saito ended with {await child.ExitAsync()}: {child.Errors}{child.Output}")
+                : new SaitoProcess(child, new Api(dataFolder));
+        }
+        catch
+        {
+            child.Dispose();
+            throw;
+        }
+    }
+
+    public void Dispose()
+    {
+        api.Dispose();
+        child.Dispose();
+    }
+}

@@ -1,0 +1,24 @@
+using System.Diagnostics;
+using System.Runtime.CompilerServices;
+
+namespace Saito.Harness;
+
+public static class Wait
+{
+    /// <summary>Only there to end a run that hangs, so far longer than anything should take.</summary>
+    public static readonly TimeSpan Patience = TimeSpan.FromSeconds(90);
+
+    public static async Task UntilAsync(Func<Task<bool>> condition, [CallerArgumentExpression(nameof(condition))] string what = "")
+    {
+        for (var watch = Stopwatch.StartNew(); !await condition(); await Task.Delay(10))
+        {
+            if (watch.Elapsed > Patience)
+            {
+                throw new TimeoutException($"Never came true: {what}");
+            }
+        }
+    }
+
+    public static Task UntilAsync(Func<bool> condition, [CallerArgumentExpression(nameof(condition))] string what = "") =>
+        UntilAsync(() => Task.FromResult(condition()), what);
+}
