@@ -51,7 +51,7 @@ public sealed class JournalWriter : IDisposable
             // A kill can leave a frame that was written and not synced. It will be stored, so it has to stay.
             if (_end.Segment > 0)
             {
-                using var last = Disk.OpenToWrite(JournalFormat.SegmentPath(options.Folder, _end.Segment), FileMode.Open);
+                using var last = Disk.OpenToWrite(JournalFormat.SegmentPath(options.Folder, _end.Segment), FileMode.OpenOrCreate);
                 Disk.Sync(last.SafeFileHandle);
             }
         }

@@ -32,7 +32,7 @@ public sealed class RowText<T>(TextFormat format)
     private static readonly CsvConfiguration Csv = new(CultureInfo.InvariantCulture)
     {
         InjectionOptions = InjectionOptions.Escape,
-        InjectionCharacters = ['=', '+', '-', '@', '\''],
+        InjectionCharacters = ['=', '+', '-', '@', ' ', '\''],
         ShouldQuote = field => field.Field.AsSpan().ContainsAny(",;\" "),
     };
 

@@ -30,7 +30,20 @@ internal sealed class Lane<T>(SampleTable<T> table, List<Pending<T>> runs, Tally
         }
     }
 
-    public void Write() => Write(runs);
+    public void Write()
+    {
+        Write(runs);
+        foreach (var repeats in runs.Select(run => run.Repeats).OfType<Pending<T>>())
+        {
+            DropStored(repeats);
+            foreach (var sample in repeats.Samples)
+            {
+                tally.AddRefused(repeats.Series.Name, sample, "The database refused the first reading with this time.");
+            }
+
+            repeats.Samples = ArraySegment<Sample<T>>.Empty;
+        }
+    }
 
     private void Write(List<Pending<T>> part)
     {

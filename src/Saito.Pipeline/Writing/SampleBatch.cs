@@ -14,6 +14,9 @@ internal sealed class Pending<T>(Series series, ArraySegment<Sample<T>> samples)
     /// <summary>Whether the table may already have some of these times, so that it is worth looking before inserting.</summary>
     public bool MayRepeat { get; set; }
 
+    /// <summary>Later arrivals for times that <see cref="Samples"/> has. They are judged once it is known which value stays.</summary>
+    public Pending<T>? Repeats { get; init; }
+
     public Run<T> Run => new(series.Key!.Value, Samples);
 }
 
@@ -50,7 +53,7 @@ internal sealed class SampleBatch<T>
     }
 
     /// <summary>Empties the batch into one run a series, which last until the next call. The series must have their keys.</summary>
-    public List<Pending<T>> TakeSorted(Tally tally)
+    public List<Pending<T>> TakeSorted()
     {
         if (_sorted.Length < Count)
         {
@@ -76,9 +79,10 @@ internal sealed class SampleBatch<T>
         start = 0;
         foreach (var series in Series)
         {
-            var samples = InTimeOrder(new ArraySegment<Sample<T>>(_sorted, start, _counts[series.Index] - start), series, tally);
+            var samples = new ArraySegment<Sample<T>>(_sorted, start, _counts[series.Index] - start);
+            var repeats = PutInTimeOrder(ref samples);
             ref var newest = ref _newestTimes[series.Index];
-            runs.Add(new Pending<T>(series, samples) { MayRepeat = samples[0].Time <= newest });
+            runs.Add(new Pending<T>(series, samples) { MayRepeat = samples[0].Time <= newest, Repeats = repeats is [_, ..] ? new(series, repeats.ToArray()) : null });
             (newest, start, _counts[series.Index]) = (Math.Max(newest, samples[^1].Time), _counts[series.Index], 0);
         }
 
@@ -88,7 +92,8 @@ internal sealed class SampleBatch<T>
         return runs;
     }
 
-    private static ArraySegment<Sample<T>> InTimeOrder(ArraySegment<Sample<T>> samples, Series series, Tally tally)
+    /// <summary>Leaves the first sample of each time, and returns the others.</summary>
+    private static List<Sample<T>>? PutInTimeOrder(ref ArraySegment<Sample<T>> samples)
     {
         var span = samples.AsSpan();
         var ordered = 1;
@@ -99,16 +104,16 @@ internal sealed class SampleBatch<T>
 
         if (ordered == span.Length)
         {
-            return samples;
+            return null;
         }
 
         // OrderBy is stable, so of two samples with one time the first to arrive stays.
-        var kept = 0;
+        var (kept, repeats) = (0, new List<Sample<T>>());
         foreach (var sample in samples.OrderBy(sample => sample.Time).ToArray())
         {
             if (kept > 0 && span[kept - 1].Time == sample.Time)
             {
-                tally.AddRepeat(series.Name, sample, span[kept - 1].Value);
+                repeats.Add(sample);
             }
             else
             {
@@ -116,6 +121,7 @@ internal sealed class SampleBatch<T>
             }
         }
 
-        return samples[..kept];
+        samples = samples[..kept];
+        return repeats;
     }
 }

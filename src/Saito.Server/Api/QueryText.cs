@@ -9,6 +9,10 @@ internal static partial class QueryText
 {
     public static string? Name(string? text) => string.IsNullOrEmpty(text) ? null : text;
 
+    public static int? Count(string? text, string name, int most) => string.IsNullOrEmpty(text) ? null
+        : int.TryParse(text, CultureInfo.InvariantCulture, out var count) && count >= 1 && count <= most ? count
+        : throw new BadHttpRequestException($"\"{name}\" takes a whole number from 1 to {most}.");
+
     public static TimeRange Range(string? from, string? to) => TimeRange.Between(Time(from, nameof(from)), Time(to, nameof(to)));
 
     /// <summary>ISO 8601, in UTC unless it says otherwise. The framework's binder would also guess at 01/02/2027.</summary>

@@ -27,15 +27,11 @@ internal static class StatusRoutes
         : journal.IsFull ? TypedResults.Problem("The journal is full, so devices have to wait until the database catches up.", statusCode: 503)
         : TypedResults.Text("ok\n");
 
-    private static async Task<List<RejectInfo>> RejectsAsync(Store store, DatabaseCalls database, string? device, CancellationToken cancel, int limit = RejectTable.KeptPerDevice)
+    private static async Task<List<RejectInfo>> RejectsAsync(Store store, DatabaseCalls database, string? device, string? limit, CancellationToken cancel)
     {
-        if (limit is < 1 or > 10_000)
-        {
-            throw new BadHttpRequestException("limit goes from 1 to 10000.");
-        }
-
+        var count = QueryText.Count(limit, nameof(limit), most: 10_000) ?? RejectTable.KeptPerDevice;
         await database.CatchUpAsync(cancel);
-        var rejects = await database.RunAsync(() => store.Rejects.Newest(QueryText.Name(device), limit), cancel);
+        var rejects = await database.RunAsync(() => store.Rejects.Newest(QueryText.Name(device), count), cancel);
         return rejects.ConvertAll(reject => new RejectInfo(UnixTime.ToDateTime(reject.Time), reject.Device, reject.Topic, reject.Payload, reject.Reason, reject.Readings));
     }
 }

@@ -1,3 +1,4 @@
+using System.Data;
 using Dapper;
 using Microsoft.Data.SqlClient;
 
@@ -9,6 +10,7 @@ internal static class DatabaseCreation
     private const string ExistsSql = "SELECT COUNT(*) FROM sys.databases WHERE name = @name";
     private const string DefaultFolderSql = "SELECT CAST(SERVERPROPERTY('InstanceDefaultDataPath') AS nvarchar(4000))";
     private const int AlreadyExists = 1801;
+    private const int Attempts = 10;
     private const int CreateTimeoutSeconds = 300;
 
     public static SqlConnection OpenOrCreate(SqlConnectionStringBuilder target, StoreOptions options)
@@ -78,18 +80,33 @@ internal static class DatabaseCreation
         }
 
         var dataFolder = options.SqlDataPath ?? (traits.HasFiles ? master.ExecuteScalar<string?>(DefaultFolderSql) : null);
-        try
+        foreach (var statement in Statements(target.InitialCatalog, dataFolder, options.SqlLogPath, traits))
         {
-            foreach (var statement in Statements(target.InitialCatalog, dataFolder, options.SqlLogPath, traits))
-            {
-                master.Execute(statement, commandTimeout: CreateTimeoutSeconds);
-            }
-        }
-        catch (SqlException error) when (error.Number == AlreadyExists)
-        {
-            // Another server made it first.
+            Run(master, statement, target);
         }
 
         return true;
+    }
+
+    private static void Run(SqlConnection master, string statement, SqlConnectionStringBuilder target)
+    {
+        for (var attempt = 1; ; attempt++)
+        {
+            try
+            {
+                master.Execute(statement, commandTimeout: CreateTimeoutSeconds);
+                return;
+            }
+            catch (SqlException error) when (error.Number == AlreadyExists)
+            {
+                // Another Saito server made it first.
+                return;
+            }
+            catch (SqlException error) when (attempt < Attempts && SqlServerAdvice.For(error, target)?.Fault == StoreFault.Away && master.State == ConnectionState.Open)
+            {
+                // A server makes one database at a time, and fails the others.
+                Thread.Sleep(500);
+            }
+        }
     }
 }

@@ -15,6 +15,10 @@ internal static class SqlServerAdvice
     /// <summary>The database is missing, offline or barred to this login. Babelfish says so with 911.</summary>
     public static bool IsDatabaseClosed(SqlException error) => error.Number is 4060 or 911;
 
+    /// <summary>Babelfish has no number of its own for this.</summary>
+    public static bool IsPermissionDenied(SqlException error) =>
+        error.Number is 229 or 262 or 297 or 300 or 916 or 1088 or 2760 or 15247 || error.Message.StartsWith("permission denied", StringComparison.Ordinal);
+
     public static StoreException? For(Exception error, SqlConnectionStringBuilder target)
     {
         var (server, database) = (target.DataSource, target.InitialCatalog);
@@ -38,7 +42,7 @@ internal static class SqlServerAdvice
                 $"SQL Server at {server} refused the sign-in. Check the user and password in the connection string, and that the login is enabled."),
             _ when IsDatabaseClosed(sql) => Advice(StoreFault.Away,
                 $"Cannot open the database {database}. Check that it is online, and that this login has a user in it."),
-            229 or 262 or 297 or 916 or 1088 or 2760 or 15247 => Advice(StoreFault.Setup,
+            _ when IsPermissionDenied(sql) => Advice(StoreFault.Setup,
                 $"This login lacks a permission. Have an admin create the database {database} and make the login its db_owner."),
             5123 or 5133 or 5170 or 1802 => Advice(StoreFault.Setup,
                 "SQL Server cannot create a database file. The folder must exist on SQL Server's own host and be writable by its service account."),
@@ -50,6 +54,6 @@ internal static class SqlServerAdvice
 
         StoreException Away() => Advice(StoreFault.Away, $"SQL Server at {server} is not available. Check that it runs and takes TCP connections from this machine.");
 
-        StoreException Advice(StoreFault fault, string advice) => new(fault, $"{advice} ({error.Message.ReplaceLineEndings(" ")})", error);
+        StoreException Advice(StoreFault fault, string advice) => new(fault, $"{advice} ({string.Join(' ', error.Message.Split('\n', StringSplitOptions.TrimEntries).Distinct())})", error);
     }
 }

@@ -30,7 +30,16 @@ internal sealed class SqlServerEngine(StoreOptions options) : Engine(options.Key
             BulkCopyTimeout = BulkTimeoutSeconds,
         };
         using var rows = new RunReader<T>(runs, Key == KeyKind.Guid ? GuidArgument : null);
-        copy.WriteToServer(rows);
+        try
+        {
+            copy.WriteToServer(rows);
+        }
+        catch (SqlException) when (_traits.IsBabelfish)
+        {
+            // After one failed bulk copy, a Babelfish session misreads every later one.
+            SqlConnection.ClearPool((SqlConnection)connection);
+            throw;
+        }
     }
 
     public override void Dispose()

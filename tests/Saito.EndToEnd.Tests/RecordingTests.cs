@@ -1,0 +1,48 @@
+using Saito.EndToEnd.Tests.Support;
+
+namespace Saito.EndToEnd.Tests;
+
+/// <summary>Real recordings go in over MQTT and come back exactly.</summary>
+public sealed class RecordingTests
+{
+    public static TheoryData<string> Backends => Backend.All;
+
+    [Theory]
+    [MemberData(nameof(Backends))]
+    public async Task EveryValueOfTheEmpaticaAndForcePlateRecordingsComesBack(string name)
+    {
+        Assert.SkipUnless(Directory.Exists(Repository.Recordings), Repository.NoRecordings);
+        using var backend = new Backend(name);
+        using var saito = await SaitoProcess.StartAsync(backend.Folder.Path, backend.Arguments);
+        var recordings = Recording.Empatica().Concat(Recording.ForcePlate()).OrderBy(recording => $"{recording.Device} {recording.Channel}", StringComparer.Ordinal).ToList();
+        using var peer = Peer.Connect(saito.Api.MqttPort, await saito.Api.AddDeviceAsync("hub", gateway: true));
+
+        recordings.ForEach(recording => recording.Payloads().ToList().ForEach(payload => peer.Publish($"saito/{recording.Device}", payload)));
+
+        var expected = recordings.SelectMany(recording => recording.Readings).ToList();
+        Assert.Equal(800_843, expected.Count);
+        Assert.Equal(new Stats(expected.Count, expected.Count, 0, 0, 0), await saito.Api.SettleAsync());
+        Assert.True(expected.Select(Bits).SequenceEqual((await saito.Api.ReadingsAsync()).Select(Bits)));
+        static (Reading, long) Bits(Reading reading) => (reading, BitConverter.DoubleToInt64Bits(reading.Value));
+    }
+
+    [Fact]
+    public async Task PressureMapFramesComeBackAndTakeAboutTheirOwnSize()
+    {
+        Assert.SkipUnless(Directory.Exists(Repository.Recordings), Repository.NoRecordings);
+        using var folder = new Scratch();
+        using var saito = await SaitoProcess.StartAsync(folder.Path);
+        var grids = File.ReadAllLines(Path.Combine(Repository.Recordings, "pressure-map", "S1", "1.txt"))
+            .Select(line => $"[{string.Join(',', line.Split('\t', StringSplitOptions.RemoveEmptyEntries).Chunk(32).Select(row => $"[{string.Join(',', row)}]"))}]").ToList();
+        using var peer = Peer.Connect(saito.Api.MqttPort, await saito.Api.AddDeviceAsync("mat"));
+
+        for (var second = 0; second < grids.Count * 10; second++)
+        {
+            peer.Publish("saito/mat", $$"""{"ts":{{1_790_000_000 + second}},"grid":{{grids[second % grids.Count]}}}""");
+        }
+
+        Assert.Equal(Enumerable.Repeat(grids, 10).SelectMany(all => all), (await saito.Api.GetAsync("/api/frames")).AsArray().Select(frame => frame!["grid"]!.ToJsonString()));
+        await saito.Child.StopAsync();
+        Assert.InRange(Scratch.SizeOf(folder.Path, "saito.db*") / (10.0 * grids.Sum(grid => grid.Length)), 0, 1.7);
+    }
+}

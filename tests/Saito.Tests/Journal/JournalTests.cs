@@ -1,0 +1,167 @@
+using Microsoft.Extensions.Logging.Abstractions;
+using Saito.Pipeline.Journal;
+
+namespace Saito.Tests.Journal;
+
+public sealed class JournalTests : IDisposable
+{
+    private readonly Scratch _folder = new();
+    private readonly List<JournalDamage> _damage = [];
+
+    public void Dispose() => _folder.Dispose();
+
+    [Fact]
+    public async Task RecordsFromManyThreadsShareSyncsAndComeBackWhole()
+    {
+        using var journal = Open();
+        await Task.WhenAll(Enumerable.Range(0, 8).Select(thread => Task.Run(() =>
+            Task.WhenAll(Enumerable.Range(thread * 500, 500).Select(number => journal.Append(BitConverter.GetBytes(number), 1))))));
+
+        var numbers = ReadAll(journal).SelectMany(frame => frame.Chunk(4)).Select(bytes => BitConverter.ToInt32(bytes));
+        Assert.Equal(Enumerable.Range(0, 4000), numbers.Order());
+        Assert.InRange(journal.Syncs, 1, 3999);
+    }
+
+    [Fact]
+    public async Task ATornTailKeepsEveryEarlierRecordAndIsNoDamage()
+    {
+        var random = new Random(11);
+        var expected = new List<byte[]>();
+        for (var run = 0; run < 25; run++)
+        {
+            var records = await WriteAsync(random, random.Next(1, 5));
+            using (var file = File.OpenWrite(SegmentPaths()[^1]))
+            {
+                // Either the end never reached the disk, or it did and something before it did not.
+                var cut = JournalFormat.SegmentHeaderBytes + records.Sum(FrameBytes) - random.Next(1, records[^1].Length);
+                file.Position = cut;
+                file.WriteByte(0);
+                file.SetLength(random.Next(2) == 0 ? cut : file.Length);
+            }
+
+            expected.AddRange(records[..^1]);
+        }
+
+        using var journal = Open();
+        Assert.Equal(expected, ReadAll(journal));
+        Assert.Empty(_damage);
+    }
+
+    [Fact]
+    public async Task AFlippedBitCostsOnlyItsFrameAndIsSetAside()
+    {
+        var random = new Random(12);
+        var records = await WriteAsync(random, 12);
+        var path = Assert.Single(SegmentPaths());
+        var whole = await File.ReadAllBytesAsync(path);
+        for (var trial = 0; trial < 200; trial++)
+        {
+            var victim = random.Next(1, records.Count - 1);
+            var bytes = whole.ToArray();
+            var within = random.Next(trial % 2 == 0 ? JournalFormat.FrameHeaderBytes : FrameBytes(records[victim]));
+            bytes[JournalFormat.SegmentHeaderBytes + records[..victim].Sum(FrameBytes) + within] ^= (byte)(1 << random.Next(8));
+            await File.WriteAllBytesAsync(path, bytes);
+            _damage.Clear();
+
+            using var journal = Open();
+            Assert.Equal(records.Where((_, index) => index != victim), ReadAll(journal));
+            Assert.Equal(1, Assert.Single(_damage).Items);
+            Assert.Equal(bytes, File.ReadAllBytes(Assert.Single(Directory.GetFiles(_damage[0].KeptIn))));
+        }
+    }
+
+    [Fact]
+    public async Task OnlyWhatFollowsTheCheckpointIsReplayed()
+    {
+        var records = await WriteAsync(new Random(13), 5);
+        using (var journal = Open())
+        using (var reader = new JournalReader(journal, _damage.Add))
+        {
+            Assert.True(reader.TryRead(out _) && reader.TryRead(out _));
+            reader.Commit();
+        }
+
+        using var reopened = Open();
+        Assert.Equal(records[2..], ReadAll(reopened));
+    }
+
+    [Fact]
+    public async Task AtItsCapTheJournalPushesBackUntilSomeIsStored()
+    {
+        using var journal = Open(new JournalOptions { Folder = _folder.Path, SegmentSizeBytes = 10_000, CapBytes = 40_000 });
+        var appended = 0;
+        for (; journal.HasRoom; appended++)
+        {
+            await journal.Append(new byte[1000], 1);
+        }
+
+        var room = journal.WaitForRoomAsync(CancellationToken.None).AsTask();
+        Assert.InRange(journal.SizeBytes, 40_000, 42_000);
+        Assert.False(room.IsCompleted);
+
+        Assert.Equal(appended, ReadAll(journal, commit: true).Count);
+        await room.WaitAsync(Wait.Patience);
+        Assert.Single(SegmentPaths());
+    }
+
+    [Fact]
+    public async Task NothingIsAcknowledgedWhileTheDiskIsFullAndNothingIsLost()
+    {
+        Assert.SkipUnless(File.Exists("/dev/full"), "This system has no /dev/full to play a full disk.");
+        using var journal = Open();
+        File.CreateSymbolicLink(JournalFormat.SegmentPath(_folder.Path, 1), "/dev/full");
+        var synced = journal.Append([1, 2, 3], 1);
+        await Wait.UntilAsync(() => journal.Problem is not null);
+        Assert.False(synced.IsCompleted);
+
+        File.Delete(JournalFormat.SegmentPath(_folder.Path, 1));
+        await synced.WaitAsync(Wait.Patience);
+        Assert.Equal([[1, 2, 3]], ReadAll(journal));
+    }
+
+    [Fact]
+    public void ANewerFormatIsRefusedAndLeftAlone()
+    {
+        File.WriteAllBytes(JournalFormat.SegmentPath(_folder.Path, 1), JournalFormat.SegmentHeader(JournalFormat.Version + 1));
+
+        Assert.Contains("newer Saito", Assert.Throws<InvalidDataException>(() => Open()).Message, StringComparison.Ordinal);
+        Assert.Single(SegmentPaths());
+    }
+
+    private static int FrameBytes(byte[] record) => JournalFormat.FrameHeaderBytes + record.Length;
+
+    private string[] SegmentPaths() => [.. Directory.GetFiles(_folder.Path, "*.journal").Order()];
+
+    private JournalWriter Open(JournalOptions? options = null) =>
+        new(options ?? new JournalOptions { Folder = _folder.Path }, TimeProvider.System, NullLogger<JournalWriter>.Instance);
+
+    /// <summary>One frame for each record. No byte is zero, and the frame marker is among them.</summary>
+    private async Task<List<byte[]>> WriteAsync(Random random, int count)
+    {
+        using var journal = Open();
+        var records = Enumerable.Range(0, count).Select(_ => random.GetItems(JournalFormat.FrameMarker, random.Next(2, 3000))).ToList();
+        foreach (var record in records)
+        {
+            await journal.Append(record, 1);
+        }
+
+        return records;
+    }
+
+    private List<byte[]> ReadAll(JournalWriter journal, bool commit = false)
+    {
+        using var reader = new JournalReader(journal, _damage.Add);
+        var frames = new List<byte[]>();
+        while (reader.TryRead(out var frame))
+        {
+            frames.Add(frame.Records.ToArray());
+        }
+
+        if (commit)
+        {
+            reader.Commit();
+        }
+
+        return frames;
+    }
+}

@@ -1,0 +1,68 @@
+using System.Globalization;
+using System.Text;
+using Saito.Storage;
+
+namespace Saito.Tests.Payloads;
+
+public sealed class PayloadPropertyTests
+{
+    private static readonly string[] Seeds =
+    [
+        """{"ts":1790000000000,"hr":81,"skin_temp":"33.2","t":nan}""",
+        """[{"ts":"2026-09-21T14:13:20.5+02:00","hr":81},{"ts":7,"values":{"hr":8e1}}]""",
+        """{"ts":1790000000000,"hz":100,"cop_x":[0.11,null,0.12],"cop_y":[0.4,0.39]}""",
+        """[{"hz":0.5,"x":[1,2],"grid":[[0,12,3],[1,40.5,null]]},{"ts":1e18,"grid":[[1]]}]""",
+    ];
+
+    [Theory]
+    [InlineData(1)]
+    [InlineData(2)]
+    public void MangledPayloadsAreAllAccountedForAndStoreNothingImpossible(int seed)
+    {
+        using var rig = new Rig();
+        var random = new Random(seed);
+        var alphabet = "{}[]\",:\\-+.eE0199 nZT\0"u8.ToArray();
+        for (var round = 0; round < 4000; round++)
+        {
+            var bytes = Encoding.UTF8.GetBytes(Seeds[random.Next(Seeds.Length)]).ToList();
+            for (var edits = random.Next(1, 4); edits > 0; edits--)
+            {
+                var at = random.Next(bytes.Count);
+                bytes.RemoveRange(at, random.Next(2));
+                bytes.InsertRange(at, random.Next(8) == 0 ? [(byte)random.Next(256)] : random.GetItems(alphabet, random.Next(3)));
+            }
+
+            rig.Send([.. bytes], $"saito/band{round % 50}", rig.Directory.Get($"band{round % 50}"));
+        }
+
+        var (counts, readings) = (rig.Settle(), rig.Readings());
+        Assert.Equal(counts.Stored, readings.Count + rig.Frames().Count);
+        Assert.True(counts.Stored > 500 && counts.Rejected > 500, counts.ToString());
+        Assert.All(readings, reading => Assert.True(double.IsFinite(reading.Value)));
+        Assert.All(readings, reading => Assert.InRange(reading.Time, 946_684_800 * UnixTime.Second, Rig.Now + (11 * UnixTime.Minute)));
+    }
+
+    [Fact]
+    public void AnyFiniteDoubleComesBackBitForBit()
+    {
+        using var rig = new Rig();
+        var random = new Random(3);
+        var values = Enumerable.Range(0, 20_000)
+            .Select(n => n % 2 == 0 ? BitConverter.Int64BitsToDouble(random.NextInt64(long.MinValue, long.MaxValue)) : Math.Round((random.NextDouble() - 0.5) * Math.Pow(10, random.Next(18)), random.Next(9)))
+            .Where(double.IsFinite).ToList();
+        rig.Send($$"""{"ts":1789000000,"hz":100,"x":[{{string.Join(',', values.Select(value => value.ToString("R", CultureInfo.InvariantCulture)))}}]}""");
+
+        Assert.Equal(values.Select(BitConverter.DoubleToInt64Bits), rig.Readings().Select(reading => BitConverter.DoubleToInt64Bits(reading.Value)));
+    }
+
+    [Fact]
+    public void AFrameHasOneTextHoweverItWasSpelled()
+    {
+        using var rig = new Rig();
+        rig.Send("""{"ts":1790000000,"grid":[[0,12,0.1],[-3,null,1e300]]}""");
+        rig.Send("""{"grid":[ [0.0, "12", 1e-1], [-3, nan, 1E+300] ],"ts":1790000000000}""");
+
+        Assert.Equal(new Sample<string>(Rig.Now, "[[0,12,0.1],[-3,null,1E+300]]"), Assert.Single(rig.Frames()));
+        Assert.Equal(new(2, 1, 1, 0, 0), rig.Settle());
+    }
+}

@@ -1,0 +1,103 @@
+using System.Text;
+using Microsoft.Extensions.Logging.Abstractions;
+using Microsoft.Extensions.Time.Testing;
+using Saito.Pipeline;
+using Saito.Pipeline.Devices;
+using Saito.Pipeline.Ingest;
+using Saito.Pipeline.Journal;
+using Saito.Pipeline.Queries;
+using Saito.Pipeline.Writing;
+using Saito.Storage;
+using Saito.Storage.Catalog;
+
+namespace Saito.Tests;
+
+/// <summary>The pipeline without the listener, on a real journal and database. Its time of receipt stands still at <see cref="Now"/>.</summary>
+internal sealed class Rig : IDisposable
+{
+    /// <summary>2026-09-21T14:13:20Z.</summary>
+    public const long Now = 1_790_000_000 * UnixTime.Second;
+
+    private readonly CancellationTokenSource _stop = new();
+    private readonly Backend? _ownBackend;
+    private readonly Task _writing;
+    private readonly Intake _intake;
+
+    public Rig(Backend? backend = null, int lanes = 1)
+    {
+        Backend = backend ?? (_ownBackend = new Backend(Backend.Sqlite));
+        Store = new Store(Backend.Options);
+        Journal = new JournalWriter(new JournalOptions { Folder = Backend.Folder["journal"] }, TimeProvider.System, NullLogger<JournalWriter>.Instance);
+        Writer = new ReadingWriter(Journal, Store, Directory, new WriterOptions { Lanes = lanes }, TimeProvider.System, NullLogger<ReadingWriter>.Instance);
+        Query = new ReadingQuery(Store);
+        _intake = new Intake(Journal, Directory, Clock, TimeZoneInfo.FindSystemTimeZoneById("America/Los_Angeles"));
+        Store.Prepare();
+        _writing = Blocking.Run(() => Writer.Run(_stop.Token));
+    }
+
+    public FakeTimeProvider Clock { get; } = new(UnixTime.ToDateTime(Now));
+
+    public Backend Backend { get; }
+
+    public Store Store { get; }
+
+    public JournalWriter Journal { get; }
+
+    public ReadingWriter Writer { get; }
+
+    public ReadingQuery Query { get; }
+
+    public DeviceDirectory Directory { get; } = new();
+
+    public Device Band => Directory.Get("band");
+
+    public void Send(string payload, string topic = "saito/band", Device? sender = null) => Send(Encoding.UTF8.GetBytes(payload), topic, sender);
+
+    public void Send(byte[] payload, string topic = "saito/band", Device? sender = null)
+    {
+        _intake.Accept(sender ?? Band, topic, payload);
+        _ = _intake.Commit();
+    }
+
+    /// <summary>Waits until all that was sent is on disk and in the database.</summary>
+    public ReadingCounts Settle()
+    {
+        _intake.Commit().Wait();
+        var settled = Wait.UntilAsync(async () =>
+        {
+            await Writer.CatchUpAsync(Wait.Patience, CancellationToken.None);
+            return Writer.Counts.Waiting == 0;
+        });
+        Task.WhenAny(_writing, settled).Unwrap().Wait();
+        return Writer.Counts;
+    }
+
+    public List<Reading> Readings(string? channel = null, TimeRange? range = null)
+    {
+        Settle();
+        return [.. Query.Readings(new ReadingFilter(null, channel, range ?? TimeRange.All))
+            .SelectMany(page => page.Samples.ToArray().Select(sample => new Reading(sample.Time, page.Series.Device, page.Series.Channel, sample.Value)))];
+    }
+
+    public List<Sample<string>> Frames()
+    {
+        Settle();
+        return [.. Query.Frames(new ReadingFilter(null, null, TimeRange.All)).SelectMany(page => page.Samples.ToArray())];
+    }
+
+    public List<Reject> Rejects()
+    {
+        Settle();
+        return Store.Rejects.Newest(null, 100_000);
+    }
+
+    public void Dispose()
+    {
+        _stop.Cancel();
+        _writing.Wait();
+        Journal.Dispose();
+        Store.Dispose();
+        _stop.Dispose();
+        _ownBackend?.Dispose();
+    }
+}

@@ -1,0 +1,97 @@
+using Microsoft.Data.SqlClient;
+using Saito.Storage;
+
+namespace Saito.Tests.Storage;
+
+public sealed class SqlServerAccessTests
+{
+    private const string Password = "Test-only-9f3!";
+
+    [Fact]
+    public void AWrongPasswordSaysWhatToCheckAndIsNotRepeated()
+    {
+        using var backend = new Backend(Backend.SqlServer);
+
+        var error = FailureOf(backend, target => (target.IntegratedSecurity, target.UserID, target.Password) = (false, target.UserID is "" ? "nobody" : target.UserID, Password));
+
+        Assert.Equal(StoreFault.Setup, error.Fault);
+        Assert.Contains("user and password", error.Message, StringComparison.Ordinal);
+        Assert.DoesNotContain(Password, error.Message, StringComparison.Ordinal);
+    }
+
+    [Fact]
+    public void AnUntrustedCertificateIsExplainedAndNeverTrustedSilently()
+    {
+        using var backend = new Backend(Backend.SqlServer);
+        Assert.SkipUnless(new SqlConnectionStringBuilder(SqlServerDatabase.Server).TrustServerCertificate, "The test server's certificate is trusted.");
+
+        var error = FailureOf(backend, target => (target.TrustServerCertificate, target.Encrypt) = (false, true));
+
+        Assert.Equal(StoreFault.Setup, error.Fault);
+        Assert.Contains("TrustServerCertificate=True", error.Message, StringComparison.Ordinal);
+    }
+
+    [Fact]
+    public void ALoginThatMayNotCreateADatabaseIsToldSoAndWorksInOneThatItOwns()
+    {
+        var backend = new Backend(Backend.SqlServer);
+        var name = backend.Database!.Name;
+        SqlServerDatabase.Run($"CREATE LOGIN {name} WITH PASSWORD = '{Password}'");
+        try
+        {
+            void SignIn(SqlConnectionStringBuilder target) => (target.IntegratedSecurity, target.UserID, target.Password, target.Pooling) = (false, name, Password, false);
+            Assert.Contains("db_owner", FailureOf(backend, SignIn).Message, StringComparison.Ordinal);
+
+            SqlServerDatabase.Run($"CREATE DATABASE {name}");
+            SqlServerDatabase.Run($"ALTER AUTHORIZATION ON DATABASE::{name} TO {name}");
+            using var store = Open(backend, SignIn);
+            var series = store.Series.Resolve([new("band", "hr")])[0];
+            Assert.Equal(1, backend.CountRows("Series"));
+
+            Assert.SkipWhen(SqlServerDatabase.Run("SELECT CAST(SERVERPROPERTY('Babelfish') AS int)") is 1, "Babelfish answers SqlBulkCopy's catalogue query only for a sysadmin.");
+            Assert.True(store.Readings.TryInsert([new(series, new Sample<double>[] { new(Rig.Now, 81) })]));
+            Assert.Equal(1, backend.CountRows("Readings"));
+        }
+        finally
+        {
+            backend.Dispose();
+            SqlServerDatabase.Run($"DROP LOGIN {name}");
+        }
+    }
+
+    [Fact]
+    public async Task ServersThatStartTogetherMigrateOnce()
+    {
+        using var backend = new Backend(Backend.SqlServer);
+        SqlServerDatabase.Run($"CREATE DATABASE {backend.Database!.Name}");
+
+        await Task.WhenAll(Enumerable.Range(0, 3).Select(_ => Pipeline.Blocking.Run(() =>
+        {
+            using var store = new Store(backend.Options);
+            store.Prepare();
+        })));
+
+        Assert.Equal(1, backend.CountRows("Settings WHERE Name = 'key'"));
+    }
+
+    [Fact]
+    public void TextThatIsNoConnectionStringIsNotEchoed()
+    {
+        var error = Assert.Throws<StoreException>(() => new Store(new StoreOptions { DataFolder = "", SqlServer = "Server=x;hunter2=1" }));
+
+        Assert.DoesNotContain("hunter2", error.Message, StringComparison.Ordinal);
+    }
+
+    private static StoreException FailureOf(Backend backend, Action<SqlConnectionStringBuilder> change)
+    {
+        using var store = Open(backend, change);
+        return Assert.Throws<StoreException>(store.Prepare);
+    }
+
+    private static Store Open(Backend backend, Action<SqlConnectionStringBuilder> change)
+    {
+        var target = new SqlConnectionStringBuilder(backend.Options.SqlServer);
+        change(target);
+        return new Store(backend.Options with { SqlServer = target.ConnectionString });
+    }
+}
