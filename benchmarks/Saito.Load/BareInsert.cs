@@ -33,7 +33,7 @@ internal static class BareInsert
             }
 
             inserting.Start();
-            Report.Check(store.Readings.TryInsert(runs) ? 1 : 0, 1, "Batches inserted");
+            Report.Check(store.Hot.Readings.TryInsert(runs) ? 1 : 0, 1, "Batches inserted");
             inserting.Stop();
         }
 

@@ -7,6 +7,8 @@ Dictionary<string, Func<Report, Task>> scenarios = new()
     ["bulk"] = IngestScenarios.BulkAsync,
     ["writers"] = IngestScenarios.WritersAsync,
     ["memory"] = MemoryScenarios.OverloadAndOutageAsync,
+    ["archive"] = ArchiveScenarios.JobAsync,
+    ["history"] = ArchiveScenarios.HistoryAsync,
     ["calls"] = CallScenarios.TimeAsync,
 };
 var names = new Argument<string[]>("scenarios") { Description = "Default: all.", Arity = ArgumentArity.ZeroOrMore };

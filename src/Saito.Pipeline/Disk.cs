@@ -1,6 +1,7 @@
 using System.ComponentModel;
 using System.Runtime.InteropServices;
 using Microsoft.Win32.SafeHandles;
+using Saito.Storage;
 
 namespace Saito.Pipeline;
 
@@ -83,7 +84,11 @@ public static partial class Disk
         }
     }
 
-    public static long FreeBytes(string folder) => new DriveInfo(folder).AvailableFreeSpace;
+    public static Space SpaceOf(string name, string folder)
+    {
+        var drive = new DriveInfo(folder);
+        return new Space(name, drive.AvailableFreeSpace, drive.TotalSize);
+    }
 
     /// <summary>Whether an exception is the file system's rather than a fault in the program.</summary>
     public static bool IsFailure(Exception error) => error is IOException or UnauthorizedAccessException;

@@ -5,6 +5,11 @@ namespace Saito.Pipeline;
 /// <summary>The little that differs between a reading's value (a double) and a frame's (its grid as JSON).</summary>
 internal static class Values
 {
+    public static bool AreFrames<T>() => typeof(T) == typeof(string);
+
+    /// <summary>About what a sample takes in memory.</summary>
+    public static int SizeBytes<T>(T value) => 16 + (value is string grid ? 2 * grid.Length : 0);
+
     /// <summary>How many samples to read or hold at once. A frame can be a megabyte.</summary>
     public static int PageRows<T>() => typeof(T) == typeof(double) ? 32_768 : 16;
 

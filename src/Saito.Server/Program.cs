@@ -6,6 +6,7 @@ var saito = new RootCommand("Saito stores sensor readings from MQTT, and never l
     ServeCommand.Create(),
     DeviceCommand.Create(),
     ExportCommand.Create(),
+    ArchiveCommand.Create(),
     SimulateCommand.Create(),
 };
 

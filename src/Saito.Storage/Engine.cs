@@ -88,7 +88,27 @@ internal abstract class Engine(KeyKind? wantedKey) : IDisposable
 
     public abstract long ReadTime(DbDataReader reader, int column);
 
-    public abstract void BulkInsert<T>(DbConnection connection, DbTransaction transaction, string table, IReadOnlyList<Run<T>> runs);
+    /// <summary>Reads rows of time and value, of which there are no more than fit.</summary>
+    public virtual int ReadSamples<T>(DbDataReader reader, Span<Sample<T>> page)
+    {
+        var count = 0;
+        while (reader.Read())
+        {
+            page[count++] = new Sample<T>(ReadTime(reader, 0), typeof(T) == typeof(double) ? (T)(object)reader.GetDouble(1) : (T)reader.GetValue(1));
+        }
+
+        return count;
+    }
+
+    public abstract void BulkInsert<T>(DbConnection connection, DbTransaction transaction, string table, KeyKind key, IReadOnlyList<Run<T>> runs);
+
+    /// <summary>Takes a lock among all servers on this database, or returns null if another has it.</summary>
+    public abstract ITurn? TryTakeTurn(string name);
+
+    /// <summary>What can fill up on the database's side. Saito sees its own volumes for itself.</summary>
+    public virtual List<Space> Spaces() => [];
+
+    public virtual long? LimitBytes() => null;
 
     public abstract void Dispose();
 
@@ -127,7 +147,7 @@ internal abstract class Engine(KeyKind? wantedKey) : IDisposable
     }
 
     /// <summary>What the migration scripts need to make a table with either key.</summary>
-    internal static Dictionary<string, string> KeyVariables(KeyKind key, string guidType) => new()
+    protected static Dictionary<string, string> KeyVariables(KeyKind key, string guidType) => new()
     {
         ["key"] = Name(key),
         ["idColumn"] = key == KeyKind.Guid ? $"Id {guidType} NOT NULL," : "",

@@ -1,3 +1,4 @@
+using Saito.Storage.Archive;
 using Saito.Storage.Catalog;
 using Saito.Storage.Embedded;
 using Saito.Storage.SqlServer;
@@ -13,12 +14,14 @@ public sealed class Store : IDisposable
     public Store(StoreOptions options)
     {
         IsEmbedded = string.IsNullOrEmpty(options.SqlServer);
-        _engine = IsEmbedded ? new SqliteEngine(Path.Combine(options.DataFolder, "saito.db"), options.Key) : new SqlServerEngine(options);
+        _engine = IsEmbedded ? new SqliteEngine(Path.Combine(options.DataFolder, "saito.db"), options.Key, "Migrations") : new SqlServerEngine(options);
         Devices = new DeviceTable(_engine);
         Series = new SeriesTable(_engine);
         Rejects = new RejectTable(_engine);
-        Readings = new SampleTable<double>(_engine, "Readings");
-        Frames = new SampleTable<string>(_engine, "Frames");
+        Settings = new SettingTable(_engine);
+        Hot = new SampleTables(_engine, "", key: null);
+        Parts = new PartTable(_engine);
+        Jobs = new JobTable(_engine);
     }
 
     public bool IsEmbedded { get; }
@@ -31,9 +34,25 @@ public sealed class Store : IDisposable
 
     public RejectTable Rejects { get; }
 
-    public SampleTable<double> Readings { get; }
+    public SettingTable Settings { get; }
 
-    public SampleTable<string> Frames { get; }
+    public SampleTables Hot { get; }
+
+    public PartTable Parts { get; }
+
+    public JobTable Jobs { get; }
+
+    /// <summary>The embedded store's archive table. It is open only while in use, so that its disk can be unmounted.</summary>
+    public string ArchiveFile(string archiveFolder) => Path.Combine(archiveFolder, $"archive-{Settings.Get("id")}.db");
+
+    /// <summary>Opens the archive tables. They have the natural key whatever the hot ones have, as it takes the least room.</summary>
+    public SampleTables OpenArchive(string archiveFolder) => new(
+        IsEmbedded ? new SqliteEngine(ArchiveFile(archiveFolder), KeyKind.Natural, "ArchiveMigrations") : _engine, "Archived", KeyKind.Natural, ownsEngine: IsEmbedded);
+
+    public List<Space> Spaces() => _engine.Spaces();
+
+    /// <summary>The most that the database may hold, if its edition or service sets a limit.</summary>
+    public long? LimitBytes() => _engine.LimitBytes();
 
     /// <summary>Creates or migrates the schema now, rather than at first use.</summary>
     public void Prepare() => _engine.Prepare();

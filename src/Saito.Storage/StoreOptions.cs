@@ -27,4 +27,7 @@ public sealed record StoreOptions
 
     /// <summary>The folder, on SQL Server's host, for the log file of a new database.</summary>
     public string? SqlLogPath { get; init; }
+
+    /// <summary>The folder, on SQL Server's host, for the archive table's filegroup.</summary>
+    public string? SqlArchivePath { get; init; }
 }

@@ -9,7 +9,7 @@ public sealed class RecordingTests
 
     [Theory]
     [MemberData(nameof(Backends))]
-    public async Task EveryValueOfTheEmpaticaAndForcePlateRecordingsComesBack(string name)
+    public async Task EveryValueOfTheEmpaticaAndForcePlateRecordingsComesBackBeforeAndAfterArchiving(string name)
     {
         Assert.SkipUnless(Directory.Exists(Repository.Recordings), Repository.NoRecordings);
         using var backend = new Backend(name);
@@ -23,6 +23,12 @@ public sealed class RecordingTests
         Assert.Equal(800_843, expected.Count);
         Assert.Equal(new Stats(expected.Count, expected.Count, 0, 0, 0), await saito.Api.SettleAsync());
         Assert.True(expected.Select(Bits).SequenceEqual((await saito.Api.ReadingsAsync()).Select(Bits)));
+
+        Assert.Equal(expected.Count, (int?)(await saito.Api.JobEndAsync(await saito.Api.StartJobAsync()))["rows"]);
+        Assert.True(expected.Select(Bits).SequenceEqual((await saito.Api.ReadingsAsync()).Select(Bits)));
+        Assert.Equal(0, backend.CountRows("Readings"));
+        var empaticaBytes = Directory.GetDirectories(backend.Folder["archive"], "2013-*").Sum(day => Scratch.SizeOf(day));
+        Assert.InRange((double)empaticaBytes / Recording.Empatica().Sum(recording => recording.Values.Length), 1, 8);
         static (Reading, long) Bits(Reading reading) => (reading, BitConverter.DoubleToInt64Bits(reading.Value));
     }
 

@@ -19,6 +19,8 @@ public readonly record struct Reading(long Time, string Device, string Channel, 
 /// <summary>The server of a data folder, through its public interface alone.</summary>
 public sealed class Api : IDisposable
 {
+    private readonly CancellationTokenSource _giveUp = new(TimeSpan.FromMinutes(15));
+
     public Api(string dataFolder, HttpMessageHandler? handler = null)
     {
         var address = JsonNode.Parse(File.ReadAllText(Path.Combine(dataFolder, "server.json")))!;
@@ -54,6 +56,19 @@ public sealed class Api : IDisposable
         using var response = await Http.PostAsJsonAsync(path, body);
         var text = await response.Content.ReadAsStringAsync();
         return response.IsSuccessStatusCode ? JsonNode.Parse(text)! : throw new HttpRequestException(text, null, response.StatusCode);
+    }
+
+    /// <summary>Starts an archive job for the rows before a time, and returns its route.</summary>
+    public async Task<string> StartJobAsync(string before = "2100-01-01T00:00:00Z") => $"/api/archive/jobs/{(await PostAsync("/api/archive/jobs", new { before }))["id"]}";
+
+    public async Task<JsonNode> JobEndAsync(string job)
+    {
+        while (await GetAsync(job) is var state && (string?)state["state"] is "queued" or "running")
+        {
+            await Task.Delay(50, _giveUp.Token);
+        }
+
+        return await GetAsync(job);
     }
 
     public async Task<Stats> StatsAsync() => (await Http.GetFromJsonAsync<Stats>("/api/stats"))!;
@@ -94,5 +109,9 @@ public sealed class Api : IDisposable
         return lines - 1;
     }
 
-    public void Dispose() => Http.Dispose();
+    public void Dispose()
+    {
+        Http.Dispose();
+        _giveUp.Dispose();
+    }
 }

@@ -2,12 +2,14 @@ using System.Text;
 using Microsoft.Extensions.Logging.Abstractions;
 using Microsoft.Extensions.Time.Testing;
 using Saito.Pipeline;
+using Saito.Pipeline.Archiving;
 using Saito.Pipeline.Devices;
 using Saito.Pipeline.Ingest;
 using Saito.Pipeline.Journal;
 using Saito.Pipeline.Queries;
 using Saito.Pipeline.Writing;
 using Saito.Storage;
+using Saito.Storage.Archive;
 using Saito.Storage.Catalog;
 
 namespace Saito.Tests;
@@ -23,15 +25,18 @@ internal sealed class Rig : IDisposable
     private readonly Task _writing;
     private readonly Intake _intake;
 
-    public Rig(Backend? backend = null, int lanes = 1)
+    public Rig(Backend? backend = null, int lanes = 1, Func<ArchiveOptions, ArchiveOptions>? archive = null)
     {
         Backend = backend ?? (_ownBackend = new Backend(Backend.Sqlite));
         Store = new Store(Backend.Options);
         Journal = new JournalWriter(new JournalOptions { Folder = Backend.Folder["journal"] }, TimeProvider.System, NullLogger<JournalWriter>.Instance);
         Writer = new ReadingWriter(Journal, Store, Directory, new WriterOptions { Lanes = lanes }, TimeProvider.System, NullLogger<ReadingWriter>.Instance);
-        Query = new ReadingQuery(Store);
+        Archive = new ArchiveOptions { Folder = Backend.Folder["archive"] };
+        Archive = archive?.Invoke(Archive) ?? Archive;
+        Archiver = new Archiver(Store, Archive, Clock, NullLogger<Archiver>.Instance);
+        Query = new ReadingQuery(Store, Archive);
         _intake = new Intake(Journal, Directory, Clock, TimeZoneInfo.FindSystemTimeZoneById("America/Los_Angeles"));
-        Store.Prepare();
+        Archiver.ClaimFolder();
         _writing = Blocking.Run(() => Writer.Run(_stop.Token));
     }
 
@@ -46,6 +51,10 @@ internal sealed class Rig : IDisposable
     public ReadingWriter Writer { get; }
 
     public ReadingQuery Query { get; }
+
+    public ArchiveOptions Archive { get; }
+
+    public Archiver Archiver { get; }
 
     public DeviceDirectory Directory { get; } = new();
 
@@ -91,11 +100,21 @@ internal sealed class Rig : IDisposable
         return Store.Rejects.Newest(null, 100_000);
     }
 
+    /// <summary>Queues a job, by default for all rows, and runs the queue on this thread.</summary>
+    public Job RunJob(JobKind kind = JobKind.Archive, TimeRange? range = null)
+    {
+        Settle();
+        var job = Archiver.Queue(kind, range ?? TimeRange.All);
+        Archiver.RunDueJobs(CancellationToken.None);
+        return Store.Jobs.Find(job.Id)!;
+    }
+
     public void Dispose()
     {
         _stop.Cancel();
         _writing.Wait();
         Journal.Dispose();
+        Archiver.Dispose();
         Store.Dispose();
         _stop.Dispose();
         _ownBackend?.Dispose();

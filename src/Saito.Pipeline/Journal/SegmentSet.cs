@@ -60,7 +60,7 @@ internal sealed class SegmentSet
         }
     }
 
-    public void CheckVolume() => _volumeIsLow = Disk.FreeBytes(_options.Folder) < _options.ReserveBytes;
+    public void CheckVolume() => _volumeIsLow = Disk.SpaceOf("journal", _options.Folder).FreeBytes < _options.ReserveBytes;
 
     /// <summary>The numbers of the first item on disk and of the one after the last, or null if there is no valid frame.</summary>
     public (long First, long End)? Items()

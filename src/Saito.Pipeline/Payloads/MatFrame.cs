@@ -11,6 +11,8 @@ namespace Saito.Pipeline.Payloads;
 /// </summary>
 internal static class MatFrame
 {
+    public const string Channel = "grid";
+
     [ThreadStatic]
     private static ArrayBufferWriter<byte>? _text;
 

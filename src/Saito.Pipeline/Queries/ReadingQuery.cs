@@ -1,4 +1,5 @@
 using System.Buffers;
+using Saito.Pipeline.Archiving;
 using Saito.Storage;
 using Saito.Storage.Catalog;
 using Saito.Storage.Tables;
@@ -12,25 +13,31 @@ public sealed record ReadingFilter(string? Device, string? Channel, TimeRange Ra
 public readonly record struct Page<T>(SeriesName Series, ReadOnlyMemory<Sample<T>> Samples);
 
 /// <summary>
-/// Streams what is stored, by device, then channel, then time. Each page is a short query of its own,
+/// Streams what all tiers hold, by device, then channel, then time. Each page is a short query of its own,
 /// so a slow reader holds no lock or connection. Enumerating blocks.
 /// </summary>
-public sealed class ReadingQuery(Store store)
+public sealed class ReadingQuery(Store store, ArchiveOptions archive)
 {
-    public IEnumerable<Page<double>> Readings(ReadingFilter filter) => Pages(store.Readings, filter);
+    public IEnumerable<Page<double>> Readings(ReadingFilter filter) => Pages(store.Hot.Readings, filter);
 
-    public IEnumerable<Page<string>> Frames(ReadingFilter filter) => Pages(store.Frames, filter);
+    public IEnumerable<Page<string>> Frames(ReadingFilter filter) => Pages(store.Hot.Frames, filter);
 
     private IEnumerable<Page<T>> Pages<T>(SampleTable<T> table, ReadingFilter filter)
     {
         var page = ArrayPool<Sample<T>>.Shared.Rent(Values.PageRows<T>());
+        var archived = new ArchivedSamples<T>(store, new ArchiveFolder(archive.Folder));
         foreach (var series in store.Series.Find(filter.Device, filter.Channel))
         {
             for (var left = filter.Range; !left.IsEmpty;)
             {
                 var count = table.Read(series.Key, left, page);
-                left = left with { From = count < page.Length ? left.To : page[^1].Time + 1 };
-                yield return new Page<T>(series.Name, page.AsMemory(0, count));
+                var covered = count < page.Length ? left : left with { To = page[^1].Time + 1 };
+                foreach (var samples in archived.Merge(series, covered, page.AsMemory(0, count)))
+                {
+                    yield return new Page<T>(series.Name, samples);
+                }
+
+                left = left with { From = covered.To };
             }
         }
 

@@ -25,7 +25,8 @@ public enum TextFormat
 /// </summary>
 public sealed class RowText<T>(TextFormat format)
 {
-    private const int TimeBytes = 27;
+    internal const int TimeBytes = 27;
+
     private const int RowBytesBesideNames = 200;
 
     // A name that a spreadsheet would run gets a leading apostrophe. So does one that has one, which makes it reversible.
@@ -52,14 +53,14 @@ public sealed class RowText<T>(TextFormat format)
 
     public void End(IBufferWriter<byte> output) => output.Write(format == TextFormat.Csv ? [] : "]\n"u8);
 
-    public void Write(Page<T> page, IBufferWriter<byte> output)
+    public void Write(SeriesName series, ReadOnlySpan<Sample<T>> samples, IBufferWriter<byte> output)
     {
-        if (page.Series != _series && !page.Samples.IsEmpty)
+        if (series != _series && !samples.IsEmpty)
         {
-            (_series, _names) = (page.Series, Encoding.UTF8.GetBytes(Names(page.Series)));
+            (_series, _names) = (series, Encoding.UTF8.GetBytes(Names(series)));
         }
 
-        foreach (var (time, value) in page.Samples.Span)
+        foreach (var (time, value) in samples)
         {
             var row = new Cursor(output.GetSpan(_names.Length + RowBytesBesideNames + (value is string grid ? grid.Length : 0)));
             if (format == TextFormat.Json)
@@ -103,7 +104,8 @@ public sealed class RowText<T>(TextFormat format)
         }
     }
 
-    private string Names(SeriesName series)
+    /// <summary>What stands in each row between the time and the label of the value.</summary>
+    internal string Names(SeriesName series)
     {
         if (format == TextFormat.Json)
         {

@@ -114,16 +114,7 @@ internal sealed class Lane<T>(SampleTable<T> table, List<Pending<T>> runs, Tally
                 var knownTo = stored.Length < size ? long.MaxValue : stored[^1].Time;
                 for (; next < samples.Count && samples[next].Time <= knownTo; next++)
                 {
-                    while (!stored.IsEmpty && stored[0].Time < samples[next].Time)
-                    {
-                        stored = stored[1..];
-                    }
-
-                    if (!stored.IsEmpty && stored[0].Time == samples[next].Time)
-                    {
-                        tally.AddRepeat(run.Series.Name, samples[next], stored[0].Value);
-                    }
-                    else
+                    if (!tally.TryAddRepeat(run.Series.Name, samples[next], ref stored))
                     {
                         samples[kept++] = samples[next];
                     }

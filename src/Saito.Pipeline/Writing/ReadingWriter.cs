@@ -138,8 +138,8 @@ public sealed partial class ReadingWriter(
     private void WriteBatch(CancellationToken stop)
     {
         Persist(ResolveKeys, stop);
-        WriteLanes([.. Lane<double>.Deal(store.Readings, _readings.TakeSorted(), options.Lanes, _tally)], stop);
-        WriteLanes([.. Lane<string>.Deal(store.Frames, _frames.TakeSorted(), options.Lanes, _tally)], stop);
+        WriteLanes([.. Lane<double>.Deal(store.Hot.Readings, _readings.TakeSorted(), options.Lanes, _tally)], stop);
+        WriteLanes([.. Lane<string>.Deal(store.Hot.Frames, _frames.TakeSorted(), options.Lanes, _tally)], stop);
         if (_tally.Rejects.Count > 0)
         {
             Persist(() => store.Rejects.Add(_tally.Rejects), stop);

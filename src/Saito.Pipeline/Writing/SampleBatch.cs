@@ -1,24 +1,9 @@
 using System.Runtime.InteropServices;
 using Saito.Pipeline.Devices;
 using Saito.Storage;
+using Saito.Storage.Catalog;
 
 namespace Saito.Pipeline.Writing;
-
-/// <summary>A series' samples of one batch that are still to be stored, in strictly rising time.</summary>
-internal sealed class Pending<T>(Series series, ArraySegment<Sample<T>> samples)
-{
-    public Series Series => series;
-
-    public ArraySegment<Sample<T>> Samples { get; set; } = samples;
-
-    /// <summary>Whether the table may already have some of these times, so that it is worth looking before inserting.</summary>
-    public bool MayRepeat { get; set; }
-
-    /// <summary>Later arrivals for times that <see cref="Samples"/> has. They are judged once it is known which value stays.</summary>
-    public Pending<T>? Repeats { get; init; }
-
-    public Run<T> Run => new(series.Key!.Value, Samples);
-}
 
 /// <summary>Gathers samples in the order of their arrival, and hands them over in the order of the table's key.</summary>
 internal sealed class SampleBatch<T>
@@ -82,7 +67,8 @@ internal sealed class SampleBatch<T>
             var samples = new ArraySegment<Sample<T>>(_sorted, start, _counts[series.Index] - start);
             var repeats = PutInTimeOrder(ref samples);
             ref var newest = ref _newestTimes[series.Index];
-            runs.Add(new Pending<T>(series, samples) { MayRepeat = samples[0].Time <= newest, Repeats = repeats is [_, ..] ? new(series, repeats.ToArray()) : null });
+            var stored = new StoredSeries(series.Name, series.Key!.Value);
+            runs.Add(new Pending<T>(stored, samples) { MayRepeat = samples[0].Time <= newest, Repeats = repeats is [_, ..] ? new(stored, repeats.ToArray()) : null });
             (newest, start, _counts[series.Index]) = (Math.Max(newest, samples[^1].Time), _counts[series.Index], 0);
         }
 

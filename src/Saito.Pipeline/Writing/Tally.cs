@@ -10,6 +10,9 @@ internal sealed class Tally(TimeProvider clock)
     // Past this, rejects are only counted, so that a flood of them cannot hold up the readings.
     private const int KeptRejects = 1_000;
 
+    private const string Conflict =
+        "Conflict: this device and channel already have another value at this time, and the first one stays. Check the device's clock and its resolution.";
+
     private readonly Lock _gate = new();
     private readonly HashSet<string> _devicesWithRejects = [];
     private long _duplicates;
@@ -22,17 +25,32 @@ internal sealed class Tally(TimeProvider clock)
 
     public void Add(Reject reject) => Add(reject.Device, reject.Readings, () => reject);
 
-    /// <summary>Counts a sample whose key is taken: a duplicate if its value is the same, and otherwise a conflict.</summary>
-    public void AddRepeat<T>(SeriesName series, Sample<T> sample, T first)
+    /// <summary>
+    /// Counts a sample if its time is among <paramref name="stored"/>: as a duplicate if its value is the same, and otherwise as a conflict.
+    /// Samples must come in time order, as this moves <paramref name="stored"/> past the earlier times.
+    /// </summary>
+    public bool TryAddRepeat<T>(SeriesName series, Sample<T> sample, ref Span<Sample<T>> stored)
     {
-        if (Values.Same(sample.Value, first))
+        while (!stored.IsEmpty && stored[0].Time < sample.Time)
+        {
+            stored = stored[1..];
+        }
+
+        if (stored.IsEmpty || stored[0].Time != sample.Time)
+        {
+            return false;
+        }
+
+        if (Values.Same(sample.Value, stored[0].Value))
         {
             Interlocked.Increment(ref _duplicates);
         }
         else
         {
-            AddConflict(series, sample);
+            AddRefused(series, sample, Conflict);
         }
+
+        return true;
     }
 
     public void AddRefused<T>(SeriesName series, Sample<T> sample, string reason) => Add(series.Device, 1, () =>
@@ -41,9 +59,6 @@ internal sealed class Tally(TimeProvider clock)
         var reject = Ingest.Rejects.Of(clock.UnixNow(), series.Device, $"saito/{series.Device}/{series.Channel}", Encoding.UTF8.GetBytes(payload), reason);
         return reject with { TimeIsReceipt = false };
     });
-
-    private void AddConflict<T>(SeriesName series, Sample<T> sample) => AddRefused(
-        series, sample, "Conflict: this device and channel already have another value at this time, and the first one stays. Check the device's clock and its resolution.");
 
     private void Add(string device, int readings, Func<Reject> describe)
     {

@@ -1,6 +1,7 @@
 using System.Text.Json.Serialization;
 using Microsoft.AspNetCore.Diagnostics;
 using Microsoft.OpenApi;
+using Saito.Pipeline.Archiving;
 using Saito.Storage;
 
 namespace Saito.Server.Api;
@@ -50,12 +51,13 @@ internal static class ApiServices
         app.MapStatus();
         app.MapDevices();
         app.MapReadings();
+        app.MapArchive();
     }
 
     private static int? StatusOf(Exception error) => error switch
     {
         BadHttpRequestException request => request.StatusCode,
-        StoreException => StatusCodes.Status503ServiceUnavailable,
+        StoreException or ArchiveException => StatusCodes.Status503ServiceUnavailable,
         _ => null,
     };
 }

@@ -1,4 +1,5 @@
 using Prometheus;
+using Saito.Pipeline.Archiving;
 using Saito.Pipeline.Journal;
 using Saito.Pipeline.Writing;
 using Saito.Server.Mqtt;
@@ -13,7 +14,7 @@ internal sealed class Metrics
     private readonly CollectorRegistry _registry = Prometheus.Metrics.NewCustomRegistry();
     private readonly MetricFactory _factory;
 
-    public Metrics(JournalWriter journal, ReadingWriter writer, MqttListener mqtt)
+    public Metrics(JournalWriter journal, ReadingWriter writer, MqttListener mqtt, StorageWatch watch)
     {
         _factory = Prometheus.Metrics.WithCustomRegistry(_registry);
         DotNetStats.Register(_registry);
@@ -29,6 +30,9 @@ internal sealed class Metrics
         Gauge("journal_bytes", "Size of the journal.", () => journal.SizeBytes);
         Gauge("journal_blocked", "1 while the journal is at its cap or its disk fails.", () => journal.IsFull || journal.Problem is not null ? 1 : 0);
         Gauge("mqtt_connections", "Open MQTT connections.", () => mqtt.Connections);
+        Gauge("storage_warnings", "Failed archive jobs, a missing archive, and volumes or databases that are nearly full.", () => watch.Latest.Warnings.Count);
+        var free = _factory.CreateGauge("saito_free_bytes", "Room left on a volume, or below the database's size limit.", "place");
+        _registry.AddBeforeCollectCallback(() => watch.Latest.Spaces.ForEach(space => free.WithLabels(space.Name).Set(space.FreeBytes)));
     }
 
     public Task WriteAsync(Stream body, CancellationToken cancel) => _registry.CollectAndExportAsTextAsync(body, cancel);

@@ -67,7 +67,7 @@ internal static class ReadingRoutes
                     return false;
                 }
 
-                text.Write(pages.Current, chunk);
+                text.Write(pages.Current.Series, pages.Current.Samples.Span, chunk);
             }
 
             return true;

@@ -11,11 +11,17 @@ internal static class ServeCommand
     {
         Option[] settings =
         [
+            Of<string>("--archive", "DIR", "The archive, on the slow volume. Default: archive in the data folder."),
+            Of<string>("--archive-schedule", "CRON", "When to archive, in the school's time zone, or off. Default: \"0 2 * * *\"."),
+            Of<string>("--archive-after-days", "DAYS", "Archive the rows older than this. Default: 2."),
+            Of<string>("--archive-table-days", "DAYS", "How long rows stay in the archive table. The text files stay for good. Default: 30."),
+            Of<int>("--archive-table-mb", "MB", "The most that the archive table may hold. Default: a quarter of the room that it is in."),
             Of<string>("--sql-server", "CONNECTION", "Store in SQL Server instead of the embedded database."),
             Of<string>("--sql-data-path", "DIR", "Where, on SQL Server's host, a new database puts its data file."),
             Of<string>("--sql-log-path", "DIR", "Where, on SQL Server's host, a new database puts its log. Default: with the data."),
+            Of<string>("--sql-archive-path", "DIR", "Where, on SQL Server's host, the archive table goes. Default: with the data."),
             Of<KeyKind>("--key", "natural|guid", "The key of a new database. Default: natural."),
-            Of<int>("--writers", "N", "Transactions that write at once. Default: 4 on SQL Server, 1 on the embedded database."),
+            Of<int>("--writers", "N", "Transactions that write at once. Default: 2 on SQL Server, 1 on the embedded database."),
             Of<string>("--listen", "ADDRESS", "Default: 127.0.0.1. On any address but loopback, both ports use TLS."),
             Of<int>("--http-port", "PORT", "The API, and MQTT over WebSocket. Default: 8080."),
             Of<int>("--mqtt-port", "PORT", "Default: 1883."),

@@ -1,5 +1,6 @@
 using System.ComponentModel.DataAnnotations;
 using System.Net;
+using Cronos;
 using Saito.Storage;
 
 namespace Saito.Server.Hosting;
@@ -11,11 +12,26 @@ internal sealed class Settings
 
     public string Data { get; set => field = Path.GetFullPath(value); } = Path.GetFullPath("saito-data");
 
+    public string? Archive { get; set; }
+
+    public string ArchiveSchedule { get; set; } = "0 2 * * *";
+
+    [Range(0.0, 36_500)]
+    public double ArchiveAfterDays { get; set; } = 2;
+
+    [Range(0.0, 36_500)]
+    public double ArchiveTableDays { get; set; } = 30;
+
+    [Range(1, int.MaxValue)]
+    public int? ArchiveTableMb { get; set; }
+
     public string? SqlServer { get; set; }
 
     public string? SqlDataPath { get; set; }
 
     public string? SqlLogPath { get; set; }
+
+    public string? SqlArchivePath { get; set; }
 
     public KeyKind? Key { get; set; }
 
@@ -70,6 +86,12 @@ internal sealed class Settings
         : throw new UserException($"--listen takes an IP address of this machine, or 0.0.0.0 for all of them, and not \"{Listen}\".");
 
     public bool UsesTls() => Tls || Certificate is not null || !IPAddress.IsLoopback(Address());
+
+    public string ArchiveFolder() => Path.TrimEndingDirectorySeparator(Path.GetFullPath(Archive ?? Path.Combine(Data, "archive")));
+
+    public CronExpression? Schedule() => ArchiveSchedule.Equals("off", StringComparison.OrdinalIgnoreCase) ? null
+        : CronExpression.TryParse(ArchiveSchedule, out var schedule) ? schedule
+        : throw new UserException($"--archive-schedule takes \"off\" or five cron fields, such as \"0 2 * * *\" for 2 am, and not \"{ArchiveSchedule}\".");
 
     public TimeZoneInfo Zone() => TimeZone is null ? TimeZoneInfo.Local
         : TimeZoneInfo.TryFindSystemTimeZoneById(TimeZone, out var zone) ? zone

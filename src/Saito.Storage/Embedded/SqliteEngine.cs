@@ -9,7 +9,7 @@ using SQLitePCL;
 namespace Saito.Storage.Embedded;
 
 /// <summary>One SQLite file. SQLite has one writer, so writes queue for one connection; reads run beside them.</summary>
-internal sealed class SqliteEngine(string path, KeyKind? key) : Engine(key)
+internal sealed class SqliteEngine(string path, KeyKind? wantedKey, string migrations) : Engine(wantedKey)
 {
     // 8 KB pages suit both many series and long ones. The log is folded into the file, and cut back, at 32 MB.
     private const string WriterSettings = """
@@ -35,11 +35,29 @@ internal sealed class SqliteEngine(string path, KeyKind? key) : Engine(key)
 
     public override long ReadTime(DbDataReader reader, int column) => reader.GetInt64(column);
 
-    public override void BulkInsert<T>(DbConnection connection, DbTransaction transaction, string table, IReadOnlyList<Run<T>> runs)
+    public override int ReadSamples<T>(DbDataReader reader, Span<Sample<T>> page)
+    {
+        if (typeof(T) != typeof(double))
+        {
+            return base.ReadSamples(reader, page);
+        }
+
+        var statement = ((SqliteDataReader)((IWrappedDataReader)reader).Reader).Handle!.DangerousGetHandle();
+        var (count, status) = (0, reader.Read() ? raw.SQLITE_ROW : raw.SQLITE_DONE);
+        for (; status == raw.SQLITE_ROW; status = SqliteNative.Step(statement))
+        {
+            page[count++] = new Sample<T>(SqliteNative.ColumnInteger(statement, 0), (T)(object)SqliteNative.ColumnDouble(statement, 1));
+        }
+
+        SqliteException.ThrowExceptionForRC(status, null);
+        return count;
+    }
+
+    public override void BulkInsert<T>(DbConnection connection, DbTransaction transaction, string table, KeyKind key, IReadOnlyList<Run<T>> runs)
     {
         if (!_loaders.TryGetValue(table, out var loader))
         {
-            _loaders[table] = loader = new SqliteLoader(_writer.Handle!, table, Key);
+            _loaders[table] = loader = new SqliteLoader(_writer.Handle!, table, key);
         }
 
         foreach (var run in runs)
@@ -47,6 +65,8 @@ internal sealed class SqliteEngine(string path, KeyKind? key) : Engine(key)
             loader.Insert(run);
         }
     }
+
+    public override ITurn TryTakeTurn(string name) => new OnlyServer();
 
     public override void Dispose()
     {
@@ -76,7 +96,7 @@ internal sealed class SqliteEngine(string path, KeyKind? key) : Engine(key)
 
         _writer.Execute(WriterSettings);
         using var shared = new SharedConnection(_writer);
-        return Migrate(DeployChanges.To.SqliteDatabase(shared), _writer, "Saito.Storage.Embedded.Migrations.", KeyVariables(keyIfNew, "BLOB"));
+        return Migrate(DeployChanges.To.SqliteDatabase(shared), _writer, $"Saito.Storage.Embedded.{migrations}.", KeyVariables(keyIfNew, "BLOB"));
     }
 
     protected override T ReadCore<T>(Func<DbConnection, T> read)
@@ -113,4 +133,16 @@ internal sealed class SqliteEngine(string path, KeyKind? key) : Engine(key)
 
     private static string ConnectionString(string path, SqliteOpenMode mode, bool pooling) =>
         new SqliteConnectionStringBuilder { DataSource = path, Mode = mode, Pooling = pooling, DefaultTimeout = 2 }.ToString();
+
+    /// <summary>The journal's lock already keeps a second server out of the data folder.</summary>
+    private sealed class OnlyServer : ITurn
+    {
+        public void EnsureHeld()
+        {
+        }
+
+        public void Dispose()
+        {
+        }
+    }
 }

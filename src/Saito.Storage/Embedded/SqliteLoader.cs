@@ -1,16 +1,15 @@
 using System.Numerics;
-using System.Runtime.InteropServices;
 using Microsoft.Data.Sqlite;
 using Saito.Storage.Tables;
 using SQLitePCL;
+using static Saito.Storage.Embedded.SqliteNative;
 
 namespace Saito.Storage.Embedded;
 
 /// <summary>SQLite's bulk load: prepared inserts of up to 64 rows, which name their series once.</summary>
-internal sealed unsafe partial class SqliteLoader(sqlite3 database, string table, KeyKind key) : IDisposable
+internal sealed unsafe class SqliteLoader(sqlite3 database, string table, KeyKind key) : IDisposable
 {
     private const int LargestPower = 6;
-    private const string Library = "e_sqlite3";
     private const nint CopyNow = -1;
 
     // The statement at index n inserts 2^n rows.
@@ -70,16 +69,4 @@ internal sealed unsafe partial class SqliteLoader(sqlite3 database, string table
         BitConverter.DoubleToInt64Bits((int)value) == BitConverter.DoubleToInt64Bits(value)
             ? BindInteger(statement, index, (int)value)
             : BindDouble(statement, index, value);
-
-    // The package's own bindings count references to the handle on each call, which costs more than the call.
-    [LibraryImport(Library, EntryPoint = "sqlite3_bind_int64")]
-    [SuppressGCTransition]
-    private static partial int BindInteger(nint statement, int index, long value);
-
-    [LibraryImport(Library, EntryPoint = "sqlite3_bind_double")]
-    [SuppressGCTransition]
-    private static partial int BindDouble(nint statement, int index, double value);
-
-    [LibraryImport(Library, EntryPoint = "sqlite3_bind_blob")]
-    private static partial int BindBlob(nint statement, int index, byte* value, int length, nint destructor);
 }

@@ -4,7 +4,7 @@ using Microsoft.Data.SqlClient;
 namespace Saito.Storage.SqlServer;
 
 /// <summary>A lock shared by all servers on a database. It has a session of its own, so it ends with its owner.</summary>
-internal sealed class ApplicationLock(SqlConnection connection, string name) : IDisposable
+internal sealed class ApplicationLock(SqlConnection connection, string name) : ITurn
 {
     private const string TakeSql = """
         DECLARE @result int;
@@ -12,6 +12,7 @@ internal sealed class ApplicationLock(SqlConnection connection, string name) : I
         SELECT @result;
         """;
 
+    private const string AliveSql = "SELECT 1";
     private const string ReleaseSql = "EXEC sp_releaseapplock @Resource = @name, @LockOwner = 'Session';";
 
     public static ApplicationLock? TryTake(SqlConnectionStringBuilder target, string name, TimeSpan wait)
@@ -32,6 +33,18 @@ internal sealed class ApplicationLock(SqlConnection connection, string name) : I
             {
                 connection.Dispose();
             }
+        }
+    }
+
+    public void EnsureHeld()
+    {
+        try
+        {
+            connection.Execute(AliveSql);
+        }
+        catch (Exception error) when (error is SqlException or InvalidOperationException)
+        {
+            throw new StoreException(StoreFault.Away, $"The connection to SQL Server broke, and the lock on this work went with it. {error.Message}", error);
         }
     }
 

@@ -3,20 +3,68 @@ using Microsoft.Data.SqlClient;
 
 namespace Saito.Storage.SqlServer;
 
-/// <summary>Settings that change speed and placement but no result, for the servers that have them.</summary>
+/// <summary>Steps that change speed and placement but no result, for the servers that have them. Each does nothing the second time.</summary>
 internal static class PhysicalTuning
 {
+    private const string Filegroup = "SaitoArchive";
+
     // Past 5,000 rows a statement would lock the whole table and stop the other writers.
     private const string RowLocksSql = """
         IF EXISTS (SELECT 1 FROM sys.tables WHERE object_id = OBJECT_ID('dbo.Readings') AND lock_escalation_desc <> 'DISABLE')
             ALTER TABLE dbo.Readings SET (LOCK_ESCALATION = DISABLE);
         """;
 
-    public static void Apply(SqlConnection connection, ServerTraits traits)
+    // For a path that is given after the table was made.
+    private const string MoveSql = $"""
+        IF EXISTS (SELECT 1 FROM sys.indexes WHERE object_id = OBJECT_ID('dbo.$table$') AND index_id = 1 AND data_space_id <> FILEGROUP_ID('{Filegroup}'))
+            CREATE UNIQUE CLUSTERED INDEX PK_$table$ ON dbo.$table$ (DeviceId, ChannelId, Time) WITH (DROP_EXISTING = ON) ON {Filegroup};
+        """;
+
+    private const string CompressSql = """
+        IF EXISTS (SELECT 1 FROM sys.partitions WHERE object_id = OBJECT_ID('dbo.$table$') AND index_id = 1 AND data_compression = 0)
+            ALTER TABLE dbo.$table$ REBUILD WITH (DATA_COMPRESSION = PAGE);
+        """;
+
+    private static readonly string[] ArchiveTables = ["ArchivedReadings", "ArchivedFrames"];
+
+    /// <summary>What follows CREATE TABLE for the archive tables.</summary>
+    public static string ArchivePlace(string? archiveFolder) => archiveFolder is null ? "" : $"ON {Filegroup}";
+
+    public static IEnumerable<string> BeforeMigration(string database, string? archiveFolder, ServerTraits traits)
     {
-        if (!traits.IsBabelfish)
+        if (archiveFolder is null)
         {
-            connection.Execute(RowLocksSql);
+            yield break;
+        }
+
+        if (!traits.HasFiles)
+        {
+            throw new StoreException(StoreFault.Setup, "This server places its own files. Leave out --sql-archive-path.");
+        }
+
+        yield return $"IF FILEGROUP_ID('{Filegroup}') IS NULL ALTER DATABASE {Quote.Name(database)} ADD FILEGROUP {Filegroup};";
+        yield return $"IF NOT EXISTS (SELECT 1 FROM sys.database_files WHERE data_space_id = FILEGROUP_ID('{Filegroup}')) " +
+            $"ALTER DATABASE {Quote.Name(database)} ADD FILE {Quote.File(database + "_archive", archiveFolder, ".ndf")} TO FILEGROUP {Filegroup};";
+    }
+
+    public static IEnumerable<string> AfterMigration(string? archiveFolder, ServerTraits traits)
+    {
+        string?[] archiveSteps = [archiveFolder is null ? null : MoveSql, traits.HasCompression ? CompressSql : null];
+        return traits.IsBabelfish ? [] :
+        [
+            RowLocksSql,
+            .. from step in archiveSteps.OfType<string>()
+               from table in ArchiveTables
+               select step.Replace("$table$", table, StringComparison.Ordinal),
+        ];
+    }
+
+    /// <summary>With no time limit, as moving or compressing a full table takes as long as it takes.</summary>
+    public static void Run(SqlConnection connection, IEnumerable<string> statements)
+    {
+        foreach (var statement in statements)
+        {
+            connection.Execute(statement, commandTimeout: 0);
         }
     }
 }

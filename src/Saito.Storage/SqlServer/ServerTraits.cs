@@ -9,7 +9,8 @@ internal sealed record ServerTraits
     private const string TraitsSql = """
         SELECT CAST(SERVERPROPERTY('EngineEdition') AS int) AS Edition,
                CAST(SERVERPROPERTY('ProductVersion') AS varchar(40)) AS ProductVersion,
-               CAST(COALESCE(CAST(SERVERPROPERTY('Babelfish') AS int), 0) AS bit) AS IsBabelfish
+               CAST(COALESCE(CAST(SERVERPROPERTY('Babelfish') AS int), 0) AS bit) AS IsBabelfish,
+               CAST(DATABASEPROPERTYEX(DB_NAME(), 'MaxSizeInBytes') AS bigint) AS AzureLimitBytes
         """;
 
     /// <summary>2 is Standard, 3 Enterprise or Developer, 4 Express, and 5 or more a service in Azure.</summary>
@@ -21,6 +22,16 @@ internal sealed record ServerTraits
 
     /// <summary>Whether an admin chooses the files and the recovery model.</summary>
     public bool HasFiles => !IsBabelfish && Edition <= 4;
+
+    public long? AzureLimitBytes { get; init; }
+
+    /// <summary>Every edition has it from 2016 SP1.</summary>
+    public bool HasCompression => !IsBabelfish && (Edition is not (2 or 4) || Version.Parse(ProductVersion) >= new Version(13, 0, 4001));
+
+    /// <summary>The most that all data files together may hold. Express allows 10 GB, and 50 GB from 2025.</summary>
+    public long? LimitBytes => IsBabelfish ? null
+        : Edition == 4 ? (Version.Parse(ProductVersion).Major >= 17 ? 50L : 10L) << 30
+        : AzureLimitBytes > 0 ? AzureLimitBytes : null;
 
     public static ServerTraits Of(SqlConnection connection) => connection.QuerySingle<ServerTraits>(TraitsSql);
 }

@@ -21,7 +21,7 @@ internal sealed class SqlServerEngine(StoreOptions options) : Engine(options.Key
 
     public override long ReadTime(DbDataReader reader, int column) => UnixTime.From(new DateTimeOffset(reader.GetDateTime(column).Ticks, TimeSpan.Zero));
 
-    public override void BulkInsert<T>(DbConnection connection, DbTransaction transaction, string table, IReadOnlyList<Run<T>> runs)
+    public override void BulkInsert<T>(DbConnection connection, DbTransaction transaction, string table, KeyKind key, IReadOnlyList<Run<T>> runs)
     {
         // No table lock: it would make the writers take turns.
         using var copy = new SqlBulkCopy((SqlConnection)connection, SqlBulkCopyOptions.Default, (SqlTransaction)transaction)
@@ -29,7 +29,7 @@ internal sealed class SqlServerEngine(StoreOptions options) : Engine(options.Key
             DestinationTableName = $"dbo.{table}",
             BulkCopyTimeout = BulkTimeoutSeconds,
         };
-        using var rows = new RunReader<T>(runs, Key == KeyKind.Guid ? GuidArgument : null);
+        using var rows = new RunReader<T>(runs, key == KeyKind.Guid ? GuidArgument : null);
         try
         {
             copy.WriteToServer(rows);
@@ -42,11 +42,20 @@ internal sealed class SqlServerEngine(StoreOptions options) : Engine(options.Key
         }
     }
 
+    public override ITurn? TryTakeTurn(string name) => Read(_ => ApplicationLock.TryTake(_target, name, TimeSpan.Zero));
+
+    public override List<Space> Spaces() => Read(connection => SqlServerSpace.Of(connection, _traits));
+
+    public override long? LimitBytes() => Read(_ => _traits.LimitBytes);
+
     public override void Dispose()
     {
         using var connection = new SqlConnection(_target.ConnectionString);
         SqlConnection.ClearPool(connection);
     }
+
+    internal static Dictionary<string, string> Variables(KeyKind key, string? archiveFolder) =>
+        new(KeyVariables(key, "uniqueidentifier")) { ["archivePlace"] = PhysicalTuning.ArchivePlace(archiveFolder) };
 
     protected override KeyKind CreateSchema(KeyKind keyIfNew)
     {
@@ -54,12 +63,13 @@ internal sealed class SqlServerEngine(StoreOptions options) : Engine(options.Key
         _traits = ServerTraits.Of(connection);
         using var turn = ApplicationLock.TryTake(_target, "Saito.Migration", TimeSpan.FromSeconds(25))
             ?? throw new StoreException(StoreFault.Away, "Another Saito server is still migrating this database.");
+        PhysicalTuning.Run(connection, PhysicalTuning.BeforeMigration(_target.InitialCatalog, options.SqlArchivePath, _traits));
         var key = Migrate(
             DeployChanges.To.SqlDatabase(_target.ConnectionString).JournalToSqlTable("dbo", "SchemaVersions"),
             connection,
             "Saito.Storage.SqlServer.Migrations.",
-            KeyVariables(keyIfNew, "uniqueidentifier"));
-        PhysicalTuning.Apply(connection, _traits);
+            Variables(keyIfNew, options.SqlArchivePath));
+        PhysicalTuning.Run(connection, PhysicalTuning.AfterMigration(options.SqlArchivePath, _traits));
         return key;
     }
 

@@ -11,19 +11,26 @@ public sealed class SampleTable<T>
     private const string GuidWhere = " WHERE Id >= @first AND Id <= @last";
     private const string ReadNaturalSql = "SELECT Time, Value FROM $table$" + NaturalWhere + " ORDER BY Time" + Engine.Limit;
     private const string ReadGuidSql = "SELECT Time, Value FROM $table$" + GuidWhere + " ORDER BY Id" + Engine.Limit;
+    private const string CountNaturalSql = "SELECT CAST(COUNT(*) AS bigint) FROM $table$" + NaturalWhere;
+    private const string CountGuidSql = "SELECT CAST(COUNT(*) AS bigint) FROM $table$" + GuidWhere;
+    private const string DeleteNaturalSql = "DELETE FROM $table$" + NaturalWhere;
+    private const string DeleteGuidSql = "DELETE FROM $table$" + GuidWhere;
     private const string NextDaySql = "SELECT Time FROM $table$ WHERE Id >= @first ORDER BY Id" + Engine.Limit;
 
     private readonly Engine _engine;
     private readonly string _table;
+    private readonly KeyKind? _key;
 
-    internal SampleTable(Engine engine, string table) => (_engine, _table) = (engine, table);
+    internal SampleTable(Engine engine, string table, KeyKind? key) => (_engine, _table, _key) = (engine, table, key);
+
+    private KeyKind Key => _key ?? _engine.Key;
 
     /// <summary>Inserts every row, or none if the key of one is already stored.</summary>
     public bool TryInsert(IReadOnlyList<Run<T>> runs)
     {
         try
         {
-            _engine.Write((connection, transaction) => _engine.BulkInsert(connection, transaction, _table, runs));
+            _engine.Write((connection, transaction) => _engine.BulkInsert(connection, transaction, _table, Key, runs));
             return true;
         }
         catch (StoreException error) when (error.Fault == StoreFault.KeyExists)
@@ -39,11 +46,7 @@ public sealed class SampleTable<T>
         foreach (var span in KeySpans(connection, range))
         {
             using var reader = (DbDataReader)connection.ExecuteReader(Sql(ReadNaturalSql, ReadGuidSql), Arguments(series, span, page.Count - count));
-            while (reader.Read())
-            {
-                page[count++] = new Sample<T>(_engine.ReadTime(reader, 0), typeof(T) == typeof(double) ? (T)(object)reader.GetDouble(1) : (T)reader.GetValue(1));
-            }
-
+            count += _engine.ReadSamples<T>(reader, page[count..]);
             if (count == page.Count)
             {
                 break;
@@ -53,12 +56,26 @@ public sealed class SampleTable<T>
         return count;
     });
 
+    public long Count(SeriesKey series, TimeRange range) => _engine.Read(connection =>
+        KeySpans(connection, range).Sum(span => connection.ExecuteScalar<long>(Sql(CountNaturalSql, CountGuidSql), Arguments(series, span))));
+
+    /// <summary>
+    /// Deletes a series' samples in part of one day, unless there are more than <paramref name="most"/>. Rows never change,
+    /// so a caller that has read that many there knows that none has slipped in between since.
+    /// </summary>
+    public bool TryDelete(SeriesKey series, TimeRange withinOneDay, int most)
+    {
+        ArgumentOutOfRangeException.ThrowIfGreaterThan(withinOneDay.To, TimeRange.DayOf(withinOneDay.From).To);
+        return _engine.TryWrite((connection, transaction) =>
+            connection.Execute(Sql(DeleteNaturalSql, DeleteGuidSql), Arguments(series, withinOneDay), transaction) is >= 0 and var deleted && deleted <= most);
+    }
+
     /// <summary>Cuts a range into parts in which a series is one run of keys. GUID keys need one for each day that has rows.</summary>
     private IEnumerable<TimeRange> KeySpans(DbConnection connection, TimeRange range)
     {
         while (!range.IsEmpty)
         {
-            var span = _engine.Key == KeyKind.Natural ? range : range.Within(TimeRange.DayOf(range.From));
+            var span = Key == KeyKind.Natural ? range : range.Within(TimeRange.DayOf(range.From));
             yield return span;
             range = range with { From = span.To == range.To ? span.To : NextDayWithRows(connection, span.To) };
         }
@@ -71,7 +88,7 @@ public sealed class SampleTable<T>
     }
 
     private string Sql(string natural, string guid) =>
-        _engine.Dialect((_engine.Key == KeyKind.Natural ? natural : guid).Replace("$table$", _table, StringComparison.Ordinal));
+        _engine.Dialect((Key == KeyKind.Natural ? natural : guid).Replace("$table$", _table, StringComparison.Ordinal));
 
     private DynamicParameters Arguments(SeriesKey series, TimeRange span, int limit = 0)
     {
@@ -85,7 +102,7 @@ public sealed class SampleTable<T>
 
         void Bound(string name, long time)
         {
-            var value = _engine.Key == KeyKind.Natural ? _engine.TimeArgument(time) : _engine.GuidArgument(series, time);
+            var value = Key == KeyKind.Natural ? _engine.TimeArgument(time) : _engine.GuidArgument(series, time);
 
             // Left alone, a DateTime would travel as the legacy datetime type, rounded to 3 ms.
             arguments.Add(name, value, value is DateTime ? DbType.DateTime2 : null);

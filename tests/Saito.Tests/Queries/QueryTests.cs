@@ -49,7 +49,7 @@ public sealed class QueryTests
     {
         var (text, output) = (new RowText<double>(format), new ArrayBufferWriter<byte>());
         text.Begin(output);
-        text.Write(page, output);
+        text.Write(page.Series, page.Samples.Span, output);
         text.End(output);
         return Encoding.UTF8.GetString(output.WrittenSpan);
     }

@@ -22,7 +22,7 @@ public sealed class StoreContractTests
         double[] values = [0, -0.0, 1, -81, 0.1, 1 / 3.0, int.MaxValue, int.MinValue, 2147483648, 9007199254740994, double.MaxValue, double.MinValue, 2.2250738585072014e-308, double.Epsilon];
         var samples = values.Select((value, index) => new Sample<double>(Rig.Now + (index * 222_221), value)).ToArray();
 
-        Assert.True(store.Readings.TryInsert([new(Series, samples)]));
+        Assert.True(store.Hot.Readings.TryInsert([new(Series, samples)]));
 
         Assert.Equal(samples.Select(Bits), Read(store, Series, TimeRange.All).Select(Bits));
         static (long, long) Bits(Sample<double> sample) => (sample.Time, BitConverter.DoubleToInt64Bits(sample.Value));
@@ -38,7 +38,7 @@ public sealed class StoreContractTests
         long[] edges = [.. new[] { -4000, -1, 0, 1, 300 }.SelectMany(day => new[] { -1, 0, 1, 255, 256 }.Select(nudge => midnight + (day * UnixTime.Day) + nudge))];
         SeriesKey[] keys = [new(1, 1), new(1, 256), new(2, 1), new(256, 70_000), new(int.MaxValue, int.MaxValue)];
         var runs = keys.Select(key => new Run<double>(key, edges.Where(_ => random.Next(3) > 0).Select(time => new Sample<double>(time, random.Next())).ToArray())).ToList();
-        Assert.True(store.Readings.TryInsert(runs));
+        Assert.True(store.Hot.Readings.TryInsert(runs));
 
         for (var trial = 0; trial < 100; trial++)
         {
@@ -54,12 +54,12 @@ public sealed class StoreContractTests
         using var backend = new Backend(name);
         using var store = new Store(backend.Options);
         var samples = Enumerable.Range(0, 20_000).Select(index => new Sample<double>(Rig.Now + index, index)).ToArray();
-        Assert.True(store.Readings.TryInsert([new(Series, samples[15_000..15_001])]));
+        Assert.True(store.Hot.Readings.TryInsert([new(Series, samples[15_000..15_001])]));
 
-        Assert.False(store.Readings.TryInsert([new(Series, samples)]));
+        Assert.False(store.Hot.Readings.TryInsert([new(Series, samples)]));
 
         Assert.Equal(1, backend.CountRows("Readings"));
-        Assert.True(store.Readings.TryInsert([new(Series, samples[..15_000])]));
+        Assert.True(store.Hot.Readings.TryInsert([new(Series, samples[..15_000])]));
         Assert.Equal(15_001, backend.CountRows("Readings"));
     }
 
@@ -71,10 +71,10 @@ public sealed class StoreContractTests
         using var store = new Store(backend.Options);
         Sample<string>[] frames = [new(Rig.Now, "[[1]]"), new(Rig.Now + 1, $"[[{string.Join(',', Enumerable.Range(0, 100_000))}]]")];
 
-        Assert.True(store.Frames.TryInsert([new(Series, frames)]));
+        Assert.True(store.Hot.Frames.TryInsert([new(Series, frames)]));
 
         var page = new Sample<string>[5];
-        Assert.Equal(frames, page[..store.Frames.Read(Series, TimeRange.All, page)]);
+        Assert.Equal(frames, page[..store.Hot.Frames.Read(Series, TimeRange.All, page)]);
     }
 
     [Theory]
@@ -163,6 +163,6 @@ public sealed class StoreContractTests
     private static Sample<double>[] Read(Store store, SeriesKey series, TimeRange range, int limit = 100)
     {
         var page = new Sample<double>[limit];
-        return page[..store.Readings.Read(series, range, page)];
+        return page[..store.Hot.Readings.Read(series, range, page)];
     }
 }

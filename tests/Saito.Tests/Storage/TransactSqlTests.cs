@@ -56,6 +56,22 @@ public sealed partial class TransactSqlTests
             create.FileGroups[0].FileDeclarations.Concat(create.LogOn).Select(file => file.Options.OfType<FileNameFileDeclarationOption>().Single().OSFileName.Value));
     }
 
+    [Theory]
+    [InlineData(4, "12.0.6024.0", null, false, 10)]
+    [InlineData(2, "13.0.1601.5", null, false, null)]
+    [InlineData(4, "13.0.4001.0", null, true, 10)]
+    [InlineData(4, "17.0.1000.7", null, true, 50)]
+    [InlineData(3, "12.0.2000.8", null, true, null)]
+    [InlineData(5, "12.0.2000.8", 32L << 30, true, 32)]
+    [InlineData(5, "12.0.2000.8", -1L, true, null)]
+    public void EachEditionGetsOnlyTheStepsAndTheRoomThatItHas(int edition, string version, long? azureLimit, bool compresses, int? limitGigabytes)
+    {
+        var traits = new ServerTraits { Edition = edition, ProductVersion = version, AzureLimitBytes = azureLimit };
+
+        Assert.Equal(compresses, PhysicalTuning.AfterMigration(null, traits).Any(sql => sql.Contains("DATA_COMPRESSION", StringComparison.Ordinal)));
+        Assert.Equal(limitGigabytes, traits.LimitBytes >> 30);
+    }
+
     [Fact]
     public void GuidKeysSortByDayThenSeriesThenTimeOnEitherKindOfServer()
     {
@@ -85,14 +101,18 @@ public sealed partial class TransactSqlTests
         from name in Storage.GetManifestResourceNames()
         where name.Contains(".SqlServer.", StringComparison.Ordinal)
         from key in Enum.GetValues<KeyKind>()
-        select Engine.KeyVariables(key, "uniqueidentifier").Aggregate(
+        from archive in new[] { null, "/slow" }
+        select SqlServerEngine.Variables(key, archive).Aggregate(
             new StreamReader(Storage.GetManifestResourceStream(name)!).ReadToEnd(),
             (sql, variable) => sql.Replace($"${variable.Key}$", variable.Value, StringComparison.Ordinal));
 
     private static IEnumerable<string> Generated() =>
         from edition in new[] { 2, 4, 5 }
         from folder in new[] { null, @"O:\Saito", "/fast" }
-        from sql in DatabaseCreation.Statements("Saito", folder, null, new ServerTraits { Edition = edition })
+        let traits = new ServerTraits { Edition = edition, ProductVersion = "16.0.1000.6" }
+        let archive = traits.HasFiles ? folder : null
+        from sql in DatabaseCreation.Statements("Saito", folder, null, traits)
+            .Concat(PhysicalTuning.BeforeMigration("Saito", archive, traits)).Concat(PhysicalTuning.AfterMigration(archive, traits))
         select sql;
 
     [GeneratedRegex(@"\.(Execute\w*|Query\w*|Change)(<[^(]+>|<\(.+\)>)?\(\s*\$?""")]

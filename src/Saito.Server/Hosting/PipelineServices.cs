@@ -1,3 +1,4 @@
+using Saito.Pipeline.Archiving;
 using Saito.Pipeline.Devices;
 using Saito.Pipeline.Ingest;
 using Saito.Pipeline.Journal;
@@ -7,34 +8,11 @@ using Saito.Storage;
 
 namespace Saito.Server.Hosting;
 
-/// <summary>Runs the pipeline's threads. It starts before the listeners and stops after them.</summary>
-internal sealed class PipelineService(ReadingWriter writer, DeviceAccounts accounts, Workers workers) : IHostedService
-{
-    private static readonly TimeSpan DrainTime = TimeSpan.FromSeconds(5);
-
-    public Task StartAsync(CancellationToken cancellationToken)
-    {
-        accounts.Load();
-        workers.Start(writer.Run);
-        workers.Start(accounts.KeepFresh);
-        return Task.CompletedTask;
-    }
-
-    public async Task StopAsync(CancellationToken cancellationToken)
-    {
-        await writer.CatchUpAsync(DrainTime, CancellationToken.None);
-        if (await workers.TryStopAsync(DrainTime))
-        {
-            accounts.SaveCopy();
-        }
-    }
-}
-
 internal static class PipelineServices
 {
     // SQLite has one writer. docs/performance.md has the measurements.
     private const int EmbeddedWriters = 1;
-    private const int SqlServerWriters = 4;
+    private const int SqlServerWriters = 2;
 
     public static IServiceCollection AddPipeline(this IServiceCollection services, Settings settings)
     {
@@ -49,6 +27,16 @@ internal static class PipelineServices
                 Key = settings.Key,
                 SqlDataPath = settings.SqlDataPath,
                 SqlLogPath = settings.SqlLogPath,
+                SqlArchivePath = settings.SqlArchivePath,
+            })
+            .AddSingleton(new ArchiveOptions
+            {
+                Folder = settings.ArchiveFolder(),
+                Schedule = settings.Schedule(),
+                Zone = zone,
+                Age = TimeSpan.FromDays(settings.ArchiveAfterDays),
+                TableRetention = TimeSpan.FromDays(settings.ArchiveTableDays),
+                TableBytes = (long?)settings.ArchiveTableMb << 20,
             })
             .AddSingleton(journal with { SegmentSizeBytes = Math.Min(journal.SegmentSizeBytes, capBytes / 4) })
             .AddSingleton(new WriterOptions { Lanes = settings.Writers ?? (string.IsNullOrEmpty(settings.SqlServer) ? EmbeddedWriters : SqlServerWriters) })
@@ -59,7 +47,9 @@ internal static class PipelineServices
             .AddSingleton(provider => new ThreadLocal<Intake>(() => ActivatorUtilities.CreateInstance<Intake>(provider, zone)))
             .AddSingleton<ReadingWriter>()
             .AddSingleton<ReadingQuery>()
+            .AddSingleton<Archiver>()
+            .AddSingleton(provider => ActivatorUtilities.CreateInstance<StorageWatch>(provider, settings.Data))
             .AddSingleton<Workers>()
-            .AddHostedService<PipelineService>();
+            .AddHostedService<PipelineHost>();
     }
 }

@@ -1,0 +1,25 @@
+using Cronos;
+
+namespace Saito.Pipeline.Archiving;
+
+public sealed record ArchiveOptions
+{
+    public required string Folder { get; init; }
+
+    /// <summary>When jobs start by themselves, in <see cref="Zone"/>. Null means never.</summary>
+    public CronExpression? Schedule { get; init; }
+
+    public TimeZoneInfo Zone { get; init; } = TimeZoneInfo.Utc;
+
+    /// <summary>A scheduled job takes the rows older than this.</summary>
+    public TimeSpan Age { get; init; } = TimeSpan.FromDays(2);
+
+    /// <summary>How long rows stay in the archive table after they were put there. Zero means that it is not used.</summary>
+    public TimeSpan TableRetention { get; init; } = TimeSpan.FromDays(30);
+
+    /// <summary>The most that the archive table may hold. If unset, a quarter of the database's limit or of the embedded store's archive volume.</summary>
+    public long? TableBytes { get; init; }
+
+    /// <summary>A text file ends once its samples take this much memory: two million readings.</summary>
+    public int PartBytes { get; init; } = 32_000_000;
+}

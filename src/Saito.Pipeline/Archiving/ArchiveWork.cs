@@ -1,0 +1,54 @@
+using Saito.Storage;
+using Saito.Storage.Archive;
+
+namespace Saito.Pipeline.Archiving;
+
+/// <summary>What each kind of job does. Any of them can be started again after a crash.</summary>
+internal sealed class ArchiveWork(Store store, ArchiveFolder folder, ArchiveOptions options, JobRun run, TimeProvider clock)
+{
+    public void Do()
+    {
+        folder.EnsurePresent();
+        var index = new ArchiveIndex(store, folder, run);
+        index.SettlePartials();
+        using var table = new ArchiveTable(store, folder, options, run, clock);
+        switch (run.Job.Kind)
+        {
+            case JobKind.Archive:
+                Archive(index, table);
+                break;
+            case JobKind.Restore:
+                Restore(index, table);
+                break;
+            default:
+                run.Problems.AddRange(new ArchiveCheck(folder).Run(run.Job.Range, store.Parts.All(), run.Progress));
+                break;
+        }
+    }
+
+    private void Archive(ArchiveIndex index, ArchiveTable table)
+    {
+        var plan = ArchivePlan.Of(store, run.Job.Range, run.Pulse);
+        run.Progress(index.RowsOfJob, index.RowsOfJob + plan.Rows);
+        new HotMover<double>(store, folder, index, options, run, clock, () => table.Update()).Move(plan.Readings);
+        new HotMover<string>(store, folder, index, options, run, clock, () => table.Update()).Move(plan.Frames);
+        table.Update();
+
+        // The plan also counted the rows that the text already had.
+        run.Progress(index.RowsOfJob, 0);
+    }
+
+    private void Restore(ArchiveIndex index, ArchiveTable table)
+    {
+        foreach (var part in index.Unknown(run.Job.Range))
+        {
+            run.Try(() => index.Adopt(part));
+            run.Pulse();
+        }
+
+        var parts = store.Parts.All().FindAll(part => !run.Job.Range.Within(TimeRange.DayOf(part.DayStart)).IsEmpty);
+        parts.ForEach(part => store.Parts.SetState(part.Name, TableState.Loading, run.Now));
+        run.Progress(0, parts.Sum(part => part.Samples));
+        table.Update(afterLoad: part => run.Progress(run.Job.RowsDone + part.Samples, run.Job.RowsInAll));
+    }
+}

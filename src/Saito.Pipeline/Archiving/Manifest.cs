@@ -1,0 +1,61 @@
+using System.Text.Json;
+using System.Text.Json.Serialization;
+using Saito.Storage;
+using Saito.Storage.Archive;
+using Saito.Storage.Catalog;
+
+namespace Saito.Pipeline.Archiving;
+
+/// <summary>A gzip member of a part: <see cref="Length"/> bytes from <see cref="Offset"/>, with rows of one series.</summary>
+internal sealed record ManifestBlock(string Device, string Channel, DateTimeOffset First, DateTimeOffset Last, int Rows, long Offset, int Length)
+{
+    [JsonIgnore]
+    public SeriesName Series => new(Device, Channel);
+}
+
+/// <summary>Describes one part in full, so that the archive needs no database. A part exists once its manifest does.</summary>
+/// <param name="Version">The format of the manifest and its file.</param>
+/// <param name="Frames">Whether the rows are mat frames rather than readings.</param>
+/// <param name="Rows">The rows of the file, without its header.</param>
+/// <param name="Bytes">The size of the file.</param>
+/// <param name="TextBytes">The size of its rows before compression.</param>
+/// <param name="Sha256">Of the file, as sha256sum prints it.</param>
+/// <param name="Blocks">In the order of the file.</param>
+internal sealed partial record Manifest(int Version, bool Frames, long Rows, long Bytes, long TextBytes, string Sha256, List<ManifestBlock> Blocks)
+{
+    public const int CurrentVersion = 1;
+
+    public static Manifest Read(string path)
+    {
+        try
+        {
+            using var json = JsonDocument.Parse(File.ReadAllBytes(path));
+            return json.RootElement.GetProperty("version").GetInt32() > CurrentVersion
+                ? throw new ArchiveException($"{path} was written by a newer Saito. Upgrade Saito to read it.")
+                : json.Deserialize(Json.Default.Manifest)!;
+        }
+        catch (Exception error) when (error is JsonException or KeyNotFoundException or InvalidOperationException or FormatException)
+        {
+            throw new ArchiveException($"{path} is damaged: it is not a manifest. {error.Message}", error);
+        }
+    }
+
+    public void Write(string path) => Disk.Replace(path, JsonSerializer.SerializeToUtf8Bytes(this, Json.Default.Manifest));
+
+    public Block ToBlock(string part, ManifestBlock block, SeriesKey key = default) => new()
+    {
+        DeviceId = key.Device,
+        ChannelId = key.Channel,
+        Frames = Frames,
+        FirstTime = UnixTime.From(block.First),
+        LastTime = UnixTime.From(block.Last),
+        Samples = block.Rows,
+        Part = part,
+        StartByte = block.Offset,
+        Bytes = block.Length,
+    };
+
+    [JsonSourceGenerationOptions(JsonSerializerDefaults.Web, WriteIndented = true, RespectRequiredConstructorParameters = true, RespectNullableAnnotations = true)]
+    [JsonSerializable(typeof(Manifest))]
+    private sealed partial class Json : JsonSerializerContext;
+}

@@ -1,0 +1,71 @@
+using Microsoft.Extensions.Logging;
+using Saito.Storage;
+using Saito.Storage.Archive;
+
+namespace Saito.Pipeline.Archiving;
+
+public sealed record StorageState(List<Space> Spaces, List<string> Warnings);
+
+/// <summary>Watches for what will cost readings later: something filling up, a missing archive, a failed job. It says so daily until that ends.</summary>
+public sealed partial class StorageWatch(Store store, ArchiveOptions options, string dataFolder, TimeProvider clock, ILogger<StorageWatch> log) : IDisposable
+{
+    private static readonly TimeSpan CheckPeriod = TimeSpan.FromMinutes(1);
+    private static readonly TimeSpan ReminderPeriod = TimeSpan.FromDays(1);
+
+    private readonly AutoResetEvent _wake = new(false);
+    private volatile StorageState _latest = new([], []);
+
+    public StorageState Latest => _latest;
+
+    public StorageState Check()
+    {
+        var folder = new ArchiveFolder(options.Folder);
+        List<Space> spaces = [Disk.SpaceOf("the data volume", dataFolder)];
+        List<string> warnings = [];
+        try
+        {
+            folder.EnsurePresent();
+            spaces.Add(Disk.SpaceOf("the archive volume", folder.Root));
+        }
+        catch (IOException error)
+        {
+            warnings.Add(error.Message);
+        }
+
+        spaces.AddRange(store.Spaces());
+        warnings.AddRange(spaces.Where(space => space.IsLow).Select(space =>
+            $"Less than a fifth of {space.Name} is free. Make room there, or archive sooner with --archive-after-days, or keep less with --archive-table-days."));
+        warnings.AddRange(new[] { JobKind.Archive, JobKind.Verify }.Select(store.Jobs.LastEnded).Where(job => job?.State == JobState.Failed).Select(job =>
+            $"{job!.Kind} job {job.Id} failed, and none has succeeded since. {job.Problem?.Split('\n')[0]}"));
+        return _latest = new StorageState(spaces, warnings);
+    }
+
+    public void CheckSoon() => _wake.Set();
+
+    public void Dispose() => _wake.Dispose();
+
+    public void Run(CancellationToken stop)
+    {
+        var loggedAt = new Dictionary<string, long>();
+        do
+        {
+            try
+            {
+                var warnings = Check().Warnings;
+                loggedAt = loggedAt.Where(logged => warnings.Contains(logged.Key) && clock.GetElapsedTime(logged.Value) < ReminderPeriod).ToDictionary();
+                foreach (var warning in warnings.Where(warning => loggedAt.TryAdd(warning, clock.GetTimestamp())))
+                {
+                    LogWarning(log, warning);
+                }
+            }
+            catch (Exception error) when (error is StoreException || Disk.IsFailure(error))
+            {
+                // The writer reports a database that is away.
+            }
+        }
+        while (WaitHandle.WaitAny([stop.WaitHandle, _wake], CheckPeriod) != 0);
+    }
+
+    [LoggerMessage(LogLevel.Warning, "{Warning}")]
+    private static partial void LogWarning(ILogger log, string warning);
+}

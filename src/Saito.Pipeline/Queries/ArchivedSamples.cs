@@ -1,0 +1,113 @@
+using System.Runtime.InteropServices;
+using Saito.Pipeline.Archiving;
+using Saito.Storage;
+using Saito.Storage.Archive;
+using Saito.Storage.Catalog;
+
+namespace Saito.Pipeline.Queries;
+
+/// <summary>
+/// Merges a series' archived samples with its hot ones, for one query. It reads the text, which is a sixth of the
+/// archive table's size and has checksums, and turns to the table where the text is missing or damaged.
+/// </summary>
+internal sealed class ArchivedSamples<T>(Store store, ArchiveFolder folder)
+{
+    private readonly BlockReader<T> _reader = new();
+    private List<Sample<T>> _held = [];
+    private List<Sample<T>> _spare = [];
+    private Sample<T>[] _out = [];
+
+    /// <summary>The samples of a range in rising time, each time once. Of two values for a time, the archived one came first and stays.</summary>
+    public IEnumerable<ReadOnlyMemory<Sample<T>>> Merge(StoredSeries series, TimeRange range, ReadOnlyMemory<Sample<T>> hot)
+    {
+        // Asked after the hot rows were read: a job indexes rows before it deletes them, so none can slip between the tiers.
+        var blocks = store.Parts.Blocks(series.Key, Values.AreFrames<T>(), range);
+        for (var i = 0; i < blocks.Count; i++)
+        {
+            // Blocks overlap only where late rows were archived later. What reaches into the next block is held back.
+            var end = i + 1 < blocks.Count ? blocks[i + 1].FirstTime : range.To;
+            Hold(Before(range.To, From(range.From, Read(series, blocks[i]))));
+            var hotCount = Before(end, hot.Span).Length;
+            Hold(hot.Span[..hotCount]);
+            hot = hot[hotCount..];
+            yield return Release(end);
+        }
+
+        yield return hot;
+    }
+
+    private static ReadOnlySpan<Sample<T>> Before(long time, ReadOnlySpan<Sample<T>> samples) => samples[..~samples.BinarySearch(new JustBefore(time))];
+
+    private static ReadOnlySpan<Sample<T>> From(long time, ReadOnlySpan<Sample<T>> samples) => samples[Before(time, samples).Length..];
+
+    /// <summary>Merges samples into those held, which win a tie.</summary>
+    private void Hold(ReadOnlySpan<Sample<T>> samples)
+    {
+        var held = CollectionsMarshal.AsSpan(_held);
+        if (held.IsEmpty || samples.IsEmpty)
+        {
+            _held.AddRange(samples);
+            return;
+        }
+
+        _spare.Clear();
+        foreach (var sample in samples)
+        {
+            for (; !held.IsEmpty && held[0].Time <= sample.Time; held = held[1..])
+            {
+                _spare.Add(held[0]);
+            }
+
+            if (_spare.Count == 0 || _spare[^1].Time != sample.Time)
+            {
+                _spare.Add(sample);
+            }
+        }
+
+        _spare.AddRange(held);
+        (_held, _spare) = (_spare, _held);
+    }
+
+    private ReadOnlyMemory<Sample<T>> Release(long end)
+    {
+        var count = Before(end, CollectionsMarshal.AsSpan(_held)).Length;
+        if (_out.Length < count)
+        {
+            _out = new Sample<T>[_held.Capacity];
+        }
+
+        _held.CopyTo(0, _out, 0, count);
+        _held.RemoveRange(0, count);
+        return _out.AsMemory(0, count);
+    }
+
+    private ReadOnlySpan<Sample<T>> Read(StoredSeries series, Block block)
+    {
+        try
+        {
+            return CollectionsMarshal.AsSpan(_reader.Read(folder.DataPath(block.Part, block.Frames), block, series.Name));
+        }
+        catch (ArchiveException)
+        {
+            if (store.Parts.Find(block.Part)?.TableState != TableState.In || (store.IsEmbedded && !File.Exists(store.ArchiveFile(folder.Root))))
+            {
+                throw;
+            }
+
+            // Late rows of other parts may lie between. Only the exact count proves that none of the block's own is missing.
+            using var tables = store.OpenArchive(folder.Root);
+            var rows = new Sample<T>[block.Samples + 1];
+            if (tables.Of<T>().Read(series.Key, block.Range, rows) != block.Samples)
+            {
+                throw;
+            }
+
+            return rows.AsSpan(0, block.Samples);
+        }
+    }
+
+    private readonly struct JustBefore(long time) : IComparable<Sample<T>>
+    {
+        public int CompareTo(Sample<T> other) => other.Time < time ? 1 : -1;
+    }
+}

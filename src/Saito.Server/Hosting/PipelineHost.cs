@@ -1,0 +1,49 @@
+using Saito.Pipeline;
+using Saito.Pipeline.Archiving;
+using Saito.Pipeline.Devices;
+using Saito.Pipeline.Writing;
+using Saito.Storage;
+
+namespace Saito.Server.Hosting;
+
+/// <summary>Runs the pipeline's threads. It starts before the listeners and stops after them.</summary>
+internal sealed class PipelineHost(ReadingWriter writer, DeviceAccounts accounts, Archiver archiver, StorageWatch watch, Workers workers) : IHostedService
+{
+    private static readonly TimeSpan DrainTime = TimeSpan.FromSeconds(5);
+
+    public Task StartAsync(CancellationToken cancellationToken)
+    {
+        if (accounts.Load())
+        {
+            ClaimArchive();
+        }
+
+        archiver.JobEnded += watch.CheckSoon;
+        workers.Start(archiver.Run);
+        workers.Start(watch.Run);
+        workers.Start(writer.Run);
+        workers.Start(accounts.KeepFresh);
+        return Task.CompletedTask;
+    }
+
+    public async Task StopAsync(CancellationToken cancellationToken)
+    {
+        await writer.CatchUpAsync(DrainTime, CancellationToken.None);
+        if (await workers.TryStopAsync(DrainTime))
+        {
+            accounts.SaveCopy();
+        }
+    }
+
+    private void ClaimArchive()
+    {
+        try
+        {
+            archiver.ClaimFolder();
+        }
+        catch (Exception error) when (error is StoreException || Disk.IsFailure(error))
+        {
+            // Readings come first. The watch warns of the missing archive, and each job tries again.
+        }
+    }
+}

@@ -1,0 +1,116 @@
+using Dapper;
+
+namespace Saito.Storage.Archive;
+
+// The numbers of these enums are stored.
+public enum JobKind
+{
+    Archive = 0,
+    Restore = 1,
+    Verify = 2,
+}
+
+public enum JobState
+{
+    Queued = 0,
+    Running = 1,
+    Done = 2,
+    Failed = 3,
+    Cancelled = 4,
+}
+
+public sealed record Job
+{
+    public long Id { get; init; }
+
+    public required JobKind Kind { get; init; }
+
+    public JobState State { get; init; }
+
+    public bool Scheduled { get; init; }
+
+    public long FromTime { get; init; }
+
+    public required long ToTime { get; init; }
+
+    public required long CreatedAt { get; init; }
+
+    public long? FinishedAt { get; init; }
+
+    public long RowsDone { get; init; }
+
+    public long RowsInAll { get; init; }
+
+    public bool CancelAsked { get; init; }
+
+    /// <summary>Why it failed, one cause a line.</summary>
+    public string? Problem { get; init; }
+
+    public TimeRange Range => new(FromTime, ToTime);
+}
+
+/// <summary>The queue of archive jobs, which is also their history.</summary>
+public sealed class JobTable
+{
+    private const string NextIdSql = "SELECT COALESCE(MAX(Id), 0) + 1 FROM ArchiveJobs";
+
+    private const string AddSql = """
+        INSERT INTO ArchiveJobs (Id, Kind, State, Scheduled, FromTime, ToTime, CreatedAt, RowsDone, RowsInAll, CancelAsked)
+        VALUES (@Id, @Kind, @State, @Scheduled, @FromTime, @ToTime, @CreatedAt, 0, 0, @CancelAsked)
+        """;
+
+    private const string FindSql = "SELECT * FROM ArchiveJobs WHERE Id = @id";
+    private const string NewestSql = "SELECT * FROM ArchiveJobs ORDER BY Id DESC" + Engine.Limit;
+    private const string NextSql = "SELECT * FROM ArchiveJobs WHERE State IN (0, 1) ORDER BY Id" + Engine.Limit;
+    private const string LastEndedSql = "SELECT * FROM ArchiveJobs WHERE Kind = @kind AND State IN (2, 3) ORDER BY Id DESC" + Engine.Limit;
+
+    private const string SaveSql = """
+        UPDATE ArchiveJobs SET State = @State, FinishedAt = @FinishedAt, RowsDone = @RowsDone, RowsInAll = @RowsInAll, Problem = @Problem
+        WHERE Id = @Id AND State IN (0, 1)
+        """;
+
+    private const string CancelSql = """
+        UPDATE ArchiveJobs SET CancelAsked = 1, FinishedAt = CASE WHEN State = 0 THEN @now END, State = CASE WHEN State = 0 THEN 4 ELSE State END
+        WHERE Id = @id AND State IN (0, 1)
+        """;
+
+    private readonly Engine _engine;
+
+    internal JobTable(Engine engine) => _engine = engine;
+
+    public Job Add(Job job)
+    {
+        while (true)
+        {
+            try
+            {
+                _engine.Write((connection, transaction) =>
+                    connection.Execute(AddSql, job = job with { Id = connection.ExecuteScalar<long>(NextIdSql, transaction: transaction) }, transaction));
+                return job;
+            }
+            catch (StoreException error) when (error.Fault == StoreFault.KeyExists)
+            {
+                // Another request took that number.
+            }
+        }
+    }
+
+    public Job? Find(long id) => _engine.Query<Job>(FindSql, new { id }).SingleOrDefault();
+
+    public List<Job> Newest(int limit) => _engine.Query<Job>(NewestSql, new { limit });
+
+    /// <summary>The oldest job that has not ended.</summary>
+    public Job? Next() => _engine.Query<Job>(NextSql, new { limit = 1 }).SingleOrDefault();
+
+    /// <summary>The newest job of a kind that is done or has failed.</summary>
+    public Job? LastEnded(JobKind kind) => _engine.Query<Job>(LastEndedSql, new { kind, limit = 1 }).SingleOrDefault();
+
+    /// <summary>Saves a job's state and progress, unless it has ended.</summary>
+    public void Save(Job job) => _engine.Change(SaveSql, job);
+
+    /// <summary>Cancels a queued job, or asks a running one to stop. False if it has ended.</summary>
+    public bool TryCancel(long id, long now) => _engine.Change(CancelSql, new { id, now });
+
+    /// <summary>The right to run jobs, which one server of a database has at a time. Null while another has it.</summary>
+    public ITurn? TryTakeTurn() => _engine.TryTakeTurn("Saito.Archive");
+}

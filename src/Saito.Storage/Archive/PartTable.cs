@@ -1,0 +1,113 @@
+using Dapper;
+
+namespace Saito.Storage.Archive;
+
+/// <summary>Where a part stands with the archive table. The steps in between are stored so that a crash can finish them.</summary>
+public enum TableState
+{
+    Out = 0,
+    Loading = 1,
+    In = 2,
+    Leaving = 3,
+}
+
+/// <summary>One text file of the archive. <see cref="Name"/> is its path below the archive folder, without the ending.</summary>
+public sealed record Part
+{
+    public required string Name { get; init; }
+
+    public required long DayStart { get; init; }
+
+    public required bool Frames { get; init; }
+
+    public required long Samples { get; init; }
+
+    public required long FileBytes { get; init; }
+
+    /// <summary>At most what its rows take in the archive table.</summary>
+    public required long TableBytes { get; init; }
+
+    public required long JobId { get; init; }
+
+    public TableState TableState { get; init; }
+
+    public long TableStateAt { get; init; }
+}
+
+/// <summary>A stretch of one series in a part, which can be read on its own. No time of a series is in two blocks.</summary>
+public sealed record Block
+{
+    public int DeviceId { get; init; }
+
+    public int ChannelId { get; init; }
+
+    public required bool Frames { get; init; }
+
+    public required long FirstTime { get; init; }
+
+    public required long LastTime { get; init; }
+
+    public required int Samples { get; init; }
+
+    public required string Part { get; init; }
+
+    public required long StartByte { get; init; }
+
+    public required int Bytes { get; init; }
+
+    public SeriesKey Series => new(DeviceId, ChannelId);
+
+    public TimeRange Range => new(FirstTime, LastTime + 1);
+}
+
+/// <summary>The index of the text files. It finds a series' blocks in one seek, and tells a missing file from one that never was.</summary>
+public sealed class PartTable
+{
+    private const string AddPartSql = """
+        INSERT INTO ArchiveParts (Name, DayStart, Frames, Samples, FileBytes, TableBytes, JobId, TableState, TableStateAt)
+        VALUES (@Name, @DayStart, @Frames, @Samples, @FileBytes, @TableBytes, @JobId, @TableState, @TableStateAt)
+        """;
+
+    private const string AddBlockSql = """
+        INSERT INTO ArchiveBlocks (DeviceId, ChannelId, Frames, FirstTime, LastTime, Samples, Part, StartByte, Bytes)
+        VALUES (@DeviceId, @ChannelId, @Frames, @FirstTime, @LastTime, @Samples, @Part, @StartByte, @Bytes)
+        """;
+
+    private const string AllSql = "SELECT * FROM ArchiveParts ORDER BY Name";
+    private const string FindSql = "SELECT * FROM ArchiveParts WHERE Name = @name";
+    private const string InTableSql = "SELECT * FROM ArchiveParts WHERE TableState <> 0 ORDER BY TableStateAt, Name";
+    private const string SetStateSql = "UPDATE ArchiveParts SET TableState = @state, TableStateAt = @now WHERE Name = @name";
+    private const string BlocksOfPartSql = "SELECT * FROM ArchiveBlocks WHERE Part = @name ORDER BY StartByte";
+
+    // A block lies within one day, which bounds the seek from below.
+    private const string BlocksOfSeriesSql = """
+        SELECT * FROM ArchiveBlocks
+        WHERE DeviceId = @Device AND ChannelId = @Channel AND Frames = @frames AND FirstTime >= @firstDay AND FirstTime < @To AND LastTime >= @From
+        ORDER BY FirstTime
+        """;
+
+    private readonly Engine _engine;
+
+    internal PartTable(Engine engine) => _engine = engine;
+
+    public void Add(Part part, IEnumerable<Block> blocks) => _engine.Write((connection, transaction) =>
+    {
+        connection.Execute(AddPartSql, part, transaction);
+        connection.Execute(AddBlockSql, blocks, transaction);
+    });
+
+    public List<Part> All() => _engine.Query<Part>(AllSql);
+
+    public Part? Find(string name) => _engine.Query<Part>(FindSql, new { name }).SingleOrDefault();
+
+    /// <summary>The parts that have, or may have, rows in the archive table. Those that have been there longest come first.</summary>
+    public List<Part> InTable() => _engine.Query<Part>(InTableSql);
+
+    public void SetState(string name, TableState state, long now) => _engine.Change(SetStateSql, new { name, state, now });
+
+    public List<Block> Blocks(string name) => _engine.Query<Block>(BlocksOfPartSql, new { name });
+
+    /// <summary>The blocks that may hold samples of a range, by their first time.</summary>
+    public List<Block> Blocks(SeriesKey series, bool frames, TimeRange range) =>
+        _engine.Query<Block>(BlocksOfSeriesSql, new { series.Device, series.Channel, frames, firstDay = UnixTime.StartOfDay(range.From), range.From, range.To });
+}

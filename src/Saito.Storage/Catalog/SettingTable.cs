@@ -1,0 +1,17 @@
+namespace Saito.Storage.Catalog;
+
+/// <summary>Small facts that all servers on a database share.</summary>
+public sealed class SettingTable
+{
+    private const string GetSql = "SELECT Value FROM Settings WHERE Name = @name";
+    private const string UpdateSql = "UPDATE Settings SET Value = @value WHERE Name = @name";
+    private const string AddSql = "INSERT INTO Settings (Name, Value) VALUES (@name, @value)";
+
+    private readonly Engine _engine;
+
+    internal SettingTable(Engine engine) => _engine = engine;
+
+    public string? Get(string name) => _engine.Query<string>(GetSql, new { name }).SingleOrDefault();
+
+    public void Set(string name, string value) => _ = _engine.Change(UpdateSql, new { name, value }) || _engine.Change(AddSql, new { name, value });
+}

@@ -1,0 +1,8 @@
+namespace Saito.Storage;
+
+/// <summary>Something that can fill up: a volume, or a database with a limit on its size.</summary>
+public sealed record Space(string Name, long FreeBytes, long TotalBytes)
+{
+    /// <summary>On SQL Server Express, the last fifth is about two school days.</summary>
+    public bool IsLow => FreeBytes < TotalBytes / 5;
+}
