@@ -8,9 +8,9 @@ internal static class ArchiveScenarios
 {
     private const int StudyRows = 16_000_000;
 
-    // A class at ten times the real rate: 64 devices, each with 50 messages of 6 readings a second.
+    // A class at ten times the real rate: 64 devices, each with 60 messages of 5 readings a second.
     private const int ClassDevices = 64;
-    private const int ClassMessagesPerSecond = 50;
+    private const int ClassMessagesPerSecond = 60;
 
     /// <summary>The original study's 16 million rows, archived alone and then again during a class.</summary>
     public static async Task JobAsync(Report report)
@@ -27,7 +27,7 @@ internal static class ArchiveScenarios
         report.AtMost("Peak memory", saito.Child.PeakMemoryBytes / 1e6, 400, "MB");
 
         using var publishers = new Publishers(saito.Api.MqttPort, await saito.Api.AddDevicesAsync(ClassDevices, "live"));
-        var workload = new Workload(6, TimeProvider.System.UnixNow() - UnixTime.Day / 2);
+        var workload = new Workload(5, TimeProvider.System.UnixNow() - (UnixTime.Day / 2));
         await P99Async(() => Task.Delay(report.Duration / 2));
         var quiet = await P99Async(() => Task.Delay(report.Duration * 2));
         var busy = await P99Async(async () => rate = await ArchiveAsync(saito.Api, "2026-01-03", StudyRows));

@@ -7,14 +7,14 @@ using Saito.Storage.Tables;
 namespace Saito.Storage;
 
 /// <summary>Saito's database. Every call blocks, and fails only with <see cref="StoreException"/>.</summary>
-public sealed class Store : IDisposable
+public sealed partial class Store : IDisposable
 {
     private readonly Engine _engine;
 
     public Store(StoreOptions options)
     {
         IsEmbedded = string.IsNullOrEmpty(options.SqlServer);
-        _engine = IsEmbedded ? new SqliteEngine(Path.Combine(options.DataFolder, "saito.db"), options.Key, "Migrations") : new SqlServerEngine(options);
+        _engine = IsEmbedded ? new SqliteEngine(Path.Combine(options.DataFolder, "saito.db"), options.Key, isArchive: false) : new SqlServerEngine(options);
         Devices = new DeviceTable(_engine);
         Series = new SeriesTable(_engine);
         Rejects = new RejectTable(_engine);
@@ -47,7 +47,7 @@ public sealed class Store : IDisposable
 
     /// <summary>Opens the archive tables. They have the natural key whatever the hot ones have, as it takes the least room.</summary>
     public SampleTables OpenArchive(string archiveFolder) => new(
-        IsEmbedded ? new SqliteEngine(ArchiveFile(archiveFolder), KeyKind.Natural, "ArchiveMigrations") : _engine, "Archived", KeyKind.Natural, ownsEngine: IsEmbedded);
+        IsEmbedded ? new SqliteEngine(ArchiveFile(archiveFolder), KeyKind.Natural, isArchive: true) : _engine, "Archived", KeyKind.Natural, ownsEngine: IsEmbedded);
 
     public List<Space> Spaces() => _engine.Spaces();
 

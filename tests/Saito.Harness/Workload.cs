@@ -5,7 +5,7 @@ using System.Text;
 namespace Saito.Harness;
 
 /// <summary>
-/// Messages from devices with 20 channels, with a mix of whole and decimal values. A reading follows from its
+/// Messages from devices with 20 channels, with a mix of whole and decimal values. The readings of a message must divide 20. A reading follows from its
 /// connection and its number, so what must be stored can be worked out from the count of acknowledgements.
 /// </summary>
 public sealed class Workload(int readingsPerMessage, long start = Workload.Start, long step = 10_000)

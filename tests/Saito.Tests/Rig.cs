@@ -25,7 +25,7 @@ internal sealed class Rig : IDisposable
     private readonly Task _writing;
     private readonly Intake _intake;
 
-    public Rig(Backend? backend = null, int lanes = 1, Func<ArchiveOptions, ArchiveOptions>? archive = null)
+    public Rig(Backend? backend = null, int lanes = 1, Func<ArchiveOptions, ArchiveOptions>? archive = null, IReadingWatcher[]? watchers = null)
     {
         Backend = backend ?? (_ownBackend = new Backend(Backend.Sqlite));
         Store = new Store(Backend.Options);
@@ -33,9 +33,9 @@ internal sealed class Rig : IDisposable
         Writer = new ReadingWriter(Journal, Store, Directory, new WriterOptions { Lanes = lanes }, TimeProvider.System, NullLogger<ReadingWriter>.Instance);
         Archive = new ArchiveOptions { Folder = Backend.Folder["archive"] };
         Archive = archive?.Invoke(Archive) ?? Archive;
-        Archiver = new Archiver(Store, Archive, Clock, NullLogger<Archiver>.Instance);
+        Archiver = new Archiver(Store, Journal, Archive, Clock, NullLogger<Archiver>.Instance);
         Query = new ReadingQuery(Store, Archive);
-        _intake = new Intake(Journal, Directory, Clock, TimeZoneInfo.FindSystemTimeZoneById("America/Los_Angeles"));
+        _intake = new Intake(Journal, Directory, Clock, TimeZoneInfo.FindSystemTimeZoneById("America/Los_Angeles"), watchers ?? []);
         Archiver.ClaimFolder();
         _writing = Blocking.Run(() => Writer.Run(_stop.Token));
     }

@@ -1,3 +1,4 @@
+using System.Buffers;
 using Saito.Pipeline.Writing;
 using Saito.Storage;
 using Saito.Storage.Archive;
@@ -12,7 +13,7 @@ namespace Saito.Pipeline.Archiving;
 /// </summary>
 internal sealed class ArchiveTable(Store store, ArchiveFolder folder, ArchiveOptions options, JobRun run, TimeProvider clock) : IDisposable
 {
-    private const int TransactionBytes = 1 << 20;
+    private const int TransactionBytes = 256 << 10;
 
     private readonly SampleTables _tables = store.OpenArchive(folder.Root);
     private readonly BlockReader<double> _readings = new();
@@ -84,7 +85,7 @@ internal sealed class ArchiveTable(Store store, ArchiveFolder folder, ArchiveOpt
 
     private void Load<T>(Part part, BlockReader<T> reader)
     {
-        var (runs, bytes) = (new List<Pending<T>>(), 0L);
+        var (runs, borrowed, bytes) = (new List<Pending<T>>(), new List<Sample<T>[]>(), 0L);
         var blocks = store.Parts.Blocks(part.Name);
         if (!blocks.TrueForAll(block => _series.ContainsKey(block.Series)))
         {
@@ -94,18 +95,27 @@ internal sealed class ArchiveTable(Store store, ArchiveFolder folder, ArchiveOpt
         foreach (var block in blocks)
         {
             var samples = reader.Read(folder.DataPath(part.Name, part.Frames), block, _series[block.Series].Name);
-            runs.Add(new Pending<T>(_series[block.Series], samples.ToArray()));
+            runs.Add(new Pending<T>(_series[block.Series], Borrow(samples)));
             bytes += samples.Sum(sample => Values.SizeBytes(sample.Value));
             if (bytes >= TransactionBytes || block == blocks[^1])
             {
                 // A lane steps over the rows that an earlier try left.
                 new Lane<T>(_tables.Of<T>(), runs, new Tally(clock)).Write();
-                (runs, bytes) = ([], 0);
+                borrowed.ForEach(array => ArrayPool<Sample<T>>.Shared.Return(array, clearArray: !typeof(T).IsValueType));
+                (runs, borrowed, bytes) = ([], [], 0);
                 run.Done(JobStep.TableRowsLoaded);
             }
         }
 
         store.Parts.SetState(part.Name, TableState.In, run.Now);
+
+        // A new array for each block would bring on full collections, which stop the acknowledgements too.
+        ArraySegment<Sample<T>> Borrow(List<Sample<T>> samples)
+        {
+            borrowed.Add(ArrayPool<Sample<T>>.Shared.Rent(samples.Count));
+            samples.CopyTo(borrowed[^1]);
+            return new(borrowed[^1], 0, samples.Count);
+        }
     }
 
     private void Remove(Part part)

@@ -1,11 +1,12 @@
 using Microsoft.Extensions.Logging;
+using Saito.Pipeline.Journal;
 using Saito.Storage;
 using Saito.Storage.Archive;
 
 namespace Saito.Pipeline.Archiving;
 
 /// <summary>Runs the queue of archive jobs, one at a time among all servers on the database. Its calls block.</summary>
-public sealed partial class Archiver(Store store, ArchiveOptions options, TimeProvider clock, ILogger<Archiver> log) : IDisposable
+public sealed partial class Archiver(Store store, JournalWriter journal, ArchiveOptions options, TimeProvider clock, ILogger<Archiver> log) : IDisposable
 {
     private const string FolderSetting = "archiveFolder";
     private const int ReportedProblems = 100;
@@ -95,7 +96,7 @@ public sealed partial class Archiver(Store store, ArchiveOptions options, TimePr
         // With the turn in hand, a job marked as running is one whose server died.
         while (store.Jobs.Next() is { } job)
         {
-            Run(new JobRun(job with { State = JobState.Running }, store, turn, clock, AfterStep, stop), turn, stop);
+            Run(new JobRun(job with { State = JobState.Running }, store, turn, new Pace(journal), clock, AfterStep, stop), turn, stop);
         }
     }
 

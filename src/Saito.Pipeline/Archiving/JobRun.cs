@@ -17,7 +17,7 @@ internal enum JobStep
 }
 
 /// <summary>A running job's progress, problems and lock.</summary>
-internal sealed class JobRun(Job job, Store store, ITurn turn, TimeProvider clock, Action<JobStep>? afterStep, CancellationToken stop)
+internal sealed class JobRun(Job job, Store store, ITurn turn, Pace pace, TimeProvider clock, Action<JobStep>? afterStep, CancellationToken stop)
 {
     private static readonly TimeSpan ReportPeriod = TimeSpan.FromMilliseconds(250);
 
@@ -49,6 +49,7 @@ internal sealed class JobRun(Job job, Store store, ITurn turn, TimeProvider cloc
     /// <summary>Saves the progress now and then. Throws <see cref="OperationCanceledException"/> if the job is cancelled or the server stops.</summary>
     public void Pulse()
     {
+        pace.Rest(stop);
         stop.ThrowIfCancellationRequested();
         if (Environment.TickCount64 - _reportedAt >= ReportPeriod.TotalMilliseconds)
         {

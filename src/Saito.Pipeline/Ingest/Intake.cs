@@ -1,4 +1,5 @@
 using System.Buffers;
+using System.Runtime.InteropServices;
 using System.Text;
 using Saito.Pipeline.Devices;
 using Saito.Pipeline.Journal;
@@ -20,14 +21,15 @@ public sealed class Intake
     private readonly JournalWriter _journal;
     private readonly DeviceDirectory _directory;
     private readonly TimeProvider _clock;
+    private readonly IReadingWatcher[] _watchers;
     private readonly Record _record = new();
     private readonly Message _message;
     private readonly ArrayBufferWriter<byte> _bytes = new();
     private long _receivedAt;
 
-    public Intake(JournalWriter journal, DeviceDirectory directory, TimeProvider clock, TimeZoneInfo zone)
+    public Intake(JournalWriter journal, DeviceDirectory directory, TimeProvider clock, TimeZoneInfo zone, IEnumerable<IReadingWatcher> watchers)
     {
-        (_journal, _directory, _clock) = (journal, directory, clock);
+        (_journal, _directory, _clock, _watchers) = (journal, directory, clock, [.. watchers]);
         _message = new Message(_record, directory, zone);
     }
 
@@ -92,7 +94,13 @@ public sealed class Intake
         try
         {
             _record.Write(_bytes);
-            return _journal.Append(_bytes.WrittenSpan, _record.Items);
+            var synced = _journal.Append(_bytes.WrittenSpan, _record.Items);
+            foreach (var watcher in _watchers)
+            {
+                watcher.Watch(CollectionsMarshal.AsSpan(_record.Series), CollectionsMarshal.AsSpan(_record.Rows), CollectionsMarshal.AsSpan(_record.Frames), _receivedAt);
+            }
+
+            return synced;
         }
         finally
         {

@@ -2,9 +2,11 @@ using System.Runtime.InteropServices;
 
 namespace Saito.Pipeline.Ingest;
 
+#pragma warning disable CA1051 // Fields, because their layout is the format and times are mended in place.
+
 /// <summary>A reading, laid out as in the journal. Its slot is a place in the record's list of series.</summary>
 [StructLayout(LayoutKind.Sequential, Pack = 4)]
-internal struct Row(int slot, long time, double value)
+public struct Row(int slot, long time, double value)
 {
     public readonly int Slot = slot;
     public long Time = time;
@@ -12,7 +14,7 @@ internal struct Row(int slot, long time, double value)
 }
 
 /// <summary>A mat frame in a record.</summary>
-internal struct FrameRow(int slot, long time, string grid)
+public struct FrameRow(int slot, long time, string grid)
 {
     public readonly int Slot = slot;
     public long Time = time;

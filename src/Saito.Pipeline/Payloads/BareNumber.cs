@@ -9,7 +9,7 @@ internal static class BareNumber
     public static void Read(ReadOnlySpan<byte> channel, ReadOnlySpan<byte> payload, Message message)
     {
         var text = payload[Ascii.Trim(payload)].Trim((byte)'"');
-        if (!Numbers.TryRead(text, out var value))
+        if (!Badge.TryReadValue(channel, text, out var value))
         {
             message.Reject(text is [(byte)'{' or (byte)'[', ..]
                 ? "A topic that ends in a channel takes a bare number. Publish JSON on saito/DEVICE."

@@ -125,7 +125,7 @@ internal static class NativeJson
             return false;
         }
 
-        if (!Numbers.TryRead(json.Text(), out value))
+        if (!Badge.TryReadValue(name, json.Text(), out value))
         {
             message.Reject(Numbers.Problem(name, json.Text()));
             return false;

@@ -50,7 +50,7 @@ public sealed partial class ReadingWriter(
     private bool IsBatchFull => _readings.Count >= options.BatchRows || _frameBytes >= BatchFrameBytes;
 
     /// <summary>Hurries the batch along and waits, at most <paramref name="patience"/>, until all that was acknowledged is stored.</summary>
-    public async Task CatchUpAsync(TimeSpan patience, CancellationToken cancel)
+    public async Task<bool> CatchUpAsync(TimeSpan patience, CancellationToken cancel)
     {
         var wanted = journal.EndItem;
         Volatile.Write(ref _wantedItem, wanted);
@@ -58,6 +58,8 @@ public sealed partial class ReadingWriter(
         {
             await Task.Delay(PollPeriod, cancel);
         }
+
+        return _progress.Item >= wanted;
     }
 
     /// <summary>Runs until cancelled. What is not stored by then stays in the journal for the next start.</summary>

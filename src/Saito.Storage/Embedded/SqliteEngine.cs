@@ -9,13 +9,16 @@ using SQLitePCL;
 namespace Saito.Storage.Embedded;
 
 /// <summary>One SQLite file. SQLite has one writer, so writes queue for one connection; reads run beside them.</summary>
-internal sealed class SqliteEngine(string path, KeyKind? wantedKey, string migrations) : Engine(wantedKey)
+internal sealed class SqliteEngine(string path, KeyKind? wantedKey, bool isArchive) : Engine(wantedKey)
 {
     // 8 KB pages suit both many series and long ones. The log is folded into the file, and cut back, at 32 MB.
     private const string WriterSettings = """
         PRAGMA page_size = 8192; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA cache_size = -24000;
         PRAGMA wal_autocheckpoint = 4096; PRAGMA journal_size_limit = 33554432; PRAGMA temp_store = MEMORY;
         """;
+
+    // Small writes, as the journal's syncs may have to queue behind them.
+    private const string ArchiveSettings = "PRAGMA wal_autocheckpoint = 64; PRAGMA cache_size = -4000;";
 
     private readonly string _readers = ConnectionString(path, SqliteOpenMode.ReadWrite, pooling: true);
     private readonly Lock _writing = new();
@@ -94,9 +97,9 @@ internal sealed class SqliteEngine(string path, KeyKind? wantedKey, string migra
             File.SetUnixFileMode(path, UnixFileMode.UserRead | UnixFileMode.UserWrite);
         }
 
-        _writer.Execute(WriterSettings);
+        _writer.Execute(WriterSettings + (isArchive ? ArchiveSettings : ""));
         using var shared = new SharedConnection(_writer);
-        return Migrate(DeployChanges.To.SqliteDatabase(shared), _writer, $"Saito.Storage.Embedded.{migrations}.", KeyVariables(keyIfNew, "BLOB"));
+        return Migrate(DeployChanges.To.SqliteDatabase(shared), _writer, $"Saito.Storage.Embedded.{(isArchive ? "Archive" : "")}Migrations.", KeyVariables(keyIfNew, "BLOB"));
     }
 
     protected override T ReadCore<T>(Func<DbConnection, T> read)

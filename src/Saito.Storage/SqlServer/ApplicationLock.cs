@@ -17,6 +17,9 @@ internal sealed class ApplicationLock(SqlConnection connection, string name) : I
 
     public static ApplicationLock? TryTake(SqlConnectionStringBuilder target, string name, TimeSpan wait)
     {
+        // Babelfish shares lock names among its databases.
+        name = $"{name}.{target.InitialCatalog.ToUpperInvariant()}";
+
         // A connection that silently reconnected would have lost the lock.
         var own = new SqlConnectionStringBuilder(target.ConnectionString) { Pooling = false, ConnectRetryCount = 0 };
         var connection = new SqlConnection(own.ConnectionString);

@@ -51,7 +51,7 @@ public sealed class ScheduleTests
         using var backend = new Backend(Backend.SqlServer);
         using var rig = new Rig(backend, archive: Nightly);
         using var otherStore = new Store(backend.Options);
-        using var other = new Archiver(otherStore, rig.Archive, rig.Clock, NullLogger<Archiver>.Instance);
+        using var other = new Archiver(otherStore, rig.Journal, rig.Archive, rig.Clock, NullLogger<Archiver>.Instance);
         rig.Archiver.RunDueJobs(CancellationToken.None);
         rig.SendAround(ArchiveRig.Midnight);
         var (readings, frames, othersSteps) = (rig.Readings(), rig.Frames(), 0);
