@@ -3,6 +3,7 @@ using Saito.Server.Commands;
 
 var saito = new RootCommand("Saito stores sensor readings from MQTT, and never loses one that it has acknowledged.")
 {
+    DemoCommand.Create(),
     ServeCommand.Create(),
     DeviceCommand.Create(),
     ExportCommand.Create(),

@@ -20,6 +20,8 @@ internal abstract class Engine(KeyKind? wantedKey) : IDisposable
     private volatile bool _prepared;
     private KeyKind _key;
 
+    public bool IsPrepared => _prepared;
+
     public KeyKind Key
     {
         get
@@ -122,11 +124,11 @@ internal abstract class Engine(KeyKind? wantedKey) : IDisposable
     /// <summary>Turns a failure of the database into advice, or returns null for any other exception.</summary>
     protected abstract StoreException? Explain(Exception error);
 
-    /// <summary>Runs the embedded scripts whose names start with <paramref name="scripts"/> and that have not run yet.</summary>
-    protected static KeyKind Migrate(UpgradeEngineBuilder builder, DbConnection connection, string scripts, IDictionary<string, string> variables)
+    /// <summary>Runs the embedded scripts in the folders <paramref name="scripts"/> that have not run yet.</summary>
+    protected static KeyKind Migrate(UpgradeEngineBuilder builder, DbConnection connection, string[] scripts, IDictionary<string, string> variables)
     {
         var upgrader = builder
-            .WithScriptsEmbeddedInAssembly(Assembly.GetExecutingAssembly(), name => name.StartsWith(scripts, StringComparison.Ordinal))
+            .WithScriptsEmbeddedInAssembly(Assembly.GetExecutingAssembly(), name => scripts.Any(folder => name.StartsWith($"Saito.Storage.{folder}.", StringComparison.Ordinal)))
             .WithVariables(variables)
             .WithTransaction()
             .LogToNowhere()

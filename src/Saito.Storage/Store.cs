@@ -1,13 +1,14 @@
 using Saito.Storage.Archive;
 using Saito.Storage.Catalog;
 using Saito.Storage.Embedded;
+using Saito.Storage.School;
 using Saito.Storage.SqlServer;
 using Saito.Storage.Tables;
 
 namespace Saito.Storage;
 
 /// <summary>Saito's database. Every call blocks, and fails only with <see cref="StoreException"/>.</summary>
-public sealed partial class Store : IDisposable
+public sealed class Store : IDisposable
 {
     private readonly Engine _engine;
 
@@ -20,11 +21,15 @@ public sealed partial class Store : IDisposable
         Rejects = new RejectTable(_engine);
         Settings = new SettingTable(_engine);
         Hot = new SampleTables(_engine, "", key: null);
+        School = new SchoolTables(_engine);
         Parts = new PartTable(_engine);
         Jobs = new JobTable(_engine);
     }
 
     public bool IsEmbedded { get; }
+
+    /// <summary>Whether the database has answered since start-up.</summary>
+    public bool IsPrepared => _engine.IsPrepared;
 
     public KeyKind Key => _engine.Key;
 
@@ -37,6 +42,8 @@ public sealed partial class Store : IDisposable
     public SettingTable Settings { get; }
 
     public SampleTables Hot { get; }
+
+    public SchoolTables School { get; }
 
     public PartTable Parts { get; }
 

@@ -12,7 +12,14 @@ public sealed class SaitoProcess(Child child, Api api) : IDisposable
     public Api Api => api;
 
     public static Child Launch(string dataFolder, params IEnumerable<string> options) =>
-        new(Program, ["serve", "--data", dataFolder, "--http-port", "0", "--mqtt-port", "0", .. options]);
+        new(Program, ["serve", "--data", dataFolder, "--mqtt-port", "0", .. options.Contains("--http-port") ? options : ["--http-port", "0", .. options]]);
+
+    /// <summary>The link that a start prints while there is no account, and that the demo prints.</summary>
+    public static async Task<string> WelcomeLinkAsync(Child child)
+    {
+        await Wait.UntilAsync(() => child.Output.Contains("/welcome?code=", StringComparison.Ordinal) || child.HasExited);
+        return child.Output.Split().FirstOrDefault(word => word.Contains("/welcome?code=", StringComparison.Ordinal)) ?? throw new InvalidOperationException(child.Errors + child.Output);
+    }
 
     public static async Task<SaitoProcess> StartAsync(string dataFolder, params IEnumerable<string> options)
     {

@@ -9,7 +9,7 @@ public sealed record StorageState(List<Space> Spaces, List<string> Warnings);
 /// <summary>Watches for what will cost readings later: something filling up, a missing archive, a failed job. It says so daily until that ends.</summary>
 public sealed partial class StorageWatch(Store store, ArchiveOptions options, string dataFolder, TimeProvider clock, ILogger<StorageWatch> log) : IDisposable
 {
-    private static readonly TimeSpan CheckPeriod = TimeSpan.FromMinutes(1);
+    private static readonly TimeSpan CheckPeriod = TimeSpan.FromMinutes(5);
     private static readonly TimeSpan ReminderPeriod = TimeSpan.FromDays(1);
 
     private readonly AutoResetEvent _wake = new(false);
@@ -20,12 +20,12 @@ public sealed partial class StorageWatch(Store store, ArchiveOptions options, st
     public StorageState Check()
     {
         var folder = new ArchiveFolder(options.Folder);
-        List<Space> spaces = [Disk.SpaceOf("the data volume", dataFolder)];
+        List<Space> spaces = [Probe("the data volume", dataFolder)];
         List<string> warnings = [];
         try
         {
             folder.EnsurePresent();
-            spaces.Add(Disk.SpaceOf("the archive volume", folder.Root));
+            spaces.Add(Probe("the archive volume", folder.Root));
         }
         catch (IOException error)
         {
@@ -64,6 +64,28 @@ public sealed partial class StorageWatch(Store store, ArchiveOptions options, st
             }
         }
         while (WaitHandle.WaitAny([stop.WaitHandle, _wake], CheckPeriod) != 0);
+    }
+
+    private Space Probe(string name, string folder)
+    {
+        var space = Disk.SpaceOf(name, folder);
+        try
+        {
+            using var file = new FileStream(Path.Combine(folder, $"probe-{Guid.NewGuid():N}.tmp"), FileMode.CreateNew, FileAccess.Write, FileShare.None, bufferSize: 0, FileOptions.DeleteOnClose);
+            var times = Enumerable.Range(0, 3).Select(_ =>
+            {
+                var start = clock.GetTimestamp();
+                RandomAccess.Write(file.SafeFileHandle, new byte[4096], 0);
+                Disk.Sync(file.SafeFileHandle);
+                return clock.GetElapsedTime(start).TotalMilliseconds;
+            });
+            return space with { SyncMilliseconds = times.Order().ElementAt(1) };
+        }
+        catch (Exception error) when (Disk.IsFailure(error))
+        {
+            // A full disk still has a size to report.
+            return space;
+        }
     }
 
     [LoggerMessage(LogLevel.Warning, "{Warning}")]

@@ -33,22 +33,25 @@ internal static class ApiServices
             {
                 var error = context.Features.Get<IExceptionHandlerFeature>()!.Error;
                 var detail = error.InnerException is System.Text.Json.JsonException json ? $"The body is not the JSON that this route takes. {json.Message}" : error.Message;
-                return TypedResults.Problem(StatusOf(error) is null ? null : detail, statusCode: StatusOf(error) ?? 500).ExecuteAsync(context);
+                return Problems.WriteAsync(context, StatusOf(error) ?? 500, StatusOf(error) is null ? null : detail);
             },
         });
-        app.UseStatusCodePages();
+        app.UseStatusCodePages(status => Problems.WriteAsync(status.HttpContext, status.HttpContext.Response.StatusCode, null));
         app.Use((context, next) =>
         {
             context.Response.Headers.CacheControl = "no-store";
             context.Response.Headers.XContentTypeOptions = "nosniff";
+            context.Response.Headers.ContentSecurityPolicy = "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
+            context.Response.Headers["Referrer-Policy"] = "same-origin";
             return next(context);
         });
     }
 
     public static void MapApi(this WebApplication app)
     {
-        app.MapOpenApi();
+        app.MapOpenApi().RequireAuthorization(Access.Policies.Monitor);
         app.MapStatus();
+        app.MapSchool();
         app.MapDevices();
         app.MapReadings();
         app.MapArchive();
@@ -57,6 +60,7 @@ internal static class ApiServices
     private static int? StatusOf(Exception error) => error switch
     {
         BadHttpRequestException request => request.StatusCode,
+        Classroom.SchoolException => StatusCodes.Status400BadRequest,
         StoreException or ArchiveException => StatusCodes.Status503ServiceUnavailable,
         _ => null,
     };

@@ -1,6 +1,7 @@
 using System.Buffers;
 using System.ComponentModel;
 using Saito.Pipeline.Queries;
+using Saito.Server.Access;
 
 namespace Saito.Server.Api;
 
@@ -17,9 +18,9 @@ internal static class ReadingRoutes
 
     public static void MapReadings(this IEndpointRouteBuilder routes)
     {
-        routes.MapGet("/api/readings", ReadingsAsync).Produces<ReadingInfo[]>(200, "application/json", Csv).ProducesProblem(400).ProducesProblem(503)
+        routes.MapGet("/api/readings", ReadingsAsync).RequireAuthorization(Policies.Read).AuditDevice().Produces<ReadingInfo[]>(200, "application/json", Csv).ProducesProblem(400).ProducesProblem(503)
             .WithSummary("Every matching reading, once, by device, channel and time. Send Accept: text/csv for CSV.");
-        routes.MapGet("/api/frames", FramesAsync).Produces<FrameInfo[]>(200, "application/json", Csv).ProducesProblem(400).ProducesProblem(503)
+        routes.MapGet("/api/frames", FramesAsync).RequireAuthorization(Policies.Read).AuditDevice().Produces<FrameInfo[]>(200, "application/json", Csv).ProducesProblem(400).ProducesProblem(503)
             .WithSummary("Every matching mat frame, by device and time.");
     }
 
@@ -33,9 +34,11 @@ internal static class ReadingRoutes
         [Description("ISO 8601, exclusive.")] string? to,
         [Description("Gives min, mean, max and count for each stretch of this length: 500ms, 10s, 5m, 1h, 1d.")] string? bucket)
     {
-        var pages = query.Readings(new ReadingFilter(QueryText.Name(device), QueryText.Name(channel), QueryText.Range(from, to)));
-        return QueryText.Duration(bucket, nameof(bucket)) is { } width ? StreamAsync(context, database, Buckets.Of(pages, width)) : StreamAsync(context, database, pages);
+        return StreamAsync(context, database, query.Readings(new ReadingFilter(QueryText.Name(device), QueryText.Name(channel), QueryText.Range(from, to))), bucket);
     }
+
+    public static Task StreamAsync(HttpContext context, DatabaseCalls database, IEnumerable<Page<double>> pages, string? bucket) =>
+        QueryText.Duration(bucket, nameof(bucket)) is { } width ? StreamAsync(context, database, Buckets.Of(pages, width)) : StreamAsync(context, database, pages);
 
     private static Task FramesAsync(HttpContext context, ReadingQuery query, DatabaseCalls database, string? device, string? from, string? to) =>
         StreamAsync(context, database, query.Frames(new ReadingFilter(QueryText.Name(device), null, QueryText.Range(from, to))));
@@ -44,7 +47,7 @@ internal static class ReadingRoutes
     private static async Task StreamAsync<T>(HttpContext context, DatabaseCalls database, IEnumerable<Page<T>> rows)
     {
         var cancel = context.RequestAborted;
-        var csv = context.Request.GetTypedHeaders().Accept.Any(type => type.MediaType.Equals(Csv, StringComparison.OrdinalIgnoreCase) && type.Quality != 0);
+        var csv = context.Request.Query["format"] == "csv" || context.Request.GetTypedHeaders().Accept.Any(type => type.MediaType.Equals(Csv, StringComparison.OrdinalIgnoreCase) && type.Quality != 0);
         var text = new RowText<T>(csv ? TextFormat.Csv : TextFormat.Json);
         var chunk = new ArrayBufferWriter<byte>();
         context.Response.ContentType = csv ? "text/csv; charset=utf-8" : "application/json; charset=utf-8";

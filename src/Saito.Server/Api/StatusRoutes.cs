@@ -1,6 +1,7 @@
 using Microsoft.AspNetCore.Http.HttpResults;
 using Saito.Pipeline.Journal;
 using Saito.Pipeline.Writing;
+using Saito.Server.Access;
 using Saito.Storage;
 using Saito.Storage.Catalog;
 
@@ -16,10 +17,10 @@ internal static class StatusRoutes
         routes.MapGet("/healthz", Health).AllowAnonymous().ProducesProblem(503)
             .WithSummary("200 while readings are accepted, also if the database is away.");
         routes.MapGet("/metrics", (Metrics metrics, CancellationToken cancel) => TypedResults.Stream(body => metrics.WriteAsync(body, cancel), Metrics.ContentType))
-            .Produces<string>(contentType: "text/plain").WithSummary("Prometheus metrics.");
-        routes.MapGet("/api/stats", (ReadingWriter writer) => writer.Counts)
+            .RequireAuthorization(Policies.Monitor).Produces<string>(contentType: "text/plain").WithSummary("Prometheus metrics.");
+        routes.MapGet("/api/stats", (ReadingWriter writer) => writer.Counts).RequireAuthorization(Policies.Monitor)
             .WithSummary("Readings since start-up. Received is the sum of the rest, and stored means committed to the database.");
-        routes.MapGet("/api/rejects", RejectsAsync).WithSummary("What was set aside, and why, newest first.");
+        routes.MapGet("/api/rejects", RejectsAsync).RequireAuthorization(Policies.Read).AuditDevice().WithSummary("What was set aside, and why, newest first.");
     }
 
     private static Results<ContentHttpResult, ProblemHttpResult> Health(JournalWriter journal) =>

@@ -1,6 +1,7 @@
 using Saito.Pipeline;
 using Saito.Server.Access;
 using Saito.Server.Api;
+using Saito.Server.Dashboard;
 using Saito.Server.Mqtt;
 
 namespace Saito.Server.Hosting;
@@ -13,10 +14,11 @@ internal static class SaitoHost
         var settings = Settings.From(configuration);
         Disk.CreateFolder(settings.Data);
 
-        var builder = WebApplication.CreateEmptyBuilder(new WebApplicationOptions { ContentRootPath = AppContext.BaseDirectory });
+        var builder = WebApplication.CreateEmptyBuilder(new WebApplicationOptions { ApplicationName = typeof(SaitoHost).Assembly.GetName().Name, ContentRootPath = AppContext.BaseDirectory });
         builder.Logging
             .AddFilter("Microsoft", LogLevel.Warning)
             .AddFilter(typeof(BearerAuthentication).FullName, LogLevel.Warning)
+            .AddFilter("Microsoft.AspNetCore.DataProtection", LogLevel.Error)
             .AddFilter("Microsoft.Extensions.Hosting.Internal.Host", LogLevel.Critical)
             .AddConfiguration(configuration.GetSection("Logging"))
             .AddSimpleConsole(console => (console.SingleLine, console.TimestampFormat) = (true, "yyyy-MM-dd HH:mm:ss "));
@@ -25,8 +27,10 @@ internal static class SaitoHost
             .AddSingleton(TimeProvider.System)
             .AddPipeline(settings)
             .AddMqtt()
-            .AddAccess()
-            .AddApi();
+            .AddClassroom(settings, configuration)
+            .AddAccess(settings)
+            .AddApi()
+            .AddDashboard();
         builder.AddListeners(settings);
         adjust?.Invoke(builder.Services);
 
@@ -34,10 +38,11 @@ internal static class SaitoHost
         app.Services.GetRequiredService<AdminToken>();
         app.UseApiErrors();
         app.UseMqttOverWebSockets();
+        app.UseAssets();
         app.UseRouting();
-        app.UseAuthentication();
-        app.UseAuthorization();
+        app.UseAccess();
         app.MapApi();
+        app.MapDashboard();
         return app;
     }
 }

@@ -19,7 +19,11 @@ internal sealed class SimulatedDevice(DeviceToken account, DeviceKind kind, Stud
     private readonly long _start = TimeProvider.System.UnixNow();
     private readonly long[] _sent = new long[kind.Groups.Length];
     private readonly ArrayBufferWriter<byte> _payload = new();
+    private double _nextFrame;
     private int _unacknowledged;
+
+    /// <summary>Whether it also sends a pressure picture once a second.</summary>
+    public bool SendsFrames { get; init; }
 
     public long Acknowledged { get; private set; }
 
@@ -101,6 +105,13 @@ internal sealed class SimulatedDevice(DeviceToken account, DeviceKind kind, Stud
                 }
 
                 json.WriteEndArray();
+            }
+
+            if (SendsFrames && elapsed >= _nextFrame)
+            {
+                json.WritePropertyName("grid");
+                JsonSerializer.Serialize(json, student.Grid(kind, first / hertz));
+                (_nextFrame, readings) = (elapsed + 1, readings + 1);
             }
 
             json.WriteEndObject();

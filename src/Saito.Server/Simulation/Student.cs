@@ -1,3 +1,5 @@
+using Saito.Storage.School;
+
 namespace Saito.Server.Simulation;
 
 /// <summary>
@@ -12,10 +14,28 @@ internal sealed class Student(int seed)
     private const double StandingEnds = 600;
     private const double LessonEnds = 1800;
 
-    /// <summary>What a sensor reads, <paramref name="seconds"/> into the lessons, rounded as a real one would.</summary>
-    public double Read(DeviceKind device, string channel, double seconds)
+    /// <summary>Where in the lesson the student is at a time, if a teacher decides that instead of the clock.</summary>
+    public Func<PhaseKind>? Phase { get; init; }
+
+    /// <summary>Changes a channel's value at a time, to stage an incident.</summary>
+    public Func<string, double, double, double>? Incident { get; init; }
+
+    /// <summary>A mat's pressure picture: two feet that follow the centre of pressure.</summary>
+    public int[][] Grid(DeviceKind mat, double seconds)
     {
-        var time = seconds % LessonEnds;
+        var (forward, side, load) = (Read(mat, "cop_x", seconds), Read(mat, "cop_y", seconds), Read(mat, "load", seconds));
+        double Pad(int row, int column, double atRow, double atColumn) => Math.Exp(-(Math.Pow(row - atRow, 2) / 5) - (Math.Pow(column - atColumn, 2) / 2.5));
+        double Foot(int row, int column, double at) => ((1 + (forward / 8)) * Pad(row, column, 4, at)) + ((1.2 - (forward / 8)) * Pad(row, column, 11, at));
+        return [.. Enumerable.Range(0, 16).Select(row => Enumerable.Range(0, 16)
+            .Select(column => (int)(load / 4 * (((1 - (side / 8)) * Foot(row, column, 4)) + ((1 + (side / 8)) * Foot(row, column, 11))))).ToArray())];
+    }
+
+    /// <summary>What a sensor reads, <paramref name="seconds"/> into the lessons, rounded as a real one would.</summary>
+    public double Read(DeviceKind device, string channel, double seconds) => Healthy(device, channel, seconds) is var value && Incident is null ? value : Incident(channel, seconds, value);
+
+    private double Healthy(DeviceKind device, string channel, double seconds)
+    {
+        var time = Phase?.Invoke() switch { null => seconds % LessonEnds, PhaseKind.Sitting => 0, PhaseKind.Movement => LessonEnds / 2, _ => SittingEnds };
         var sitting = time < SittingEnds;
         var effort = Math.Clamp((time - StandingEnds) / 120, 0, 1) * Math.Clamp((LessonEnds - time) / 120, 0, 1);
         var weight = 300 + (300 * Trait(1));

@@ -99,7 +99,7 @@ internal sealed class SqliteEngine(string path, KeyKind? wantedKey, bool isArchi
 
         _writer.Execute(WriterSettings + (isArchive ? ArchiveSettings : ""));
         using var shared = new SharedConnection(_writer);
-        return Migrate(DeployChanges.To.SqliteDatabase(shared), _writer, $"Saito.Storage.Embedded.{(isArchive ? "Archive" : "")}Migrations.", KeyVariables(keyIfNew, "BLOB"));
+        return Migrate(DeployChanges.To.SqliteDatabase(shared), _writer, isArchive ? ["Embedded.ArchiveMigrations"] : ["Embedded.Migrations", "School"], KeyVariables(keyIfNew, "BLOB"));
     }
 
     protected override T ReadCore<T>(Func<DbConnection, T> read)

@@ -67,7 +67,7 @@ internal sealed class SqlServerEngine(StoreOptions options) : Engine(options.Key
         var key = Migrate(
             DeployChanges.To.SqlDatabase(_target.ConnectionString).JournalToSqlTable("dbo", "SchemaVersions"),
             connection,
-            "Saito.Storage.SqlServer.Migrations.",
+            ["SqlServer.Migrations", "School"],
             Variables(keyIfNew, options.SqlArchivePath));
         PhysicalTuning.Run(connection, PhysicalTuning.AfterMigration(options.SqlArchivePath, _traits));
         return key;

@@ -3,6 +3,7 @@ using System.Reflection;
 using System.Text.RegularExpressions;
 using Microsoft.SqlServer.TransactSql.ScriptDom;
 using Saito.Storage;
+using Saito.Storage.School;
 using Saito.Storage.SqlServer;
 using Saito.Storage.Tables;
 
@@ -20,7 +21,7 @@ public sealed partial class TransactSqlTests
     [InlineData(SqlVersion.Sql170)]
     public void EveryStatementParsesFromSqlServer2014To2025(SqlVersion version)
     {
-        var statements = Constants().Concat(Migrations()).Concat(Generated()).ToList();
+        var statements = Constants().Concat(Migrations()).Concat(Generated()).Concat(OfRows()).ToList();
 
         Assert.True(statements.Count > 25, $"Found only {statements.Count} statements.");
         Assert.All(statements, sql =>
@@ -99,12 +100,19 @@ public sealed partial class TransactSqlTests
 
     private static IEnumerable<string> Migrations() =>
         from name in Storage.GetManifestResourceNames()
-        where name.Contains(".SqlServer.", StringComparison.Ordinal)
+        where !name.Contains(".Embedded.", StringComparison.Ordinal)
         from key in Enum.GetValues<KeyKind>()
         from archive in new[] { null, "/slow" }
         select SqlServerEngine.Variables(key, archive).Aggregate(
             new StreamReader(Storage.GetManifestResourceStream(name)!).ReadToEnd(),
             (sql, variable) => sql.Replace($"${variable.Key}$", variable.Value, StringComparison.Ordinal));
+
+    private static IEnumerable<string> OfRows() =>
+        from type in Storage.GetTypes()
+        where type.IsSubclassOf(typeof(SchoolRow)) && !type.IsAbstract
+        let row = RowSql.Of(type)
+        from sql in new[] { row.Save, row.Delete, row.Between("Id"), row.Swap("Id") }
+        select sql;
 
     private static IEnumerable<string> Generated() =>
         from edition in new[] { 2, 4, 5 }

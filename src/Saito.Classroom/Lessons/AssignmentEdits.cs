@@ -1,0 +1,47 @@
+using Saito.Classroom.Live;
+using Saito.Storage;
+using Saito.Storage.School;
+using static Saito.Classroom.SchoolException;
+
+namespace Saito.Classroom.Lessons;
+
+/// <summary>Says whose a device's readings are, span by span. No reading is ever moved, so any of it can be corrected later.</summary>
+public sealed class AssignmentEdits(School school, SchoolClock clock, LiveReadings live)
+{
+    /// <summary>From now on, in place of any like device that the student has. The readings up to now stay with whoever had the device.</summary>
+    public void Give(string device, long classId, long studentId) => school.Change((state, changes) =>
+    {
+        Unless(state.StudentsOf(classId).Any(student => student.Id == studentId), "That student is not in this class.");
+        var old = state.AssignmentOf(device);
+        if (old?.StudentId != studentId || old.ClassId != classId)
+        {
+            Unless(old is null || old.ClassId == classId || state.LessonOf(old.ClassId) is null, $"{device} is in use in another class's lesson.");
+            var now = clock.Now;
+            var ended = state.AssignmentsOf(studentId).Where(own => live.Of(device).Replaces(live.Of(own.Device))).Append(old).OfType<Assignment>();
+            changes.Save(ended.Select(assignment => assignment with { ToTime = now })).Add(new Assignment { Device = device, StudentId = studentId, ClassId = classId, FromTime = now });
+        }
+    });
+
+    public void TakeBack(string device, long classId) => school.Change((state, changes) =>
+        changes.Save(state.AssignmentOf(device) is { } old && old.ClassId == classId ? [old with { ToTime = clock.Now }] : []));
+
+    /// <summary>Changes whose a span was, or when it began or ended.</summary>
+    public void Correct(Assignment corrected) => school.Change((state, changes) =>
+    {
+        Unless(!corrected.Range.IsEmpty && corrected.FromTime <= clock.Now, "The span has to begin in the past, and end after it begins.");
+        Unless(corrected.IsOpen || corrected.ToTime <= clock.Now, "Leave the end empty while the student still has the device.");
+        Unless(state.StudentsOf(corrected.ClassId).Any(student => student.Id == corrected.StudentId), "That student is not in the class.");
+        var clash = During(corrected.Range).Find(other => other.Device == corrected.Device && other.Id != corrected.Id);
+        Unless(clash is null, $"{corrected.Device} was someone else's from {clock.DayAndTime(clash?.FromTime ?? 0)}. Correct that span first.");
+        changes.Save(corrected);
+    });
+
+    public void Remove(Assignment assignment) => school.Change((_, changes) => changes.Delete(assignment));
+
+    /// <summary>Newest first.</summary>
+    public List<Assignment> OfStudent(long studentId, TimeRange range) =>
+        [.. school.Tables.Where<Assignment>(nameof(Assignment.StudentId), studentId).Where(assignment => !assignment.Range.Within(range).IsEmpty).OrderByDescending(assignment => assignment.FromTime)];
+
+    public List<Assignment> During(TimeRange range) =>
+        school.Tables.Newest<Assignment>(nameof(Assignment.ToTime), range.From + 1, UnixTime.End).FindAll(assignment => !assignment.Range.Within(range).IsEmpty);
+}

@@ -1,0 +1,67 @@
+using System.Collections.Concurrent;
+using Saito.Pipeline.Payloads;
+using Saito.Storage;
+
+namespace Saito.Classroom.Live;
+
+public enum DeviceRole
+{
+    Unknown,
+    Band,
+    Garment,
+    Seat,
+    Mat,
+    Reader,
+}
+
+/// <summary>What a device has been sending.</summary>
+public sealed class LiveDevice(string name)
+{
+    private static readonly string[] SeatWords = ["seat", "chair", "cushion", "stool"];
+    private static readonly string[] TellingChannels = ["hr", "skin_temp", "core_temp", "bp_sys", "head_x", "cop_x", "grid"];
+
+    private long _countAtSample;
+
+    public ConcurrentDictionary<string, LiveChannel> Channels { get; } = new(concurrencyLevel: 1, capacity: 7, StringComparer.Ordinal);
+
+    public FrameAt? Frame { get; internal set; }
+
+    public double ReadingsPerSecond { get; private set; }
+
+    /// <summary>A seat and a mat send the same channels, so between those two only a name can tell.</summary>
+    public DeviceRole Role =>
+        Has(Badge.Channel) ? DeviceRole.Reader
+        : Has("head_x", "head_y", "head_z") ? DeviceRole.Garment
+        : Has("hr", "acc_x", "skin_temp", "spo2", "bp_sys") ? DeviceRole.Band
+        : Has("core_temp") ? DeviceRole.Garment
+        : !Has("cop_x", "cop_y", "load", "grid") ? DeviceRole.Unknown
+        : Channels.Keys.Append(name).Any(text => SeatWords.Any(word => text.Contains(word, StringComparison.OrdinalIgnoreCase))) ? DeviceRole.Seat : DeviceRole.Mat;
+
+    /// <summary>Whether the two measure the same thing, so that a student who gets one is no longer wearing the other.</summary>
+    public bool Replaces(LiveDevice other) => Role == other.Role && TellingChannels.Any(channel => Has(channel) && other.Has(channel));
+
+    public LiveChannel? Latest(string channel) => Channels.TryGetValue(channel, out var live) && live.Time > 0 ? live : null;
+
+    internal LiveChannel Channel(string channel) => Channels.GetOrAdd(channel, static name => new LiveChannel(keepsTrend: name == "hr"));
+
+    internal void SampleRate(long elapsed)
+    {
+        var count = Channels.Sum(channel => channel.Value.Count);
+        (ReadingsPerSecond, _countAtSample) = ((double)(count - _countAtSample) * UnixTime.Second / elapsed, count);
+    }
+
+    private bool Has(params ReadOnlySpan<string> channels)
+    {
+        foreach (var channel in channels)
+        {
+            if (Channels.ContainsKey(channel))
+            {
+                return true;
+            }
+        }
+
+        return false;
+    }
+}
+
+public sealed record FrameAt(long Time, string Grid);

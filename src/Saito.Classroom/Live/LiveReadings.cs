@@ -1,0 +1,74 @@
+using System.Collections.Concurrent;
+using Saito.Pipeline.Devices;
+using Saito.Pipeline.Ingest;
+using Saito.Storage;
+using Saito.Storage.Catalog;
+
+namespace Saito.Classroom.Live;
+
+/// <summary>The newest values of every device. Viewers read it at their own pace, so they cost ingestion nothing but their share of the processor.</summary>
+public sealed class LiveReadings : IReadingWatcher
+{
+    private const long RatePeriod = 5 * UnixTime.Second;
+
+    private readonly ConcurrentDictionary<string, LiveDevice> _devices = new(StringComparer.Ordinal);
+    private readonly Lock _growing = new();
+
+    // By Series.Index.
+    private LiveChannel?[] _channels = [];
+    private long _ratesSampledAt;
+
+    public IEnumerable<KeyValuePair<string, LiveDevice>> Devices => _devices;
+
+    public LiveDevice Of(string device) => _devices.GetOrAdd(device, static name => new LiveDevice(name));
+
+    /// <summary>Learns the channels from before this start, so that a device that is switched off still has its role.</summary>
+    public void Know(IEnumerable<SeriesName> series) => series.ToList().ForEach(name => Of(name.Device).Channel(name.Channel));
+
+    public void Watch(ReadOnlySpan<Series> series, ReadOnlySpan<Row> rows, ReadOnlySpan<FrameRow> frames, long receivedAt)
+    {
+        foreach (ref readonly var row in rows)
+        {
+            ChannelOf(series[row.Slot]).Add(row.Time, row.Value);
+        }
+
+        foreach (var frame in frames)
+        {
+            var device = Of(series[frame.Slot].Device.Name);
+            ChannelOf(series[frame.Slot]).Add(frame.Time, 0);
+            if (frame.Time > (device.Frame?.Time ?? 0))
+            {
+                device.Frame = new FrameAt(frame.Time, frame.Grid);
+            }
+        }
+    }
+
+    /// <summary>Brings the devices' rates up to date, if it is time. For one thread.</summary>
+    public void SampleRates(long now)
+    {
+        if (now - _ratesSampledAt is >= RatePeriod or < 0)
+        {
+            foreach (var (_, device) in _devices)
+            {
+                device.SampleRate(Math.Max(RatePeriod, now - _ratesSampledAt));
+            }
+
+            _ratesSampledAt = now;
+        }
+    }
+
+    private LiveChannel ChannelOf(Series series) => _channels is var channels && series.Index < channels.Length && channels[series.Index] is { } known ? known : Add(series);
+
+    private LiveChannel Add(Series series)
+    {
+        lock (_growing)
+        {
+            if (series.Index >= _channels.Length)
+            {
+                Array.Resize(ref _channels, Math.Max(64, series.Index * 2));
+            }
+
+            return _channels[series.Index] = Of(series.Device.Name).Channel(series.Channel);
+        }
+    }
+}

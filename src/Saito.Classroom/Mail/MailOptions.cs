@@ -1,0 +1,21 @@
+using MailKit.Security;
+
+namespace Saito.Classroom.Mail;
+
+/// <summary>The section <c>Mail</c> of the configuration.</summary>
+public sealed record MailOptions
+{
+    /// <summary>The SMTP server. Without one, letters stay in the outbox.</summary>
+    public string? Host { get; init; }
+
+    public int Port { get; init; } = 587;
+
+    /// <summary>If unset: TLS from the start on port 465, and otherwise a STARTTLS that the server may not decline.</summary>
+    public SecureSocketOptions? Security { get; init; }
+
+    public string? User { get; init; }
+
+    public string? Password { get; init; }
+
+    public string? From { get; init; }
+}

@@ -1,0 +1,105 @@
+using System.Net.Sockets;
+using MailKit;
+using MailKit.Net.Smtp;
+using MailKit.Security;
+using MimeKit;
+using Saito.Storage;
+using Saito.Storage.School;
+
+namespace Saito.Classroom.Mail;
+
+/// <summary>
+/// Sends the letters that wait. SMTP cannot tell a lost answer from a lost letter, so a letter is marked before it is
+/// handed over, and one whose fate is unknown is left to an admin rather than sent twice. Its calls block.
+/// </summary>
+public sealed class Outbox(School school, SchoolClock clock, MailOptions options)
+{
+    // News of an arrival is worse than none once the day is over.
+    private const long Lifetime = 12 * 60 * UnixTime.Minute;
+    private const long FirstRetry = 15 * UnixTime.Second;
+    private const long LongestRetry = 10 * UnixTime.Minute;
+    private const int TimeoutMilliseconds = 30_000;
+
+    public bool CanSend => !string.IsNullOrEmpty(options.Host);
+
+    public List<Letter> Newest(int limit) => school.Tables.Newest<Letter>(nameof(Letter.CreatedAt), 0, long.MaxValue, limit);
+
+    public void SendAgain(long id)
+    {
+        if (school.Tables.Find<Letter>(id) is { State: MailState.Sending or MailState.Failed } letter)
+        {
+            Save(letter with { State = MailState.Waiting, CreatedAt = clock.Now, DueAt = 0, Problem = null });
+        }
+    }
+
+    /// <summary>Throws <see cref="IOException"/> if the mail server cannot be used at all.</summary>
+    public void Send(CancellationToken stop)
+    {
+        var waiting = CanSend ? school.Tables.Where<Letter>(nameof(Letter.State), (int)MailState.Waiting).OrderBy(letter => letter.CreatedAt).ToList() : [];
+        waiting.FindAll(IsStale).ForEach(letter => Save(letter with { State = MailState.Failed, Problem = $"Not sent within 12 hours. {letter.Problem}" }));
+
+        // A correction must not overtake the letter that it corrects.
+        var due = waiting.Where(letter => !IsStale(letter)).DistinctBy(letter => (letter.Recipient, letter.PersonId)).Where(letter => letter.DueAt <= clock.Now).ToList();
+        if (due.Count == 0)
+        {
+            return;
+        }
+
+        using var smtp = new SmtpClient { Timeout = TimeoutMilliseconds };
+        try
+        {
+            smtp.Connect(options.Host!, options.Port, options.Security ?? (options.Port == 465 ? SecureSocketOptions.SslOnConnect : SecureSocketOptions.StartTls), stop);
+            if (options.User is not null)
+            {
+                smtp.Authenticate(options.User, options.Password ?? "", stop);
+            }
+        }
+        catch (Exception error) when (IsMailFailure(error))
+        {
+            due.ForEach(letter => school.Tables.TrySwap(Later(letter, error) with { Tries = letter.Tries + 1 }, nameof(Letter.Tries), letter.Tries));
+            throw new IOException($"Cannot use the mail server {options.Host}:{options.Port}. Check the Mail settings. {error.Message}", error);
+        }
+
+        foreach (var letter in due.TakeWhile(_ => smtp.IsConnected && !stop.IsCancellationRequested))
+        {
+            var claimed = letter with { State = MailState.Sending, Tries = letter.Tries + 1 };
+            if (school.Tables.TrySwap(claimed, nameof(Letter.Tries), letter.Tries))
+            {
+                Save(HandOver(smtp, claimed));
+            }
+        }
+    }
+
+    private Letter HandOver(SmtpClient smtp, Letter letter)
+    {
+        using var message = new MimeMessage { Subject = letter.Subject, Body = new TextPart("plain") { Text = letter.Body } };
+        message.From.Add(MailboxAddress.Parse(options.From!));
+        message.To.Add(new MailboxAddress("", letter.Recipient));
+        message.Headers.Add(HeaderId.AutoSubmitted, "auto-generated");
+        try
+        {
+            smtp.Send(message);
+            return letter with { State = MailState.Sent, Problem = null };
+        }
+        catch (SmtpCommandException refusal)
+        {
+            return (int)refusal.StatusCode < 500 ? Later(letter, refusal) : letter with { State = MailState.Failed, Problem = Short(refusal) };
+        }
+        catch (Exception error) when (IsMailFailure(error))
+        {
+            return letter with { Problem = Short(error) };
+        }
+    }
+
+    private Letter Later(Letter letter, Exception error) =>
+        letter with { State = MailState.Waiting, DueAt = clock.Now + Math.Min(LongestRetry, FirstRetry << Math.Min(letter.Tries, 10)), Problem = Short(error) };
+
+    private bool IsStale(Letter letter) => clock.Now - letter.CreatedAt > Lifetime;
+
+    private void Save(Letter letter) => school.Tables.Write(new Changes().Save(letter));
+
+    private static string Short(Exception error) => error.Message[..Math.Min(error.Message.Length, 500)];
+
+    private static bool IsMailFailure(Exception error) =>
+        error is IOException or SocketException or TimeoutException or NotSupportedException or CommandException or ProtocolException or AuthenticationException or SslHandshakeException or ServiceNotAuthenticatedException;
+}

@@ -1,0 +1,56 @@
+using System.Threading.RateLimiting;
+using Microsoft.AspNetCore.Identity;
+using Saito.Classroom;
+using Saito.Storage.School;
+using static Saito.Classroom.SchoolException;
+
+namespace Saito.Server.Access;
+
+/// <summary>Staff's passwords.</summary>
+internal sealed class Accounts(School school) : IDisposable
+{
+    public const int ShortestPassword = 10;
+
+    private static readonly PasswordHasher<string> Hasher = new();
+
+    // Checked for a name that does not exist, so that the time taken does not tell.
+    private static readonly Lazy<string> NobodysHash = new(() => Hasher.HashPassword("", Guid.NewGuid().ToString()));
+
+    // By address as well as name, so that guessing at a teacher's password cannot lock the teacher out.
+    private readonly PartitionedRateLimiter<(string Address, string Name)> _attempts = PartitionedRateLimiter.CreateChained(
+        PerMinute(60, attempt => attempt.Address),
+        PerMinute(6, attempt => $"{attempt.Address} {attempt.Name}"));
+
+    public static string Hash(string? password)
+    {
+        Unless(password?.Length is >= ShortestPassword and <= LongestName, $"A password needs at least {ShortestPassword} characters. A few words are easy to remember.");
+        return Hasher.HashPassword("", password);
+    }
+
+    public static Account New(SchoolState state, string? userName, string? password, bool isAdmin)
+    {
+        var name = Required(userName, "the user name");
+        Unless(Find(state, name) is null, $"There is already an account {name}.");
+        return new Account { UserName = name, PasswordHash = Hash(password), IsAdmin = isAdmin };
+    }
+
+    public Account SignIn(HttpContext context, string? userName, string? password)
+    {
+        var name = Line(userName, "the user name");
+        using var attempt = _attempts.AttemptAcquire(($"{context.Connection.RemoteIpAddress}", name.ToUpperInvariant()));
+        Unless(attempt.IsAcquired, "There have been too many attempts. Wait a minute, and try again.");
+        Unless(school.State.IsLoaded, "Saito cannot reach its database, so nobody can sign in yet. Readings are still being kept.");
+        var account = Find(school.State, name);
+        var matches = Hasher.VerifyHashedPassword("", account?.PasswordHash ?? NobodysHash.Value, password ?? "") != PasswordVerificationResult.Failed;
+        Unless(matches && account is { IsDisabled: false }, "The user name or password is wrong.");
+        return account;
+    }
+
+    public void Dispose() => _attempts.Dispose();
+
+    private static Account? Find(SchoolState state, string name) => state.Accounts.Values.FirstOrDefault(account => account.UserName.Equals(name, StringComparison.OrdinalIgnoreCase));
+
+    private static PartitionedRateLimiter<(string Address, string Name)> PerMinute(int most, Func<(string Address, string Name), string> key) =>
+        PartitionedRateLimiter.Create<(string, string), string>(attempt =>
+            RateLimitPartition.GetFixedWindowLimiter(key(attempt), _ => new FixedWindowRateLimiterOptions { PermitLimit = most, Window = TimeSpan.FromMinutes(1) }));
+}

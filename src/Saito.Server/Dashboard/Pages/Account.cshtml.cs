@@ -1,0 +1,22 @@
+using Microsoft.AspNetCore.Authentication;
+using Microsoft.AspNetCore.Authorization;
+using Microsoft.AspNetCore.Mvc;
+using Saito.Server.Access;
+using Saito.Storage.School;
+
+namespace Saito.Server.Dashboard.Pages;
+
+[Authorize(Policies.Staff)]
+internal sealed class AccountModel(Accounts accounts) : SaitoPage
+{
+    public async Task<IActionResult> OnPostSignOutAsync()
+    {
+        await HttpContext.SignOutAsync();
+        return LocalRedirect("/signin");
+    }
+
+    public Task<IActionResult> OnPostPasswordAsync(string? old, string? password) => ChangeAsync(
+        (_, changes) => changes.Save(accounts.SignIn(HttpContext, Viewer.Name, old) with { PasswordHash = Accounts.Hash(password), Stamp = SchoolRow.NextId() }),
+        "Changed their password",
+        then: "/signin");
+}

@@ -1,0 +1,50 @@
+using System.Security.Cryptography;
+using Microsoft.AspNetCore.Mvc;
+using Saito.Classroom;
+using Saito.Pipeline.Devices;
+using Saito.Server.Access;
+using Saito.Storage.School;
+
+namespace Saito.Server.Dashboard.Pages.Admin;
+
+internal sealed class AccountsModel : SaitoPage
+{
+    public (string Whose, string Text)? Secret { get; private set; }
+
+    public async Task OnPostAddAsync(string? userName, bool isAdmin)
+    {
+        var password = NewPassword();
+        await ChangeAsync((state, changes) => changes.Add(Accounts.New(state, userName, password, isAdmin)), $"Added the account {userName}");
+        Secret = ($"The password of {userName}", password);
+    }
+
+    /// <summary>Nobody changes their own account here, so one enabled admin is always left.</summary>
+    public async Task<IActionResult> OnPostChangeAsync(long? reset, long? disable, long? enable)
+    {
+        if (State.Accounts.GetValueOrDefault(reset ?? disable ?? enable ?? 0) is not { } account || account.Id == Viewer.AccountId)
+        {
+            return NotFound();
+        }
+
+        var password = NewPassword();
+        var done = await ChangeAsync(
+            (_, changes) => changes.Save((reset is null ? account with { IsDisabled = disable is not null } : account with { PasswordHash = Accounts.Hash(password) }) with { Stamp = SchoolRow.NextId() }),
+            $"{(reset is not null ? "Reset the password of" : disable is not null ? "Disabled" : "Enabled")} {account.UserName}");
+        Secret = ($"The new password of {account.UserName}", password);
+        return reset is null ? done : Page();
+    }
+
+    public async Task OnPostIssueAsync(string? name, TokenScope scope)
+    {
+        SchoolException.Unless(Viewer.AccountId != 0, "A token belongs to an admin's account, so sign in to issue one.");
+        var token = Tokens.New();
+        var row = new ApiToken { Name = SchoolException.Required(name, "what the token is for"), TokenHash = BearerAuthentication.HashOf(token), Scope = scope, IssuedBy = Viewer.AccountId };
+        await ChangeAsync((_, changes) => changes.Add(row), $"Issued the token {row.Name} ({scope})");
+        Secret = ($"The token for {row.Name}", token);
+    }
+
+    public Task<IActionResult> OnPostRevokeAsync(long token) => ChangeAsync((state, changes) => changes.Delete(state.Tokens.Where(one => one.Id == token)), "Revoked a token");
+
+    // Without the letters and digits that look alike, as it will be read out or copied by hand.
+    private static string NewPassword() => string.Join('-', Enumerable.Range(0, 4).Select(_ => RandomNumberGenerator.GetString("abcdefghjkmnpqrstuvwxyz23456789", 4)));
+}

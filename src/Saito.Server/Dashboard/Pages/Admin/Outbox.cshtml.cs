@@ -1,0 +1,16 @@
+using Microsoft.AspNetCore.Mvc;
+using Saito.Classroom.Mail;
+using Saito.Storage.School;
+
+namespace Saito.Server.Dashboard.Pages.Admin;
+
+internal sealed class OutboxModel(Outbox outbox) : SaitoPage
+{
+    public bool CanSend => outbox.CanSend;
+
+    public List<Letter> Letters { get; private set; } = [];
+
+    public Task<IActionResult> OnPostAsync(long letter) => ChangeAsync(() => outbox.SendAgain(letter), "Sent a letter again");
+
+    protected override async Task LoadAsync() => Letters = await QueryAsync(() => outbox.Newest(200));
+}

@@ -1,0 +1,30 @@
+using Saito.Classroom.Live;
+using Saito.Pipeline.Archiving;
+using Saito.Pipeline.Journal;
+using Saito.Pipeline.Writing;
+using Saito.Server.Commands;
+using Saito.Server.Mqtt;
+
+namespace Saito.Server.Dashboard.Pages.Admin;
+
+/// <summary>Made from memory alone, as it matters most when the database is away.</summary>
+internal sealed class StatusModel(JournalWriter journal, ReadingWriter writer, MqttListener mqtt, LiveReadings live, StorageWatch watch) : SaitoPage
+{
+    public StorageState Storage => watch.Latest;
+
+    public IEnumerable<string> Problems =>
+        new[] { journal.Problem, journal.IsFull ? "The journal is full, so devices have to wait." : null, writer.Problem }.OfType<string>().Concat(Storage.Warnings);
+
+    public IEnumerable<(string Name, string Value)> Figures =>
+    [
+        ("Readings a second", $"{live.Devices.Sum(device => device.Value.ReadingsPerSecond):N0}"),
+        ("Waiting for the database", $"{writer.Counts.Waiting:N0}"),
+        ("Stored since start-up", $"{writer.Counts.Stored:N0}"),
+        ("Duplicates", $"{writer.Counts.Duplicates:N0}"),
+        ("Rejected", $"{writer.Counts.Rejected:N0}"),
+        ("Urgent flushes", $"{writer.UrgentFlushes:N0}"),
+        ("Normal flushes", $"{writer.NormalFlushes:N0}"),
+        ("Journal", Terminal.Size(journal.SizeBytes)),
+        ("Connections", $"{mqtt.Connections:N0}"),
+    ];
+}

@@ -1,0 +1,17 @@
+using Microsoft.AspNetCore.Authorization;
+using Microsoft.AspNetCore.Mvc;
+using Saito.Server.Access;
+
+namespace Saito.Server.Dashboard.Pages;
+
+[Authorize(Policies.Staff)]
+internal sealed class IndexModel : SaitoPage
+{
+    /// <summary>A teacher goes straight to the class that they are teaching, or to their only one.</summary>
+    public IActionResult OnGet(bool all)
+    {
+        var own = State.ClassesOf(Viewer.AccountId).ToList();
+        var likely = own.Count == 1 ? own : own.FindAll(one => State.LessonOf(one.Id) is not null);
+        return !all && likely is [var only] ? LocalRedirect($"/classes/{only.Id}") : Page();
+    }
+}

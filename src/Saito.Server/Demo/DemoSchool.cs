@@ -1,0 +1,78 @@
+using Saito.Classroom;
+using Saito.Classroom.Attendance;
+using Saito.Classroom.Lessons;
+using Saito.Pipeline;
+using Saito.Pipeline.Devices;
+using Saito.Server.Access;
+using Saito.Server.Api;
+using Saito.Server.Commands;
+using Saito.Server.Simulation;
+using Saito.Storage;
+using Saito.Storage.School;
+
+namespace Saito.Server.Demo;
+
+/// <summary>Three classes of made-up students who share one cupboard of devices. The first class is in its sitting meditation.</summary>
+internal sealed class DemoSchool(School school, SchoolClock clock, DeviceAccounts devices, CheckIns checkIns, Store store)
+{
+    private const int SittingStep = 1;
+
+    private static readonly string[] ClassNames = ["Cranes", "Tigers", "Willows"];
+    private static readonly string[] FirstNames = "Amara Ben Chloé Diego Elif Finn Grace Hiro Isla Jamal Kai Lena Mateo Nia Omar Priya Quinn Rosa Sam Tariq Uma Vik Wren Zoë".Split(' ');
+
+    private readonly List<SchoolClass> _classes = [];
+
+    public static string DeviceName(DeviceKind kind, int seat) => $"{kind.Name}-{seat + 1}";
+
+    public void Found(long adminId)
+    {
+        school.Change((_, changes) =>
+        {
+            changes.Add(new Account { Id = adminId, UserName = "demo", PasswordHash = Accounts.Hash(Tokens.New()), IsAdmin = true });
+            foreach (var (number, name) in ClassNames.Index())
+            {
+                _classes.Add(new SchoolClass { Name = name });
+                changes.Add(_classes[^1], new Member { ClassId = _classes[^1].Id, MemberId = adminId });
+                changes.Add(Enumerable.Range(1, 5).Select(day => new Slot { ClassId = _classes[^1].Id, DayOfWeek = (DayOfWeek)day, StartMinute = 510 + (150 * number), EndMinute = 630 + (150 * number) }));
+                Enumerable.Range(0, Student.PerClass + 2).ToList().ForEach(seat => Enrol(changes, number, seat));
+            }
+        });
+        school.Change((state, changes) =>
+        {
+            var lesson = new Lesson { ClassId = _classes[0].Id, FromTime = clock.Now - UnixTime.Minute };
+            var plan = state.PlanOf(lesson.ClassId);
+            changes.Add(lesson, LessonEdits.Taught(lesson, plan, 0, lesson.FromTime), LessonEdits.Taught(lesson, plan, SittingStep, clock.Now));
+            changes.Add(DemoHistory.Assignments(state, lesson));
+            changes.Add(state.PeopleOf(lesson.ClassId).Select(person => CheckIns.Row(person.Id, clock.Today, lesson.FromTime, "reader")));
+        });
+        checkIns.SetHeadCount(_classes[0].Id, Student.PerClass, aides: 2);
+    }
+
+    /// <summary>Runs the class in progress, and meanwhile fills in the weeks before it.</summary>
+    public Task RunAsync(ServerClient server, CancellationToken stop)
+    {
+        // One band more than there are students, so that there is a device to hand out.
+        var simulated =
+            from seat in Enumerable.Range(0, Student.PerClass + 1)
+            let student = new Student(seat) { Phase = () => school.State.Lessons.Select(lesson => school.State.PhaseOf(lesson.ClassId)?.Kind).FirstOrDefault() ?? PhaseKind.Other }
+            from kind in DeviceKind.All.Take(seat < Student.PerClass ? DeviceKind.All.Length : 1)
+            let name = DeviceName(kind, seat)
+            select new SimulatedDevice(new DeviceToken(name, devices.Create(name, gateway: false)!), kind, student, speed: 1) { SendsFrames = kind.Name == "mat" };
+        return Task.WhenAll([.. simulated.Select(device => device.RunAsync(server, stop)), Blocking.Run(() => new DemoHistory(school, clock, store).Write(_classes, stop))]);
+    }
+
+    private void Enrol(Changes changes, int classNumber, int seat)
+    {
+        var number = (classNumber * (Student.PerClass + 2)) + seat;
+        var person = new Person
+        {
+            Name = $"{FirstNames[number % FirstNames.Length]} {(char)('A' + (number * 7 % 25))}.",
+            IsAide = seat >= Student.PerClass,
+            BornDay = seat >= Student.PerClass ? null : clock.Today.AddYears(-12 - (number % 4)).AddDays(-number * 5).DayNumber,
+            Badge = $"{1000 + number}",
+            Notes = seat == 2 ? "Prone to sudden tachycardia. Prefers a quiet voice." : "",
+        };
+        changes.Add(person, new Member { ClassId = _classes[classNumber].Id, MemberId = person.Id });
+        changes.Add(person.IsAide ? [] : [new Contact { PersonId = person.Id, Name = "Parent", Email = $"parent{number}@example.org", Notify = true }]);
+    }
+}

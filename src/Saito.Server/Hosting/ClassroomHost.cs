@@ -1,0 +1,100 @@
+using Saito.Classroom;
+using Saito.Classroom.Access;
+using Saito.Classroom.Attendance;
+using Saito.Classroom.Lessons;
+using Saito.Classroom.Live;
+using Saito.Classroom.Mail;
+using Saito.Pipeline;
+using Saito.Pipeline.Writing;
+using Saito.Server.Access;
+using Saito.Storage;
+
+namespace Saito.Server.Hosting;
+
+/// <summary>Runs the school's chores. Each has a thread, so that a mail server that hangs holds up nothing else.</summary>
+internal sealed partial class ClassroomHost(
+    Store store, School school, SchoolClock clock, LiveReadings live, LessonEdits lessons, CheckIns checkIns, ArrivalMail arrivals, Outbox outbox, AuditLog audit,
+    ReadingWriter writer, WelcomeLink welcome, Workers workers, IHostApplicationLifetime lifetime, TimeProvider time, ILogger<ClassroomHost> log) : IHostedService
+{
+    private static readonly TimeSpan Period = TimeSpan.FromSeconds(1);
+    private static readonly TimeSpan SlowPeriod = TimeSpan.FromSeconds(5);
+
+    private long _scansRead = -1;
+    private long _arrivalsWrittenAt;
+
+    public Task StartAsync(CancellationToken cancellationToken)
+    {
+        // A database that is away has already been reported, and must not hold up the readings a second time.
+        if (store.IsPrepared)
+        {
+            Refresh();
+        }
+
+        Every(Period, "Counting rates", _ => live.SampleRates(clock.Now));
+        Every(Period, "Reading the roster", _ => Refresh());
+        Every(Period, "Recording arrivals", RecordArrivals);
+        Every(SlowPeriod, "Sending mail", outbox.Send);
+        lifetime.ApplicationStarted.Register(() =>
+        {
+            if (school.State is { IsLoaded: true, Accounts.Count: 0 } && welcome.DemoAccount is null)
+            {
+                var link = welcome.Url;
+                LogWelcome(log, link);
+            }
+        });
+        return Task.CompletedTask;
+    }
+
+    public Task StopAsync(CancellationToken cancellationToken) =>
+        Task.WhenAny(Blocking.Run(audit.Flush), Task.Delay(SlowPeriod, CancellationToken.None));
+
+    private void Refresh()
+    {
+        if (!school.State.IsLoaded)
+        {
+            live.Know(store.Series.Find().Select(series => series.Name));
+        }
+
+        school.Refresh();
+        lessons.EndForgotten();
+        audit.Flush();
+    }
+
+    private void RecordArrivals(CancellationToken stop)
+    {
+        var scans = checkIns.Scans;
+        if (school.State.People.Count == 0 || (scans == _scansRead && time.GetElapsedTime(_arrivalsWrittenAt) < SlowPeriod))
+        {
+            return;
+        }
+
+        // Nobody is reported missing while their scan may still be in the journal.
+        if (scans == _scansRead || writer.CatchUpAsync(SlowPeriod, stop).GetAwaiter().GetResult())
+        {
+            checkIns.ReadScans(scans);
+            arrivals.Write();
+            (_scansRead, _arrivalsWrittenAt) = (scans, time.GetTimestamp());
+        }
+    }
+
+    private void Every(TimeSpan period, string work, Action<CancellationToken> chore) => workers.Start(stop =>
+    {
+        var outage = new Outage(work, time, log);
+        while (!stop.WaitHandle.WaitOne(period))
+        {
+            try
+            {
+                chore(stop);
+                outage.Succeeded();
+            }
+            catch (Exception error) when (!stop.IsCancellationRequested)
+            {
+                // No chore is worth stopping the readings for.
+                outage.Failed(error);
+            }
+        }
+    });
+
+    [LoggerMessage(LogLevel.Information, "There is no account yet. Open this link to make the admin's. It works once: {Link}")]
+    private static partial void LogWelcome(ILogger log, Uri link);
+}

@@ -1,0 +1,46 @@
+using Microsoft.Playwright;
+
+namespace Saito.EndToEnd.Tests.Browser;
+
+public sealed class DemoTests
+{
+    [Fact]
+    public async Task TheDemosLinkOpensALiveClassAndEveryPageIsAccessibleOnAnyScreen()
+    {
+        await using var chromium = await PageChecks.StartChromiumAsync();
+        using var temporary = new Scratch();
+        using var demo = new Child(SaitoProcess.Program, ["demo", "--http-port", "0", "--mqtt-port", "0"], new Dictionary<string, string> { ["TMPDIR"] = temporary.Path });
+        var page = await chromium.OpenAsync(await SaitoProcess.WelcomeLinkAsync(demo));
+        await Wait.UntilAsync(async () => await page.Locator(".tile[data-state=live]").CountAsync() == 16);
+        var (room, student) = (new Uri(page.Url).AbsolutePath, await page.Locator(".tile").First.GetAttributeAsync("href"));
+        await Wait.UntilAsync(async () => await page.GotoAsync($"{room}/lessons") is not null && await page.Locator(".choice").CountAsync() == 7);
+        var lesson = await page.Locator(".choice").Nth(1).GetAttributeAsync("href");
+
+        (string Name, string Path, string Text)[] pages =
+        [
+            ("class", room, "● Live"), ("arrival", $"{room}/arrival", "The counts match"), ("devices", $"{room}/devices", "band-17"), ("give", "/devices/band-17", "Wrist band"),
+            ("lesson", lesson!, "Warm-up"), ("plan", $"{room}/plan", "Save the plan"), ("projector", $"{room}/projector", "Sitting meditation"),
+            ("student", student!, "A stronger colour"), ("past", $"{student}?lesson={lesson!.Split('/')[^1]}", "Heart rate from"), ("spans", $"{student}/devices", "Correct it"),
+            ("classes", "/?all=true", "Tigers"), ("status", "/admin", "Urgent flushes"), ("roster", "/admin/roster", "Amara"), ("person", $"/admin/roster/{student!.Split('/')[^1]}", "Contact 1"),
+            ("timetable", $"/admin{room}", "Teachers"), ("holidays", "/admin/classes", "Holidays"), ("cupboard", "/admin/devices", "Garment"), ("labels", "/admin/labels", "mat-16"),
+            ("accounts", "/admin/accounts", "API tokens"), ("archive", "/admin/archive", "No job"), ("rejects", "/admin/rejects", "Nothing has been"),
+            ("outbox", "/admin/outbox", "No mail server"), ("audit", "/admin/audit", "Viewed charts"), ("account", "/account", "Sign out"),
+        ];
+        foreach (var (screen, width, scheme) in new[] { ("tablet", 1180, ColorScheme.Light), ("phone", 390, ColorScheme.Dark) })
+        {
+            await page.SetViewportSizeAsync(width, 820);
+            await page.EmulateMediaAsync(new() { ColorScheme = scheme });
+            foreach (var (name, path, text) in pages)
+            {
+                await page.GotoAsync(path);
+                await page.SeeAsync(text);
+                await page.CheckAsync($"{screen}-{name}");
+            }
+        }
+
+        Assert.Empty(chromium.Errors);
+        Assert.Equal(0, await demo.StopAsync());
+        Assert.DoesNotMatch("fail:|crit:", demo.Output);
+        Assert.Empty(Directory.GetDirectories(temporary.Path, "saito-demo-*"));
+    }
+}

@@ -1,0 +1,153 @@
+using System.Net;
+using System.Reflection;
+using System.Text.RegularExpressions;
+using Microsoft.AspNetCore.Razor.Hosting;
+using Microsoft.Data.Sqlite;
+using Saito.EndToEnd.Tests.Support;
+
+namespace Saito.EndToEnd.Tests;
+
+/// <summary>A school of two classes, with a teacher of the first.</summary>
+public sealed partial class StaffAccessTests : IAsyncLifetime
+{
+    private Scratch Folder { get; } = new();
+
+    private SaitoProcess Saito { get; set; } = null!;
+
+    private Staff Admin { get; set; } = null!;
+
+    private Staff Teacher { get; set; } = null!;
+
+    private (long Class, long Student)[] Classes { get; set; } = [];
+
+    private string TeacherId { get; set; } = "";
+
+    public async ValueTask InitializeAsync()
+    {
+        Saito = await SaitoProcess.StartAsync(Folder.Path);
+        Admin = await Staff.FirstAdminAsync(Saito);
+        var added = await Admin.SubmitAsync("/admin/accounts?handler=Add", ("userName", "teacher"));
+        TeacherId = Regex.Match(added, "name=\"reset\" value=\"([0-9]+)").Groups[1].Value;
+        await Admin.SubmitAsync("/admin/classes/0", ("name", "Cranes"), ("grace", 15), ("teachers", TeacherId));
+        await Admin.SubmitAsync("/admin/classes/0", ("name", "Tigers"), ("grace", 15));
+        foreach (var one in (await Saito.Api.GetAsync("/api/classes")).AsArray())
+        {
+            await Admin.SubmitAsync("/admin/roster/0", ("name", $"Student of {one!["name"]}"), ("classes", one["id"]!));
+        }
+
+        Classes = [.. (await Saito.Api.GetAsync("/api/classes")).AsArray().Select(one => ((long)one!["id"]!, (long)one["students"]![0]!["id"]!))];
+        Teacher = new Staff(Saito.Api.Http.BaseAddress!);
+        await Teacher.SubmitAsync("/signin", ("userName", "teacher"), ("password", Staff.SecretOf(added)));
+    }
+
+    public ValueTask DisposeAsync()
+    {
+        Array.ForEach<IDisposable>([Teacher, Admin, Saito, Folder], part => part.Dispose());
+        return ValueTask.CompletedTask;
+    }
+
+    [Fact]
+    public async Task ATeacherGetsNoPageRouteOrStreamOfAnotherClassOrOfAnAdmin()
+    {
+        var pages = typeof(Server.Hosting.Settings).Assembly.GetTypes().SelectMany(type => type.GetCustomAttributes<RazorCompiledItemMetadataAttribute>())
+            .Where(item => item.Key == "RouteTemplate").Select(item => item.Value);
+        var routes = (await Saito.Api.GetAsync("/openapi/v1.json"))["paths"]!.AsObject().Where(path => path.Value!["get"] is not null).Select(path => path.Key);
+        string[] anyones = ["/", "/signin", "/account", "/healthz", "/api/classes", "/api/alerts/live"];
+        var guarded = pages.Concat(routes).Except(anyones).ToList();
+        Assert.Contains("/classes/{id:long}/arrival", guarded);
+
+        foreach (var template in guarded)
+        {
+            string PathFor((long Class, long Student) one) => Parameter().Replace(template, $"{(template.Contains("students", StringComparison.Ordinal) ? one.Student : one.Class)}");
+            Assert.True(await StatusAsync(Teacher.Http, PathFor(Classes[1])) is HttpStatusCode.Forbidden or HttpStatusCode.NotFound, template);
+            if (Regex.IsMatch(template, @"^(/api)?/(classes|students)/\{id[^{]*$"))
+            {
+                Assert.Equal((template, HttpStatusCode.OK), (template, await StatusAsync(Teacher.Http, PathFor(Classes[0]))));
+            }
+        }
+
+        await Saito.Api.AddDeviceAsync("band");
+        Assert.Single(System.Text.Json.Nodes.JsonNode.Parse(await Teacher.Http.GetStringAsync("/api/classes"))!.AsArray());
+        Assert.Equal(HttpStatusCode.NotFound, (await Teacher.PostAsync("/account", $"/classes/{Classes[1].Class}?handler=Start")).StatusCode);
+        Assert.Equal(HttpStatusCode.NotFound, (await Teacher.PostAsync("/account", $"/classes/{Classes[0].Class}/arrival?handler=Tap", ("arrive", Classes[1].Student))).StatusCode);
+        Assert.Contains("not in this class", await Teacher.SubmitAsync("/devices/band", ("classId", Classes[0].Class), ("studentId", Classes[1].Student)), StringComparison.Ordinal);
+    }
+
+    [Theory]
+    [InlineData("disable")]
+    [InlineData("reset")]
+    public async Task DisablingOrResettingAnAccountEndsItsStreamAndItsSignIn(string change)
+    {
+        using var stream = new StreamReader(await Teacher.Http.GetStreamAsync($"/api/classes/{Classes[0].Class}/live"));
+        Assert.Contains("noDevice", await stream.ReadLineAsync(), StringComparison.Ordinal);
+
+        await Admin.SubmitAsync("/admin/accounts?handler=Change", (change, TeacherId));
+
+        await stream.ReadToEndAsync().WaitAsync(Wait.Patience);
+        Assert.Equal(HttpStatusCode.Unauthorized, await StatusAsync(Teacher.Http, "/api/classes"));
+    }
+
+    [Fact]
+    public async Task ATokenDoesWhatItsScopeSaysUntilItIsRevoked()
+    {
+        string[] paths = ["/metrics", "/api/readings", $"/api/students/{Classes[1].Student}/readings", "/api/devices"];
+        using var http = new HttpClient { BaseAddress = Admin.Http.BaseAddress };
+        foreach (var (scope, allowed) in new[] { ("Monitor", 1), ("Read", 3), ("Admin", 4) })
+        {
+            var page = await Admin.SubmitAsync("/admin/accounts?handler=Issue", ("name", scope), ("scope", scope));
+            http.DefaultRequestHeaders.Authorization = new("Bearer", Staff.SecretOf(page));
+            Assert.Equal(paths.Select((_, index) => index < allowed ? HttpStatusCode.OK : HttpStatusCode.Forbidden), [.. await Task.WhenAll(paths.Select(path => StatusAsync(http, path)))]);
+
+            await Admin.SubmitAsync("/admin/accounts?handler=Revoke", ("token", Regex.Match(page, "name=\"token\" value=\"([0-9]+)").Groups[1].Value));
+            Assert.Equal(HttpStatusCode.Unauthorized, await StatusAsync(http, "/metrics"));
+        }
+
+        Assert.Matches("token Read</td><td>Exported readings", await Admin.Http.GetStringAsync($"/admin/audit?student={Classes[1].Student}"));
+    }
+
+    [Fact]
+    public async Task GuessesAreLimitedForgedRequestsFailAndTheWelcomeLinkWorksOnce()
+    {
+        using var stranger = new Staff(Admin.Http.BaseAddress!);
+        for (var guess = 0; guess < 6; guess++)
+        {
+            Assert.Contains("password is wrong", await stranger.SubmitAsync("/signin", ("userName", "admin"), ("password", "guess")), StringComparison.Ordinal);
+        }
+
+        Assert.Contains("too many attempts", await stranger.SubmitAsync("/signin", ("userName", "ADMIN"), ("password", Staff.Password)), StringComparison.Ordinal);
+        Assert.Contains("has been used", await stranger.SubmitAsync(await SaitoProcess.WelcomeLinkAsync(Saito.Child), ("userName", "second"), ("password", Staff.Password)), StringComparison.Ordinal);
+        Assert.Equal(HttpStatusCode.Unauthorized, await StatusAsync(stranger.Http, "/api/classes"));
+        Assert.Equal(HttpStatusCode.BadRequest, (await Admin.Http.PostAsync("/api/archive/jobs", null)).StatusCode);
+        Assert.Equal(HttpStatusCode.BadRequest, (await Admin.Http.PostAsync($"/classes/{Classes[0].Class}?handler=Start", null)).StatusCode);
+    }
+
+    [Fact]
+    public async Task TilesGoOnWhileTheDatabaseIsAwayAndTheProjectorGetsNoneOfThem()
+    {
+        using var band = Peer.Connect(Saito.Api.MqttPort, await Saito.Api.AddDeviceAsync("band"));
+        await Teacher.SubmitAsync("/devices/band", ("classId", Classes[0].Class), ("studentId", Classes[0].Student));
+        using var locker = new SqliteConnection($"Data Source={Folder["saito.db"]};Pooling=False");
+        locker.Open();
+        using var transaction = locker.BeginTransaction();
+
+        band.Publish("saito/band/hr", "91");
+        band.Publish("saito/band", $$"""{"ts":{{DateTimeOffset.UtcNow.AddSeconds(-60).ToUnixTimeSeconds()}},"hr":70}""");
+
+        Assert.Equal(HttpStatusCode.OK, await StatusAsync(Teacher.Http, $"/classes/{Classes[0].Class}"));
+        using var live = new StreamReader(await Teacher.Http.GetStreamAsync($"/api/classes/{Classes[0].Class}/live"));
+        var picture = "";
+        await Wait.UntilAsync(async () => (picture = (await live.ReadLineAsync())!).Contains("\"databaseAway\":true", StringComparison.Ordinal));
+        Assert.Contains("\"hr\":{\"value\":91", picture, StringComparison.Ordinal);
+        using var projector = new StreamReader(await Teacher.Http.GetStreamAsync($"/api/classes/{Classes[0].Class}/phase"));
+        Assert.Contains("\"tiles\":null", await projector.ReadLineAsync(), StringComparison.Ordinal);
+    }
+
+    private static async Task<HttpStatusCode> StatusAsync(HttpClient http, string path)
+    {
+        using var response = await http.GetAsync(path, HttpCompletionOption.ResponseHeadersRead);
+        return response.StatusCode;
+    }
+
+    [GeneratedRegex(@"\{[^}]+\}")]
+    private static partial Regex Parameter();
+}

@@ -1,0 +1,38 @@
+using Microsoft.Playwright;
+
+namespace Saito.Harness;
+
+/// <summary>The machine's own Chromium, headless.</summary>
+public sealed class Chromium(IPlaywright playwright, IBrowser browser) : IAsyncDisposable
+{
+    public const string Absent = "chromium is not on the PATH.";
+
+    public static readonly string? Program = Child.Find("chromium");
+
+    /// <summary>Script errors and breaches of the content policy, from all pages.</summary>
+    public List<string> Errors { get; } = [];
+
+    public static async Task<Chromium> StartAsync()
+    {
+        var playwright = await Playwright.CreateAsync();
+        return new Chromium(playwright, await playwright.Chromium.LaunchAsync(new() { ExecutablePath = Program ?? throw new FileNotFoundException(Absent) }));
+    }
+
+    /// <summary>A page with cookies of its own, the size of a tablet.</summary>
+    public async Task<IPage> OpenAsync(string url)
+    {
+        var page = await browser.NewPageAsync(new() { BaseURL = url, ViewportSize = new() { Width = 1180, Height = 820 } });
+        page.SetDefaultTimeout((float)Wait.Patience.TotalMilliseconds);
+        page.PageError += (_, error) => Errors.Add(error);
+        page.Console += (_, message) => Errors.AddRange(message.Text.Contains("Content Security Policy", StringComparison.Ordinal) ? [message.Text] : []);
+        page.Dialog += (_, dialog) => dialog.AcceptAsync();
+        await page.GotoAsync(url);
+        return page;
+    }
+
+    public async ValueTask DisposeAsync()
+    {
+        await browser.DisposeAsync();
+        playwright.Dispose();
+    }
+}

@@ -1,0 +1,161 @@
+using System.Buffers;
+using System.Collections.Concurrent;
+using System.Net;
+using System.Net.NetworkInformation;
+using System.Net.Sockets;
+using MailKit.Security;
+using MimeKit;
+using Saito.Classroom.Attendance;
+using Saito.Classroom.Mail;
+using Saito.Storage.School;
+using SmtpServer;
+using SmtpServer.Protocol;
+using SmtpServer.Storage;
+
+namespace Saito.Tests.Classroom;
+
+public sealed class ArrivalMailTests : IDisposable
+{
+    private readonly Mailbox _mailbox = new();
+    private readonly CancellationTokenSource _stop = new();
+
+    public static TheoryData<string> Stores => Backend.BothStores;
+
+    public void Dispose()
+    {
+        _stop.Cancel();
+        _stop.Dispose();
+    }
+
+    [Theory]
+    [MemberData(nameof(Stores))]
+    public void ParentsHearOfAnArrivalAnAbsenceAndALateArrivalOnceEach(string store)
+    {
+        using var backend = new Backend(store);
+        using var school = new SchoolRig(backend);
+        _mailbox.Start(_stop.Token);
+
+        school.Send("door-1", """{"checkin":"011"}""");
+        school.Send("door-2", """{"checkin":11}""");
+        school.Send("door-2", """[{"checkin":-12},{"checkin":99}]""");
+        Assert.Equal(["parent11@example.org: 陈 Zoë has arrived"], MailAfter(school, minutes: 1));
+        Assert.Equal(99, Assert.Single(school.CheckIns.UnknownScans).Id);
+        Assert.Empty(MailAfter(school, minutes: 60));
+        Assert.Equal(["parent12@example.org: Ben has not arrived"], MailAfter(school, minutes: 1));
+        school.CheckIns.Set(12, present: true, "teacher");
+        Assert.Equal(["parent12@example.org: Correction: Ben has arrived"], MailAfter(school, minutes: 1));
+        Assert.Empty(MailAfter(school, minutes: 30));
+    }
+
+    [Fact]
+    public void AHolidaySendsNothingAndNorDoesATapThatIsUndone()
+    {
+        using var school = new SchoolRig();
+        _mailbox.Start(_stop.Token);
+        school.Send("door", """{"checkin":11}""");
+        Assert.Empty(MailAfter(school, minutes: 0.1));
+        school.CheckIns.Set(11, present: false, "teacher");
+        school.Send("door", """{"checkin":99}""");
+        Assert.Empty(MailAfter(school, minutes: 5));
+
+        school.School.Change((_, changes) => changes.Add(new Holiday { Name = "Closed", FirstDay = school.Clock.Today.DayNumber, LastDay = school.Clock.Today.DayNumber }));
+        school.CheckIns.Set(11, present: true, "teacher");
+
+        Assert.Empty(MailAfter(school, minutes: 70));
+    }
+
+    [Fact]
+    public void ALetterWaitsForAServerThatIsDownOrBusyAndARefusedOneIsNotRetried()
+    {
+        using var school = new SchoolRig();
+        school.CheckIns.Set(11, present: true, "teacher");
+        Assert.Throws<IOException>(() => MailAfter(school, minutes: 1));
+
+        _mailbox.Start(_stop.Token);
+        _mailbox.Answer = new SmtpResponse(SmtpReplyCode.InsufficientStorage, "later");
+        Assert.Empty(MailAfter(school, minutes: 1));
+        _mailbox.Answer = SmtpResponse.Ok;
+        Assert.Empty(MailAfter(school, minutes: 0.1));
+        Assert.Single(MailAfter(school, minutes: 2));
+
+        school.CheckIns.Set(12, present: true, "teacher");
+        _mailbox.Answer = SmtpResponse.MailboxUnavailable;
+        Assert.Empty(MailAfter(school, minutes: 1));
+        _mailbox.Answer = SmtpResponse.Ok;
+        Assert.Empty(MailAfter(school, minutes: 15));
+        Assert.Equal([MailState.Failed, MailState.Sent], Outbox(school).Newest(5).Select(letter => letter.State));
+    }
+
+    [Fact]
+    public void ALetterIsMarkedBeforeItIsHandedOverSoARestartNeverSendsItTwice()
+    {
+        using var school = new SchoolRig();
+        _mailbox.Start(_stop.Token);
+        Letter? atCrash = null;
+        _mailbox.OnMessage = () => atCrash = Outbox(school).Newest(1)[0];
+        school.CheckIns.Set(11, present: true, "teacher");
+        Assert.Single(MailAfter(school, minutes: 1));
+
+        school.School.Tables.Write(new Changes().Save(atCrash!));
+
+        Assert.Empty(MailAfter(school, minutes: 15));
+        Outbox(school).SendAgain(atCrash!.Id);
+        Assert.Single(MailAfter(school, minutes: 0));
+    }
+
+    private Outbox Outbox(SchoolRig school) =>
+        new(school.School, school.Clock, new MailOptions { Host = "127.0.0.1", Port = _mailbox.Port, Security = SecureSocketOptions.None, From = "School <office@example.org>" });
+
+    /// <summary>Runs the chores with new objects, as after a restart, and returns what the mail server took.</summary>
+    private List<string> MailAfter(SchoolRig school, double minutes)
+    {
+        school.Pass(minutes);
+        school.Rig.Settle();
+        school.CheckIns.ReadScans(school.CheckIns.Scans);
+        new ArrivalMail(school.School, school.Clock, school.CheckIns).Write();
+        Outbox(school).Send(CancellationToken.None);
+        List<string> taken = [.. _mailbox.Taken];
+        _mailbox.Taken.Clear();
+        return taken;
+    }
+
+    /// <summary>A real SMTP server on loopback.</summary>
+    private sealed class Mailbox : MessageStore
+    {
+        public Mailbox()
+        {
+            using var probe = new TcpListener(IPAddress.Loopback, 0);
+            probe.Start();
+            Port = ((IPEndPoint)probe.LocalEndpoint).Port;
+        }
+
+        public int Port { get; }
+
+        public ConcurrentQueue<string> Taken { get; } = [];
+
+        public SmtpResponse Answer { get; set; } = SmtpResponse.Ok;
+
+        public Action? OnMessage { get; set; }
+
+        public void Start(CancellationToken stop)
+        {
+            var services = new SmtpServer.ComponentModel.ServiceProvider();
+            services.Add(this);
+            var options = new SmtpServerOptionsBuilder().ServerName("localhost").Endpoint(endpoint => endpoint.Endpoint(new IPEndPoint(IPAddress.Loopback, Port))).Build();
+            _ = new SmtpServer.SmtpServer(options, services).StartAsync(stop);
+            Wait.UntilAsync(() => IPGlobalProperties.GetIPGlobalProperties().GetActiveTcpListeners().Any(listener => listener.Port == Port)).Wait(stop);
+        }
+
+        public override Task<SmtpResponse> SaveAsync(ISessionContext context, IMessageTransaction transaction, ReadOnlySequence<byte> buffer, CancellationToken cancellationToken)
+        {
+            using var message = MimeMessage.Load(new MemoryStream(buffer.ToArray()), cancellationToken);
+            OnMessage?.Invoke();
+            if (Answer == SmtpResponse.Ok)
+            {
+                Taken.Enqueue($"{message.To}: {message.Subject}");
+            }
+
+            return Task.FromResult(Answer);
+        }
+    }
+}

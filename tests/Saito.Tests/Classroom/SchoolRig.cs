@@ -1,0 +1,49 @@
+using Saito.Classroom;
+using Saito.Classroom.Attendance;
+using Saito.Classroom.Lessons;
+using Saito.Classroom.Live;
+using Saito.Storage.School;
+
+namespace Saito.Tests.Classroom;
+
+/// <summary>Two classes of two students, in Los Angeles. It is Monday 07:13, and the first class begins at 08:00.</summary>
+internal sealed class SchoolRig : IDisposable
+{
+    public SchoolRig(Backend? backend = null)
+    {
+        Rig = new Rig(backend, watchers: [Live]);
+        School = new School(Rig.Store);
+        Clock = new SchoolClock(Rig.Clock, TimeZoneInfo.FindSystemTimeZoneById("America/Los_Angeles"));
+        (Lessons, Assignments, CheckIns) = (new(School, Clock, Live), new(School, Clock, Live), new(School, Clock, Live, Rig.Query));
+        School.Change((_, changes) =>
+        {
+            changes.Add(new SchoolClass { Id = 1, Name = "Cranes" }, new SchoolClass { Id = 2, Name = "Tigers" });
+            changes.Add(new Slot { Id = 1, ClassId = 1, DayOfWeek = DayOfWeek.Monday, StartMinute = 480, EndMinute = 600 });
+            foreach (var (id, name) in new[] { (11, "陈 Zoë"), (12, "Ben"), (21, "Cy"), (22, "Di") })
+            {
+                changes.Add(new Person { Id = id, Name = name, Badge = $"{id}" }, new Member { Id = id, ClassId = id / 10, MemberId = id });
+                changes.Add(new Contact { Id = id, PersonId = id, Email = $"parent{id}@example.org", Notify = true }, new Contact { Id = id + 100, PersonId = id, Email = "quiet@example.org" });
+            }
+        });
+    }
+
+    public Rig Rig { get; }
+
+    public School School { get; }
+
+    public SchoolClock Clock { get; }
+
+    public LiveReadings Live { get; } = new();
+
+    public LessonEdits Lessons { get; }
+
+    public AssignmentEdits Assignments { get; }
+
+    public CheckIns CheckIns { get; }
+
+    public void Pass(double minutes) => Rig.Clock.Advance(TimeSpan.FromMinutes(minutes));
+
+    public void Send(string device, string payload) => Rig.Send(payload, $"saito/{device}", Rig.Directory.Get(device));
+
+    public void Dispose() => Rig.Dispose();
+}
