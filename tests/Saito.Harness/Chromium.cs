@@ -21,8 +21,9 @@ public sealed class Chromium(IPlaywright playwright, IBrowser browser) : IAsyncD
     /// <summary>A page with cookies of its own, the size of a tablet.</summary>
     public async Task<IPage> OpenAsync(string url)
     {
-        var page = await browser.NewPageAsync(new() { BaseURL = url, ViewportSize = new() { Width = 1180, Height = 820 } });
-        page.SetDefaultTimeout((float)Wait.Patience.TotalMilliseconds);
+        var context = await browser.NewContextAsync(new() { BaseURL = url, ViewportSize = new() { Width = 1180, Height = 820 } });
+        var page = await context.NewPageAsync();
+        page.SetDefaultTimeout((float)Wait.Patience.TotalMilliseconds / 2);
         page.PageError += (_, error) => Errors.Add(error);
         page.Console += (_, message) => Errors.AddRange(message.Text.Contains("Content Security Policy", StringComparison.Ordinal) ? [message.Text] : []);
         page.Dialog += (_, dialog) => dialog.AcceptAsync();

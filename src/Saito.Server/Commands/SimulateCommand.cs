@@ -2,6 +2,7 @@ using System.CommandLine;
 using System.Diagnostics;
 using Saito.Server.Api;
 using Saito.Server.Simulation;
+using Saito.Storage;
 
 namespace Saito.Server.Commands;
 
@@ -55,7 +56,7 @@ internal static class SimulateCommand
             {
                 var name = $"sim-{(seat / Student.PerClass) + 1}-{(seat % Student.PerClass) + 1:D2}-{kind.Name}";
                 var (route, body) = known.Contains(name) ? (DeviceCommand.TokenRoute(name), null) : ("/api/devices", new NewDevice(name));
-                devices.Add(new SimulatedDevice(await server.CallAsync<DeviceToken>(HttpMethod.Post, route, body, cancel), kind, student, speed));
+                devices.Add(new SimulatedDevice(await server.CallAsync<DeviceToken>(HttpMethod.Post, route, body, cancel), kind, student, speed, TimeProvider.System.UnixNow()));
             }
         }
 

@@ -12,10 +12,11 @@ using Saito.Storage.School;
 
 namespace Saito.Server.Demo;
 
-/// <summary>Three classes of made-up students who share one cupboard of devices. The first class is in its sitting meditation.</summary>
+/// <summary>Three classes of made-up students who share one cupboard of devices. The first class is in its standing meditation.</summary>
 internal sealed class DemoSchool(School school, SchoolClock clock, DeviceAccounts devices, CheckIns checkIns, Store store)
 {
-    private const int SittingStep = 1;
+    // The devices send this much of a backlog first, so that the trends are full from the start.
+    private const long Past = 2 * UnixTime.Minute;
 
     private static readonly string[] ClassNames = ["Cranes", "Tigers", "Willows"];
     private static readonly string[] FirstNames = "Amara Ben Chloé Diego Elif Finn Grace Hiro Isla Jamal Kai Lena Mateo Nia Omar Priya Quinn Rosa Sam Tariq Uma Vik Wren Zoë".Split(' ');
@@ -39,9 +40,10 @@ internal sealed class DemoSchool(School school, SchoolClock clock, DeviceAccount
         });
         school.Change((state, changes) =>
         {
-            var lesson = new Lesson { ClassId = _classes[0].Id, FromTime = clock.Now - UnixTime.Minute };
+            var lesson = new Lesson { ClassId = _classes[0].Id, FromTime = clock.Now - Past - (6 * UnixTime.Minute) };
             var plan = state.PlanOf(lesson.ClassId);
-            changes.Add(lesson, LessonEdits.Taught(lesson, plan, 0, lesson.FromTime), LessonEdits.Taught(lesson, plan, SittingStep, clock.Now));
+            changes.Add(lesson, LessonEdits.Taught(lesson, plan, 0, lesson.FromTime), LessonEdits.Taught(lesson, plan, 1, lesson.FromTime + UnixTime.Minute));
+            changes.Add(LessonEdits.Taught(lesson, plan, 2, clock.Now - Past));
             changes.Add(DemoHistory.Assignments(state, lesson));
             changes.Add(state.PeopleOf(lesson.ClassId).Select(person => CheckIns.Row(person.Id, clock.Today, lesson.FromTime, "reader")));
         });
@@ -57,7 +59,7 @@ internal sealed class DemoSchool(School school, SchoolClock clock, DeviceAccount
             let student = new Student(seat) { Phase = () => school.State.Lessons.Select(lesson => school.State.PhaseOf(lesson.ClassId)?.Kind).FirstOrDefault() ?? PhaseKind.Other }
             from kind in DeviceKind.All.Take(seat < Student.PerClass ? DeviceKind.All.Length : 1)
             let name = DeviceName(kind, seat)
-            select new SimulatedDevice(new DeviceToken(name, devices.Create(name, gateway: false)!), kind, student, speed: 1) { SendsFrames = kind.Name == "mat" };
+            select new SimulatedDevice(new DeviceToken(name, devices.Create(name, gateway: false)!), kind, student, speed: 1, clock.Now - Past) { SendsFrames = kind.Name == "mat" };
         return Task.WhenAll([.. simulated.Select(device => device.RunAsync(server, stop)), Blocking.Run(() => new DemoHistory(school, clock, store).Write(_classes, stop))]);
     }
 

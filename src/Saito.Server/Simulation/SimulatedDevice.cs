@@ -10,13 +10,12 @@ using Saito.Storage;
 namespace Saito.Server.Simulation;
 
 /// <summary>Behaves as good firmware does: it sends its new samples at QoS 1, and sends them again until they are acknowledged.</summary>
-internal sealed class SimulatedDevice(DeviceToken account, DeviceKind kind, Student student, double speed)
+internal sealed class SimulatedDevice(DeviceToken account, DeviceKind kind, Student student, double speed, long start)
 {
     private const int MostSamples = 2_000;
     private static readonly TimeSpan RetryDelay = TimeSpan.FromSeconds(1);
     private static readonly TimeSpan AnswerTime = TimeSpan.FromSeconds(30);
 
-    private readonly long _start = TimeProvider.System.UnixNow();
     private readonly long[] _sent = new long[kind.Groups.Length];
     private readonly ArrayBufferWriter<byte> _payload = new();
     private double _nextFrame;
@@ -81,7 +80,7 @@ internal sealed class SimulatedDevice(DeviceToken account, DeviceKind kind, Stud
     {
         _payload.ResetWrittenCount();
         using var json = new Utf8JsonWriter(_payload);
-        var elapsed = (double)(TimeProvider.System.UnixNow() - _start) / UnixTime.Second;
+        var elapsed = (double)(TimeProvider.System.UnixNow() - start) / UnixTime.Second;
         var readings = 0;
         json.WriteStartArray();
         foreach (var (index, group) in kind.Groups.Index())
@@ -94,7 +93,7 @@ internal sealed class SimulatedDevice(DeviceToken account, DeviceKind kind, Stud
             }
 
             json.WriteStartObject();
-            json.WriteNumber("ts", _start + (long)(first * UnixTime.Second / hertz));
+            json.WriteNumber("ts", start + (long)(first * UnixTime.Second / hertz));
             json.WriteNumber("hz", hertz);
             foreach (var channel in group.Channels)
             {

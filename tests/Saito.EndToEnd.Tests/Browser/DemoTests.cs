@@ -19,7 +19,7 @@ public sealed class DemoTests
         (string Name, string Path, string Text)[] pages =
         [
             ("class", room, "● Live"), ("arrival", $"{room}/arrival", "The counts match"), ("devices", $"{room}/devices", "band-17"), ("give", "/devices/band-17", "Wrist band"),
-            ("lesson", lesson!, "Warm-up"), ("plan", $"{room}/plan", "Save the plan"), ("projector", $"{room}/projector", "Sitting meditation"),
+            ("lesson", lesson!, "Warm-up"), ("plan", $"{room}/plan", "Save the plan"), ("projector", $"{room}/projector", "Standing meditation"),
             ("student", student!, "A stronger colour"), ("past", $"{student}?lesson={lesson!.Split('/')[^1]}", "Heart rate from"), ("spans", $"{student}/devices", "Correct it"),
             ("classes", "/?all=true", "Tigers"), ("status", "/admin", "Urgent flushes"), ("roster", "/admin/roster", "Amara"), ("person", $"/admin/roster/{student!.Split('/')[^1]}", "Contact 1"),
             ("timetable", $"/admin{room}", "Teachers"), ("holidays", "/admin/classes", "Holidays"), ("cupboard", "/admin/devices", "Garment"), ("labels", "/admin/labels", "mat-16"),
@@ -34,7 +34,7 @@ public sealed class DemoTests
             {
                 await page.GotoAsync(path);
                 await page.SeeAsync(text);
-                await page.CheckAsync($"{screen}-{name}");
+                await page.InspectAsync($"{screen}-{name}");
             }
         }
 

@@ -22,7 +22,7 @@ public sealed class JourneyTests
         var (password, bands) = await SetUpAsync(admin);
 
         var teacher = await chromium.OpenAsync(saito.Api.Http.BaseAddress!.AbsoluteUri);
-        await teacher.CheckAsync("sign-in");
+        await teacher.InspectAsync("sign-in");
         await teacher.EnterAsync("User name", "Teacher");
         await teacher.EnterAsync("Password", password);
         await teacher.Keyboard.PressAsync("Enter");
@@ -37,7 +37,7 @@ public sealed class JourneyTests
         // The server goes and comes back, and the page with it.
         await saito.Child.StopAsync();
         await teacher.SeeAsync("No connection to Saito");
-        await teacher.CheckAsync("lost");
+        await teacher.InspectAsync("lost");
         using var again = await SaitoProcess.StartAsync(backend.Folder.Path, [.. backend.Arguments, "--http-port", $"{saito.Api.Http.BaseAddress.Port}"]);
         await teacher.Locator("#lost").WaitForAsync(new() { State = WaitForSelectorState.Hidden });
         await teacher.PressAsync("End lesson");
@@ -76,7 +76,7 @@ public sealed class JourneyTests
         await admin.PressAsync("Preview");
         await admin.PressAsync("The day comes first");
         await admin.SeeAsync("is not an e-mail address");
-        await admin.CheckAsync("import");
+        await admin.InspectAsync("import");
         await admin.PressAsync("Import 2 rows");
         await admin.SeeAsync("2015-04-03");
 
@@ -148,7 +148,7 @@ public sealed class JourneyTests
         }
 
         await teacher.SeeAsync("No signal for");
-        await teacher.CheckAsync("stale");
+        await teacher.InspectAsync("stale");
     }
 
     private static async Task CorrectAsync(IPage teacher)

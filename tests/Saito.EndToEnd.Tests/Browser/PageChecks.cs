@@ -20,7 +20,7 @@ internal static class PageChecks
     public static Task SeeAsync(this IPage page, string text) => page.GetByText(text).Filter(new() { Visible = true }).First.WaitForAsync();
 
     /// <summary>No serious axe finding and no sideways scrolling. With SAITO_SCREENSHOTS set, it also saves a picture there.</summary>
-    public static async Task CheckAsync(this IPage page, string name)
+    public static async Task InspectAsync(this IPage page, string name)
     {
         var findings = (await page.RunAxe()).Violations.Where(violation => violation.Impact is "serious" or "critical");
         if (Environment.GetEnvironmentVariable("SAITO_SCREENSHOTS") is { } folder)

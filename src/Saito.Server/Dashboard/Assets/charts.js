@@ -107,7 +107,7 @@ const report = (work) => work.then(() => showLost(false), (/** @type {Error} */ 
 
 const phaseLines = (/** @type {boolean} */ named) => ({
   silent: true, symbol: "none", lineStyle: { color: ink, opacity: 0.4 },
-  label: { show: named, position: "insideEndBottom", formatter: "{b}", color: ink, fontSize: 11 },
+  label: { show: named, position: "insideEndBottom", formatter: "{b}", color: ink, opacity: 1, fontSize: 11 },
   data: view.phases.map((phase) => ({ name: phase.name, xAxis: phase.from })),
 });
 const allAxes = [...panels.keys()];
@@ -124,7 +124,7 @@ chart.setOption({
   })),
   dataZoom: [{ type: "inside", xAxisIndex: allAxes, filterMode: "none" }, { type: "slider", xAxisIndex: allAxes, filterMode: "none", showDetail: false, showDataShadow: false, bottom: 8 }],
   series: panels.flatMap((panel, i) => Object.entries(panel.channels).map(([channel, name], n, all) => ({
-    id: channel, name, type: "line", xAxisIndex: i, yAxisIndex: i, color: line, lineStyle: { width: 1.5 },
+    id: channel, name, type: "line", xAxisIndex: i, yAxisIndex: i, color: line, symbol: "circle", symbolSize: 3, lineStyle: { width: 1.5 },
     endLabel: { show: all.length > 1, formatter: "{a}", color: ink }, markLine: n === 0 ? phaseLines(i === 0) : undefined,
   }))),
 });
