@@ -60,11 +60,18 @@ internal sealed class Rig : IDisposable
 
     public Device Band => Directory.Get("band");
 
-    public void Send(string payload, string topic = "saito/band", Device? sender = null) => Send(Encoding.UTF8.GetBytes(payload), topic, sender);
-
-    public void Send(byte[] payload, string topic = "saito/band", Device? sender = null)
+    public Device Gateway(string name = "hub")
     {
-        _intake.Accept(sender ?? Band, topic, payload);
+        var gateway = Directory.Get(name);
+        gateway.IsGateway = true;
+        return gateway;
+    }
+
+    public void Send(string payload, string topic = "saito/band", Device? sender = null, bool isReplay = false) => Send(Encoding.UTF8.GetBytes(payload), topic, sender, isReplay);
+
+    public void Send(byte[] payload, string topic = "saito/band", Device? sender = null, bool isReplay = false)
+    {
+        _intake.Accept(sender ?? Band, topic, payload, isReplay);
         _ = _intake.Commit();
     }
 
@@ -87,6 +94,11 @@ internal sealed class Rig : IDisposable
         return [.. Query.Readings(new ReadingFilter(null, channel, range ?? TimeRange.All))
             .SelectMany(page => page.Samples.ToArray().Select(sample => new Reading(sample.Time, page.Series.Device, page.Series.Channel, sample.Value)))];
     }
+
+    /// <summary>All readings as "device/channel=value@seconds from now", in order of that text, rounded for the eye.</summary>
+    public string Stored() => string.Join(' ', Readings()
+        .Select(reading => FormattableString.Invariant($"{reading.Device}/{reading.Channel}={Math.Round(reading.Value, 4)}@{Math.Round((reading.Time - Now) / 1e6, 3) + 0.0}"))
+        .Order(StringComparer.Ordinal));
 
     public List<Sample<string>> Frames()
     {

@@ -1,10 +1,13 @@
 using System.Collections.Concurrent;
+using Saito.Pipeline.Vocabulary;
 
 namespace Saito.Pipeline.Devices;
 
 /// <summary>A device and what this process has seen of it. Times are in <c>UnixTime</c>, and 0 means never.</summary>
 public sealed class Device
 {
+    private ConcurrentDictionary<string, Unit>? _units;
+
     internal Device(string name)
     {
         Name = name;
@@ -26,7 +29,17 @@ public sealed class Device
     /// <summary>When it was last seen to share its MQTT client id with another sender.</summary>
     public long LastSharedClientId { get; set; }
 
+    /// <summary>Whether this only stands for a link to a broker, and so can have no readings of its own.</summary>
+    internal bool IsLink { get; private init; }
+
+    /// <summary>The units that this sender has announced, by topic.</summary>
+    internal ConcurrentDictionary<string, Unit>.AlternateLookup<ReadOnlySpan<char>> Units =>
+        LazyInitializer.EnsureInitialized(ref _units, () => new(concurrencyLevel: 1, capacity: 7, StringComparer.Ordinal)).GetAlternateLookup<ReadOnlySpan<char>>();
+
     internal byte[]? TokenHash { get; set; }
 
     internal ConcurrentDictionary<byte[], Series>.AlternateLookup<ReadOnlySpan<byte>> Channels { get; }
+
+    /// <summary>The sender of all that comes from an outside broker: a gateway that is in no list and cannot sign in.</summary>
+    public static Device Link(string name) => new(name) { IsGateway = true, IsLink = true };
 }

@@ -1,3 +1,4 @@
+using System.Collections.Concurrent;
 using System.Text.Json;
 using System.Text.Json.Serialization;
 using Microsoft.Extensions.Logging;
@@ -8,7 +9,7 @@ namespace Saito.Pipeline.Devices;
 
 /// <summary>
 /// Who may sign in. The database holds the truth, the directory a copy for signing in, and a file a copy
-/// for a server that starts while the database is away. Only <see cref="SignIn"/> is free of blocking.
+/// for a server that starts while the database is away. Only signing in is free of blocking.
 /// </summary>
 public sealed partial class DeviceAccounts(Store store, DeviceDirectory directory, string dataFolder, TimeProvider clock, ILogger<DeviceAccounts> log)
 {
@@ -19,6 +20,7 @@ public sealed partial class DeviceAccounts(Store store, DeviceDirectory director
 
     // Keeps a list that was read before a change from being applied after it.
     private readonly Lock _changing = new();
+    private readonly ConcurrentDictionary<byte[], Device> _byTokenHash = new(Utf8Comparer.Instance);
     private long _revision = -1;
     private bool _copyIsStale;
 
@@ -26,6 +28,9 @@ public sealed partial class DeviceAccounts(Store store, DeviceDirectory director
     public event Action<Device>? TokenEnded;
 
     public Device? SignIn(string name, ReadOnlySpan<byte> token) => directory.Find(name) is { } device && Tokens.Matches(token, device.TokenHash) ? device : null;
+
+    /// <summary>The device that has this token, for senders that give no name.</summary>
+    public Device? SignInByToken(string token) => _byTokenHash.GetValueOrDefault(Tokens.Hash(token));
 
     /// <summary>Returns the new device's token, or null if the name is taken.</summary>
     public string? Create(string name, bool gateway)
@@ -144,8 +149,14 @@ public sealed partial class DeviceAccounts(Store store, DeviceDirectory director
         if (!old.AsSpan().SequenceEqual(row.TokenHash))
         {
             _copyIsStale = true;
+            if (row.TokenHash is not null)
+            {
+                _byTokenHash[row.TokenHash] = device;
+            }
+
             if (old is not null)
             {
+                _byTokenHash.TryRemove(old, out _);
                 TokenEnded?.Invoke(device);
             }
         }

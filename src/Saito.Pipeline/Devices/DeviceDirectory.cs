@@ -17,11 +17,22 @@ public sealed class DeviceDirectory
 
     public IEnumerable<Device> All => _devices.Dictionary.Select(pair => pair.Value);
 
+    public Skipped Skipped { get; } = new();
+
     public Device? Find(ReadOnlySpan<char> name) => _devices.TryGetValue(name, out var device) ? device : null;
 
     /// <summary>Says why a device of this name cannot be added, or returns null.</summary>
     public string? ProblemOfNew(ReadOnlySpan<char> name) =>
         Name.ProblemOfDevice(name) ?? (_deviceCount >= Limits.Devices ? $"This server already has its limit of {Limits.Devices} devices." : null);
+
+    /// <summary>Finds a device, or adds one without a token if its name and the limits allow.</summary>
+    internal bool TryGet(ReadOnlySpan<char> name, [NotNullWhen(true)] out Device? device, [NotNullWhen(false)] out string? problem)
+    {
+        device = Find(name);
+        problem = device is null ? ProblemOfNew(name) : null;
+        device ??= problem is null ? Get(name) : null;
+        return problem is null;
+    }
 
     /// <summary>Finds or adds a device, without checks.</summary>
     internal Device Get(ReadOnlySpan<char> name)
@@ -60,7 +71,8 @@ public sealed class DeviceDirectory
         var name = Encoding.UTF8.GetString(channel);
         lock (_adding)
         {
-            problem = Name.ProblemOfChannel(name)
+            problem = (device.IsLink ? "Neither the topic nor the payload says which device this is from. Publish it on saito/DEVICE." : null)
+                ?? Name.ProblemOfChannel(name)
                 ?? (device.Channels.Dictionary.Count >= Limits.ChannelsPerDevice
                     ? $"This device already has its limit of {Limits.ChannelsPerDevice} channels. Check that its channel names do not keep changing."
                     : _seriesCount >= Limits.Series ? $"This server already has its limit of {Limits.Series} channels over all devices." : null);

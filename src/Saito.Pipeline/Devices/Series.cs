@@ -28,6 +28,8 @@ public sealed class Series
 
     internal ReceiptClock Clock { get; } = new();
 
+    internal Echo? Echo { get; set; }
+
     /// <summary>The database's ids, once known. Owned by the writer.</summary>
     internal SeriesKey? Key { get; set; }
 }

@@ -4,6 +4,7 @@ using System.Text;
 using Saito.Pipeline.Devices;
 using Saito.Pipeline.Journal;
 using Saito.Pipeline.Payloads;
+using Saito.Pipeline.Vocabulary;
 using Saito.Storage;
 
 namespace Saito.Pipeline.Ingest;
@@ -14,7 +15,6 @@ namespace Saito.Pipeline.Ingest;
 /// </summary>
 public sealed class Intake
 {
-    private const string Prefix = "saito/";
     private const int RecordRows = 32_768;
     private const int RecordRejects = 256;
 
@@ -36,48 +36,69 @@ public sealed class Intake
     /// <summary>Whether to commit before accepting more, which keeps a record's memory small.</summary>
     public bool IsFull => _record.Rows.Count >= RecordRows || _record.Rejects.Count >= RecordRejects;
 
+    /// <summary>How many values have been set aside since the last commit, and the first reason.</summary>
+    public (int Values, string? Reason) Rejected => (_record.Rejects.Sum(reject => reject.Readings), _record.Rejects.FirstOrDefault()?.Reason);
+
+    /// <summary>How many readings have been accepted since the last commit.</summary>
+    public int Accepted => _record.Rows.Count + _record.Frames.Count;
+
     /// <summary>Takes any message. What cannot be used becomes a reject. False if the sender may not publish on the topic.</summary>
-    public bool Accept(Device sender, ReadOnlySpan<char> topic, ReadOnlySpan<byte> payload)
+    /// <param name="sender">Who signed in.</param>
+    /// <param name="topic">Picks the format and the device.</param>
+    /// <param name="payload">In any format.</param>
+    /// <param name="isReplay">Whether a broker kept this from earlier, so that it is no new reading.</param>
+    public bool Accept(Device sender, ReadOnlySpan<char> topic, ReadOnlySpan<byte> payload, bool isReplay = false)
     {
         if (_receivedAt == 0)
         {
             _receivedAt = _clock.UnixNow();
         }
 
-        if (!topic.StartsWith(Prefix))
+        var route = Route.Of(topic, payload);
+        if (route.Format == Format.Discovery)
         {
-            Refuse(sender, topic, payload, $"Saito does not read this topic. Publish on {Prefix}{sender.Name} or {Prefix}{sender.Name}/CHANNEL.");
+            Discovery.Read(payload, sender);
+        }
+
+        if (isReplay || route.Format is Format.Chatter or Format.Discovery)
+        {
+            _directory.Skipped.Add(isReplay ? SkipReason.Retained : SkipReason.Chatter);
             return true;
         }
 
-        var path = topic[Prefix.Length..];
-        var slash = path.IndexOf('/');
-        var name = slash < 0 ? path : path[..slash];
-        var device = name.SequenceEqual(sender.Name) ? sender : sender.IsGateway ? _directory.Find(name) : null;
-        if (device is null)
+        if (route.Format == Format.Unknown)
         {
-            var problem = sender.IsGateway ? _directory.ProblemOfNew(name)
-                : $"{sender.Name} may publish only on {Prefix}{sender.Name}. To publish for others, a device must be created as a gateway.";
-            if (problem is not null)
+            var own = sender.IsLink ? "DEVICE" : sender.Name;
+            Refuse(sender, topic, payload, $"Saito does not read this topic. Publish on {Route.Prefix}{own} or {Route.Prefix}{own}/CHANNEL.");
+            return true;
+        }
+
+        if (DeviceOf(route, sender, out var problem) is not { } device)
+        {
+            if (problem is null)
             {
-                Refuse(sender, topic, payload, problem);
-                return sender.IsGateway;
+                _directory.Skipped.Add(SkipReason.Stranger);
+                return true;
             }
 
-            device = _directory.Get(name);
+            Refuse(sender, topic, payload, problem);
+            return sender.IsGateway;
         }
 
         sender.LastSeen = _receivedAt;
-        _message.Begin(device, _receivedAt);
-        if (slash < 0)
+        _message.Begin(device, _receivedAt, device == sender && sender.IsGateway);
+        if (route.Format is Format.NativeNumber or Format.NamedNumber)
         {
-            NativeJson.Read(payload, _message);
+            ReadNumber(route, sender, topic, payload);
         }
         else
         {
-            var channel = path[(slash + 1)..];
-            var room = channel.Length <= Limits.NameBytes ? stackalloc byte[3 * Limits.NameBytes] : new byte[3 * channel.Length];
-            BareNumber.Read(room[..Encoding.UTF8.GetBytes(channel, room)], payload, _message);
+            Formats.Read(route.Format, payload, _message);
+        }
+
+        if (route.Naming is Naming.Relayed or Naming.Overheard)
+        {
+            _message.DropRepeats(route.Naming == Naming.Overheard ? string.GetHashCode(topic) : null);
         }
 
         _message.End(topic, payload);
@@ -108,5 +129,49 @@ public sealed class Intake
             _record.Clear();
             _receivedAt = 0;
         }
+    }
+
+    /// <summary>The device that a message is about. If there is none and no problem, it is a stranger's, of which nothing may be kept.</summary>
+    private Device? DeviceOf(Route route, Device sender, out string? problem)
+    {
+        problem = null;
+        var name = route.Device;
+        if (route.Naming == Naming.Sender || (name.SequenceEqual(sender.Name) && !sender.IsLink) || (route.Naming == Naming.Loose && !sender.IsGateway))
+        {
+            return sender;
+        }
+
+        if (route.Naming == Naming.Overheard)
+        {
+            var address = name.ToString().Replace(":", "", StringComparison.Ordinal).ToUpperInvariant();
+            if ((_directory.Find(address) ?? _directory.Find(string.Join(':', address.Chunk(2).Select(pair => new string(pair))))) is not { } known)
+            {
+                return null;
+            }
+
+            name = known.Name;
+        }
+
+        if (!sender.IsGateway && !name.SequenceEqual(sender.Name))
+        {
+            problem = $"{sender.Name} may publish only on {Route.Prefix}{sender.Name}. To publish for others, a device must be created as a gateway.";
+            return null;
+        }
+
+        return _directory.TryGet(name.Contains('/') ? name.ToString().Replace('/', '-') : name, out var device, out problem) ? device : null;
+    }
+
+    private void ReadNumber(Route route, Device sender, ReadOnlySpan<char> topic, ReadOnlySpan<byte> payload)
+    {
+        var room = route.Channel.Length <= Limits.NameBytes ? stackalloc byte[3 * Limits.NameBytes] : new byte[3 * route.Channel.Length];
+        var channel = room[..Encoding.UTF8.GetBytes(route.Channel, room)];
+        if (route.Format == Format.NativeNumber)
+        {
+            BareNumber.Read(channel, payload, _message);
+            return;
+        }
+
+        NamedValue.Read(channel, sender.Units.TryGetValue(topic, out var unit) ? unit : Unit.Unstated, payload[Ascii.Trim(payload)], _message);
+        _message.EndMoment(null);
     }
 }

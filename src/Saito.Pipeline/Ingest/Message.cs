@@ -1,4 +1,6 @@
+using System.Diagnostics.CodeAnalysis;
 using System.Runtime.InteropServices;
+using System.Text;
 using Saito.Pipeline.Devices;
 using Saito.Storage;
 
@@ -8,7 +10,7 @@ namespace Saito.Pipeline.Ingest;
 /// What a payload decoder fills in. A message is a list of moments, and a moment is some values and then their time.
 /// The rules for names, limits and clocks apply here, so that every format follows the same ones.
 /// </summary>
-internal sealed class Message(Record record, DeviceDirectory directory, TimeZoneInfo zone)
+internal sealed class Message(Record record, DeviceDirectory directory, TimeZoneInfo? zone)
 {
     private const long EarliestTime = 946_684_800 * UnixTime.Second;
     private const double LongestMoment = UnixTime.Day * 7;
@@ -19,6 +21,10 @@ internal sealed class Message(Record record, DeviceDirectory directory, TimeZone
     // Moments whose clock cannot be right. The two kinds are decades apart, so each keeps its spacing alone.
     private readonly List<Moment> _behind = [];
     private readonly List<Moment> _ahead = [];
+
+    // Moments that are dated from the time of receipt, and how long before it each was.
+    private readonly List<(Moment Moment, long Offset)> _relative = [];
+    private Device _addressee = null!;
     private Device _device = null!;
     private Mark _messageStart;
     private Mark _momentStart;
@@ -26,14 +32,26 @@ internal sealed class Message(Record record, DeviceDirectory directory, TimeZone
 
     public long ReceivedAt { get; private set; }
 
-    /// <summary>The zone of times that name none.</summary>
-    public TimeZoneInfo Zone => zone;
+    /// <summary>The zone of times that name none. Only a file may be without one.</summary>
+    public TimeZoneInfo? Zone => zone;
+
+    /// <summary>Whether the payload's own names for devices count.</summary>
+    public bool IsFromGateway { get; private set; }
+
+    /// <summary>A file has no time of receipt to fall back on, so a moment without a sound time is rejected.</summary>
+    public bool IsFromFile { get; init; }
+
+    /// <summary>When a hub received the message, if a file says so. It stands in for the time of receipt.</summary>
+    public long? RecordedAt { get; set; }
 
     private Mark Here => new(record.Rows.Count, record.Frames.Count);
 
-    public void Begin(Device device, long receivedAt)
+    /// <summary>Whether a time can be right.</summary>
+    public static bool IsSound(long time, long now) => time >= EarliestTime && time <= now + ReceiptClock.MaxLead;
+
+    public void Begin(Device device, long receivedAt, bool isFromGateway = false)
     {
-        (_device, ReceivedAt, _messageStart) = (device, receivedAt, Here);
+        (_addressee, ReceivedAt, IsFromGateway, _messageStart) = (device, receivedAt, isFromGateway, Here);
         Restart();
     }
 
@@ -44,7 +62,32 @@ internal sealed class Message(Record record, DeviceDirectory directory, TimeZone
         _problems.Clear();
         _behind.Clear();
         _ahead.Clear();
+        _relative.Clear();
+        _device = _addressee;
         BeginMoment();
+    }
+
+    /// <summary>Gives the moments that follow to the named device, which is added if it is new. No name means the message's own.</summary>
+    public bool TrySpeakFor(ReadOnlySpan<byte> name, [NotNullWhen(false)] out string? problem)
+    {
+        var (device, text) = (_addressee, Encoding.UTF8.GetString(name));
+        problem = null;
+        if (text.Length > 0 && text != device.Name && (!IsFromGateway || !directory.TryGet(text, out device, out problem)))
+        {
+            problem ??= $"To publish for others, {_addressee.Name} must be created as a gateway.";
+            return false;
+        }
+
+        SwitchTo(device);
+        return true;
+    }
+
+    /// <summary>As <see cref="TrySpeakFor"/>, for a name that may be no device's. If it is not, the moments are the message's own.</summary>
+    public bool TrySpeakForKnown(ReadOnlySpan<byte> name)
+    {
+        var device = IsFromGateway ? directory.Find(Encoding.UTF8.GetString(name)) : null;
+        SwitchTo(device ?? _addressee);
+        return device is not null;
     }
 
     /// <summary>The slot of a channel, or -1 with the reason that it cannot be used.</summary>
@@ -98,7 +141,11 @@ internal sealed class Message(Record record, DeviceDirectory directory, TimeZone
         }
 
         var moment = new Moment(record, _momentStart, Here);
-        if (time is { } sent)
+        if (IsFromFile)
+        {
+            DateFromFile(moment, time, length);
+        }
+        else if (time is { } sent)
         {
             moment.StartAt(sent);
             if (sent < EarliestTime || sent + length > ReceivedAt + ReceiptClock.MaxLead)
@@ -118,23 +165,107 @@ internal sealed class Message(Record record, DeviceDirectory directory, TimeZone
         BeginMoment();
     }
 
+    /// <summary>Ends a moment whose time counts from the time of receipt.</summary>
+    public void EndMomentFromNow(long offset)
+    {
+        if (IsFromFile || offset > 0 || ReceivedAt + offset < EarliestTime)
+        {
+            EndMoment((IsFromFile ? RecordedAt : ReceivedAt) + offset);
+            return;
+        }
+
+        var moment = new Moment(record, _momentStart, Here);
+        moment.StartAt(offset);
+        _relative.Add((moment, offset));
+        BeginMoment();
+    }
+
+    /// <summary>Drops the values that only repeat their series' last one. See <see cref="Echo"/>.</summary>
+    public void DropRepeats(int? listener)
+    {
+        SettleTimes();
+        var kept = _messageStart.Rows;
+        for (var index = kept; index < record.Rows.Count; index++)
+        {
+            var row = record.Rows[index];
+            var (series, echo) = (record.Series[row.Slot], new Echo(row.Value, ReceivedAt, listener));
+            if (echo.Repeats(series.Echo))
+            {
+                directory.Skipped.Add(SkipReason.Repeat);
+            }
+            else
+            {
+                (series.Echo, record.Rows[kept++]) = (echo, row);
+            }
+        }
+
+        CollectionsMarshal.SetCount(record.Rows, kept);
+    }
+
     /// <summary>Settles the wrong clocks, and turns the problems into rejects.</summary>
     public void End(ReadOnlySpan<char> topic, ReadOnlySpan<byte> payload)
     {
+        SettleTimes();
+        foreach (var (reason, values) in _problems)
+        {
+            record.Rejects.Add(Rejects.Of(ReceivedAt, _addressee.Name, topic, payload, reason) with { Readings = values });
+        }
+    }
+
+    private void SwitchTo(Device device)
+    {
+        if (device != _device)
+        {
+            // Each device has a clock of its own.
+            SettleTimes();
+            _device = device;
+            BeginMoment();
+        }
+    }
+
+    private void DateFromFile(Moment moment, long? time, long length)
+    {
+        if ((time is { } sent && IsSound(sent, ReceivedAt - length) ? sent : RecordedAt - length) is { } start && IsSound(start, ReceivedAt))
+        {
+            moment.StartAt(start);
+        }
+        else if (Here != _momentStart)
+        {
+            Reject("These values have no time between the year 2000 and now. Give \"ts\" as Unix time or ISO 8601.", Here.Rows - _momentStart.Rows + Here.Frames - _momentStart.Frames);
+            Truncate(_momentStart);
+        }
+    }
+
+    private void SettleTimes()
+    {
+        if (_relative.Count > 0)
+        {
+            if (_relative.TrueForAll(entry => entry.Offset == 0))
+            {
+                _relative.ForEach(entry => entry.Moment.Stamp(ReceivedAt));
+            }
+            else
+            {
+                Moment.Restamp(record, _relative.Select(entry => entry.Moment), ReceivedAt + _relative.Max(entry => entry.Offset));
+            }
+
+            _relative.Clear();
+        }
+
         if (_behind.Count + _ahead.Count > 0)
         {
             FlagClock();
             Moment.Restamp(record, _behind, ReceivedAt);
             Moment.Restamp(record, _ahead, ReceivedAt);
             RejectTimesStillWrong();
+            _behind.Clear();
+            _ahead.Clear();
         }
 
-        foreach (var (reason, values) in _problems)
+        if (!IsFromFile)
         {
-            record.Rejects.Add(Rejects.Of(ReceivedAt, _device.Name, topic, payload, reason) with { Readings = values });
+            _device.LastSeen = ReceivedAt;
         }
-
-        _device.LastSeen = ReceivedAt;
     }
 
     private void BeginMoment() => (_momentStart, _lastSample) = (Here, 0);

@@ -43,6 +43,34 @@ internal static partial class DeviceJson
         return Math.Max(1, values);
     }
 
+    /// <summary>Steps over the current value, whatever it is, and returns how many values it held.</summary>
+    public static int SkipValue(this ref Utf8JsonReader json) => json.IsAtContainer() ? json.SkipValues() : 1;
+
+    /// <summary>Moves to the next value of an array.</summary>
+    public static bool NextItem(this ref Utf8JsonReader json) => json.Read() && json.TokenType != JsonTokenType.EndArray;
+
+    /// <summary>Moves to the next value of an object, and gives its name.</summary>
+    public static bool NextProperty(this scoped ref Utf8JsonReader json, out ReadOnlySpan<byte> name)
+    {
+        var found = json.Read() && json.TokenType == JsonTokenType.PropertyName;
+        name = found ? json.Text() : default;
+        return found && json.Read();
+    }
+
+    /// <summary>Looks ahead in the object that starts here. Returns a reader at the named value, or one that has no token.</summary>
+    public static Utf8JsonReader Property(this Utf8JsonReader json, scoped ReadOnlySpan<byte> name)
+    {
+        for (var isObject = json.TokenType == JsonTokenType.StartObject; isObject && json.NextProperty(out var key); json.Skip())
+        {
+            if (key.SequenceEqual(name))
+            {
+                return json;
+            }
+        }
+
+        return default;
+    }
+
     public static bool IsAtContainer(this ref Utf8JsonReader json) => json.TokenType is JsonTokenType.StartObject or JsonTokenType.StartArray;
 
     private static JsonException? Try(ReadOnlySpan<byte> payload, Message message, Decoder decode)

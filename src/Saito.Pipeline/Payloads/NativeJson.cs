@@ -28,7 +28,7 @@ internal static class NativeJson
     {
         if (json.TokenType != JsonTokenType.StartObject)
         {
-            message.Reject(Shape, json.IsAtContainer() ? json.SkipValues() : 1);
+            message.Reject(Shape, json.SkipValue());
             return;
         }
 
@@ -78,7 +78,7 @@ internal static class NativeJson
         }
     }
 
-    private static long? ReadTime(ref Utf8JsonReader json, Message message)
+    public static long? ReadTime(ref Utf8JsonReader json, Message message)
     {
         if (json.IsAtContainer())
         {
@@ -93,8 +93,12 @@ internal static class NativeJson
             return null;
         }
 
-        message.FlagClock();
-        message.Reject("\"ts\" is not a time, so the values were stored at their time of receipt. Send Unix time, or ISO 8601 such as 2027-01-31T09:00:00Z.");
+        if (!message.IsFromFile)
+        {
+            message.FlagClock();
+            message.Reject("\"ts\" is not a time, so the values were stored at their time of receipt. Send Unix time, or ISO 8601 such as 2027-01-31T09:00:00Z.");
+        }
+
         return null;
     }
 

@@ -1,6 +1,7 @@
 using System.Buffers.Text;
 using System.Globalization;
 using System.Text;
+using Saito.Pipeline.Ingest;
 using Saito.Storage;
 
 namespace Saito.Pipeline.Payloads;
@@ -14,7 +15,7 @@ internal static class Timestamps
     private const long LeastNanoseconds = LeastMicroseconds * 1000;
     private const int LongestText = 48;
 
-    public static bool TryRead(ReadOnlySpan<byte> text, long receivedAt, TimeZoneInfo zone, out long time)
+    public static bool TryRead(ReadOnlySpan<byte> text, long receivedAt, TimeZoneInfo? zone, out long time)
     {
         if (Utf8Parser.TryParse(text, out time, out var length) && length == text.Length)
         {
@@ -32,9 +33,16 @@ internal static class Timestamps
         return TryReadIso(text, receivedAt, zone, out time);
     }
 
+    /// <summary>A wall-clock time occurs twice on the night that the clocks go back. The one nearer to <paramref name="near"/> is meant.</summary>
+    public static long Resolve(DateTime clock, TimeZoneInfo zone, long near)
+    {
+        var asUtc = UnixTime.From(new DateTimeOffset(clock.Ticks, TimeSpan.Zero));
+        return zone.IsAmbiguousTime(clock) ? Nearest(asUtc, zone.GetAmbiguousTimeOffsets(clock), near) : asUtc - (zone.GetUtcOffset(clock).Ticks / TimeSpan.TicksPerMicrosecond);
+    }
+
     private static long Scale(long number) => number < LeastMilliseconds ? UnixTime.Second : number < LeastMicroseconds ? 1000 : 1;
 
-    private static bool TryReadIso(ReadOnlySpan<byte> text, long receivedAt, TimeZoneInfo zone, out long time)
+    private static bool TryReadIso(ReadOnlySpan<byte> text, long receivedAt, TimeZoneInfo? zone, out long time)
     {
         time = 0;
         Span<char> chars = stackalloc char[LongestText];
@@ -58,10 +66,7 @@ internal static class Timestamps
             return false;
         }
 
-        var asUtc = UnixTime.From(new DateTimeOffset(parsed.Ticks, TimeSpan.Zero));
-
-        // A wall-clock time occurs twice on the night that the clocks go back. The one nearer to now is meant.
-        time = parsed.Kind == DateTimeKind.Utc ? asUtc : Nearest(asUtc, zone.IsAmbiguousTime(parsed) ? zone.GetAmbiguousTimeOffsets(parsed) : [zone.GetUtcOffset(parsed)], receivedAt);
+        time = Resolve(parsed, parsed.Kind == DateTimeKind.Utc ? TimeZoneInfo.Utc : zone ?? throw QuestionException.Zone(chars.ToString()), receivedAt);
         return true;
     }
 

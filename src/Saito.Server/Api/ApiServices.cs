@@ -49,6 +49,7 @@ internal static class ApiServices
     {
         app.MapOpenApi();
         app.MapStatus();
+        app.MapIntake();
         app.MapDevices();
         app.MapReadings();
         app.MapArchive();

@@ -1,5 +1,6 @@
 using Prometheus;
 using Saito.Pipeline.Archiving;
+using Saito.Pipeline.Devices;
 using Saito.Pipeline.Journal;
 using Saito.Pipeline.Writing;
 using Saito.Server.Mqtt;
@@ -14,7 +15,7 @@ internal sealed class Metrics
     private readonly CollectorRegistry _registry = Prometheus.Metrics.NewCustomRegistry();
     private readonly MetricFactory _factory;
 
-    public Metrics(JournalWriter journal, ReadingWriter writer, MqttListener mqtt, StorageWatch watch)
+    public Metrics(JournalWriter journal, ReadingWriter writer, MqttListener mqtt, StorageWatch watch, DeviceDirectory directory)
     {
         _factory = Prometheus.Metrics.WithCustomRegistry(_registry);
         DotNetStats.Register(_registry);
@@ -23,6 +24,10 @@ internal sealed class Metrics
         Count("readings_duplicate", "Readings that were already stored.", () => writer.Counts.Duplicates);
         Count("readings_rejected", "Values that were set aside.", () => writer.Counts.Rejected);
         Gauge("readings_waiting", "Readings in the journal and not yet in the database.", () => writer.Counts.Waiting);
+        Count("messages_chatter", "Status and discovery messages, which hold no readings.", () => directory.Skipped[SkipReason.Chatter]);
+        Count("messages_retained", "Retained messages that the hub replayed.", () => directory.Skipped[SkipReason.Retained]);
+        Count("messages_stranger", "Messages about Bluetooth devices that nobody added.", () => directory.Skipped[SkipReason.Stranger]);
+        Count("values_repeated", "Values that a hub repeated from its cache, or that a second gateway also heard.", () => directory.Skipped[SkipReason.Repeat]);
         Count("flushes_urgent", "Batches written because they were full.", () => writer.UrgentFlushes);
         Count("flushes_normal", "Batches written after a delay.", () => writer.NormalFlushes);
         Gauge("database_failing", "1 while the database takes no readings.", () => writer.Problem is null ? 0 : 1);

@@ -1,6 +1,7 @@
 using MQTTnet.Packets;
 using MQTTnet.Protocol;
 using Saito.Pipeline;
+using Saito.Pipeline.Devices;
 
 namespace Saito.Server.Mqtt;
 
@@ -18,7 +19,6 @@ internal static class Handshake
     /// <summary>Returns the answer and, if it is a welcome, the session.</summary>
     public static async Task<(MqttConnAckPacket Answer, Session? Session)> RunAsync(MqttConnectPacket connect, bool version5, MqttConnection connection, MqttListener listener)
     {
-        var (name, token) = (connect.Username ?? "", connect.Password ?? []);
         var refusal = connect switch
         {
             _ when listener.IsBusy => MqttConnectReasonCode.ServerBusy,
@@ -34,8 +34,8 @@ internal static class Handshake
         }
 
         // Named first and checked second, so that a revocation in between finds this connection or fails the check.
-        connection.Device = listener.Accounts.SignIn(name, token);
-        if (listener.Accounts.SignIn(name, token) is not { } device || connection.Device is null)
+        connection.Device = SignIn(connect, listener.Accounts);
+        if (SignIn(connect, listener.Accounts) is not { } device || connection.Device is null)
         {
             return Refuse(MqttConnectReasonCode.BadUserNameOrPassword);
         }
@@ -58,6 +58,13 @@ internal static class Handshake
             MaximumPacketSize = Limits.PacketBytes,
         };
         return (WithDefaults(welcome), session);
+    }
+
+    /// <summary>ThingsBoard's devices give the token as their user name, and Azure's give HOST/DEVICE/?api-version=….</summary>
+    private static Device? SignIn(MqttConnectPacket connect, DeviceAccounts accounts)
+    {
+        var user = connect.Username ?? "";
+        return connect.Password is { Length: > 0 } token ? accounts.SignIn(user.Split('/') is [_, var device, ..] ? device : user, token) : accounts.SignInByToken(user);
     }
 
     private static (MqttConnAckPacket, Session?) Refuse(MqttConnectReasonCode reason) => (WithDefaults(new MqttConnAckPacket

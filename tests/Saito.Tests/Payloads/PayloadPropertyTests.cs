@@ -1,5 +1,4 @@
 using System.Globalization;
-using System.Text;
 using Saito.Storage;
 
 namespace Saito.Tests.Payloads;
@@ -21,25 +20,12 @@ public sealed class PayloadPropertyTests
     {
         using var rig = new Rig();
         var random = new Random(seed);
-        var alphabet = "{}[]\",:\\-+.eE0199 nZT\0"u8.ToArray();
         for (var round = 0; round < 4000; round++)
         {
-            var bytes = Encoding.UTF8.GetBytes(Seeds[random.Next(Seeds.Length)]).ToList();
-            for (var edits = random.Next(1, 4); edits > 0; edits--)
-            {
-                var at = random.Next(bytes.Count);
-                bytes.RemoveRange(at, random.Next(2));
-                bytes.InsertRange(at, random.Next(8) == 0 ? [(byte)random.Next(256)] : random.GetItems(alphabet, random.Next(3)));
-            }
-
-            rig.Send([.. bytes], $"saito/band{round % 50}", rig.Directory.Get($"band{round % 50}"));
+            rig.Send(Mangle.Text(Seeds[random.Next(Seeds.Length)], random), $"saito/band{round % 50}", rig.Directory.Get($"band{round % 50}"));
         }
 
-        var (counts, readings) = (rig.Settle(), rig.Readings());
-        Assert.Equal(counts.Stored, readings.Count + rig.Frames().Count);
-        Assert.True(counts.Stored > 500 && counts.Rejected > 500, counts.ToString());
-        Assert.All(readings, reading => Assert.True(double.IsFinite(reading.Value)));
-        Assert.All(readings, reading => Assert.InRange(reading.Time, 946_684_800 * UnixTime.Second, Rig.Now + (11 * UnixTime.Minute)));
+        Mangle.AssertNothingImpossible(rig);
     }
 
     [Fact]

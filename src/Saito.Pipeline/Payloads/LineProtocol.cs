@@ -1,0 +1,120 @@
+using System.Text;
+using Saito.Pipeline.Ingest;
+using Saito.Pipeline.Vocabulary;
+
+namespace Saito.Pipeline.Payloads;
+
+/// <summary>InfluxDB's line protocol: <c>measurement,tag=value field=value time</c>, one point a line.</summary>
+internal static class LineProtocol
+{
+    private const string Shape = "A line of line protocol looks like: vitals,device=band-7 hr=81i,skin_temp=33.2 1790000000000";
+
+    // Under these measurements, "core_temp" and its like are not a person's.
+    private static readonly Words<string> Things = new() { { "cpu gpu system sensors disk host room ambient environment weather battery", "" } };
+
+    public static void Read(ReadOnlySpan<byte> payload, Message message)
+    {
+        Span<byte> room = stackalloc byte[NamedValue.NameRoom];
+        Span<byte> tags = stackalloc byte[NamedValue.NameRoom];
+        foreach (var range in payload.Split((byte)'\n'))
+        {
+            if (payload[range].Trim(" \t\r\0"u8) is [not (byte)'#', ..] line)
+            {
+                ReadLine(line, room, tags, message);
+            }
+        }
+    }
+
+    private static void ReadLine(ReadOnlySpan<byte> line, Span<byte> room, Span<byte> tagRoom, Message message)
+    {
+        var series = Take(ref line, ' ');
+        var fields = Take(ref line, ' ', quotes: true);
+        var measurement = Unescape(Take(ref series, ','));
+        long time = 0;
+        if (measurement.IsEmpty || !fields.Contains((byte)'=') || (!line.IsEmpty && !Timestamps.TryRead(line, message.ReceivedAt, message.Zone, out time)))
+        {
+            message.Reject(Shape);
+            return;
+        }
+
+        var tags = tagRoom[..0];
+        ReadOnlySpan<byte> device = default;
+        while (!series.IsEmpty)
+        {
+            var value = Take(ref series, ',');
+            var key = Take(ref value, '=');
+            if (key.SequenceEqual("device"u8) || key.SequenceEqual("dev"u8) || key.SequenceEqual("device_id"u8))
+            {
+                device = Unescape(value);
+            }
+            else
+            {
+                tags = NamedValue.Join(tagRoom, tags.Length, "_"u8, Unescape(value));
+            }
+        }
+
+        if (message.IsFromGateway && !message.TrySpeakFor(device, out var problem))
+        {
+            message.Reject(problem, fields.Count((byte)'='));
+            return;
+        }
+
+        var isThing = Things.Find(measurement) is not null;
+        while (!fields.IsEmpty)
+        {
+            var text = Take(ref fields, ',', quotes: true);
+            var field = Unescape(Take(ref text, '='));
+            var isOnlyValue = field.SequenceEqual("value"u8);
+            scoped var name = isOnlyValue ? measurement : field;
+            if (Meaning.Of(name) is not { } meaning || (isThing && meaning.Quantity != Quantity.Share))
+            {
+                name = NamedValue.Join(room, NamedValue.Join(room, 0, default, measurement).Length, "_"u8, isOnlyValue ? default : field);
+                name = NamedValue.Join(room, name.Length, "_"u8, tags);
+            }
+
+            NamedValue.Read(name, Unit.Unstated, Plain(text), message);
+        }
+
+        message.EndMoment(line.IsEmpty ? null : time);
+    }
+
+    /// <summary>A field's value without the marks of its type.</summary>
+    private static ReadOnlySpan<byte> Plain(ReadOnlySpan<byte> text) => text switch
+    {
+        [.., >= (byte)'0' and <= (byte)'9', (byte)'i' or (byte)'u'] => text[..^1],
+        [(byte)'t' or (byte)'T'] => "1"u8,
+        [(byte)'f' or (byte)'F'] => "0"u8,
+        [(byte)'"', .. var inner, (byte)'"'] => inner,
+        _ => text,
+    };
+
+    /// <summary>Returns what comes before the next separator that is neither escaped nor quoted, and moves past it.</summary>
+    private static ReadOnlySpan<byte> Take(scoped ref ReadOnlySpan<byte> rest, char separator, bool quotes = false)
+    {
+        var text = rest;
+        var isQuoted = false;
+        for (var at = 0; at < text.Length && text[at..].IndexOfAny((byte)separator, (byte)'\\', (byte)'"') is >= 0 and var next; at++)
+        {
+            at += next;
+            if (text[at] == '\\')
+            {
+                at++;
+            }
+            else if (text[at] == '"')
+            {
+                isQuoted = quotes && !isQuoted && at > 0 && text[at - 1] == '=';
+            }
+            else if (!isQuoted)
+            {
+                rest = text[(at + 1)..];
+                return text[..at];
+            }
+        }
+
+        rest = default;
+        return text;
+    }
+
+    private static ReadOnlySpan<byte> Unescape(ReadOnlySpan<byte> text) => !text.Contains((byte)'\\') ? text
+        : Encoding.UTF8.GetBytes(new StringBuilder(Encoding.UTF8.GetString(text)).Replace("\\ ", " ").Replace("\\,", ",").Replace("\\=", "=").ToString());
+}

@@ -1,0 +1,80 @@
+using System.IO.Compression;
+using System.Net.Http.Headers;
+using Saito.Pipeline;
+using Saito.Pipeline.Devices;
+using Saito.Pipeline.Ingest;
+using Saito.Pipeline.Journal;
+
+namespace Saito.Server.Api;
+
+/// <summary>What became of a message that is now on disk. <see cref="Reason"/> is that of the first reject.</summary>
+internal sealed record Receipt(int Accepted, int Rejected, string? Reason);
+
+/// <summary>The ways in other than MQTT. A device's token opens the two routes for its messages, and no others.</summary>
+internal static class IntakeRoutes
+{
+    public static void MapIntake(this IEndpointRouteBuilder routes)
+    {
+        routes.MapPost("/api/devices/{name}/messages", (string name, string? topic, HttpContext context, DeviceAccounts accounts) =>
+            {
+                var token = AuthenticationHeaderValue.TryParse(context.Request.Headers.Authorization, out var header) ? header.Parameter : null;
+                return TakeAsync(context, () => accounts.SignInByToken(token ?? "") is { } device && device.Name == name ? device : null, QueryText.Name(topic) ?? $"saito/{name}");
+            })
+            .ForDevices("Takes a payload, as if it were published on saito/{name} or on the given topic. Send the device's token as a bearer token.");
+        routes.MapPost("/api/v1/{token}/telemetry", (string token, HttpContext context, DeviceAccounts accounts) =>
+                TakeAsync(context, () => accounts.SignInByToken(token), "v1/devices/me/telemetry"))
+            .ForDevices("Takes a payload as ThingsBoard does, with the device's token in the path.");
+    }
+
+    private static void ForDevices(this RouteHandlerBuilder route, string summary) =>
+        route.AllowAnonymous().ProducesProblem(400).ProducesProblem(401).ProducesProblem(403).ProducesProblem(413).ProducesProblem(503).WithSummary(summary);
+
+    private static async Task<Receipt> TakeAsync(HttpContext context, Func<Device?> signIn, string topic)
+    {
+        var journal = context.RequestServices.GetRequiredService<JournalWriter>();
+        Sender();
+        if (journal.IsFull || journal.Problem is not null)
+        {
+            throw new BadHttpRequestException("The journal takes no readings just now. Send this again later.", StatusCodes.Status503ServiceUnavailable);
+        }
+
+        using var body = await ReadBodyAsync(context.Request, context.RequestAborted);
+        await journal.WaitForRoomAsync(context.RequestAborted);
+
+        // The token is checked again, as it may have ended while the body arrived.
+        var intake = context.RequestServices.GetRequiredService<ThreadLocal<Intake>>().Value!;
+        var isAllowed = intake.Accept(Sender(), topic, body.GetBuffer().AsSpan(0, (int)body.Length));
+        var receipt = new Receipt(intake.Accepted, intake.Rejected.Values, intake.Rejected.Reason);
+        await intake.Commit().WaitAsync(context.RequestAborted);
+        return receipt is { Accepted: 0, Reason: { } reason }
+            ? throw new BadHttpRequestException(reason, isAllowed ? StatusCodes.Status400BadRequest : StatusCodes.Status403Forbidden)
+            : receipt;
+
+        Device Sender() => signIn() ?? throw new BadHttpRequestException("This takes the device's own token.", StatusCodes.Status401Unauthorized);
+    }
+
+    private static async Task<MemoryStream> ReadBodyAsync(HttpRequest request, CancellationToken cancel)
+    {
+        await using var unpacked = request.Headers.ContentEncoding.ToString().ToUpperInvariant() switch
+        {
+            "" or "IDENTITY" => null,
+            "GZIP" => new GZipStream(request.Body, CompressionMode.Decompress, leaveOpen: true),
+            _ => throw new BadHttpRequestException("Send the body as it is, or with gzip.", StatusCodes.Status415UnsupportedMediaType),
+        };
+        var (body, buffer) = (new MemoryStream(), new byte[4096]);
+        try
+        {
+            while (await (unpacked ?? request.Body).ReadAsync(buffer, cancel) is > 0 and var read)
+            {
+                body.Write(buffer, 0, body.Length + read <= Limits.PacketBytes ? read
+                    : throw new BadHttpRequestException($"A payload can have at most {Limits.PacketBytes} bytes, once unpacked.", StatusCodes.Status413PayloadTooLarge));
+            }
+        }
+        catch (InvalidDataException)
+        {
+            throw new BadHttpRequestException("The body is not gzip, though Content-Encoding says so.");
+        }
+
+        return body;
+    }
+}
