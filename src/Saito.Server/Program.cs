@@ -5,6 +5,7 @@ var saito = new RootCommand("Saito stores sensor readings from MQTT, and never l
 {
     ServeCommand.Create(),
     DeviceCommand.Create(),
+    ImportCommand.Create(),
     ExportCommand.Create(),
     ArchiveCommand.Create(),
     SimulateCommand.Create(),

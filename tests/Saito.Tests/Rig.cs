@@ -4,6 +4,7 @@ using Microsoft.Extensions.Time.Testing;
 using Saito.Pipeline;
 using Saito.Pipeline.Archiving;
 using Saito.Pipeline.Devices;
+using Saito.Pipeline.Importing;
 using Saito.Pipeline.Ingest;
 using Saito.Pipeline.Journal;
 using Saito.Pipeline.Queries;
@@ -74,6 +75,10 @@ internal sealed class Rig : IDisposable
         _intake.Accept(sender ?? Band, topic, payload, isReplay);
         _ = _intake.Commit();
     }
+
+    public ImportSummary Import(byte[] file, ImportOptions options) => new Importer(Journal, Writer, Directory, Clock).Run(new MemoryStream(file), options, CancellationToken.None);
+
+    public ImportSummary Import(string file, ImportOptions options) => Import(Encoding.UTF8.GetBytes(file), options);
 
     /// <summary>Waits until all that was sent is on disk and in the database.</summary>
     public ReadingCounts Settle()

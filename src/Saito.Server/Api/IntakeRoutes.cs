@@ -24,6 +24,7 @@ internal static class IntakeRoutes
         routes.MapPost("/api/v1/{token}/telemetry", (string token, HttpContext context, DeviceAccounts accounts) =>
                 TakeAsync(context, () => accounts.SignInByToken(token), "v1/devices/me/telemetry"))
             .ForDevices("Takes a payload as ThingsBoard does, with the device's token in the path.");
+        routes.MapImport();
     }
 
     private static void ForDevices(this RouteHandlerBuilder route, string summary) =>

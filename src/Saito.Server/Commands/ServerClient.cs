@@ -44,7 +44,7 @@ internal sealed class ServerClient : IDisposable
     /// <summary>Returns as soon as the headers of a success are in. Any other answer is thrown, with its detail.</summary>
     public async Task<HttpResponseMessage> SendAsync(HttpMethod method, string path, object? body, string accept, CancellationToken cancel)
     {
-        using var request = new HttpRequestMessage(method, path) { Content = body is null ? null : JsonContent.Create(body, options: Json) };
+        using var request = new HttpRequestMessage(method, path) { Content = body is null ? null : body as HttpContent ?? JsonContent.Create(body, options: Json) };
         request.Headers.Accept.ParseAdd(accept);
         try
         {

@@ -1,5 +1,6 @@
 using Saito.Pipeline.Archiving;
 using Saito.Pipeline.Devices;
+using Saito.Pipeline.Importing;
 using Saito.Pipeline.Ingest;
 using Saito.Pipeline.Journal;
 using Saito.Pipeline.Queries;
@@ -46,6 +47,7 @@ internal static class PipelineServices
             .AddSingleton(provider => ActivatorUtilities.CreateInstance<DeviceAccounts>(provider, settings.Data))
             .AddSingleton(provider => new ThreadLocal<Intake>(() => ActivatorUtilities.CreateInstance<Intake>(provider, zone)))
             .AddSingleton<ReadingWriter>()
+            .AddSingleton<Importer>()
             .AddSingleton<ReadingQuery>()
             .AddSingleton<Archiver>()
             .AddSingleton(provider => ActivatorUtilities.CreateInstance<StorageWatch>(provider, settings.Data))

@@ -1,0 +1,39 @@
+using CsvHelper;
+using Saito.Pipeline.Devices;
+using Saito.Pipeline.Ingest;
+using Saito.Pipeline.Journal;
+using Saito.Pipeline.Writing;
+
+namespace Saito.Pipeline.Importing;
+
+/// <summary>Reads a file into the journal, in constant memory. Its readings are history, so no watcher sees them.</summary>
+public sealed class Importer(JournalWriter journal, ReadingWriter writer, DeviceDirectory directory, TimeProvider clock)
+{
+    /// <summary>Blocks until all of the file is on disk. After a question, the lines before it may be stored, and running it again is harmless.</summary>
+    /// <exception cref="QuestionException">The file cannot be read, or not without a guess.</exception>
+    public ImportSummary Run(Stream file, ImportOptions options, CancellationToken cancel)
+    {
+        using var text = new FileText(new StreamReader(file, bufferSize: 1 << 16, leaveOpen: true));
+        var run = new ImportRun(journal, writer, directory, clock, options, cancel);
+        try
+        {
+            return run.Finish(Read(text, run));
+        }
+        catch (Exception error) when (error is QuestionException or CsvHelperException)
+        {
+            var problem = error is QuestionException ? error.Message : "A quote opens after this line and does not close, or a cell is far too long.";
+            throw new QuestionException(run.Line > 0 ? $"Line {run.Line}: {problem}" : problem);
+        }
+    }
+
+    private static string Read(FileText text, ImportRun run)
+    {
+        var head = text.Head.AsSpan().TrimStart();
+        return head.IsEmpty ? "empty file"
+            : head.StartsWith("Obj\u0001") ? throw new QuestionException("This is Avro. Set the encoding of the hub's storage route to JSON.")
+            : head.Contains('\0') ? throw new QuestionException("This is not text. Unpack it if it is an archive, or save it as CSV UTF-8 if it is a workbook.")
+            : head[0] == '{' || head.StartsWith("[{") ? JsonLines.Read(text, run)
+            : Empatica.Recognises(run.Options.Name, text.Head) ? Empatica.Read(text, run)
+            : Table.Read(text, run);
+    }
+}

@@ -1,0 +1,71 @@
+using System.Buffers.Text;
+using System.Text;
+using System.Text.Json;
+using Saito.Pipeline.Payloads;
+
+namespace Saito.Pipeline.Importing;
+
+/// <summary>A payload on each line, by itself or inside a record of Azure IoT Hub's export.</summary>
+internal static class JsonLines
+{
+    public static string Read(FileText text, ImportRun run)
+    {
+        var isAzure = text.Head.Contains("\"EnqueuedTimeUtc\"", StringComparison.Ordinal);
+        for (var number = 1L; text.ReadLine() is { } line; number++)
+        {
+            run.BeginLine(number);
+            try
+            {
+                if (!string.IsNullOrWhiteSpace(line))
+                {
+                    ReadLine(Encoding.UTF8.GetBytes(line), isAzure, run);
+                }
+            }
+            catch (JsonException error)
+            {
+                run.Reject($"The line is not JSON. Put one whole message on each line. {error.Message}");
+            }
+        }
+
+        return isAzure ? "Azure IoT Hub export" : "JSON Lines";
+    }
+
+    private static void ReadLine(ReadOnlySpan<byte> line, bool isAzure, ImportRun run)
+    {
+        var json = new Utf8JsonReader(line);
+        json.Read();
+        if (!isAzure)
+        {
+            var named = line.IndexOf("\"device"u8) >= 0 ? Text(json.Property("device"u8)) ?? Text(json.Property("deviceId"u8)) : null;
+            Decode(line, named, run);
+            return;
+        }
+
+        var body = json.Property("Body"u8);
+        var enqueued = json.Property("EnqueuedTimeUtc"u8);
+        run.Message.RecordedAt = Timestamps.TryRead(enqueued.Text(), run.Now, TimeZoneInfo.Utc, out var time) ? time : null;
+        var device = Text(json.Property("SystemProperties"u8).Property("connectionDeviceId"u8));
+        if (body.IsAtContainer())
+        {
+            var start = (int)body.TokenStartIndex;
+            body.Skip();
+            Decode(line[start..(int)body.BytesConsumed], device, run);
+        }
+        else
+        {
+            Decode(Base64.IsValid(body.Text()) ? Convert.FromBase64String(Text(body) ?? "") : body.Text(), device, run);
+        }
+    }
+
+    private static void Decode(ReadOnlySpan<byte> payload, string? deviceName, ImportRun run)
+    {
+        if (run.DeviceOf(deviceName, 1) is { } device)
+        {
+            run.Message.Begin(device, run.Now);
+            Formats.Read(Formats.Of(payload, Format.NamedJson), payload, run.Message);
+            run.Message.End("", []);
+        }
+    }
+
+    private static string? Text(Utf8JsonReader json) => json.TokenType is JsonTokenType.String or JsonTokenType.Number ? Encoding.UTF8.GetString(json.Text()) : null;
+}

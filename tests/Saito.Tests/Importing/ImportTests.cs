@@ -1,0 +1,171 @@
+using System.Text;
+using Saito.Pipeline.Importing;
+using Saito.Pipeline.Ingest;
+using Saito.Tests.Payloads;
+
+namespace Saito.Tests.Importing;
+
+public sealed class ImportTests : IDisposable
+{
+    private const string Vitals = "band/hr=81@-20 band/hr=82@-10 band/skin_temp=33.25@-20 band/skin_temp=35@-10";
+
+    private static readonly ImportOptions Band = new() { Device = "band" };
+    private static readonly ImportOptions Pacific = Band with { Zone = TimeZoneInfo.FindSystemTimeZoneById("America/Los_Angeles") };
+
+    private static readonly string[] Spellings =
+    [
+        "time,hr,skin_temp\n2026-09-21T14:13:00Z,81,33.25\n2026-09-21T14:13:10Z,82,35\n",
+        "\uFEFFPeriod 3;;\r\n;;\r\nTime;Heart rate;Skin temp (°C)\r\n21.09.2026 07:13:00;81;33,25\r\n;;\r\n21.09.2026 07:13:10;82;35\r\n",
+        "Date\tTime\tHR [bpm]\tskin_temp_f\n9/21/26\t7:13:00 AM\t81\t91.85\n9/21/26\t7:13:10 AM\t82\t95\n",
+        "\"timestamp\",\"bpm\",\"skin_temp\",\n\"21-Sep-2026 07:13:00\",\"81\",\"33,25\",\n\"Sep 21, 2026 07:13:10\", 82 , 35 ,",
+        "ts,hr,skin_temp\r1789999980000,81,33.25\r1789999990,82,35\r",
+        "time,device,channel,value,unit\n1789999980,band,heartRate,81,\n1789999980,band,skin,33.25,C\n1789999990,,hr,82,bpm\n1789999990,band,skin,95,F\n",
+        "{\"ts\":1789999980,\"hr\":81,\"skin_temp\":33.25}\r\n\r\n{\"time\":\"2026-09-21 07:13:10\",\"device\":\"band\",\"bpm\":82,\"skinTemp\":35}",
+        """
+        {"EnqueuedTimeUtc":"2026-09-21T14:13:00.0000000Z","SystemProperties":{"connectionDeviceId":"band"},"Body":"eyJociI6ODEsInNraW4iOjMzLjI1fQ=="}
+        {"EnqueuedTimeUtc":"2026-09-21T14:13:19.0000000Z","SystemProperties":{"connectionDeviceId":"band"},"Body":{"ts":1789999990,"hr":82,"skin":35}}
+        """,
+    ];
+
+    private readonly Rig _rig = new();
+
+    public static TheoryData<string> Files => new(Spellings);
+
+    public void Dispose() => _rig.Dispose();
+
+    [Theory]
+    [MemberData(nameof(Files))]
+    public void EverySpellingGivesTheSameReadingsAndASecondImportChangesNothing(string file)
+    {
+        Assert.Empty(_rig.Import(file, Pacific).Errors);
+        Assert.Equal(4, _rig.Import([.. Encoding.Unicode.Preamble, .. Encoding.Unicode.GetBytes(file.TrimStart('\uFEFF'))], Pacific).Readings);
+
+        Assert.Equal(Vitals, _rig.Stored());
+        Assert.Equal(new(8, 4, 4, 0, 0), _rig.Settle());
+    }
+
+    [Theory]
+    [InlineData("time,hr\n2026-09-21 07:13:00,81", "Line 2: Which time zone", "--time-zone")]
+    [InlineData("{\"ts\":\"2026-09-21T07:13:00\",\"hr\":81}", "Line 1: Which time zone", "--time-zone")]
+    [InlineData("time,hr\n01/02/2026 07:13Z,81", "01/02/2026", "--dates")]
+    [InlineData("time;steps\n1789999980;1,234", "1,234", "--decimal")]
+    [InlineData("time;steps\n1789999980;1.234", "1.234", "--decimal")]
+    [InlineData("time,Body temperature\n1789999980,98", "C or F", "--column")]
+    [InlineData("time,COPx\n1789999980,1", "cm, mm", "--column")]
+    [InlineData("time,hr [ms]\n1789999980,1", "Which unit", "--column")]
+    [InlineData("time,hr,bpm\n1789999980,1,2", "Several", "--column")]
+    [InlineData("Time[s],hr\n0.01,81", "When was that", "--start")]
+    [InlineData("time,hr\n46286.3,81", "46286.3", "excel")]
+    [InlineData("when,hr\n1789999980,81", "Which column has the time", "--column")]
+    [InlineData("PK\u0003\u0004\0\0", "not text", "CSV")]
+    [InlineData("Obj\u0001\0", "Avro", "JSON")]
+    public void WhatIsUnclearGetsAQuestionAndNoGuess(string file, string question, string option)
+    {
+        var asked = Assert.Throws<QuestionException>(() => _rig.Import(file, Band)).Message;
+
+        Assert.Contains(question, asked, StringComparison.Ordinal);
+        Assert.Contains(option, asked, StringComparison.Ordinal);
+        Assert.Empty(_rig.Readings());
+    }
+
+    [Fact]
+    public void TheOptionsAnswerTheQuestions()
+    {
+        _rig.Import("when;T1;steps;note\n09/01/2026 07:13:20;95;1.234;fine", Pacific with { Dates = DateOrder.Mdy, Decimals = DecimalMark.Comma, Columns = ["when=time", "t1=skin_temp[F]", "note="] });
+        _rig.Import("Time[ms],COPx[mm]\n500,12", Pacific with { Start = "2026-09-21 07:13:00" });
+        _rig.Import("day,hr\n46286.25,81", Pacific with { Columns = ["day=time[excel]"] });
+
+        Assert.Equal("band/cop_x=1.2@-19.5 band/hr=81@-4400 band/skin_temp=35@-1728000 band/steps=1234@-1728000", _rig.Stored());
+    }
+
+    [Fact]
+    public void ALaterRowSettlesTheOrderOfADateAndTheMarkOfANumber()
+    {
+        _rig.Import("time;x\n01/09/2026 07:13:20;1,234\n21/09/2026 07:13:20;1.000,5", Pacific);
+
+        Assert.Equal("band/x=1.234@-1728000 band/x=1000.5@0", _rig.Stored());
+    }
+
+    [Fact]
+    public void TheHourThatComesTwiceIsKeptTwice()
+    {
+        _rig.Import($"time,x\n{string.Join('\n', "00:50 01:10 01:30 01:50 01:10 01:30 01:50 02:10".Split(' ').Select(time => $"2025-11-02 {time},1"))}", Pacific);
+
+        var times = _rig.Readings().ConvertAll(reading => reading.Time / 60_000_000);
+        Assert.Equal(Enumerable.Repeat(20L, 7), times.Zip(times.Skip(1), (earlier, later) => later - earlier));
+    }
+
+    [Fact]
+    public void ABadLineIsReportedAndCostsNoOther()
+    {
+        var summary = _rig.Import("time,hr,spo2\n1789999980,81,NA\n\n07:13:01,1,1\n1789999981,high,97\n1789999982,8,1,97\n1999-01-01,1,\n1789999980,99,\n2026-03-08 02:30,1,\n", Pacific);
+
+        Assert.Equal("band/hr=81@-20 band/spo2=97@-19", _rig.Stored());
+        Assert.Equal([4, 5, 6, 7, 8, 9], summary.Errors.Select(error => error.Line));
+        Assert.Equal((2, 1), (summary.Readings, summary.Missing));
+        Assert.Empty(_rig.Rejects());
+    }
+
+    [Fact]
+    public void ALineOfJsonIsNeverDatedByTheImport()
+    {
+        var summary = _rig.Import("{\"hr\":1}\n{\"ts\":9,\"hr\":2}\n{\"ts\":\n{\"ts\":1789999980,\"hr\":81}", Band);
+
+        Assert.Equal("band/hr=81@-20", _rig.Stored());
+        Assert.Equal([1, 2, 3], summary.Errors.Select(error => error.Line));
+    }
+
+    [Theory]
+    [InlineData("time,hr\n1789999980,", "9", "characters")]
+    [InlineData("time,hr\n1789999980,\"", "9\n", "quote")]
+    [InlineData("{\"hr\":", "9", "characters")]
+    public void ALineWithoutEndIsRefused(string start, string filling, string reason) => Assert.Matches(
+        $"{reason}|too long", Assert.Throws<QuestionException>(() => _rig.Import(start + string.Concat(Enumerable.Repeat(filling, 2 << 20)), Band)).Message);
+
+    [Theory]
+    [InlineData("TEMP.csv", "1789999980.000000\n4.000000\n31.47\n31.5\n", "band/skin_temp=31.47@-20 band/skin_temp=31.5@-19.75")]
+    [InlineData("TEMP.csv", "Session 1\n21.09.2026 14:13:00\n4\n31,47\n\n31,5\n", "band/skin_temp=31.47@-20 band/skin_temp=31.5@-19.75")]
+    [InlineData("ACC.csv", "1789999980, 1789999980, 1789999980\n32, 32, 32\n-16,0,64\n", "band/acc_x=-0.25@-20 band/acc_y=0@-20 band/acc_z=1@-20")]
+    [InlineData("IBI.csv", "1789999980.000000, IBI\n12.5,0.75\n", "band/ibi=0.75@-7.5")]
+    [InlineData("tags.csv", "1789999980.25\n", "band/tag=1@-19.75")]
+    [InlineData("hr.csv", "time,hr\n1789999980,81\n", "band/hr=81@-20")]
+    public void EmpaticasFilesAreKnownByName(string name, string file, string stored)
+    {
+        Assert.Empty(_rig.Import(file, Band with { Name = name }).Errors);
+        Assert.Equal(stored, _rig.Stored());
+    }
+
+    [Fact]
+    public void NoWatcherSeesAnImportAndNoDeviceSeemsLive()
+    {
+        var watcher = new CountingWatcher();
+        using var rig = new Rig(watchers: [watcher]);
+        Array.ForEach(Spellings, file => rig.Import(file, Pacific));
+
+        Assert.Equal(Vitals, rig.Stored());
+        Assert.Equal((0, 0), (watcher.Rows, rig.Band.LastSeen));
+    }
+
+    [Fact]
+    public void AMangledFileGetsASummaryOrAQuestion()
+    {
+        var random = new Random(1);
+        string[] files = [.. Spellings, "1789999980,1789999980,1789999980\n32,32,32\n1,2,3\n4,5,6"];
+        for (var round = 0; round < 1500; round++)
+        {
+            var options = Pacific with { Name = "ACC.csv", Start = "2026-09-01", Device = $"band{round % 2}" };
+            var failure = Xunit.Record.Exception(() => _rig.Import(Mangle.Text(files[random.Next(files.Length)], random), options));
+            Assert.True(failure is null or QuestionException, failure?.ToString());
+        }
+
+        Assert.InRange(_rig.Settle().Stored, 100, 6000);
+        Assert.All(_rig.Readings(), reading => Assert.True(Message.IsSound(reading.Time, Rig.Now) && double.IsFinite(reading.Value)));
+    }
+
+    private sealed class CountingWatcher : IReadingWatcher
+    {
+        public int Rows { get; private set; }
+
+        public void Watch(ReadOnlySpan<Pipeline.Devices.Series> series, ReadOnlySpan<Row> rows, ReadOnlySpan<FrameRow> frames, long receivedAt) => Rows += rows.Length;
+    }
+}
