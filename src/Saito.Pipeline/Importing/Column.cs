@@ -34,6 +34,8 @@ internal sealed partial record Column(string Heading, string Name, string UnitTe
         { "sensortimestamp mocapframe deviceframe", Role.Unused },
     };
 
+    private static readonly char[] Brackets = ['[', ']', '(', ')'];
+
     // OptiTrack Motive's export of a force plate names no units, and has its y axis from front to back.
     private static readonly string[] Motive = ["MocapTime=time[s]", "Cy=cop_x[m]", "Cx=cop_y[m]"];
 
@@ -56,6 +58,11 @@ internal sealed partial record Column(string Heading, string Name, string UnitTe
     }
 
     public static bool Renames(string rename, string heading) => rename.StartsWith($"{heading}=", StringComparison.OrdinalIgnoreCase);
+
+    public static bool IsUnit(string cell) => TimeColumn.Scale(cell.Trim(Brackets)) is not null || Unit.Of(Encoding.UTF8.GetBytes(cell.Trim(Brackets))).Quantity > Quantity.Other;
+
+    /// <summary>Takes the unit from a cell of its own, unless the heading has one.</summary>
+    public Column WithUnit(string cell) => UnitText.Length > 0 ? this : this with { UnitText = cell.Trim(Brackets) };
 
     /// <summary>The channel that this column's values go to, and the unit that they come in.</summary>
     public (byte[] Channel, Unit Unit) Target()

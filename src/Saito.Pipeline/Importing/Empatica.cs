@@ -43,7 +43,8 @@ internal static class Empatica
             }
             else if (start is null)
             {
-                start = times.Read(numbers.Plain(cells[0])) ?? throw new QuestionException($"An E4 file begins with its start. {CellTimes.Problem(cells[0])}");
+                start = times.Read(numbers.Plain(cells[0])) is { } time && Message.IsSound(time, run.Now) ? time
+                    : throw new QuestionException($"An E4 file begins with its start. {CellTimes.Problem(cells[0])}");
             }
             else if (names is ["ibi"])
             {
@@ -86,5 +87,6 @@ internal static class Empatica
 
     /// <summary>The rows from the first that could be a start, which passes over a title.</summary>
     private static IEnumerable<(int Line, string[] Cells)> Rows(TextReader text, string delimiter) =>
-        FileText.Rows(text, delimiter).SkipWhile(row => row.Cells[0].Count(char.IsAsciiDigit) < 9 && row.Cells[0] is not [>= '0' and <= '9', ..]);
+        FileText.Rows(text, delimiter).Select(row => row with { Cells = Array.ConvertAll(row.Cells, cell => cell.TrimEnd(',')) })
+            .SkipWhile(row => row.Cells[0].Count(char.IsAsciiDigit) < 9 && row.Cells[0] is not [>= '0' and <= '9', ..]);
 }

@@ -104,10 +104,10 @@ internal sealed class ImportRun
         }
     }
 
-    public void Reject(string reason, int values = 1)
+    public void Reject(string reason, int values = 1, bool once = false)
     {
         _rejected += values;
-        if (_errors.Count < KeptErrors && _errors.LastOrDefault() != new LineError(Line, reason))
+        if (_errors.Count < KeptErrors && !_errors.Exists(error => error.Reason == reason && (once || error.Line == Line)))
         {
             _errors.Add(new LineError(Line, reason));
         }

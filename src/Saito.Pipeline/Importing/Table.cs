@@ -17,6 +17,7 @@ internal sealed class Table
     private readonly TimeColumn _times;
     private readonly int _time, _date, _device, _name, _value, _unit, _load;
     private readonly (int Index, byte[] Channel, Unit Unit)[] _channels;
+    private readonly HashSet<byte[]> _textChannels;
     private readonly Dictionary<(string Name, string Unit), (byte[] Channel, Unit Unit)> _targets = [];
 
     private Table(TableLayout layout, ImportRun run)
@@ -33,6 +34,7 @@ internal sealed class Table
 
         int[] numeric = [_time, _value, .. _channels.Select(channel => channel.Index)];
         _numbers = new CellNumbers(run.Options.Decimals, layout.Delimiter, layout.Sample.SelectMany(row => numeric.Select(index => Cell(row.Cells, index))));
+        _textChannels = [.. _channels.Where(channel => !layout.Sample.Exists(row => Cell(row.Cells, channel.Index).Any(char.IsDigit))).Select(channel => channel.Channel)];
         var zone = layout.Columns[_time].Heading.Contains("utc", StringComparison.OrdinalIgnoreCase) ? TimeZoneInfo.Utc : run.Options.Zone;
         _times = new TimeColumn(layout.Columns[_time], new CellTimes(zone, run.Options.Dates, layout.Sample.Select(row => TimeOf(row.Cells))), _numbers, run.Options.Start ?? layout.Start);
 
@@ -122,6 +124,11 @@ internal sealed class Table
             // Polar Sensor Logger's marks.
             _run.Add(device, "marker"u8, time, cell == "MARKER_START" ? 1 : 0);
         }
+        else if (_textChannels.Contains(channel) && !CellNumbers.IsMissing(cell))
+        {
+            // Said once, or a column of remarks would crowd out every other error.
+            _run.Reject($"The column {Rejects.Quote(channel)} holds text, and Saito stores numbers. To leave it out, give --column HEADING=", once: true);
+        }
         else
         {
             _run.AddUnread(channel, cell);
@@ -132,8 +139,7 @@ internal sealed class Table
     {
         if (!_targets.TryGetValue((name, unit), out var target))
         {
-            var column = Column.Of(name, _run.Options.Columns);
-            target = (column.UnitText.Length > 0 ? column : column with { UnitText = unit }).Target();
+            target = Column.Of(name, _run.Options.Columns).WithUnit(unit).Target();
             if (_targets.Count < CachedTargets && name.Length + unit.Length <= Limits.NameBytes)
             {
                 _targets[(name, unit)] = target;

@@ -40,6 +40,12 @@ internal sealed record TableLayout(string Delimiter, int HeadingLine, Column[] C
                 && Array.Exists(columns, column => column.Role is Role.Time or Role.Date)
                 && Array.Exists(columns, column => column.Role is not (Role.Time or Role.Date) && column.Heading is [not (>= '0' and <= '9'), ..]))
             {
+                if (index + 1 < rows.Count && rows[index + 1].Cells is var units && units.Any(Column.IsUnit) && !units.Any(cell => cell is [>= '0' and <= '9', ..]))
+                {
+                    columns = [.. columns.Select((column, at) => column.WithUnit(units.ElementAtOrDefault(at) ?? ""))];
+                    index++;
+                }
+
                 return new TableLayout(delimiter, rows[index].Line, columns, rows[..index].ConvertAll(row => row.Cells), rows[(index + 1)..]);
             }
         }

@@ -51,6 +51,7 @@ internal readonly ref struct Route(Format format, ReadOnlySpan<char> device = de
             "tele" when last is "SENSOR" => new(Format.Tasmota, Parent(rest), naming: Naming.Loose),
             "zigbee2mqtt" => OfZigbee(rest, payload),
             "homeassistant" => new(last is "config" ? Format.Discovery : Format.Chatter),
+            "home" when rest.StartsWith("presence/") || rest.StartsWith("internal_presence/") => new(Format.Chatter),
             "sensor-logger" => new(Format.SensorLogger),
             _ when last is "state" && Last(Parent(Parent(topic))) is "sensor" or "binary_sensor" or "text_sensor" =>
                 new(Format.NamedNumber, Parent(Parent(Parent(topic))), Last(Parent(topic)), Naming.Loose),

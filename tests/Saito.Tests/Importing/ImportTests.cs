@@ -18,6 +18,7 @@ public sealed class ImportTests : IDisposable
         "\uFEFFPeriod 3;;\r\n;;\r\nTime;Heart rate;Skin temp (°C)\r\n21.09.2026 07:13:00;81;33,25\r\n;;\r\n21.09.2026 07:13:10;82;35\r\n",
         "Date\tTime\tHR [bpm]\tskin_temp_f\n9/21/26\t7:13:00 AM\t81\t91.85\n9/21/26\t7:13:10 AM\t82\t95\n",
         "\"timestamp\",\"bpm\",\"skin_temp\",\n\"21-Sep-2026 07:13:00\",\"81\",\"33,25\",\n\"Sep 21, 2026 07:13:10\", 82 , 35 ,",
+        "time,hr,skin_temp\ns,bpm,[°F]\n1789999980,81,91.85\n1789999990,82,95",
         "ts,hr,skin_temp\r1789999980000,81,33.25\r1789999990,82,35\r",
         "time,device,channel,value,unit\n1789999980,band,heartRate,81,\n1789999980,band,skin,33.25,C\n1789999990,,hr,82,bpm\n1789999990,band,skin,95,F\n",
         "{\"ts\":1789999980,\"hr\":81,\"skin_temp\":33.25}\r\n\r\n{\"time\":\"2026-09-21 07:13:10\",\"device\":\"band\",\"bpm\":82,\"skinTemp\":35}",
@@ -58,6 +59,7 @@ public sealed class ImportTests : IDisposable
     [InlineData("time,hr\n46286.3,81", "46286.3", "excel")]
     [InlineData("when,hr\n1789999980,81", "Which column has the time", "--column")]
     [InlineData("PK\u0003\u0004\0\0", "not text", "CSV")]
+    [InlineData("[\n  {\"hr\":1}\n]", "JSON array", "on a line")]
     [InlineData("Obj\u0001\0", "Avro", "JSON")]
     public void WhatIsUnclearGetsAQuestionAndNoGuess(string file, string question, string option)
     {
@@ -107,6 +109,15 @@ public sealed class ImportTests : IDisposable
     }
 
     [Fact]
+    public void AColumnOfRemarksIsCountedAndReportedOnce()
+    {
+        var summary = _rig.Import("time,hr,note\n1789999980,81,warm-up\n1789999990,82,rest", Band);
+
+        Assert.Equal((2, 2), (summary.Readings, summary.Rejected));
+        Assert.Contains("--column", Assert.Single(summary.Errors).Reason, StringComparison.Ordinal);
+    }
+
+    [Fact]
     public void ALineOfJsonIsNeverDatedByTheImport()
     {
         var summary = _rig.Import("{\"hr\":1}\n{\"ts\":9,\"hr\":2}\n{\"ts\":\n{\"ts\":1789999980,\"hr\":81}", Band);
@@ -126,6 +137,7 @@ public sealed class ImportTests : IDisposable
     [InlineData("TEMP.csv", "1789999980.000000\n4.000000\n31.47\n31.5\n", "band/skin_temp=31.47@-20 band/skin_temp=31.5@-19.75")]
     [InlineData("TEMP.csv", "Session 1\n21.09.2026 14:13:00\n4\n31,47\n\n31,5\n", "band/skin_temp=31.47@-20 band/skin_temp=31.5@-19.75")]
     [InlineData("ACC.csv", "1789999980, 1789999980, 1789999980\n32, 32, 32\n-16,0,64\n", "band/acc_x=-0.25@-20 band/acc_y=0@-20 band/acc_z=1@-20")]
+    [InlineData("HR.csv", "1789999980,\n1,\n81,\n", "band/hr=81@-20")]
     [InlineData("IBI.csv", "1789999980.000000, IBI\n12.5,0.75\n", "band/ibi=0.75@-7.5")]
     [InlineData("tags.csv", "1789999980.25\n", "band/tag=1@-19.75")]
     [InlineData("hr.csv", "time,hr\n1789999980,81\n", "band/hr=81@-20")]

@@ -54,7 +54,8 @@ public sealed class GatewayTests : IDisposable
         string[] topics =
         [
             "tele/x/LWT", "tele/x/STATE", "stat/x/RESULT", "tasmota/discovery/A/config", "zigbee2mqtt/bridge/devices", "zigbee2mqtt/door/availability", "zigbee2mqtt/lamp/set/state",
-            "node/status", "node/debug", "node/switch/relay/state", "homeassistant/sensor/a/config", "home/omg/SYStoMQTT", "home/omg/LWT", "v1/gateway/connect", "v1/devices/me/attributes",
+            "node/status", "node/debug", "node/switch/relay/state", "homeassistant/sensor/a/config", "home/omg/SYStoMQTT", "home/omg/LWT", "home/presence/omg",
+            "v1/gateway/connect", "v1/devices/me/attributes",
         ];
         Array.ForEach(topics, topic => _rig.Send("""{"uptime":5}""", topic));
 
