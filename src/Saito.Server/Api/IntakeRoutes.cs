@@ -4,13 +4,14 @@ using Saito.Pipeline;
 using Saito.Pipeline.Devices;
 using Saito.Pipeline.Ingest;
 using Saito.Pipeline.Journal;
+using Saito.Server.Hub;
 
 namespace Saito.Server.Api;
 
 /// <summary>What became of a message that is now on disk. <see cref="Reason"/> is that of the first reject.</summary>
 internal sealed record Receipt(int Accepted, int Rejected, string? Reason);
 
-/// <summary>The ways in other than MQTT. A device's token opens the two routes for its messages, and no others.</summary>
+/// <summary>The ways in other than Saito's own MQTT port. A device's token opens the two routes for its messages, and no others.</summary>
 internal static class IntakeRoutes
 {
     public static void MapIntake(this IEndpointRouteBuilder routes)
@@ -25,6 +26,7 @@ internal static class IntakeRoutes
                 TakeAsync(context, () => accounts.SignInByToken(token), "v1/devices/me/telemetry"))
             .ForDevices("Takes a payload as ThingsBoard does, with the device's token in the path.");
         routes.MapImport();
+        routes.MapGet("/api/hub", (HubLink hub) => hub.Status).WithSummary("The state of the link to an outside broker.");
     }
 
     private static void ForDevices(this RouteHandlerBuilder route, string summary) =>

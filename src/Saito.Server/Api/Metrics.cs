@@ -3,6 +3,7 @@ using Saito.Pipeline.Archiving;
 using Saito.Pipeline.Devices;
 using Saito.Pipeline.Journal;
 using Saito.Pipeline.Writing;
+using Saito.Server.Hub;
 using Saito.Server.Mqtt;
 
 namespace Saito.Server.Api;
@@ -15,7 +16,7 @@ internal sealed class Metrics
     private readonly CollectorRegistry _registry = Prometheus.Metrics.NewCustomRegistry();
     private readonly MetricFactory _factory;
 
-    public Metrics(JournalWriter journal, ReadingWriter writer, MqttListener mqtt, StorageWatch watch, DeviceDirectory directory)
+    public Metrics(JournalWriter journal, ReadingWriter writer, MqttListener mqtt, StorageWatch watch, DeviceDirectory directory, HubLink hub)
     {
         _factory = Prometheus.Metrics.WithCustomRegistry(_registry);
         DotNetStats.Register(_registry);
@@ -35,6 +36,9 @@ internal sealed class Metrics
         Gauge("journal_bytes", "Size of the journal.", () => journal.SizeBytes);
         Gauge("journal_blocked", "1 while the journal is at its cap or its disk fails.", () => journal.IsFull || journal.Problem is not null ? 1 : 0);
         Gauge("mqtt_connections", "Open MQTT connections.", () => mqtt.Connections);
+        Gauge("hub_down", "1 while a hub is set and Saito is not subscribed to it.", () => hub.Status.State == HubState.Connecting ? 1 : 0);
+        Count("hub_connections", "Times that Saito has subscribed to the hub.", () => hub.Status.Connections);
+        Count("hub_messages", "Messages from the hub.", () => hub.Status.Messages);
         Gauge("storage_warnings", "Failed archive jobs, a missing archive, and volumes or databases that are nearly full.", () => watch.Latest.Warnings.Count);
         var free = _factory.CreateGauge("saito_free_bytes", "Room left on a volume, or below the database's size limit.", "place");
         _registry.AddBeforeCollectCallback(() => watch.Latest.Spaces.ForEach(space => free.WithLabels(space.Name).Set(space.FreeBytes)));

@@ -32,6 +32,12 @@ internal static class ServeCommand
             Of<string>("--time-zone", "ZONE", "The school's time zone, such as America/Los_Angeles. Default: this machine's."),
             Of<int>("--journal-cap-mb", "MB", "How much may wait for the database before devices have to. Default: 4096."),
             Of<int>("--max-connections", "N", "Default: 20000."),
+            Of<string>("--hub", "URL", "Also subscribe to this broker: mqtts://HOST[:PORT], or mqtt:// for no TLS."),
+            Of<string>("--hub-topics", "FILTERS", "What to subscribe to there, with commas between. Default: saito/#."),
+            Of<string>("--hub-user", "NAME", "The user name there. Give the password as the setting HubPassword."),
+            Of<string>("--hub-ca", "FILE", "Trust the hub's certificate by this PEM authority. Default: by the system's."),
+            Of<string>("--hub-client-id", "ID", "The client id there. Default: one that Saito makes and keeps."),
+            Of<bool>("--hub-mqtt3", null, "Speak MQTT 3.1.1 to the hub, in place of 5."),
         ];
         var command = new Command("serve", "Run the server.") { Data, Config };
         Array.ForEach(settings, command.Add);

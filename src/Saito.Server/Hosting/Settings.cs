@@ -65,6 +65,20 @@ internal sealed class Settings
     [Range(1, 1_000_000)]
     public int MaxConnections { get; set; } = 20_000;
 
+    public string? Hub { get; set; }
+
+    public string HubTopics { get; set; } = "saito/#";
+
+    public string? HubUser { get; set; }
+
+    public string? HubPassword { get; set; }
+
+    public string? HubCa { get; set; }
+
+    public string? HubClientId { get; set; }
+
+    public bool HubMqtt3 { get; set; }
+
     public static Settings From(IConfiguration configuration)
     {
         var settings = new Settings();

@@ -1,11 +1,15 @@
 using System.IO.Pipelines;
 using System.Net.WebSockets;
+using Saito.Server.Hub;
 
 namespace Saito.Server.Mqtt;
 
 internal static class MqttServices
 {
-    public static IServiceCollection AddMqtt(this IServiceCollection services) => services.AddSingleton<MqttListener>();
+    public static IServiceCollection AddMqtt(this IServiceCollection services) => services
+        .AddSingleton<MqttListener>()
+        .AddSingleton<HubLink>()
+        .AddHostedService(provider => provider.GetRequiredService<HubLink>());
 
     /// <summary>Takes any WebSocket that asks for MQTT, whatever its path, as clients disagree on the default. It signs in with CONNECT.</summary>
     public static void UseMqttOverWebSockets(this WebApplication app)
