@@ -13,7 +13,8 @@ namespace Saito.Server.Hub;
 /// One connection to the broker. It uses MQTTnet's low-level client, as the usual one reads ahead without bound: here a message is
 /// read only when the journal has room for it. Acknowledgements follow in order, each once its message is synced.
 /// </summary>
-internal sealed class HubConnection(HubOptions options, JournalWriter journal, TimeProvider clock, Func<string, ReadOnlySpan<byte>, bool, Task> take, Action<bool> subscribed) : IDisposable
+internal sealed class HubConnection(
+    HubOptions options, BufferedChannel channel, JournalWriter journal, TimeProvider clock, Func<string, ReadOnlySpan<byte>, bool, Task> take, Action<bool> subscribed) : IDisposable
 {
     private const ushort InFlight = 4096;
 
@@ -22,7 +23,7 @@ internal sealed class HubConnection(HubOptions options, JournalWriter journal, T
     private const long NotWaiting = 0;
     private static readonly TimeSpan FarewellTime = TimeSpan.FromSeconds(2);
 
-    private readonly ILowLevelMqttClient _client = new MqttClientFactory().CreateLowLevelMqttClient();
+    private readonly ILowLevelMqttClient _client = new MqttClientFactory().CreateLowLevelMqttClient(channel);
     private readonly CancellationTokenSource _end = new();
     private readonly Channel<(ushort Id, Task Synced)> _acks = Channel.CreateBounded<(ushort, Task)>(new BoundedChannelOptions(InFlight) { SingleReader = true, SingleWriter = true });
     private long _waitingSince;
@@ -114,6 +115,7 @@ internal sealed class HubConnection(HubOptions options, JournalWriter journal, T
         await foreach (var (id, synced) in _acks.Reader.ReadAllAsync(_end.Token))
         {
             await synced.WaitAsync(_end.Token);
+            channel.MoreFollows = _acks.Reader.TryPeek(out var next) && next.Synced.IsCompletedSuccessfully;
             await _client.SendAsync(new MqttPubAckPacket { PacketIdentifier = id }, _end.Token);
         }
     }

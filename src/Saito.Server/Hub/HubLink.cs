@@ -41,7 +41,8 @@ internal sealed partial class HubLink(Settings settings, JournalWriter journal, 
         {
             try
             {
-                using var connection = new HubConnection(_options, journal, clock, Take, Subscribed);
+                using var channel = new BufferedChannel(_options.Client);
+                using var connection = new HubConnection(_options, channel, journal, clock, Take, Subscribed);
                 await connection.RunAsync(stoppingToken);
             }
             catch (Exception error) when (!stoppingToken.IsCancellationRequested)
