@@ -6,6 +6,7 @@ Dictionary<string, Func<Report, Task>> scenarios = new()
     ["forwarding"] = IngestScenarios.ForwardingAsync,
     ["bulk"] = IngestScenarios.BulkAsync,
     ["writers"] = IngestScenarios.WritersAsync,
+    ["formats"] = FormatScenarios.AllAsync,
     ["memory"] = MemoryScenarios.OverloadAndOutageAsync,
     ["archive"] = ArchiveScenarios.JobAsync,
     ["history"] = ArchiveScenarios.HistoryAsync,
