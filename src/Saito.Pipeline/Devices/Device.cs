@@ -36,6 +36,9 @@ public sealed class Device
     internal ConcurrentDictionary<string, Unit>.AlternateLookup<ReadOnlySpan<char>> Units =>
         LazyInitializer.EnsureInitialized(ref _units, () => new(concurrencyLevel: 1, capacity: 7, StringComparer.Ordinal)).GetAlternateLookup<ReadOnlySpan<char>>();
 
+    /// <summary>By channel, where its values go instead. It is replaced whole, never changed.</summary>
+    internal Dictionary<string, (byte[] Channel, Unit Unit)>? Mappings { get; set; }
+
     internal byte[]? TokenHash { get; set; }
 
     internal ConcurrentDictionary<byte[], Series>.AlternateLookup<ReadOnlySpan<byte>> Channels { get; }

@@ -25,6 +25,19 @@ public sealed class DeviceDirectory
     public string? ProblemOfNew(ReadOnlySpan<char> name) =>
         Name.ProblemOfDevice(name) ?? (_deviceCount >= Limits.Devices ? $"This server already has its limit of {Limits.Devices} devices." : null);
 
+    /// <summary>The same devices without their series, for a trial that must leave no trace.</summary>
+    internal DeviceDirectory Copy()
+    {
+        var copy = new DeviceDirectory();
+        foreach (var device in All)
+        {
+            var twin = copy.Get(device.Name);
+            (twin.IsGateway, twin.Mappings) = (device.IsGateway, device.Mappings);
+        }
+
+        return copy;
+    }
+
     /// <summary>Finds a device, or adds one without a token if its name and the limits allow.</summary>
     internal bool TryGet(ReadOnlySpan<char> name, [NotNullWhen(true)] out Device? device, [NotNullWhen(false)] out string? problem)
     {

@@ -105,6 +105,20 @@ public sealed class Intake
         return true;
     }
 
+    /// <summary>Decodes a message apart from this intake, and changes nothing.</summary>
+    public Preview Preview(Device sender, string topic, ReadOnlySpan<byte> payload)
+    {
+        var trial = new Intake(_journal, _directory.Copy(), _clock, _message.Zone!, []);
+        var twin = trial._directory.Get(sender.Name);
+        twin.Units.Dictionary[topic] = sender.Units.Dictionary.GetValueOrDefault(topic, Unit.Unstated);
+        trial.Accept(twin, topic, payload);
+        var record = trial._record;
+        return new Preview(
+            record.Rows.ConvertAll(row => new PreviewReading(UnixTime.ToDateTime(row.Time), record.Series[row.Slot].Device.Name, record.Series[row.Slot].Channel, row.Value)),
+            record.Frames.Count,
+            record.Rejects.ConvertAll(reject => reject.Reason));
+    }
+
     /// <summary>Sets a whole message aside.</summary>
     public void Refuse(Device sender, ReadOnlySpan<char> topic, ReadOnlySpan<byte> payload, string reason) =>
         _record.Rejects.Add(Rejects.Of(_clock.UnixNow(), sender.Name, topic, payload, reason));

@@ -122,6 +122,7 @@ internal sealed class Message(Record record, DeviceDirectory directory, TimeZone
     /// <summary>Gives a time to the values added since the last moment. Without one, it is the time of receipt.</summary>
     public void EndMoment(long? time, double hertz = 0)
     {
+        ApplyMappings();
         var rows = CollectionsMarshal.AsSpan(record.Rows)[_momentStart.Rows..];
         var length = 0L;
         if (_lastSample > 0)
@@ -174,6 +175,7 @@ internal sealed class Message(Record record, DeviceDirectory directory, TimeZone
             return;
         }
 
+        ApplyMappings();
         var moment = new Moment(record, _momentStart, Here);
         moment.StartAt(offset);
         _relative.Add((moment, offset));
@@ -209,6 +211,32 @@ internal sealed class Message(Record record, DeviceDirectory directory, TimeZone
         foreach (var (reason, values) in _problems)
         {
             record.Rejects.Add(Rejects.Of(ReceivedAt, _addressee.Name, topic, payload, reason) with { Readings = values });
+        }
+    }
+
+    private void ApplyMappings()
+    {
+        if (_device.Mappings is not { } mappings || IsFromFile)
+        {
+            return;
+        }
+
+        var rows = record.Rows[_momentStart.Rows..];
+        CollectionsMarshal.SetCount(record.Rows, _momentStart.Rows);
+        foreach (var row in rows)
+        {
+            if (!mappings.TryGetValue(record.Series[row.Slot].Channel, out var target))
+            {
+                record.Rows.Add(row);
+            }
+            else if (Channel(target.Channel, out var problem) is >= 0 and var slot && target.Unit.Convert(row.Value) is var value && double.IsFinite(value))
+            {
+                record.Rows.Add(new Row(slot, row.Time, value));
+            }
+            else
+            {
+                Reject(problem ?? "A value is too large for a 64-bit float once converted.");
+            }
         }
     }
 

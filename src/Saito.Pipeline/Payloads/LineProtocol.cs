@@ -9,8 +9,8 @@ internal static class LineProtocol
 {
     private const string Shape = "A line of line protocol looks like: vitals,device=band-7 hr=81i,skin_temp=33.2 1790000000000";
 
-    // Under these measurements, "core_temp" and its like are not a person's.
-    private static readonly Words<string> Things = new() { { "cpu gpu system sensors disk host room ambient environment weather battery", "" } };
+    // Under these measurements, "core_temp" and "load" are not a person's.
+    private static readonly Words<string> Things = new() { { "cpu gpu system disk host room ambient environment weather battery", "" } };
 
     public static void Read(ReadOnlySpan<byte> payload, Message message)
     {
@@ -66,7 +66,7 @@ internal static class LineProtocol
             var field = Unescape(Take(ref text, '='));
             var isOnlyValue = field.SequenceEqual("value"u8);
             scoped var name = isOnlyValue ? measurement : field;
-            if (Meaning.Of(name) is not { } meaning || (isThing && meaning.Quantity != Quantity.Share))
+            if (Meaning.Of(name) is not { } meaning || (isThing && meaning.Quantity is Quantity.Temperature or Quantity.Force))
             {
                 name = NamedValue.Join(room, NamedValue.Join(room, 0, default, measurement).Length, "_"u8, isOnlyValue ? default : field);
                 name = NamedValue.Join(room, name.Length, "_"u8, tags);

@@ -25,6 +25,7 @@ internal static class IntakeRoutes
         routes.MapPost("/api/v1/{token}/telemetry", (string token, HttpContext context, DeviceAccounts accounts) =>
                 TakeAsync(context, () => accounts.SignInByToken(token), "v1/devices/me/telemetry"))
             .ForDevices("Takes a payload as ThingsBoard does, with the device's token in the path.");
+        routes.MapMappings();
         routes.MapImport();
         routes.MapGet("/api/hub", (HubLink hub) => hub.Status).WithSummary("The state of the link to an outside broker.");
     }

@@ -45,7 +45,13 @@ internal static class PipelineServices
             .AddSingleton<JournalWriter>()
             .AddSingleton<DeviceDirectory>()
             .AddSingleton(provider => ActivatorUtilities.CreateInstance<DeviceAccounts>(provider, settings.Data))
-            .AddSingleton(provider => new ThreadLocal<Intake>(() => ActivatorUtilities.CreateInstance<Intake>(provider, zone)))
+            .AddSingleton(provider => ActivatorUtilities.CreateInstance<ChannelMaps>(provider, settings.Data))
+            .AddSingleton(provider =>
+            {
+                // The mappings have to be loaded before the first message.
+                provider.GetRequiredService<ChannelMaps>();
+                return new ThreadLocal<Intake>(() => ActivatorUtilities.CreateInstance<Intake>(provider, zone));
+            })
             .AddSingleton<ReadingWriter>()
             .AddSingleton<Importer>()
             .AddSingleton<ReadingQuery>()

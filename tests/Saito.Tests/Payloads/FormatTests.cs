@@ -31,6 +31,7 @@ public sealed class FormatTests : IDisposable
         ("sensor-logger", Phone, PhoneStored),
         ("saito/band", Phone, PhoneStored),
         ("saito/band", "vitals,dev=w7 hr=81i,skin=33.2 1789999999000000000", "band/hr=81@-1 band/skin_temp=33.2@-1"),
+        ("saito/band", "sensors skin_temp=33\nroom bpm=81", "band/hr=81@0 band/skin_temp=33@0"),
         ("telegraf/pi", "# note\r\nmy\\ air,room=a\\,b co2=4e2,open=t,n=3u\r\nbpm value=70\n", "band/hr=70@0 band/my air_co2_a,b=400@0 band/my air_n_a,b=3@0 band/my air_open_a,b=1@0"),
         ("saito/band", """[{"bn":"w7/","bt":1790000000,"bu":"beat/min","n":"hr","v":81},{"n":"hr","t":-2,"v":79},{"n":"skin","u":"Cel","v":33.2}]""", "band/hr=79@-2 band/hr=81@0 band/skin_temp=33.2@0"),
     ];
