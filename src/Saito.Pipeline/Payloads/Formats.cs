@@ -25,7 +25,7 @@ internal enum Format
 /// <summary>Tells formats apart by their payloads, and hands each to its decoder.</summary>
 internal static class Formats
 {
-    /// <summary>Each sign is one that Saito's own JSON would reject, so nothing that it can store is taken for another format.</summary>
+    /// <summary>The signs are mostly text that Saito's own JSON would reject, and a payload with "ts" is never taken for a format that has none.</summary>
     public static Format Of(ReadOnlySpan<byte> payload, Format otherwise)
     {
         if (payload.StartsWith("{\"ts\""u8) || payload.StartsWith("[{\"ts\""u8))
@@ -91,9 +91,10 @@ internal static class Formats
                         ? Format.SensorLogger : null;
                 }
 
-                if (json.TokenType == JsonTokenType.String && OfLabel(key, isList) is { } format && !Numbers.TryRead(json.Text(), out _))
+                var isText = json.TokenType == JsonTokenType.String && !Numbers.TryRead(json.Text(), out _);
+                if ((isList ? (IsSenMl(key, isText, payload) ? Format.SenMl : null) : isText ? OfLabel(key) : null) is { } format)
                 {
-                    return format;
+                    return Has(payload, "\"ts\""u8) ? null : format;
                 }
             }
         }
@@ -105,9 +106,13 @@ internal static class Formats
         return null;
     }
 
-    private static Format? OfLabel(ReadOnlySpan<byte> key, bool isList) =>
-        isList ? (key.SequenceEqual("bn"u8) || key.SequenceEqual("n"u8) ? Format.SenMl : null)
-        : key.SequenceEqual("Time"u8) ? Format.Tasmota
-        : key.SequenceEqual("model_id"u8) ? Format.Theengs
-        : null;
+    private static Format? OfLabel(ReadOnlySpan<byte> key) => key.SequenceEqual("Time"u8) ? Format.Tasmota : key.SequenceEqual("model_id"u8) ? Format.Theengs : null;
+
+    /// <summary>Whether a field of the first record, with the rest of the payload, shows names and values as SenML has them.</summary>
+    private static bool IsSenMl(ReadOnlySpan<byte> key, bool isText, ReadOnlySpan<byte> payload) =>
+        (isText && key.SequenceEqual("bn"u8))
+        || (((isText && key.SequenceEqual("n"u8)) || ((key.SequenceEqual("bt"u8) || key.SequenceEqual("bver"u8)) && (Has(payload, "\"n\""u8) || Has(payload, "\"bn\""u8))))
+            && (Has(payload, "\"v"u8) || Has(payload, "\"s\""u8)));
+
+    private static bool Has(ReadOnlySpan<byte> payload, ReadOnlySpan<byte> text) => payload.IndexOf(text) >= 0;
 }

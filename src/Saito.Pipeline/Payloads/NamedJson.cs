@@ -17,7 +17,7 @@ internal sealed class NamedJson
         "id mac mactype name brand model modelid type tempf manufacturerdata servicedata servicedatauuid advtype cidc acts cont track prmac encr device",
         name => name.StartsWith("acc"u8) ? Unit.MetresPerSecondSquared : Unit.Unstated);
 
-    private const string TasmotaLabels = "epoch id address mac tempunit pressureunit speedunit totalstarttime";
+    private const string TasmotaLabels = "epoch id device deviceid address mac tempunit pressureunit speedunit totalstarttime";
 
     private static readonly NamedJson TasmotaCelsius = new("time", TasmotaLabels);
     private static readonly NamedJson TasmotaFahrenheit = new(

@@ -2,6 +2,7 @@ using System.CommandLine;
 using System.Globalization;
 using System.IO.Compression;
 using System.Text.RegularExpressions;
+using Saito.Pipeline;
 using Saito.Pipeline.Importing;
 using Saito.Server.Api;
 
@@ -39,7 +40,7 @@ internal static partial class ImportCommand
                 {
                     hasErrors |= Report(file, await UploadAsync(server, file, query, cancel));
                 }
-                catch (UserException error)
+                catch (Exception error) when (error is UserException or InvalidDataException || Disk.IsFailure(error))
                 {
                     hasFailed = true;
                     await Console.Error.WriteLineAsync($"saito: {file}: {error.Message}");

@@ -39,6 +39,7 @@ public sealed class SenMlTests : IDisposable
     [InlineData("""[{"n":"a","bs":100,"s":5},{"n":"b","v":1}]""", "band/a_sum=105@0 band/b=1@0 band/b_sum=100@0")]
     [InlineData("""[{"n":"a","bt":-5,"t":2,"v":1},{"n":"a","t":5,"v":2}]""", "band/a=1@-3 band/a=2@0")]
     [InlineData("""[{"n":"a","bt":200000000,"t":1589999999,"v":1}]""", "band/a=1@-1")]
+    [InlineData("""[{"bt":1789999999},{"n":"a","v":1}]""", "band/a=1@-1")]
     [InlineData("""[{"n":"uptime","t":86400,"v":1}]""", "band/uptime=1@0")]
     [InlineData("""[{"n":"spo2","u":"%","v":0.97},{"n":"battery","u":"%EL","v":1},{"n":"hr","u":"1/s","v":1.5}]""", "band/battery=1@0 band/hr=90@0 band/spo2=97@0")]
     [InlineData("""[{"n":"skin","u":"K","v":306.15},{"n":"accX","u":"m/s2","v":9.80665},{"n":"systolic","u":"Pa","v":15998.6865}]""", "band/acc_x=1@0 band/bp_sys=120@0 band/skin_temp=33@0")]
