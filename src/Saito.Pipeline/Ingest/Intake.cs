@@ -1,4 +1,5 @@
 using System.Buffers;
+using System.Diagnostics.CodeAnalysis;
 using System.Runtime.InteropServices;
 using System.Text;
 using Saito.Pipeline.Devices;
@@ -55,34 +56,11 @@ public sealed class Intake
         }
 
         var route = Route.Of(topic, payload);
-        if (route.Format == Format.Discovery)
+        var device = sender;
+        var isOwnTopic = route.Naming == Naming.Strict && route.Device.SequenceEqual(sender.Name) && !sender.IsLink;
+        if ((isReplay || !isOwnTopic) && !TryAdmit(route, sender, topic, payload, isReplay, out device, out var isAllowed))
         {
-            Discovery.Read(payload, sender);
-        }
-
-        if (isReplay || route.Format is Format.Chatter or Format.Discovery)
-        {
-            _directory.Skipped.Add(isReplay ? SkipReason.Retained : SkipReason.Chatter);
-            return true;
-        }
-
-        if (route.Format == Format.Unknown)
-        {
-            var own = sender.IsLink ? "DEVICE" : sender.Name;
-            Refuse(sender, topic, payload, $"Saito does not read this topic. Publish on {Route.Prefix}{own} or {Route.Prefix}{own}/CHANNEL.");
-            return true;
-        }
-
-        if (DeviceOf(route, sender, out var problem) is not { } device)
-        {
-            if (problem is null)
-            {
-                _directory.Skipped.Add(SkipReason.Stranger);
-                return true;
-            }
-
-            Refuse(sender, topic, payload, problem);
-            return sender.IsGateway;
+            return isAllowed;
         }
 
         sender.LastSeen = _receivedAt;
@@ -145,8 +123,39 @@ public sealed class Intake
         }
     }
 
+    /// <summary>Finds the device for a message that holds readings. Any other message is counted or refused here.</summary>
+    private bool TryAdmit(in Route route, Device sender, ReadOnlySpan<char> topic, ReadOnlySpan<byte> payload, bool isReplay, [NotNullWhen(true)] out Device? device, out bool isAllowed)
+    {
+        (device, isAllowed) = (null, true);
+        if (route.Format == Format.Discovery)
+        {
+            Discovery.Read(payload, sender);
+        }
+
+        if (isReplay || route.Format is Format.Chatter or Format.Discovery)
+        {
+            _directory.Skipped.Add(isReplay ? SkipReason.Retained : SkipReason.Chatter);
+        }
+        else if (route.Format == Format.Unknown)
+        {
+            var own = sender.IsLink ? "DEVICE" : sender.Name;
+            Refuse(sender, topic, payload, $"Saito does not read this topic. Publish on {Route.Prefix}{own} or {Route.Prefix}{own}/CHANNEL.");
+        }
+        else if ((device = DeviceOf(route, sender, out var problem)) is null && problem is null)
+        {
+            _directory.Skipped.Add(SkipReason.Stranger);
+        }
+        else if (problem is not null)
+        {
+            Refuse(sender, topic, payload, problem);
+            isAllowed = sender.IsGateway;
+        }
+
+        return device is not null;
+    }
+
     /// <summary>The device that a message is about. If there is none and no problem, it is a stranger's, of which nothing may be kept.</summary>
-    private Device? DeviceOf(Route route, Device sender, out string? problem)
+    private Device? DeviceOf(in Route route, Device sender, out string? problem)
     {
         problem = null;
         var name = route.Device;
@@ -175,7 +184,7 @@ public sealed class Intake
         return _directory.TryGet(name.Contains('/') ? name.ToString().Replace('/', '-') : name, out var device, out problem) ? device : null;
     }
 
-    private void ReadNumber(Route route, Device sender, ReadOnlySpan<char> topic, ReadOnlySpan<byte> payload)
+    private void ReadNumber(in Route route, Device sender, ReadOnlySpan<char> topic, ReadOnlySpan<byte> payload)
     {
         var room = route.Channel.Length <= Limits.NameBytes ? stackalloc byte[3 * Limits.NameBytes] : new byte[3 * route.Channel.Length];
         var channel = room[..Encoding.UTF8.GetBytes(route.Channel, room)];

@@ -33,8 +33,8 @@ internal static class Formats
             return otherwise;
         }
 
-        payload = payload[(payload.StartsWith(Encoding.UTF8.Preamble) ? 3 : 0)..].TrimStart(" \t\r\n"u8);
-        return payload is [(byte)'{' or (byte)'[', ..] ? OfJson(payload) ?? otherwise
+        payload = payload.StartsWith((byte)'{') ? payload : payload[(payload.StartsWith(Encoding.UTF8.Preamble) ? 3 : 0)..].TrimStart(" \t\r\n"u8);
+        return payload is [(byte)'{' or (byte)'[', ..] ? (MayHaveSign(payload) ? OfJson(payload) : null) ?? otherwise
             : payload.Contains((byte)'=') && payload.Contains((byte)' ') ? Format.LineProtocol
             : otherwise;
     }
@@ -71,6 +71,9 @@ internal static class Formats
                 break;
         }
     }
+
+    // Far cheaper than parsing, and false for nearly all of Saito's own JSON.
+    private static bool MayHaveSign(ReadOnlySpan<byte> json) => json[0] == '[' ? Has(json, "n\""u8) : Has(json, "\"Time"u8) || Has(json, "\"model_id"u8) || Has(json, "\"payload"u8);
 
     private static Format? OfJson(ReadOnlySpan<byte> payload)
     {
