@@ -4,6 +4,7 @@ using Microsoft.Extensions.Time.Testing;
 using Saito.Pipeline;
 using Saito.Pipeline.Archiving;
 using Saito.Pipeline.Devices;
+using Saito.Pipeline.Importing;
 using Saito.Pipeline.Ingest;
 using Saito.Pipeline.Journal;
 using Saito.Pipeline.Queries;
@@ -60,13 +61,24 @@ internal sealed class Rig : IDisposable
 
     public Device Band => Directory.Get("band");
 
-    public void Send(string payload, string topic = "saito/band", Device? sender = null) => Send(Encoding.UTF8.GetBytes(payload), topic, sender);
-
-    public void Send(byte[] payload, string topic = "saito/band", Device? sender = null)
+    public Device Gateway(string name = "hub")
     {
-        _intake.Accept(sender ?? Band, topic, payload);
+        var gateway = Directory.Get(name);
+        gateway.IsGateway = true;
+        return gateway;
+    }
+
+    public void Send(string payload, string topic = "saito/band", Device? sender = null, bool isReplay = false) => Send(Encoding.UTF8.GetBytes(payload), topic, sender, isReplay);
+
+    public void Send(byte[] payload, string topic = "saito/band", Device? sender = null, bool isReplay = false)
+    {
+        _intake.Accept(sender ?? Band, topic, payload, isReplay);
         _ = _intake.Commit();
     }
+
+    public ImportSummary Import(byte[] file, ImportOptions options) => new Importer(Journal, Writer, Directory, Clock).Run(new MemoryStream(file), options, CancellationToken.None);
+
+    public ImportSummary Import(string file, ImportOptions options) => Import(Encoding.UTF8.GetBytes(file), options);
 
     /// <summary>Waits until all that was sent is on disk and in the database.</summary>
     public ReadingCounts Settle()
@@ -87,6 +99,11 @@ internal sealed class Rig : IDisposable
         return [.. Query.Readings(new ReadingFilter(null, channel, range ?? TimeRange.All))
             .SelectMany(page => page.Samples.ToArray().Select(sample => new Reading(sample.Time, page.Series.Device, page.Series.Channel, sample.Value)))];
     }
+
+    /// <summary>All readings as "device/channel=value@seconds from now", in order of that text, rounded for the eye.</summary>
+    public string Stored() => string.Join(' ', Readings()
+        .Select(reading => FormattableString.Invariant($"{reading.Device}/{reading.Channel}={Math.Round(reading.Value, 4)}@{Math.Round((reading.Time - Now) / 1e6, 3) + 0.0}"))
+        .Order(StringComparer.Ordinal));
 
     public List<Sample<string>> Frames()
     {

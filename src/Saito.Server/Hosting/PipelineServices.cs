@@ -1,5 +1,6 @@
 using Saito.Pipeline.Archiving;
 using Saito.Pipeline.Devices;
+using Saito.Pipeline.Importing;
 using Saito.Pipeline.Ingest;
 using Saito.Pipeline.Journal;
 using Saito.Pipeline.Queries;
@@ -44,8 +45,15 @@ internal static class PipelineServices
             .AddSingleton<JournalWriter>()
             .AddSingleton<DeviceDirectory>()
             .AddSingleton(provider => ActivatorUtilities.CreateInstance<DeviceAccounts>(provider, settings.Data))
-            .AddSingleton(provider => new ThreadLocal<Intake>(() => ActivatorUtilities.CreateInstance<Intake>(provider, zone)))
+            .AddSingleton(provider => ActivatorUtilities.CreateInstance<ChannelMaps>(provider, settings.Data))
+            .AddSingleton(provider =>
+            {
+                // The mappings have to be loaded before the first message.
+                provider.GetRequiredService<ChannelMaps>();
+                return new ThreadLocal<Intake>(() => ActivatorUtilities.CreateInstance<Intake>(provider, zone));
+            })
             .AddSingleton<ReadingWriter>()
+            .AddSingleton<Importer>()
             .AddSingleton<ReadingQuery>()
             .AddSingleton<Archiver>()
             .AddSingleton(provider => ActivatorUtilities.CreateInstance<StorageWatch>(provider, settings.Data))

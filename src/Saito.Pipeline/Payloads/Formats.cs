@@ -1,0 +1,121 @@
+using System.Text;
+using System.Text.Json;
+using Saito.Pipeline.Ingest;
+
+namespace Saito.Pipeline.Payloads;
+
+internal enum Format
+{
+    Unknown,
+    Chatter,
+    Discovery,
+    Native,
+    NativeNumber,
+    NamedJson,
+    NamedNumber,
+    ThingsBoardGateway,
+    SenMl,
+    LineProtocol,
+    Tasmota,
+    Zigbee2Mqtt,
+    Theengs,
+    SensorLogger,
+}
+
+/// <summary>Tells formats apart by their payloads, and hands each to its decoder.</summary>
+internal static class Formats
+{
+    /// <summary>The signs are mostly text that Saito's own JSON would reject, and a payload with "ts" is never taken for a format that has none.</summary>
+    public static Format Of(ReadOnlySpan<byte> payload, Format otherwise)
+    {
+        if (payload.StartsWith("{\"ts\""u8) || payload.StartsWith("[{\"ts\""u8))
+        {
+            return otherwise;
+        }
+
+        payload = payload.StartsWith((byte)'{') ? payload : payload[(payload.StartsWith(Encoding.UTF8.Preamble) ? 3 : 0)..].TrimStart(" \t\r\n"u8);
+        return payload is [(byte)'{' or (byte)'[', ..] ? (MayHaveSign(payload) ? OfJson(payload) : null) ?? otherwise
+            : payload.Contains((byte)'=') && payload.Contains((byte)' ') ? Format.LineProtocol
+            : otherwise;
+    }
+
+    /// <summary>Reads a payload of a format that carries its own channel names.</summary>
+    public static void Read(Format format, ReadOnlySpan<byte> payload, Message message)
+    {
+        switch (format)
+        {
+            case Format.Native:
+                NativeJson.Read(payload, message);
+                break;
+            case Format.SenMl:
+                SenMl.Read(payload, message);
+                break;
+            case Format.LineProtocol:
+                LineProtocol.Read(payload, message);
+                break;
+            case Format.SensorLogger:
+                SensorLogger.Read(payload, message);
+                break;
+            case Format.ThingsBoardGateway:
+                NamedJson.ReadGateway(payload, message);
+                break;
+            default:
+                var dialect = format switch
+                {
+                    Format.Tasmota => NamedJson.Tasmota(payload),
+                    Format.Zigbee2Mqtt => NamedJson.Zigbee2Mqtt,
+                    Format.Theengs => NamedJson.Theengs,
+                    _ => NamedJson.Plain,
+                };
+                dialect.Read(payload, message);
+                break;
+        }
+    }
+
+    // Far cheaper than parsing, and false for nearly all of Saito's own JSON.
+    private static bool MayHaveSign(ReadOnlySpan<byte> json) => json[0] == '[' ? Has(json, "n\""u8) : Has(json, "\"Time"u8) || Has(json, "\"model_id"u8) || Has(json, "\"payload"u8);
+
+    private static Format? OfJson(ReadOnlySpan<byte> payload)
+    {
+        try
+        {
+            var json = new Utf8JsonReader(payload, isFinalBlock: false, default);
+            var isList = json.Read() && json.TokenType == JsonTokenType.StartArray;
+            if (isList && (!json.Read() || json.TokenType != JsonTokenType.StartObject))
+            {
+                return null;
+            }
+
+            while (json.NextProperty(out var key))
+            {
+                if (json.IsAtContainer())
+                {
+                    return !isList && key.SequenceEqual("payload"u8) && json.TokenType == JsonTokenType.StartArray && json.Read() && json.TokenType == JsonTokenType.StartObject
+                        ? Format.SensorLogger : null;
+                }
+
+                var isText = json.TokenType == JsonTokenType.String && !Numbers.TryRead(json.Text(), out _);
+                if ((isList ? (IsSenMl(key, isText, payload) ? Format.SenMl : null) : isText ? OfLabel(key) : null) is { } format)
+                {
+                    return Has(payload, "\"ts\""u8) ? null : format;
+                }
+            }
+        }
+        catch (JsonException)
+        {
+            // The decoder mends it or says what is wrong.
+        }
+
+        return null;
+    }
+
+    private static Format? OfLabel(ReadOnlySpan<byte> key) => key.SequenceEqual("Time"u8) ? Format.Tasmota : key.SequenceEqual("model_id"u8) ? Format.Theengs : null;
+
+    /// <summary>Whether a field of the first record, with the rest of the payload, shows names and values as SenML has them.</summary>
+    private static bool IsSenMl(ReadOnlySpan<byte> key, bool isText, ReadOnlySpan<byte> payload) =>
+        (isText && key.SequenceEqual("bn"u8))
+        || (((isText && key.SequenceEqual("n"u8)) || ((key.SequenceEqual("bt"u8) || key.SequenceEqual("bver"u8)) && (Has(payload, "\"n\""u8) || Has(payload, "\"bn\""u8))))
+            && (Has(payload, "\"v"u8) || Has(payload, "\"s\""u8)));
+
+    private static bool Has(ReadOnlySpan<byte> payload, ReadOnlySpan<byte> text) => payload.IndexOf(text) >= 0;
+}
