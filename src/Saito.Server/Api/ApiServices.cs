@@ -52,6 +52,7 @@ internal static class ApiServices
         app.MapDevices();
         app.MapReadings();
         app.MapArchive();
+        app.MapAnalysis();
     }
 
     private static int? StatusOf(Exception error) => error switch

@@ -1,0 +1,104 @@
+namespace Saito.Classroom.Alerts;
+
+/// <summary>Every rule for one device, live or in a preview. It is used by one thread at a time, and makes a rule when its channel first appears.</summary>
+internal sealed class DeviceRules
+{
+    private static readonly int Families = Enum.GetValues<Family>().Length;
+
+    private readonly Subject _subject;
+    private readonly Feed[] _feeds = new Feed[Sensor.All.Length];
+    private readonly (FaultCheck? Faults, Rule? Rule)[] _families = new (FaultCheck?, Rule?)[Families];
+    private SignalRule _signal;
+    private SignalRule _pulse;
+    private long _wornSince;
+
+    public DeviceRules(string device, Action<AlertChange, Alert> report)
+    {
+        _subject = new Subject(device, report);
+        (_signal, _pulse) = NewSignalRules();
+    }
+
+    public Lock Gate { get; } = new();
+
+    /// <summary>Adding up a frame is costly, and no other rule looks at the sum.</summary>
+    public bool NeedsLoad => _subject.Wearer.ShouldStayHere;
+
+    public void SetWearer(string? wearerId, Wearer wearer, long now)
+    {
+        _subject.Now = now;
+        if (wearerId != _subject.WearerId)
+        {
+            _subject.DropEpisodes();
+            _wornSince = now;
+            Array.Clear(_families);
+            (_signal, _pulse) = NewSignalRules();
+        }
+
+        _subject.Set(wearerId, wearer);
+        _families[(int)Family.Weight].Rule?.Tick(now);
+    }
+
+    public void Add(Sensor sensor, long time, double value, long receivedAt)
+    {
+        _subject.Now = receivedAt;
+        if (!_feeds[sensor.Index].Takes(time, _subject, out var afterGap))
+        {
+            return;
+        }
+
+        if (sensor.Family != Family.Pressure && _subject.IsFresh(time))
+        {
+            _signal.Hear(sensor.Channel);
+            if (sensor.Family == Family.Heart)
+            {
+                _pulse.Hear(sensor.Channel);
+            }
+        }
+
+        ref var family = ref _families[(int)sensor.Family];
+        if (family.Faults is null)
+        {
+            family = (new FaultCheck(_subject), NewRule(sensor.Family));
+        }
+
+        var step = new Step(sensor, time, value, afterGap);
+        if (family.Faults.Passes(step))
+        {
+            family.Rule?.Add(step);
+        }
+    }
+
+    public void Tick(long now)
+    {
+        _subject.Now = now;
+        foreach (var (_, rule) in _families)
+        {
+            rule?.Tick(now);
+        }
+
+        // A cuff is silent between measurements.
+        if (_signal.LastHeard != 0 || _families[(int)Family.Pressure].Rule is null)
+        {
+            _signal.Check(_wornSince, now);
+        }
+
+        // The pulse is missed by itself only while the device sends other readings, so a silent device is one alert.
+        if (_pulse.LastHeard != 0)
+        {
+            _pulse.Check(_signal.Resumed, _signal.LastHeard);
+        }
+    }
+
+    private (SignalRule, SignalRule) NewSignalRules() => (new(_subject, "reading"), new(_subject, "heart rate"));
+
+    private Rule? NewRule(Family family) => family switch
+    {
+        Family.Heart => new HeartRule(_subject),
+        Family.Oxygen => new OxygenRule(_subject),
+        Family.Pressure => new PressureRule(_subject),
+        Family.Skin or Family.Core => new HeatRule(_subject),
+        Family.Wrist => new MovementRule(_subject),
+        Family.Weight => new PlaceRule(_subject),
+        _ => null,
+    };
+}

@@ -1,0 +1,126 @@
+using System.Collections.Concurrent;
+using Saito.Classroom.Sway;
+using Saito.Pipeline;
+using Saito.Pipeline.Devices;
+using Saito.Pipeline.Ingest;
+using Saito.Storage;
+
+namespace Saito.Classroom.Alerts;
+
+/// <summary>Runs the rules on readings as they arrive. Any thread may call any member.</summary>
+public sealed class LiveRules(TimeProvider clock) : IReadingWatcher
+{
+    private readonly ConcurrentDictionary<Device, DeviceRules> _devices = new();
+    private readonly ConcurrentQueue<(AlertChange Change, Alert Alert)> _changes = new();
+
+    // By the series' index. Two threads may both fill an entry, with equal values.
+    private readonly Route?[] _routes = new Route?[Limits.Series];
+    private int _announcing;
+
+    /// <summary>
+    /// Called in order, one change at a time and with no lock held, on a thread that called <see cref="Watch"/>,
+    /// <see cref="Tick"/> or <see cref="SetWearer"/>. A handler must not block or throw.
+    /// </summary>
+    public event Action<AlertChange, Alert>? Changed;
+
+    /// <summary>A different <paramref name="wearerId"/> ends the device's open alerts and forgets its baselines.</summary>
+    public void SetWearer(Device device, string? wearerId, Wearer wearer)
+    {
+        var rules = RulesOf(device);
+        lock (rules.Gate)
+        {
+            rules.SetWearer(wearerId, wearer, clock.UnixNow());
+        }
+
+        Announce();
+    }
+
+    /// <summary>Call it every second, so that silence is noticed.</summary>
+    public void Tick(long now)
+    {
+        foreach (var (_, rules) in _devices)
+        {
+            lock (rules.Gate)
+            {
+                rules.Tick(now);
+            }
+        }
+
+        Announce();
+    }
+
+    public void Watch(ReadOnlySpan<Series> series, ReadOnlySpan<Row> rows, ReadOnlySpan<FrameRow> frames, long receivedAt)
+    {
+        while (!rows.IsEmpty)
+        {
+            rows = rows[(RouteOf(series[rows[0].Slot]).Rules is { } rules ? AddRun(rules, series, rows, receivedAt) : 1)..];
+        }
+
+        foreach (var frame in frames)
+        {
+            if (RouteOf(series[frame.Slot]) is ({ } rules, { Family: Family.Weight } sensor))
+            {
+                lock (rules.Gate)
+                {
+                    rules.Add(sensor, frame.Time, rules.NeedsLoad ? MatLoad.OfGrid(frame.Grid).Load : 0, receivedAt);
+                }
+            }
+        }
+
+        Announce();
+    }
+
+    /// <summary>Takes the lock once for all the leading rows that belong to one device, and says how many they were.</summary>
+    private int AddRun(DeviceRules rules, ReadOnlySpan<Series> series, ReadOnlySpan<Row> rows, long receivedAt)
+    {
+        lock (rules.Gate)
+        {
+            var count = 0;
+            for (; count < rows.Length; count++)
+            {
+                ref readonly var row = ref rows[count];
+                if (RouteOf(series[row.Slot]) is ({ } owner, { } sensor))
+                {
+                    if (owner != rules)
+                    {
+                        break;
+                    }
+
+                    rules.Add(sensor, row.Time, row.Value, receivedAt);
+                }
+            }
+
+            return count;
+        }
+    }
+
+    private Route RouteOf(Series series) => series.Index < _routes.Length ? _routes[series.Index] ??= NewRoute(series) : NewRoute(series);
+
+    private Route NewRoute(Series series) => Sensor.Of(series.Channel) is { } sensor ? new Route(RulesOf(series.Device), sensor) : Route.Nowhere;
+
+    private DeviceRules RulesOf(Device device) => _devices.GetOrAdd(device, _ => new DeviceRules(device.Name, (change, alert) => _changes.Enqueue((change, alert))));
+
+    // A thread that finds another one announcing leaves its changes to it, and so never waits.
+    private void Announce()
+    {
+        while (!_changes.IsEmpty && Interlocked.Exchange(ref _announcing, 1) == 0)
+        {
+            try
+            {
+                while (_changes.TryDequeue(out var next))
+                {
+                    Changed?.Invoke(next.Change, next.Alert);
+                }
+            }
+            finally
+            {
+                Interlocked.Exchange(ref _announcing, 0);
+            }
+        }
+    }
+
+    private sealed record Route(DeviceRules? Rules, Sensor? Sensor)
+    {
+        public static readonly Route Nowhere = new(null, null);
+    }
+}

@@ -1,0 +1,30 @@
+namespace Saito.Classroom.Alerts;
+
+public enum Phase
+{
+    Other,
+    SittingMeditation,
+    StandingMeditation,
+    Movement,
+}
+
+public enum Place
+{
+    None,
+    Seat,
+    Mat,
+}
+
+/// <summary>What the rules need to know of whoever uses a device.</summary>
+/// <param name="Age">In years. Unknown counts as 12.</param>
+/// <param name="LessonSince">When the running lesson began, in <c>UnixTime</c>, or null outside lessons.</param>
+/// <param name="Place">Whether the device is the student's seat or mat.</param>
+public sealed record Wearer(int? Age = null, AlertLimits? Limits = null, long? LessonSince = null, Phase Phase = Phase.Other, Place Place = Place.None)
+{
+    /// <summary>For a device that nobody has assigned.</summary>
+    public static Wearer Unassigned { get; } = new();
+
+    internal bool IsMeditating => Phase is Phase.SittingMeditation or Phase.StandingMeditation;
+
+    internal bool ShouldStayHere => (Phase, Place) is (Phase.SittingMeditation, Place.Seat) or (Phase.StandingMeditation, Place.Mat);
+}

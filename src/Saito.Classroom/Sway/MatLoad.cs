@@ -1,0 +1,50 @@
+using System.Globalization;
+
+namespace Saito.Classroom.Sway;
+
+/// <summary>From front to back and from side to side: the area of a grid, or the distances between load cells.</summary>
+public readonly record struct MatSize(double LengthCm, double WidthCm);
+
+/// <summary>The load on a mat, and its centre as a share of the mat's size: from -0.5 to 0.5, positive towards the back and the right.</summary>
+public readonly record struct MatLoad(double Load, double Back, double Right)
+{
+    public const string GridChannel = "grid";
+
+    /// <summary>Front left, front right, back left, back right.</summary>
+    public static IReadOnlyList<string> CornerChannels { get; } = ["load_fl", "load_fr", "load_bl", "load_br"];
+
+    public static MatLoad OfCorners(double frontLeft, double frontRight, double backLeft, double backRight)
+    {
+        var load = frontLeft + frontRight + backLeft + backRight;
+        return load > 0 ? new(load, ((backLeft + backRight) / load) - 0.5, ((frontRight + backRight) / load) - 0.5) : default;
+    }
+
+    /// <summary>Reads a frame as the pipeline keeps it, without allocating. The first row is the front, and the load is in the cells' own unit.</summary>
+    public static MatLoad OfGrid(ReadOnlySpan<char> grid)
+    {
+        double load = 0, back = 0, right = 0;
+        int rows = 0, columns = 0;
+        var body = grid.Trim("[]");
+        foreach (var row in body.Split("],["))
+        {
+            var cells = body[row];
+            columns = 0;
+            foreach (var cell in cells.Split(','))
+            {
+                if (cells[cell] is not "0" && double.TryParse(cells[cell], CultureInfo.InvariantCulture, out var value) && value > 0)
+                {
+                    (load, back, right) = (load + value, back + (value * (rows + 0.5)), right + (value * (columns + 0.5)));
+                }
+
+                columns++;
+            }
+
+            rows++;
+        }
+
+        return load > 0 && double.IsFinite(back + right + load) ? new(load, (back / load / rows) - 0.5, (right / load / columns) - 0.5) : default;
+    }
+
+    /// <summary>The centre of pressure, in cm from the middle of the mat.</summary>
+    public SwayPoint At(long time, MatSize size) => new(time, Back * size.LengthCm, Right * size.WidthCm, Load);
+}

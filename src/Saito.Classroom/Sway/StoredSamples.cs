@@ -1,0 +1,33 @@
+using Saito.Pipeline.Queries;
+using Saito.Storage;
+
+namespace Saito.Classroom.Sway;
+
+/// <summary>The range holds more than an analysis takes. The message is meant for the user.</summary>
+public sealed class RangeTooLongException(string message) : Exception(message);
+
+/// <summary>Streams the channels of one device, up to a limit for each. Enumerating blocks.</summary>
+internal sealed class StoredSamples(ReadingQuery query, string device, TimeRange range, int most, CancellationToken cancel)
+{
+    public IEnumerable<Sample<double>> Readings(string channel) => Flatten(query.Readings(new ReadingFilter(device, channel, range)));
+
+    public IEnumerable<Sample<string>> Frames() => Flatten(query.Frames(new ReadingFilter(device, MatLoad.GridChannel, range)));
+
+    private IEnumerable<Sample<T>> Flatten<T>(IEnumerable<Page<T>> pages)
+    {
+        var count = 0;
+        foreach (var (series, samples) in pages)
+        {
+            cancel.ThrowIfCancellationRequested();
+            if ((count += samples.Length) > most)
+            {
+                throw new RangeTooLongException($"This range has more than {most} readings of {series.Channel}. Choose a shorter one.");
+            }
+
+            for (var index = 0; index < samples.Length; index++)
+            {
+                yield return samples.Span[index];
+            }
+        }
+    }
+}

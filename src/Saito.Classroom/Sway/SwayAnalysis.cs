@@ -1,0 +1,89 @@
+using MathNet.Numerics.Statistics;
+
+namespace Saito.Classroom.Sway;
+
+public static class SwayAnalysis
+{
+    public const int FewestSeconds = 10;
+    public const int FewestSamples = 20;
+    public const int MostTracePoints = 600;
+
+    private const double SettlingSeconds = 5;
+
+    /// <summary>Null means that there is not enough data.</summary>
+    /// <param name="points">In rising time, dropouts and all.</param>
+    /// <param name="smooth">Whether to resample and filter first.</param>
+    public static SwayMeasures? Measure(IReadOnlyList<SwayPoint> points, bool smooth = true)
+    {
+        var kept = Dropouts.Remove(points);
+        var raw = kept.Count < FewestSamples ? [] : Stretch.Split(kept);
+        var (samples, seconds) = (raw.Sum(stretch => stretch.Times.Length), raw.Sum(stretch => stretch.Seconds));
+        if (samples < FewestSamples || !IsLongEnough(seconds))
+        {
+            return null;
+        }
+
+        var stretches = smooth ? raw.ConvertAll(stretch => stretch.Smooth()) : raw;
+        var (x, y) = (Centred(stretches.SelectMany(stretch => stretch.X)), Centred(stretches.SelectMany(stretch => stretch.Y)));
+        var (rmsX, rmsY) = (x.RootMeanSquare(), y.RootMeanSquare());
+        var path = stretches.Sum(stretch => stretch.PathLength);
+        var distance = x.Zip(y, double.Hypot).Average();
+        var settling = stretches[0].Times.Count(time => time < SettlingSeconds);
+        var (settledX, settledY) = (x.Take(settling).Average(), y.Take(settling).Average());
+        var longest = stretches.MaxBy(stretch => stretch.Seconds)!;
+        var ellipse = EllipseOf(x, y);
+        return new SwayMeasures(
+            samples,
+            seconds,
+            Gaps: stretches.Count - 1,
+            path,
+            MeanVelocityCmPerS: path / seconds,
+            distance,
+            RmsDistanceCm: double.Hypot(rmsX, rmsY),
+            rmsX,
+            rmsY,
+            RangeApCm: x.Max() - x.Min(),
+            RangeMlCm: y.Max() - y.Min(),
+            FarthestFromSettledCm: x.Zip(y, (back, side) => double.Hypot(back - settledX, side - settledY)).Max(),
+            EllipseAreaCm2: Math.PI * ellipse.SemiMajorCm * ellipse.SemiMinorCm,
+            MeanFrequencyHz: IsLongEnough(longest.Seconds) ? Spectrum.MeanFrequency(smooth ? longest : longest.Even()) : null,
+            RotationalFrequencyHz: path > 0 ? path / seconds / (2 * Math.PI * distance) : null,
+            ellipse,
+            Reduce(x, y, stretches));
+    }
+
+    private static bool IsLongEnough(double seconds) => Math.Round(seconds, 1) >= FewestSeconds;
+
+    private static double[] Centred(IEnumerable<double> axis)
+    {
+        var values = axis.ToArray();
+        var mean = values.Mean();
+        return Array.ConvertAll(values, value => value - mean);
+    }
+
+    private static SwayEllipse EllipseOf(double[] x, double[] y)
+    {
+        double count = x.Length;
+        var quantile = (count - 2) / 2 * (Math.Pow(0.05, -2 / (count - 2)) - 1);
+        var scale = 2 * quantile * (count - 1) * (count + 1) / (count * (count - 2));
+        var (xx, yy, xy) = (x.Variance(), y.Variance(), x.Covariance(y));
+        var (middle, spread) = ((xx + yy) / 2, double.Hypot((xx - yy) / 2, xy));
+        return new(Math.Sqrt(scale * (middle + spread)), Math.Sqrt(scale * Math.Max(0, middle - spread)), double.RadiansToDegrees(Math.Atan2(2 * xy, xx - yy) / 2));
+    }
+
+    private static List<TracePoint> Reduce(double[] x, double[] y, List<Stretch> stretches)
+    {
+        var stride = (x.Length + MostTracePoints - 1) / MostTracePoints;
+        var (trace, index, end) = (new List<TracePoint>(), 0, 0);
+        foreach (var stretch in stretches)
+        {
+            end += stretch.X.Length;
+            for (var first = index; index < end; index += stride)
+            {
+                trace.Add(new TracePoint(Math.Round(x[index], 3), Math.Round(y[index], 3), AfterGap: index == first && index > 0));
+            }
+        }
+
+        return trace;
+    }
+}
