@@ -101,7 +101,7 @@ internal static class ArchiveScenarios
     }
 
     /// <summary>Fills a database in batches across all series, as the writer does, with uneven times and without MQTT's wait.</summary>
-    private static void Fill(string folder, int days, int devices, int rowsPerSeries, long step)
+    public static void Fill(string folder, int days, int devices, int rowsPerSeries, long step)
     {
         using var store = new Store(new StoreOptions { DataFolder = folder });
         var keys = store.Series.Resolve([.. Enumerable.Range(0, devices).SelectMany(device => Workload.Channels.Select(channel => new Storage.Catalog.SeriesName($"old-{device}", channel)))]);

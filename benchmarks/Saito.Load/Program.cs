@@ -10,6 +10,8 @@ Dictionary<string, Func<Report, Task>> scenarios = new()
     ["memory"] = MemoryScenarios.OverloadAndOutageAsync,
     ["archive"] = ArchiveScenarios.JobAsync,
     ["history"] = ArchiveScenarios.HistoryAsync,
+    ["viewers"] = DashboardScenarios.ViewersAsync,
+    ["pages"] = DashboardScenarios.PagesAsync,
     ["calls"] = CallScenarios.TimeAsync,
 };
 var names = new Argument<string[]>("scenarios") { Description = "Default: all.", Arity = ArgumentArity.ZeroOrMore };

@@ -1,7 +1,7 @@
 namespace Saito.Harness;
 
 /// <summary><c>saito serve</c> as a process of its own, on free loopback ports.</summary>
-public sealed class SaitoProcess(Child child, Api api) : IDisposable
+public sealed class SaitoProcess(Child child, Api api, string dataFolder) : IDisposable
 {
     /// <summary>The program beside this assembly, or the one that SAITO_PROGRAM names, such as a published build.</summary>
     public static readonly string Program = Environment.GetEnvironmentVariable("SAITO_PROGRAM")
@@ -10,6 +10,8 @@ public sealed class SaitoProcess(Child child, Api api) : IDisposable
     public Child Child => child;
 
     public Api Api => api;
+
+    public string DataFolder => dataFolder;
 
     public static Child Launch(string dataFolder, params IEnumerable<string> options) =>
         new(Program, ["serve", "--data", dataFolder, "--mqtt-port", "0", .. options.Contains("--http-port") ? options : ["--http-port", "0", .. options]]);
@@ -29,7 +31,7 @@ public sealed class SaitoProcess(Child child, Api api) : IDisposable
             await Wait.UntilAsync(() => child.Output.Contains("Saito is ready", StringComparison.Ordinal) || child.HasExited);
             return child.HasExited
                 ? throw new InvalidOperationException($"saito ended with {await child.ExitAsync()}: {child.Errors}{child.Output}")
-                : new SaitoProcess(child, new Api(dataFolder));
+                : new SaitoProcess(child, new Api(dataFolder), dataFolder);
         }
         catch
         {

@@ -42,6 +42,16 @@ public sealed class AssignmentEdits(School school, SchoolClock clock, LiveReadin
     public List<Assignment> OfStudent(long studentId, TimeRange range) =>
         [.. school.Tables.Where<Assignment>(nameof(Assignment.StudentId), studentId).Where(assignment => !assignment.Range.Within(range).IsEmpty).OrderByDescending(assignment => assignment.FromTime)];
 
+    /// <summary>The lessons in which a student had a device, newest first.</summary>
+    public List<Lesson> LessonsOf(long studentId) =>
+    [
+        .. from spans in OfStudent(studentId, TimeRange.All).GroupBy(assignment => assignment.ClassId)
+           from lesson in school.Tables.Where<Lesson>(nameof(Lesson.ClassId), spans.Key)
+           where spans.Any(span => !span.Range.Within(lesson.Range).IsEmpty)
+           orderby lesson.FromTime descending
+           select lesson,
+    ];
+
     public List<Assignment> During(TimeRange range) =>
         school.Tables.Newest<Assignment>(nameof(Assignment.ToTime), range.From + 1, UnixTime.End).FindAll(assignment => !assignment.Range.Within(range).IsEmpty);
 }

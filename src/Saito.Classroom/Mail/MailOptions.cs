@@ -2,7 +2,7 @@ using MailKit.Security;
 
 namespace Saito.Classroom.Mail;
 
-/// <summary>The section <c>Mail</c> of the configuration.</summary>
+/// <summary>The section <c>Smtp</c> of the configuration.</summary>
 public sealed record MailOptions
 {
     /// <summary>The SMTP server. Without one, letters stay in the outbox.</summary>

@@ -57,7 +57,7 @@ public sealed class Outbox(School school, SchoolClock clock, MailOptions options
         catch (Exception error) when (IsMailFailure(error))
         {
             due.ForEach(letter => school.Tables.TrySwap(Later(letter, error) with { Tries = letter.Tries + 1 }, nameof(Letter.Tries), letter.Tries));
-            throw new IOException($"Cannot use the mail server {options.Host}:{options.Port}. Check the Mail settings. {error.Message}", error);
+            throw new IOException($"Cannot use the mail server {options.Host}:{options.Port}. Check the Smtp settings. {error.Message}", error);
         }
 
         foreach (var letter in due.TakeWhile(_ => smtp.IsConnected && !stop.IsCancellationRequested))

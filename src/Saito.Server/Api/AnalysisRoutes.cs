@@ -1,8 +1,10 @@
 using System.ComponentModel;
 using Microsoft.AspNetCore.Http.HttpResults;
+using Saito.Classroom.Alerting;
 using Saito.Classroom.Alerts;
 using Saito.Classroom.Sway;
 using Saito.Pipeline.Queries;
+using Saito.Server.Access;
 using Saito.Storage;
 
 namespace Saito.Server.Api;
@@ -19,9 +21,9 @@ internal static class AnalysisRoutes
 {
     public static void MapAnalysis(this IEndpointRouteBuilder routes)
     {
-        routes.MapGet("/api/sway", SwayAsync).ProducesProblem(400).ProducesProblem(422).ProducesProblem(503)
+        routes.MapGet("/api/sway", SwayAsync).RequireAuthorization(Policies.Read).AuditDevice().ProducesProblem(400).ProducesProblem(422).ProducesProblem(503)
             .WithSummary("The sway of a mat, seat or head, with a trace and its ellipse to draw. 422 means not enough data.");
-        routes.MapGet("/api/alerts/preview", PreviewAsync).ProducesProblem(400).ProducesProblem(503)
+        routes.MapGet("/api/alerts/preview", PreviewAsync).RequireAuthorization(Policies.Read).AuditDevice().ProducesProblem(400).ProducesProblem(503)
             .WithSummary("What the live rules raise over stored readings. It notifies nobody.");
     }
 
@@ -52,10 +54,10 @@ internal static class AnalysisRoutes
                 title: "Not enough data");
     }
 
-    private static async Task<IEnumerable<PreviewedAlert>> PreviewAsync(ReadingQuery query, DatabaseCalls database, string? device, string? from, string? to, CancellationToken cancel)
+    private static async Task<IEnumerable<PreviewedAlert>> PreviewAsync(ReadingQuery query, Wearers wearers, DatabaseCalls database, string? device, string? from, string? to, CancellationToken cancel)
     {
         var (name, range) = (Required(device), QueryText.Range(from, to));
-        return (await AnalyseAsync(database, () => AlertPreview.Run(query, name, range, Wearer.Unassigned, cancel), cancel)).Select(PreviewedAlert.Of);
+        return (await AnalyseAsync(database, () => wearers.During(name, range).SelectMany(span => AlertPreview.Run(query, name, span.Range, span.Wearer, cancel)).ToList(), cancel)).Select(PreviewedAlert.Of);
     }
 
     private static string Required(string? device) => QueryText.Name(device) ?? throw new BadHttpRequestException("\"device\" takes the name of a device, and cannot be left out.");

@@ -2,6 +2,7 @@ using System.Text.Json.Nodes;
 using Microsoft.AspNetCore.Mvc;
 using Saito.Classroom;
 using Saito.Classroom.Access;
+using Saito.Classroom.Alerting;
 using Saito.Classroom.Lessons;
 using Saito.Classroom.Live;
 using Saito.Classroom.Roster;
@@ -27,13 +28,15 @@ internal static class SchoolRoutes
     {
         var own = routes.MapGroup("/api").RequireAuthorization(Policies.Classes).ProducesProblem(404);
         own.MapGet("/classes", Classes).WithSummary("The caller's classes and their students.");
-        own.MapGet("/classes/{id}/live", (long id, HttpContext context, ClassFeeds feeds) => feeds.Stream(context, id, withHealth: true))
-            .WithSummary("Server-sent events: the phase and every student's tile, whenever they change.");
-        own.MapGet("/classes/{id}/phase", (long id, HttpContext context, ClassFeeds feeds) => feeds.Stream(context, id, withHealth: false))
+        own.MapGet("/classes/{id}/live", (long id, HttpContext context, Feeds feeds) => feeds.Stream(context, id, withHealth: true))
+            .WithSummary("Server-sent events: the phase, every student's tile and the caller's alerts, whenever they change.");
+        own.MapGet("/classes/{id}/phase", (long id, HttpContext context, Feeds feeds) => feeds.Stream(context, id, withHealth: false))
             .WithSummary("Server-sent events: the phase alone, for a projector.");
         own.MapGet("/students/{id}/readings", ReadingsAsync).Produces<ReadingInfo[]>(200, "application/json", "text/csv")
             .WithSummary("As /api/readings, from each device for as long as the student had it. channel may be repeated.");
         own.MapGet("/students/{id}/mat", MatAsync).WithSummary("The student's newest mat frame, or the first in the minute from a time.");
+        own.MapGet("/alerts/live", (HttpContext context, Feeds feeds) => feeds.Stream(context, null, withHealth: true)).WithSummary("Server-sent events: the caller's alerts.");
+        own.MapPost("/alerts/{id}/acknowledge", Acknowledge).RequireAuthorization(Policies.Staff).WithSummary("Answers an alert, on every screen.");
         routes.MapPost("/api/roster/preview", PreviewAsync).Accepts<Stream>("application/octet-stream", "*/*").WithMetadata(new RequestSizeLimitAttribute(Sheet.MostBytes)).ProducesProblem(400)
             .WithSummary("What importing a roster file would read. name gives its type, and dates is DayFirst or MonthFirst.");
     }
@@ -43,6 +46,19 @@ internal static class SchoolRoutes
 
     private static IEnumerable<ClassInfo> Classes(HttpContext context, School school) => context.User.AsViewer().Classes(school.State)
         .Select(one => new ClassInfo(one.Id, one.Name, school.State.StudentsOf(one.Id).Select(student => new StudentInfo(student.Id, student.Name))));
+
+    private static IResult Acknowledge(long id, HttpContext context, School school, AlertBoard board, AuditLog audit)
+    {
+        var viewer = context.User.AsViewer();
+        if (Array.Find(board.Shown, row => row.Id == id && AlertBoard.IsFor(row, viewer, school.State)) is not { } alert)
+        {
+            return TypedResults.NotFound();
+        }
+
+        board.Answer(id, viewer.Name);
+        audit.Record(viewer, $"Acknowledged an alert: {AlertWords.Title(alert.Kind)}", alert.StudentId);
+        return TypedResults.NoContent();
+    }
 
     private static Task ReadingsAsync(
         long id, HttpContext context, School school, StudentReadings readings, AuditLog audit, DatabaseCalls database, string[] channel, string? from, string? to, string? bucket)

@@ -12,7 +12,7 @@ internal static class DashboardServices
         return services
             .Configure<MvcOptions>(mvc => mvc.SuppressImplicitRequiredAttributeForNonNullableReferenceTypes = true)
             .AddMemoryCache()
-            .AddSingleton<ClassFeeds>()
+            .AddSingleton<Feeds>()
             .AddSingleton<Videos>();
     }
 

@@ -56,12 +56,21 @@ internal sealed class DemoSchool(School school, SchoolClock clock, DeviceAccount
         // One band more than there are students, so that there is a device to hand out.
         var simulated =
             from seat in Enumerable.Range(0, Student.PerClass + 1)
-            let student = new Student(seat) { Phase = () => school.State.Lessons.Select(lesson => school.State.PhaseOf(lesson.ClassId)?.Kind).FirstOrDefault() ?? PhaseKind.Other }
+            let student = new Student(seat) { Incident = Incident(seat), Phase = () => school.State.Lessons.Select(lesson => school.State.PhaseOf(lesson.ClassId)?.Kind).FirstOrDefault() ?? PhaseKind.Other }
             from kind in DeviceKind.All.Take(seat < Student.PerClass ? DeviceKind.All.Length : 1)
             let name = DeviceName(kind, seat)
             select new SimulatedDevice(new DeviceToken(name, devices.Create(name, gateway: false)!), kind, student, speed: 1, clock.Now - Past) { SendsFrames = kind.Name == "mat" };
         return Task.WhenAll([.. simulated.Select(device => device.RunAsync(server, stop)), Blocking.Run(() => new DemoHistory(school, clock, store).Write(_classes, stop))]);
     }
+
+    /// <summary>Within the first minute, and every ten after: a sudden tachycardia, a probe that fails, and a rhythmic shaking.</summary>
+    private static Func<string, double, double, double> Incident(int seat) => (channel, seconds, value) => (seat, channel, (seconds - (Past / UnixTime.Second)) % 600) switch
+    {
+        (2, "hr", > 15 and < 60) => value + 120,
+        (11, "skin_temp", > 30 and < 120) => value + 188,
+        (8, "acc_x" or "acc_y", > 90 and < 130) => Math.Round(value + (1.2 * Math.Sin(Math.Tau * 3.8 * seconds)), 3),
+        _ => value,
+    };
 
     private void Enrol(Changes changes, int classNumber, int seat)
     {

@@ -1,5 +1,7 @@
 using Saito.Classroom;
 using Saito.Classroom.Access;
+using Saito.Classroom.Alerting;
+using Saito.Classroom.Alerts;
 using Saito.Classroom.Attendance;
 using Saito.Classroom.Lessons;
 using Saito.Classroom.Live;
@@ -14,6 +16,7 @@ namespace Saito.Server.Hosting;
 /// <summary>Runs the school's chores. Each has a thread, so that a mail server that hangs holds up nothing else.</summary>
 internal sealed partial class ClassroomHost(
     Store store, School school, SchoolClock clock, LiveReadings live, LessonEdits lessons, CheckIns checkIns, ArrivalMail arrivals, Outbox outbox, AuditLog audit,
+    LiveRules rules, Wearers wearers, AlertBoard board, Escalation escalation,
     ReadingWriter writer, WelcomeLink welcome, Workers workers, IHostApplicationLifetime lifetime, TimeProvider time, ILogger<ClassroomHost> log) : IHostedService
 {
     private static readonly TimeSpan Period = TimeSpan.FromSeconds(1);
@@ -24,13 +27,21 @@ internal sealed partial class ClassroomHost(
 
     public Task StartAsync(CancellationToken cancellationToken)
     {
+        school.Changed += wearers.Tell;
+
         // A database that is away has already been reported, and must not hold up the readings a second time.
         if (store.IsPrepared)
         {
             Refresh();
         }
 
-        Every(Period, "Counting rates", _ => live.SampleRates(clock.Now));
+        Every(Period, "Watching for silence", _ =>
+        {
+            rules.Tick(clock.Now);
+            live.SampleRates(clock.Now);
+        });
+        Every(SlowPeriod, "Following who has which device", _ => wearers.Tell());
+        Every(SlowPeriod, "Calling the webhook", escalation.Post);
         Every(Period, "Reading the roster", _ => Refresh());
         Every(Period, "Recording arrivals", RecordArrivals);
         Every(SlowPeriod, "Sending mail", outbox.Send);
@@ -46,7 +57,7 @@ internal sealed partial class ClassroomHost(
     }
 
     public Task StopAsync(CancellationToken cancellationToken) =>
-        Task.WhenAny(Blocking.Run(audit.Flush), Task.Delay(SlowPeriod, CancellationToken.None));
+        Task.WhenAny(Blocking.Run(Save), Task.Delay(SlowPeriod, CancellationToken.None));
 
     private void Refresh()
     {
@@ -57,6 +68,13 @@ internal sealed partial class ClassroomHost(
 
         school.Refresh();
         lessons.EndForgotten();
+        escalation.Mail();
+        Save();
+    }
+
+    private void Save()
+    {
+        board.Save();
         audit.Flush();
     }
 

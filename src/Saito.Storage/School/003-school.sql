@@ -103,5 +103,23 @@ CREATE TABLE Outbox (
 CREATE INDEX OutboxByTime ON Outbox (CreatedAt);
 CREATE INDEX OutboxByState ON Outbox (State);
 
+CREATE TABLE Alerts (
+    Id bigint NOT NULL PRIMARY KEY,
+    Device nvarchar(128) NOT NULL,
+    StudentId bigint NOT NULL,
+    Kind nvarchar(40) NOT NULL,
+    Severity nvarchar(40) NOT NULL,
+    Why nvarchar(1000) NOT NULL,
+    Since bigint NOT NULL,
+    FromTime bigint NOT NULL,
+    ToTime bigint NOT NULL,
+    AnsweredBy nvarchar(300) NULL,
+    AnsweredAt bigint NULL,
+    IsMailed bit NOT NULL,
+    IsPosted bit NOT NULL,
+    IsShown int NOT NULL
+);
+CREATE INDEX AlertsByTime ON Alerts (FromTime);
+
 CREATE TABLE AuditLog (Id bigint NOT NULL PRIMARY KEY, Time bigint NOT NULL, Who nvarchar(300) NOT NULL, What nvarchar(1000) NOT NULL, StudentId bigint NOT NULL);
 CREATE INDEX AuditLogByStudent ON AuditLog (StudentId);

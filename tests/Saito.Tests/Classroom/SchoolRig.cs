@@ -1,4 +1,6 @@
 using Saito.Classroom;
+using Saito.Classroom.Alerting;
+using Saito.Classroom.Alerts;
 using Saito.Classroom.Attendance;
 using Saito.Classroom.Lessons;
 using Saito.Classroom.Live;
@@ -11,10 +13,13 @@ internal sealed class SchoolRig : IDisposable
 {
     public SchoolRig(Backend? backend = null)
     {
-        Rig = new Rig(backend, watchers: [Live]);
+        var rules = new LiveRules(new LateClock(this));
+        Rig = new Rig(backend, watchers: [Live, rules]);
         School = new School(Rig.Store);
         Clock = new SchoolClock(Rig.Clock, TimeZoneInfo.FindSystemTimeZoneById("America/Los_Angeles"));
         (Lessons, Assignments, CheckIns) = (new(School, Clock, Live), new(School, Clock, Live), new(School, Clock, Live, Rig.Query));
+        (Board, Wearers) = (new(rules, School, Clock), new(School, Clock, Rig.Directory, Live, rules, Assignments));
+        School.Changed += Wearers.Tell;
         School.Change((_, changes) =>
         {
             changes.Add(new SchoolClass { Id = 1, Name = "Cranes" }, new SchoolClass { Id = 2, Name = "Tigers" });
@@ -41,9 +46,19 @@ internal sealed class SchoolRig : IDisposable
 
     public CheckIns CheckIns { get; }
 
+    public AlertBoard Board { get; }
+
+    public Wearers Wearers { get; }
+
     public void Pass(double minutes) => Rig.Clock.Advance(TimeSpan.FromMinutes(minutes));
 
     public void Send(string device, string payload) => Rig.Send(payload, $"saito/{device}", Rig.Directory.Get(device));
 
     public void Dispose() => Rig.Dispose();
+
+    /// <summary>The rig's clock, for a watcher that has to exist before the rig.</summary>
+    private sealed class LateClock(SchoolRig school) : TimeProvider
+    {
+        public override DateTimeOffset GetUtcNow() => school.Rig.Clock.GetUtcNow();
+    }
 }

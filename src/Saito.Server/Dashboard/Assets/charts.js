@@ -137,7 +137,7 @@ chart.on("datazoom", () => {
   clearTimeout(settling);
   settling = setTimeout(() => report(load()), 150);
 });
-chart.getZr().on("click", (event) => report(loadMat((matAt = chart.convertFromPixel({ xAxisIndex: 0 }, event.offsetX)))));
+chart.getZr().on("click", (event) => void report(loadMat((matAt = chart.convertFromPixel({ xAxisIndex: 0 }, event.offsetX)))));
 one("#whole").addEventListener("click", () => {
   matAt = view.to === null ? null : matAt;
   chart.dispatchAction({ type: "dataZoom", start: 0, end: 100 });

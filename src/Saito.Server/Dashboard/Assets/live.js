@@ -1,8 +1,9 @@
+import { headline, showAlerts } from "./alerts.js";
 import { clock, one, say } from "./dom.js";
 import { refresh } from "./page.js";
 import { follow } from "./stream.js";
 
-/** @import { Picture, Tile, Vital } from "./stream.js" */
+/** @import { Alert, Picture, Tile, Vital } from "./stream.js" */
 
 const grid = one("#tiles");
 let refreshing = false;
@@ -32,8 +33,11 @@ function trendPath(trend) {
   return trend.map((value, i) => (value === null ? "" : `${(trend[i - 1] ?? null) === null ? "M" : "L"}${i * 4} ${(15 - (value - (low + high) / 2) * scale).toFixed(1)}`)).join("");
 }
 
-/** @param {Tile} tile */
-function show(tile) {
+/**
+ * @param {Tile} tile
+ * @param {Alert | undefined} alert
+ */
+function show(tile, alert) {
   const element = one(`[data-student="${tile.id}"]`, grid);
   const halfMinuteAgo = tile.trend.at(-7) ?? null;
   const change = tile.hr && !tile.hr.stale && halfMinuteAgo !== null ? tile.hr.value - halfMinuteAgo : 0;
@@ -43,14 +47,16 @@ function show(tile) {
   say(one(".direction", element), change >= 10 ? "↑" : change <= -10 ? "↓" : "");
   say(one(".temp", element), temp ? `${temp.value.toFixed(1)} °C ${place}${ifOld(temp)}` : "");
   say(one(".bp", element), tile.bpSys && tile.bpDia ? `BP ${tile.bpSys.value.toFixed(0)}/${tile.bpDia.value.toFixed(0)}${ifOld(tile.bpSys)}` : "");
-  say(one(".status", element), status(tile));
+  element.dataset.severity = alert?.severity ?? "";
+  say(one(".status", element), !alert ? status(tile) : tile.state === "live" ? headline(alert) : `${headline(alert)} ${status(tile)}`);
   one("path", element).setAttribute("d", trendPath(tile.trend));
 }
 
 follow(grid.dataset.stream ?? "", (/** @type {Picture} */ picture) => {
   const shown = [...grid.querySelectorAll("a")].map((tile) => tile.dataset.student);
   if (shown.join() !== picture.tiles.map((tile) => tile.id).join()) return location.reload();
-  picture.tiles.forEach(show);
+  showAlerts(picture.alerts);
+  for (const tile of picture.tiles) show(tile, picture.alerts.find((alert) => alert.studentId === tile.id && (alert.severity !== "Technical" || tile.state === "live")));
   one("#away").hidden = !picture.databaseAway;
   if (one("#lesson").dataset.phase !== String(picture.phase?.id ?? "")) {
     // Another tablet has moved the lesson on.

@@ -5,7 +5,9 @@ import { showLost } from "./dom.js";
  * @typedef {{ id: number, state: string, age: number | null, hr: Vital | null, trend: (number | null)[], skinTemp: Vital | null,
  *   coreTemp: Vital | null, bpSys: Vital | null, bpDia: Vital | null }} Tile
  * @typedef {{ id: number, name: string, minutes: number, seconds: number, video: string | null }} Phase
- * @typedef {{ phase: Phase | null, databaseAway: boolean, tiles: Tile[] }} Picture
+ * @typedef {{ id: string, studentId: number, severity: "Urgent" | "Warning" | "Technical", who: string, what: string, why: string,
+ *   since: string, hasEnded: boolean, answeredBy: string | null, link: string }} Alert
+ * @typedef {{ phase: Phase | null, databaseAway: boolean, tiles: Tile[], alerts: Alert[] }} Picture
  */
 
 // The server sends something every second.
@@ -16,21 +18,28 @@ const silenceMilliseconds = 3500;
  * @template T
  * @param {string} url
  * @param {(picture: T) => void} show
+ * @param {{ whileVisible?: boolean }} options Lets a tab in the background give up its connection.
  */
-export function follow(url, show) {
+export function follow(url, show, options = {}) {
   const source = new EventSource(url);
   const reconnect = async () => {
     source.close();
     showLost(true);
     const answer = await fetch(url, { signal: AbortSignal.timeout(2000) }).catch(() => null);
+    answer?.body?.cancel();
 
     // Signed out, or taken off the class: the page must not stay on screen.
     if (answer && [401, 403, 404].includes(answer.status)) return location.reload();
-    follow(url, show);
+    follow(url, show, options);
   };
   let watchdog = setTimeout(reconnect, silenceMilliseconds);
   source.onmessage = (message) => {
     clearTimeout(watchdog);
+    if (options.whileVisible && document.hidden) {
+      source.close();
+      return document.addEventListener("visibilitychange", () => follow(url, show, options), { once: true });
+    }
+
     watchdog = setTimeout(reconnect, silenceMilliseconds);
     showLost(false);
     show(JSON.parse(message.data));

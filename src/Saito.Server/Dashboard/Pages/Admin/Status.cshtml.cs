@@ -3,17 +3,18 @@ using Saito.Pipeline.Archiving;
 using Saito.Pipeline.Journal;
 using Saito.Pipeline.Writing;
 using Saito.Server.Commands;
+using Saito.Server.Hub;
 using Saito.Server.Mqtt;
 
 namespace Saito.Server.Dashboard.Pages.Admin;
 
 /// <summary>Made from memory alone, as it matters most when the database is away.</summary>
-internal sealed class StatusModel(JournalWriter journal, ReadingWriter writer, MqttListener mqtt, LiveReadings live, StorageWatch watch) : SaitoPage
+internal sealed class StatusModel(JournalWriter journal, ReadingWriter writer, MqttListener mqtt, LiveReadings live, StorageWatch watch, HubLink hub) : SaitoPage
 {
     public StorageState Storage => watch.Latest;
 
     public IEnumerable<string> Problems =>
-        new[] { journal.Problem, journal.IsFull ? "The journal is full, so devices have to wait." : null, writer.Problem }.OfType<string>().Concat(Storage.Warnings);
+        new[] { journal.Problem, journal.IsFull ? "The journal is full, so devices have to wait." : null, writer.Problem, HubProblem }.OfType<string>().Concat(Storage.Warnings);
 
     public IEnumerable<(string Name, string Value)> Figures =>
     [
@@ -26,5 +27,8 @@ internal sealed class StatusModel(JournalWriter journal, ReadingWriter writer, M
         ("Normal flushes", $"{writer.NormalFlushes:N0}"),
         ("Journal", Terminal.Size(journal.SizeBytes)),
         ("Connections", $"{mqtt.Connections:N0}"),
+        ("Link to a broker", hub.Status.State.ToString()),
     ];
+
+    private string? HubProblem => hub.Status is { State: HubState.Connecting } link ? $"There is no link to the broker at {link.Address}. {link.Problem}" : null;
 }

@@ -1,11 +1,14 @@
 using Microsoft.AspNetCore.Mvc;
+using Saito.Classroom.Alerting;
 using Saito.Classroom.Attendance;
 using Saito.Classroom.Lessons;
+using Saito.Classroom.Reports;
+using Saito.Server.Api;
 using Saito.Storage.School;
 
 namespace Saito.Server.Dashboard.Pages.Class;
 
-internal sealed class LessonModel(LessonEdits lessons, CheckIns checkIns) : ClassPage
+internal sealed class LessonModel(LessonEdits lessons, AssignmentEdits assignments, CheckIns checkIns, LessonReports reports, AlertBoard board, DatabaseCalls database) : ClassPage
 {
     public Lesson Lesson { get; private set; } = null!;
 
@@ -13,17 +16,35 @@ internal sealed class LessonModel(LessonEdits lessons, CheckIns checkIns) : Clas
 
     public Dictionary<long, CheckIn> Arrived { get; private set; } = [];
 
-    public Task<IActionResult> OnGetAsync() => QueryAsync<IActionResult>(() =>
+    public (Person Student, List<PhaseReport> Phases, List<AlertRow> Alerts)[] Reports { get; private set; } = [];
+
+    public async Task<IActionResult> OnGetAsync() => await TryReportAsync("Viewed") ? Page() : NotFound();
+
+    public async Task<IActionResult> OnGetCsvAsync() => await TryReportAsync("Exported")
+        ? File(ReportCsv.Of(Reports.SelectMany(report => report.Phases.Select(phase => (report.Student, phase))), Clock), "text/csv", $"lesson-{Clock.Text(Lesson.FromTime, "yyyy-MM-dd")}.csv")
+        : NotFound();
+
+    private async Task<bool> TryReportAsync(string verb)
     {
-        if (School.Tables.Find<Lesson>(RouteId("lesson")) is not { } lesson || lesson.ClassId != Class.Id)
+        if (await QueryAsync(() => School.Tables.Find<Lesson>(RouteId("lesson"))) is not { } lesson || lesson.ClassId != Class.Id)
         {
-            return NotFound();
+            return false;
         }
 
-        Audit.Look(Viewer, $"Viewed the lesson of {Clock.DayAndTime(lesson.FromTime)}", Students.Select(student => student.Id));
-        var notes = School.Tables.Where<LessonNote>(nameof(LessonNote.LessonId), lesson.Id).Select(note => (note.Time, $"Note by {note.Author}: {note.Note}"));
-        (Lesson, Arrived) = (lesson, checkIns.Of(Clock.DayOf(lesson.FromTime)));
-        Timeline = [.. lessons.PhasesOf(lesson).Select(taught => (taught.Phase.FromTime, taught.Phase.Name)).Concat(notes).Order()];
-        return Page();
-    });
+        await database.CatchUpAsync(HttpContext.RequestAborted);
+        var (worn, alerts) = await QueryAsync(() =>
+        {
+            var notes = School.Tables.Where<LessonNote>(nameof(LessonNote.LessonId), lesson.Id).Select(note => (note.Time, $"Note by {note.Author}: {note.Note}"));
+            (Lesson, Arrived) = (lesson, checkIns.Of(Clock.DayOf(lesson.FromTime)));
+            Timeline = [.. lessons.PhasesOf(lesson).Select(taught => (taught.Phase.FromTime, taught.Phase.Name)).Concat(notes).Order()];
+            return (assignments.During(lesson.Range).FindAll(span => span.ClassId == Class.Id), board.During(lesson.Range));
+        });
+
+        // Also those who have left the class since, if the viewer may still see them. An alert follows a corrected assignment.
+        var students = Students.Union(worn.Select(span => Viewer.Person(State, span.StudentId)).OfType<Person>()).ToList();
+        long WearerOf(AlertRow alert) => worn.Find(span => span.Device == alert.Device && span.FromTime <= alert.FromTime && alert.FromTime < span.ToTime)?.StudentId ?? 0;
+        Audit.Look(Viewer, $"{verb} the report of {Clock.DayAndTime(lesson.FromTime)}", students.Select(student => student.Id));
+        Reports = await Task.WhenAll(students.Select(student => QueryAsync(() => (student, reports.Of(student.Id, lesson), alerts.FindAll(alert => WearerOf(alert) == student.Id)))));
+        return true;
+    }
 }

@@ -21,8 +21,7 @@ internal sealed class ChartsModel(LessonEdits lessons, AssignmentEdits assignmen
     public Task OnGetAsync(long? lesson, long? at) => QueryAsync(() =>
     {
         Audit.Look(Viewer, "Viewed details", Student.Id);
-        var classes = State.ClassesOf(Student.Id).Select(one => one.Id).Union(assignments.OfStudent(Student.Id, TimeRange.All).Select(assignment => assignment.ClassId));
-        Lessons = [.. classes.SelectMany(id => School.Tables.Where<Lesson>(nameof(Lesson.ClassId), id)).OrderByDescending(one => one.FromTime)];
+        Lessons = assignments.LessonsOf(Student.Id);
         Lesson = Lessons.Find(one => one.Id == lesson);
         var range = Lesson?.Range ?? (at is > 0 and < UnixTime.End ? new TimeRange(at.Value - Around, at.Value + Around) : (TimeRange?)null);
         var taught = Lesson ?? Lessons.Find(one => one.FromTime <= (at ?? Clock.Now) && (at ?? Clock.Now) < one.ToTime);

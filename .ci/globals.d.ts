@@ -1,0 +1,2 @@
+// The pages load ECharts with a script tag.
+declare const echarts: typeof import("echarts");

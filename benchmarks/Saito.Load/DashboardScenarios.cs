@@ -1,0 +1,141 @@
+using System.Diagnostics;
+using System.Text;
+using Microsoft.Playwright;
+using Saito.Classroom.Lessons;
+using Saito.Harness;
+using Saito.Storage;
+using Saito.Storage.School;
+using Account = Saito.Harness.Account;
+
+namespace Saito.Load;
+
+internal static class DashboardScenarios
+{
+    private const long ClassId = 1;
+    private const long LessonId = 2;
+    private const long FirstStudent = 100;
+    private const int Students = 16;
+    private const int Viewers = 30;
+
+    /// <summary>A browser and 29 further streams watch a class at ten times the real rate, and then a flood.</summary>
+    public static async Task ViewersAsync(Report report)
+    {
+        using var folder = new Scratch();
+        FoundClass(folder.Path, "band", lessonEnd: UnixTime.End);
+        using var saito = await SaitoProcess.StartAsync(folder.Path);
+        var devices = await saito.Api.AddDevicesAsync(Students);
+        using (var admin = await Staff.FirstAdminAsync(saito))
+        {
+            await ToScreenAsync(report, saito, devices[0]);
+        }
+
+        // In turns, so that the table's growth weighs on both alike.
+        var (rates, start) = (new double[3], Workload.Start);
+        foreach (var kind in new[] { 0, 1, 2, 2, 1, 0 })
+        {
+            using var stop = new CancellationTokenSource();
+            var watching = WatchAsync(saito.Api, kind == 0 ? 0 : Viewers, reads: kind == 1, stop.Token);
+            var watch = Stopwatch.StartNew();
+            rates[kind] += await IngestScenarios.SendAsync(saito.Api, devices, new Workload(1, start += UnixTime.Day), 64, report.Duration / 2) / watch.Elapsed.TotalSeconds / 2;
+            await stop.CancelAsync();
+            await watching;
+        }
+
+        Report.Figure("Ingestion with no viewer", rates[0], "readings/s");
+        report.AtLeast("With 30 viewers", rates[1] / rates[0], 0.9, "x");
+        report.AtLeast("With 30 viewers that have stalled", rates[2] / rates[0], 0.9, "x");
+    }
+
+    /// <summary>Pages in a browser, until their data is drawn, with a school day of 36 million rows stored.</summary>
+    public static async Task PagesAsync(Report report)
+    {
+        using var folder = new Scratch();
+        ArchiveScenarios.Fill(folder.Path, days: 1, Students, rowsPerSeries: 112_500, step: 192_000);
+        FoundClass(folder.Path, "old", lessonEnd: Workload.Start + (120 * UnixTime.Minute));
+        using var saito = await SaitoProcess.StartAsync(folder.Path);
+        using var admin = await Staff.FirstAdminAsync(saito);
+        await using var chromium = await Chromium.StartAsync();
+        var page = await SignInAsync(chromium, saito);
+        (string Path, string Ready, int Most)[] pages =
+        [
+            ($"/classes/{ClassId}", ".tile[data-state=noDevice]", 300), ($"/classes/{ClassId}/arrival", "h1", 300), ($"/classes/{ClassId}/devices", "h1", 300),
+            ($"/students/{FirstStudent}?lesson={LessonId}", "#download[href*=from]", 300), ("/admin", "h1", 300), ("/admin/archive", "h1", 300), ("/admin/audit", "h1", 300),
+            ($"/classes/{ClassId}/lessons/{LessonId}", "h1", 1000),
+        ];
+        foreach (var (path, ready, most) in pages)
+        {
+            var times = new List<double>();
+            while (times.Count < 7)
+            {
+                await page.GotoAsync(path, new() { WaitUntil = WaitUntilState.Commit });
+                times.Add(await page.EvaluateAsync<double>(
+                    "ready => new Promise(done => { const look = () => document.readyState === 'complete' && document.querySelector(ready) ? done(performance.now()) : setTimeout(look, 5); look(); })", ready));
+            }
+
+            report.AtMost(path, times.Order().ElementAt(times.Count / 2), most, "ms");
+        }
+    }
+
+    private static async Task ToScreenAsync(Report report, SaitoProcess saito, Account band)
+    {
+        await using var chromium = await Chromium.StartAsync();
+        var page = await SignInAsync(chromium, saito);
+        await page.GotoAsync($"/classes/{ClassId}");
+        await page.EvaluateAsync("""
+            window.seen = {};
+            const rate = document.querySelector('.hr');
+            new MutationObserver(() => { const text = rate.textContent; requestAnimationFrame(() => seen[text] ??= Date.now()); }).observe(rate, { childList: true });
+            """);
+        using var stop = new CancellationTokenSource();
+        var watching = WatchAsync(saito.Api, Viewers - 1, reads: true, stop.Token);
+        using var load = new Child(SaitoProcess.Program, ["simulate", "--speed", "10", "--seconds", "300", "--data", saito.DataFolder]);
+        await Wait.UntilAsync(() => load.Output.Length > 0);
+        using var probe = Publishers.Connect(saito.Api.MqttPort, band, "probe");
+        var sentAt = new Dictionary<int, long>();
+        for (var rate = 50; rate < 150; rate++, await Task.Delay(237))
+        {
+            sentAt[rate] = DateTimeOffset.UtcNow.ToUnixTimeMilliseconds();
+            Publishers.Send(probe, new MQTTnet.Packets.MqttPublishPacket { Topic = $"saito/{band.Name}/hr", PayloadSegment = Encoding.UTF8.GetBytes($"{rate}") });
+        }
+
+        await stop.CancelAsync();
+        await watching;
+        var seen = await page.EvaluateAsync<System.Text.Json.JsonElement>("seen");
+        var delays = sentAt.Select(sent => seen.TryGetProperty($"{sent.Key}", out var at) ? at.GetDouble() - sent.Value : double.PositiveInfinity).Order().ToList();
+        report.AtMost("From a reading to the screen, p99, with 30 viewers at ten times the load", delays[98], 250, "ms");
+    }
+
+    private static async Task WatchAsync(Api api, int viewers, bool reads, CancellationToken stop) => await Task.WhenAll(Enumerable.Range(0, viewers).Select(async _ =>
+    {
+        await using var stream = await api.Http.GetStreamAsync($"/api/classes/{ClassId}/live", CancellationToken.None);
+        await (reads ? stream.CopyToAsync(Stream.Null, stop) : Task.Delay(Timeout.Infinite, stop)).ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
+    }));
+
+    private static async Task<IPage> SignInAsync(Chromium chromium, SaitoProcess saito)
+    {
+        var page = await chromium.OpenAsync(saito.Api.Http.BaseAddress!.AbsoluteUri);
+        await page.GetByLabel("User name").FillAsync("admin");
+        await page.GetByLabel("Password").FillAsync(Staff.Password);
+        await page.GetByRole(AriaRole.Button).ClickAsync();
+        await page.GetByText("Cranes").WaitForAsync();
+        return page;
+    }
+
+    /// <summary>A class whose students each have one device, in a lesson with the default plan.</summary>
+    private static void FoundClass(string folder, string devicePrefix, long lessonEnd)
+    {
+        using var store = new Store(new StoreOptions { DataFolder = folder });
+        var school = new Classroom.School(store);
+        school.Change((state, changes) =>
+        {
+            var lesson = new Lesson { Id = LessonId, ClassId = ClassId, FromTime = lessonEnd == UnixTime.End ? TimeProvider.System.UnixNow() : Workload.Start, ToTime = lessonEnd };
+            changes.Add(new SchoolClass { Id = ClassId, Name = "Cranes" }, lesson);
+            changes.Add(new[] { 0, 1, 6, 11, 21, 70 }.Take(lesson.IsOpen ? 1 : 6).Select((minute, step) => LessonEdits.Taught(lesson, state.PlanOf(ClassId), step, lesson.FromTime + (minute * UnixTime.Minute))));
+            for (var seat = 0; seat < Students; seat++)
+            {
+                changes.Add(new Person { Id = FirstStudent + seat, Name = $"Student {seat}" }, new Member { ClassId = ClassId, MemberId = FirstStudent + seat });
+                changes.Add(new Assignment { Device = $"{devicePrefix}-{seat}", StudentId = FirstStudent + seat, ClassId = ClassId, FromTime = lesson.FromTime, ToTime = lessonEnd });
+            }
+        });
+    }
+}

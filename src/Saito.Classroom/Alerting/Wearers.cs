@@ -1,0 +1,63 @@
+using System.Text.Json;
+using Saito.Classroom.Alerts;
+using Saito.Classroom.Lessons;
+using Saito.Classroom.Live;
+using Saito.Pipeline.Devices;
+using Saito.Storage;
+using Saito.Storage.School;
+using Phase = Saito.Classroom.Alerts.Phase;
+
+namespace Saito.Classroom.Alerting;
+
+/// <summary>Tells the rules who has each device, and in what phase of a lesson.</summary>
+public sealed class Wearers(School school, SchoolClock clock, DeviceDirectory directory, LiveReadings live, LiveRules rules, AssignmentEdits assignments)
+{
+    private readonly Lock _gate = new();
+    private Dictionary<string, (long Student, Wearer Wearer)> _told = [];
+
+    public static AlertLimits LimitsOf(Person student) => student.Limits is null ? AlertLimits.None : JsonSerializer.Deserialize<AlertLimits>(student.Limits)!;
+
+    /// <summary>A student at a time, with a device, in a lesson and phase if there was one.</summary>
+    public Wearer Of(Person student, string device, long time, Lesson? lesson, PhaseKind? phase) => new(
+        student.BornDay is { } born ? (int)((clock.DayOf(time).DayNumber - born) / 365.25) : null,
+        LimitsOf(student),
+        lesson?.FromTime,
+        phase switch { PhaseKind.Sitting => Phase.SittingMeditation, PhaseKind.Standing => Phase.StandingMeditation, PhaseKind.Movement => Phase.Movement, _ => Phase.Other },
+        live.Of(device).Role switch { DeviceRole.Seat => Place.Seat, DeviceRole.Mat => Place.Mat, _ => Place.None });
+
+    /// <summary>A range cut up by who had a device, with the defaults where nobody did. It blocks.</summary>
+    public IEnumerable<(TimeRange Range, Wearer Wearer)> During(string device, TimeRange range)
+    {
+        foreach (var span in assignments.During(range).Where(span => span.Device == device).OrderBy(span => span.FromTime))
+        {
+            yield return (range with { To = span.FromTime }, Wearer.Unassigned);
+            yield return (span.Range.Within(range), Of(school.State.People[span.StudentId], device, span.FromTime, null, null));
+            range = range with { From = span.ToTime };
+        }
+
+        yield return (range, Wearer.Unassigned);
+    }
+
+    public void Tell()
+    {
+        lock (_gate)
+        {
+            var (state, now) = (school.State, clock.Now);
+            var current = state.Assignments.Where(assignment => directory.Find(assignment.Device) is not null).ToDictionary(
+                assignment => assignment.Device,
+                assignment => (Student: assignment.StudentId,
+                    Wearer: Of(state.People[assignment.StudentId], assignment.Device, now, state.LessonOf(assignment.ClassId), state.PhaseOf(assignment.ClassId)?.Kind)));
+            foreach (var (device, (student, wearer)) in current.Where(one => one.Value != _told.GetValueOrDefault(one.Key)))
+            {
+                rules.SetWearer(directory.Find(device)!, $"{student}", wearer);
+            }
+
+            foreach (var device in _told.Keys.Except(current.Keys))
+            {
+                rules.SetWearer(directory.Find(device)!, null, Wearer.Unassigned);
+            }
+
+            _told = current;
+        }
+    }
+}

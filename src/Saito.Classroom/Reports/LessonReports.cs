@@ -1,0 +1,87 @@
+using Saito.Classroom.Alerting;
+using Saito.Classroom.Alerts;
+using Saito.Classroom.Lessons;
+using Saito.Classroom.Live;
+using Saito.Classroom.Sway;
+using Saito.Pipeline.Queries;
+using Saito.Storage;
+using Saito.Storage.School;
+
+namespace Saito.Classroom.Reports;
+
+/// <summary>The section <c>Mat</c> of the configuration: the size of mats that send frames or corner loads rather than a centre of pressure.</summary>
+public sealed record MatOptions
+{
+    public double? LengthCm { get; init; }
+
+    public double? WidthCm { get; init; }
+
+    public MatSize? Size() => (LengthCm, WidthCm) is ( > 0, > 0) ? new MatSize(LengthCm.Value, WidthCm.Value) : null;
+}
+
+/// <summary>One student in one phase. The vitals are by channel, and sway is measured only in meditation.</summary>
+public sealed record PhaseReport(LessonPhase Phase, Dictionary<string, Bucket> Vitals, SwayMeasures? Sway);
+
+/// <summary>Works reports out from the readings each time, so they are right after late data, a corrected assignment or archiving. Its calls block.</summary>
+public sealed class LessonReports(LessonEdits lessons, StudentReadings readings, ReadingQuery query, LiveReadings live, Wearers wearers, MatOptions mat)
+{
+    // Outside these, a value is a sensor's fault or its word for "no reading", and would spoil a mean or a peak.
+    private static readonly (string Channel, double Least, double Most)[] Vitals = [("hr", 20, 320), ("skin_temp", 15, 45), ("core_temp", 30, 45), ("bp_sys", 40, 280), ("bp_dia", 20, 200)];
+
+    public List<PhaseReport> Of(long studentId, Lesson lesson)
+    {
+        var phases = lessons.PhasesOf(lesson);
+        var worn = readings.Filters(studentId, lesson.Range).ToList();
+        var reports = phases.ConvertAll(taught => new PhaseReport(taught.Phase, [], taught.Phase.Kind is PhaseKind.Sitting or PhaseKind.Standing ? Sway(worn, taught.Range, taught.Phase.Kind) : null));
+        foreach (var (channel, least, most) in Vitals)
+        {
+            foreach (var page in worn.SelectMany(filter => query.Readings(filter with { Channel = channel })))
+            {
+                foreach (var (report, (_, range)) in reports.Zip(phases))
+                {
+                    Add(report.Vitals, channel, page.Samples.Span, range, least, most);
+                }
+            }
+        }
+
+        return reports;
+    }
+
+    /// <summary>From the seat or the mat, as the phase calls for, or else from the head. Null means not enough data.</summary>
+    public SwayMeasures? Sway(long studentId, TimeRange range, PhaseKind? kind) => Sway([.. readings.Filters(studentId, range)], range, kind);
+
+    /// <summary>What the live rules would have raised for a student in a lesson, with other limits. Each phase is run on its own.</summary>
+    public List<Alert> Preview(Person student, Lesson lesson, AlertLimits limits) =>
+    [
+        .. from taught in lessons.PhasesOf(lesson)
+           from filter in readings.Filters(student.Id, taught.Range)
+           from alert in AlertPreview.Run(query, filter.Device!, filter.Range, wearers.Of(student, filter.Device!, lesson.FromTime, lesson, taught.Phase.Kind) with { Limits = limits })
+           orderby alert.Start
+           select alert,
+    ];
+
+    private SwayMeasures? Sway(List<ReadingFilter> worn, TimeRange range, PhaseKind? kind) =>
+        new[] { kind == PhaseKind.Sitting ? DeviceRole.Seat : DeviceRole.Mat, DeviceRole.Garment }
+            .SelectMany(role => worn.Where(filter => live.Of(filter.Device!).Role == role).Select(filter => filter with { Range = filter.Range.Within(range) }).OrderByDescending(filter => filter.Range.To - filter.Range.From))
+            .Where(filter => !filter.Range.IsEmpty)
+            .Select(filter => SwayAnalysis.Measure(SwayChannels.Read(query, filter.Device!, filter.Range, mat.Size())))
+            .FirstOrDefault(sway => sway is not null);
+
+    private static void Add(Dictionary<string, Bucket> vitals, string channel, ReadOnlySpan<Sample<double>> samples, TimeRange range, double least, double most)
+    {
+        var (min, mean, max, count) = vitals.GetValueOrDefault(channel, new Bucket(double.MaxValue, 0, double.MinValue, 0));
+        var sum = mean * count;
+        foreach (var (time, value) in samples)
+        {
+            if (time >= range.From && time < range.To && value >= least && value <= most)
+            {
+                (min, max, sum, count) = (Math.Min(min, value), Math.Max(max, value), sum + value, count + 1);
+            }
+        }
+
+        if (count > 0)
+        {
+            vitals[channel] = new Bucket(min, sum / count, max, count);
+        }
+    }
+}

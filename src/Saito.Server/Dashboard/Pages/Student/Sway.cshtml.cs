@@ -1,0 +1,17 @@
+using Saito.Classroom.Reports;
+using Saito.Classroom.Sway;
+using Saito.Storage;
+
+namespace Saito.Server.Dashboard.Pages.Student;
+
+internal sealed class SwayModel(LessonReports reports) : StudentPage
+{
+    public SwayMeasures? Sway { get; private set; }
+
+    protected override async Task LoadAsync()
+    {
+        Audit.Look(Viewer, "Viewed charts", Student.Id);
+        var phase = State.ClassesOf(Student.Id).Select(one => State.PhaseOf(one.Id)).FirstOrDefault(phase => phase is not null);
+        Sway = await QueryAsync(() => reports.Sway(Student.Id, new TimeRange(Math.Max(Clock.Now - (30 * UnixTime.Second), phase?.FromTime ?? 0), Clock.Now), phase?.Kind));
+    }
+}

@@ -1,0 +1,38 @@
+using System.ComponentModel.DataAnnotations.Schema;
+
+namespace Saito.Storage.School;
+
+/// <summary>An alert and what became of it. Its span runs from when it fired until its cause ended.</summary>
+[Table("Alerts")]
+public sealed record AlertRow : SchoolRow
+{
+    public required string Device { get; init; }
+
+    /// <summary>Who had the device then, or 0.</summary>
+    public required long StudentId { get; init; }
+
+    public required string Kind { get; init; }
+
+    public required string Severity { get; init; }
+
+    public required string Why { get; init; }
+
+    public required long Since { get; init; }
+
+    public required long FromTime { get; init; }
+
+    public long ToTime { get; init; } = UnixTime.End;
+
+    public string? AnsweredBy { get; init; }
+
+    public long? AnsweredAt { get; init; }
+
+    public bool IsMailed { get; init; }
+
+    public bool IsPosted { get; init; }
+
+    /// <summary>Whether it is on the screens: its cause goes on, or it is urgent and nobody has answered.</summary>
+    public bool IsShown { get; init; }
+
+    public bool HasEnded => ToTime != UnixTime.End;
+}

@@ -1,0 +1,124 @@
+using System.Text;
+using System.Text.Json.Nodes;
+using Microsoft.AspNetCore.Builder;
+using Microsoft.AspNetCore.Hosting;
+using Microsoft.AspNetCore.Http;
+using Microsoft.Extensions.DependencyInjection;
+using Saito.Classroom.Access;
+using Saito.Classroom.Alerting;
+using Saito.Classroom.Alerts;
+using Saito.Classroom.Reports;
+using Saito.Storage;
+using Saito.Storage.School;
+
+namespace Saito.Tests.Classroom;
+
+public sealed class AlertBoardTests
+{
+    public static TheoryData<string> Stores => Backend.BothStores;
+
+    [Theory]
+    [MemberData(nameof(Stores))]
+    public void AnUrgentAlertStaysThroughItsEndAndARestartUntilItIsAnswered(string store)
+    {
+        using var backend = new Backend(store);
+        using var school = Wearing(backend);
+        Beat(school, 200, seconds: 15);
+        Beat(school, 80, seconds: 60);
+        Assert.True(Assert.Single(school.Board.Shown).HasEnded);
+        school.Board.Save();
+
+        var restarted = new AlertBoard(new LiveRules(school.Rig.Clock), school.School, school.Clock);
+        restarted.Save();
+        restarted.Answer(Assert.Single(restarted.Shown).Id, "teacher");
+
+        Assert.Empty(restarted.Shown);
+        Assert.Equal([(11, "Tachycardia", "teacher")], restarted.During(TimeRange.All).Select(row => (row.StudentId, row.Kind, row.AnsweredBy)));
+    }
+
+    [Fact]
+    public void AStudentsOwnLimitAppliesAndOnlyTheirStaffSeeIt()
+    {
+        using var school = Wearing();
+        school.School.Change((state, changes) => changes.Save(state.People[11] with { Limits = """{"HeartRateHigh":100}""" }).Add(new Member { ClassId = 2, MemberId = 7 }));
+        Beat(school, 110, seconds: 30);
+        Beat(school, 200, seconds: 15, device: "stray");
+
+        Assert.Equal(["stray"], school.Board.Shown.Where(row => AlertBoard.IsFor(row, new Viewer("other", 7, SeesAll: false), school.School.State)).Select(row => row.Device));
+        Assert.Contains(school.Board.Shown, row => row is { StudentId: 11, Severity: "Warning" });
+    }
+
+    [Fact]
+    public async Task AnUnansweredAlertGoesOnceToTheMailAndTheWebhook()
+    {
+        using var school = Wearing();
+        var posts = new List<string>();
+        var builder = WebApplication.CreateEmptyBuilder(new());
+        builder.WebHost.UseKestrelCore().UseUrls("http://127.0.0.1:0");
+        builder.Services.AddRouting();
+        await using var hook = builder.Build();
+        hook.MapPost("/", async (HttpRequest request) =>
+        {
+            posts.Add((string)(await JsonNode.ParseAsync(request.Body))!["text"]!);
+            return Results.StatusCode(posts.Count == 1 ? 503 : 204);
+        });
+        await hook.StartAsync();
+        using var escalation = new Escalation(school.Board, school.School, school.Clock, new EscalationOptions { To = "nurse@example.org", Webhook = new Uri(hook.Urls.First()) });
+        void Escalate()
+        {
+            escalation.Mail();
+            escalation.Post(CancellationToken.None);
+        }
+
+        Beat(school, 200, seconds: 15);
+        Escalate();
+        Assert.Empty(posts);
+        school.Pass(1);
+        Assert.Throws<HttpRequestException>(Escalate);
+        Escalate();
+        Escalate();
+
+        Assert.Equal(2, posts.Count);
+        Assert.StartsWith("陈 Zoë, Cranes: Fast heart rate", posts[1], StringComparison.Ordinal);
+        Assert.Equal(posts[1], Assert.Single(school.School.Tables.All<Letter>()).Body);
+    }
+
+    [Fact]
+    public void AReportTakesInLateDataLeavesOutFaultsAndSurvivesArchiving()
+    {
+        using var school = Wearing();
+        school.Assignments.Give("seat", 1, 11);
+        school.Lessons.Start(1);
+        school.Pass(1);
+        school.Lessons.GoTo(1, 1);
+        school.Pass(1);
+        school.Lessons.End(1);
+        string Circle(Func<double, double> axis) => string.Join(',', Enumerable.Range(0, 1500).Select(n => axis(n * Math.Tau / 100).ToString("F4", System.Globalization.CultureInfo.InvariantCulture)));
+        school.Send("band", """{"ts":1790000058,"hz":1,"hr":[60,0,80,100],"skin_temp":[33,34,220,35]}""");
+        school.Send("seat", $$"""{"ts":1790000060,"hz":25,"cop_x":[{{Circle(Math.Cos)}}],"cop_y":[{{Circle(Math.Sin)}}]}""");
+        school.Rig.RunJob();
+
+        var reports = new LessonReports(school.Lessons, new(school.Assignments, school.Rig.Query), school.Rig.Query, school.Live, school.Wearers, new());
+        var phases = reports.Of(11, Assert.Single(school.Assignments.LessonsOf(11)));
+
+        Assert.Equal([(60, 34), (90, 35)], phases.Select(phase => (phase.Vitals["hr"].Mean, phase.Vitals["skin_temp"].Max)));
+        Assert.Equal(Math.Tau / 4, phases[1].Sway!.MeanVelocityCmPerS, tolerance: 0.03);
+        Assert.Contains("\"'=1+1\",Bow,2026-09-21 07:13:20,60,", Encoding.UTF8.GetString(ReportCsv.Of([(new Person { Name = "=1+1" }, phases[0])], school.Clock)), StringComparison.Ordinal);
+    }
+
+    private static SchoolRig Wearing(Backend? backend = null)
+    {
+        var school = new SchoolRig(backend);
+        school.Rig.Directory.Get("band");
+        school.Assignments.Give("band", 1, 11);
+        return school;
+    }
+
+    private static void Beat(SchoolRig school, int rate, int seconds, string device = "band")
+    {
+        for (var second = 0; second < seconds; second++, school.Rig.Clock.Advance(TimeSpan.FromSeconds(1)))
+        {
+            school.Send(device, $$"""{"hr":{{rate + (second % 2)}}}""");
+        }
+    }
+}
