@@ -26,7 +26,7 @@ internal static class DashboardScenarios
         var devices = await saito.Api.AddDevicesAsync(Students);
         using (var admin = await Staff.FirstAdminAsync(saito))
         {
-            await ToScreenAsync(report, saito, devices[0]);
+            await ToScreenAsync(report, saito, devices);
         }
 
         // In turns, so that the table's growth weighs on both alike.
@@ -76,8 +76,9 @@ internal static class DashboardScenarios
         }
     }
 
-    private static async Task ToScreenAsync(Report report, SaitoProcess saito, Account band)
+    private static async Task ToScreenAsync(Report report, SaitoProcess saito, List<Account> bands)
     {
+        var band = bands[0];
         await using var chromium = await Chromium.StartAsync();
         var page = await SignInAsync(chromium, saito);
         await page.GotoAsync($"/classes/{ClassId}");
@@ -92,12 +93,27 @@ internal static class DashboardScenarios
         await Wait.UntilAsync(() => load.Output.Length > 0);
         using var probe = Publishers.Connect(saito.Api.MqttPort, band, "probe");
         var sentAt = new Dictionary<int, long>();
-        for (var rate = 50; rate < 150; rate++, await Task.Delay(237))
+        for (var rate = 60; rate < 160; rate++, await Task.Delay(237))
         {
             sentAt[rate] = DateTimeOffset.UtcNow.ToUnixTimeMilliseconds();
             Publishers.Send(probe, new MQTTnet.Packets.MqttPublishPacket { Topic = $"saito/{band.Name}/hr", PayloadSegment = Encoding.UTF8.GetBytes($"{rate}") });
         }
 
+        // Each of the other bands sends six seconds of tachycardia in one message.
+        var alertDelays = new List<double>();
+        foreach (var other in bands.Skip(1))
+        {
+            using var faulty = Publishers.Connect(saito.Api.MqttPort, other, "probe");
+            var shown = page.EvaluateAsync<double>(
+                "count => new Promise(done => { const look = () => document.querySelectorAll('#health-alerts li').length > count ? done(Date.now()) : requestAnimationFrame(look); look(); })", alertDelays.Count);
+            var now = DateTimeOffset.UtcNow.ToUnixTimeMilliseconds();
+            var episode = $$"""{"ts":{{now - 6000}},"hz":1,"hr":[200,201,200,201,200,201,200]}""";
+            Publishers.Send(faulty, new MQTTnet.Packets.MqttPublishPacket { Topic = $"saito/{other.Name}", PayloadSegment = Encoding.UTF8.GetBytes(episode) });
+            alertDelays.Add(await shown.WaitAsync(Wait.Patience) - now);
+            await Task.Delay(237);
+        }
+
+        report.AtMost($"From the reading that completes a rule to the screen, worst of {alertDelays.Count}", alertDelays.Max(), 250, "ms");
         await stop.CancelAsync();
         await watching;
         var seen = await page.EvaluateAsync<System.Text.Json.JsonElement>("seen");

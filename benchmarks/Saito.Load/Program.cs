@@ -12,6 +12,7 @@ Dictionary<string, Func<Report, Task>> scenarios = new()
     ["history"] = ArchiveScenarios.HistoryAsync,
     ["viewers"] = DashboardScenarios.ViewersAsync,
     ["pages"] = DashboardScenarios.PagesAsync,
+    ["rules"] = RuleScenarios.CostAsync,
     ["calls"] = CallScenarios.TimeAsync,
 };
 var names = new Argument<string[]>("scenarios") { Description = "Default: all.", Arity = ArgumentArity.ZeroOrMore };

@@ -13,6 +13,10 @@ public sealed record RosterFile(List<RosterLine> Lines, string[] UnusedColumns, 
 {
     private const int HeaderWithinRows = 30;
 
+    private static readonly Regex Footer = Heading(@"(grand |sub)?totals?\b.*|count\b.*");
+    private static readonly Regex Rounded = Heading(@"\d[.,]\d+E\+\d+");
+    private static readonly Regex NeedlessDecimals = new(@"(?<=^\d+)[.,]0{1,2}$");
+
     private static readonly (string Field, Regex Heading)[] Headings =
     [
         ("name", Heading("(student|pupil|child)?s?(full)?name|student|pupil|child")),
@@ -86,6 +90,7 @@ public sealed record RosterFile(List<RosterLine> Lines, string[] UnusedColumns, 
             try
             {
                 name = Required(name, "the name");
+                Unless(name.Any(char.IsLetter) && !Footer.IsMatch(name), "This row is not a person.");
                 var born = Cell("born") is { Length: > 0 } text
                     ? (BirthDates.Read(text, order ?? DateOrder.DayFirst, today) ?? (order is null ? BirthDates.Read(text, DateOrder.MonthFirst, today) : null)
                         ?? throw new SchoolException($"\"{text}\" is not a date of birth. Write it like 2015-03-31.")).DayNumber
@@ -98,10 +103,11 @@ public sealed record RosterFile(List<RosterLine> Lines, string[] UnusedColumns, 
                     {
                         BornDay = born ?? old?.BornDay,
                         IsAide = IsAide(Cell("role")) ?? old?.IsAide ?? false,
-                        Badge = Cell("badge") is { Length: > 0 } badge ? badge : old?.Badge ?? "",
+                        Badge = Cell("badge") is { Length: > 0 } badge ? NeedlessDecimals.Replace(badge, "") : old?.Badge ?? "",
                         Notes = Cell("notes") is { Length: > 0 } notes ? notes : old?.Notes ?? "",
                     },
                     today);
+                Unless(!Rounded.IsMatch(person.Badge), $"A spreadsheet has rounded the badge id to {person.Badge}. Format its column as text, and type it again.");
                 var contacts = Contacts(cells, old);
                 string[] classes = [.. Cell("class").Split(';', StringSplitOptions.RemoveEmptyEntries | StringSplitOptions.TrimEntries).Select(one => Line(one, "the class's name")).Distinct(StringComparer.OrdinalIgnoreCase)];
                 var identity = (name.ToUpperInvariant(), person.BornDay);

@@ -33,7 +33,7 @@ public static class Sheet
             {
                 ".XLSX" => ExcelReaderFactory.CreateOpenXmlReader(new MemoryStream(file)),
                 ".XLS" => ExcelReaderFactory.CreateBinaryReader(new MemoryStream(file)),
-                _ => ExcelReaderFactory.CreateCsvReader(new MemoryStream(file)),
+                _ => ExcelReaderFactory.CreateCsvReader(new MemoryStream(file), new ExcelReaderConfiguration { AutodetectSeparators = [',', ';', '\t', '|'] }),
             };
             var rows = new List<string[]>();
             while (reader.Read())
@@ -51,5 +51,5 @@ public static class Sheet
     }
 
     private static string Text(object? cell) =>
-        (cell is DateTime date ? date.ToString("yyyy-MM-dd", CultureInfo.InvariantCulture) : Convert.ToString(cell, CultureInfo.InvariantCulture) ?? "").Trim().Normalize();
+        (cell is DateTime date ? date.ToString("yyyy-MM-dd", CultureInfo.InvariantCulture) : Convert.ToString(cell, CultureInfo.InvariantCulture) ?? "").Trim().Normalize(NormalizationForm.FormKC);
 }

@@ -77,7 +77,7 @@ public sealed class DemoTests
     private static async Task AnswerOnAnotherScreenAsync(IPage page, IPage other)
     {
         await page.Locator(".tile[data-severity=Urgent]").GetByText("Fast heart rate").WaitForAsync();
-        await page.CheckAsync("alert");
+        await page.InspectAsync("alert");
         await other.GotoAsync("/admin");
         await other.PressAsync("Acknowledge");
         await page.SeeAsync("Acknowledged by demo");

@@ -14,7 +14,7 @@ public sealed class RosterFileTests : IDisposable
     public void Dispose() => _school.Dispose();
 
     [Theory]
-    [InlineData("utf-8", "Name,Date of birth,Class,Parent email\nZoë Ruiz,2015-03-25,Owls,z@example.org\nAl Wu,2014-04-05,Owls,")]
+    [InlineData("utf-8", "# Exported today\n# By the office\nName,Date of birth,Class,Parent email\nZoë Ruiz,2015-03-25,Owls,z@example.org\nAl Wu,2014-04-05,Owls,")]
     [InlineData("windows-1252", "Students\r\n\r\nFIRST NAME;Surname;D.O.B.;Group;E-mail\r\nZoë;Ruiz;25.03.2015;Owls;z@example.org\r\n;;;;\r\nAl;Wu;05.04.2014;Owls;\r\n")]
     [InlineData("utf-16", "Student\tDOB\tClass\tGuardian e-mail\n Zoë  Ruiz \t3/25/15\tOwls\tz@example.org\nAl Wu\t4/5/14\tOwls\t")]
     [InlineData("utf-8", "Name,Born,Class,Email\nZoë Ruiz,\"March 25th, 2015\",Owls,z@example.org\nAl Wu,41734,Owls,")]
@@ -53,10 +53,10 @@ public sealed class RosterFileTests : IDisposable
     public void EachBadRowNamesItsCauseAndImportingTheRestTwiceChangesNothing()
     {
         var file = Encoding.UTF8.GetBytes(
-            "Name,DOB,Role,Badge,Email,Class\nAl,2015-01-01,Aide,,,Owls\n,2015-01-01,,,,\nBo,soon,,,,\nCa,2099-01-01,,,,\nDo,,cook,,,\nEd,,,011,,\nFa,,,,a@b@c,\nal,2015-01-01,,,,\nBEN,2013-02-03,,,,Owls");
+            "Name,DOB,Role,Badge,Email,Class\nAl,2015-01-01,Aide,,,Owls\n,2015-01-01,,,,\nBo,soon,,,,\nCa,2099-01-01,,,,\nDo,,cook,,,\nEd,,,011,,\nFa,,,,a@b@c,\nal,2015-01-01,,,,\nBEN,2013-02-03,,,,Owls\nTotal,,,,,\nGo,,,1.23E+11,,\nHa,,,12.0,,");
 
         Assert.All(
-            Read(file).Lines.Where(line => line.Problem is not null).Zip(["the name", "not a date", "future", "neither student", "badge id", "e-mail", "also in row 2"]),
+            Read(file).Lines.Where(line => line.Problem is not null).Zip(["the name", "not a date", "future", "neither student", "badge id", "e-mail", "also in row 2", "not a person", "rounded", "badge id 12 is"]),
             pair => Assert.Contains(pair.Second, pair.First.Problem, StringComparison.Ordinal));
         Assert.Equal([2, 10], Read(file).Lines.Where(line => line.Problem is null).Select(line => line.Line));
         for (var time = 0; time < 2; time++)
