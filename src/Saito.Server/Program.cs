@@ -6,6 +6,7 @@ var saito = new RootCommand("Saito stores sensor readings from MQTT, and never l
     DemoCommand.Create(),
     ServeCommand.Create(),
     DeviceCommand.Create(),
+    PasswordCommand.Create(),
     ImportCommand.Create(),
     ExportCommand.Create(),
     ArchiveCommand.Create(),

@@ -7,7 +7,7 @@ public sealed class CommandTests(SharedServer server) : IClassFixture<SharedServ
     [Fact]
     public async Task ASimulatedClassHas320SensorsAndAllThatItSendsIsExported()
     {
-        var simulated = await RunAsync("simulate", "--speed", "10", "--seconds", "3");
+        var simulated = await RunAsync("simulate", "--speed", "3", "--seconds", "12");
         var exported = await RunAsync("export", "--from", "2020-01-01");
 
         var readings = exported.Output.Split('\n', StringSplitOptions.RemoveEmptyEntries).Skip(1).Select(Reading.Parse).ToList();

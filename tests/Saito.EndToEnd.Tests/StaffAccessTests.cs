@@ -88,6 +88,17 @@ public sealed partial class StaffAccessTests : IAsyncLifetime
     }
 
     [Fact]
+    public async Task ALockedOutAdminGetsBackInFromTheServersTerminal()
+    {
+        var password = (await Child.RunAsync(SaitoProcess.Program, "reset-password", "admin", "--data", Folder.Path)).Output.Trim();
+        Assert.Equal(HttpStatusCode.Unauthorized, await StatusAsync(Admin.Http, "/api/devices"));
+
+        await Admin.SubmitAsync("/signin", ("userName", "admin"), ("password", password));
+
+        Assert.Equal(HttpStatusCode.OK, await StatusAsync(Admin.Http, "/api/devices"));
+    }
+
+    [Fact]
     public async Task ATokenDoesWhatItsScopeSaysUntilItIsRevoked()
     {
         string[] paths = ["/metrics", "/api/readings", $"/api/students/{Classes[1].Student}/readings", "/api/devices"];

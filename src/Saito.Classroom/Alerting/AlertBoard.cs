@@ -41,9 +41,12 @@ public sealed class AlertBoard
     /// <summary>Whether an alert is urgent and unanswered.</summary>
     public static bool Calls(AlertRow row) => row is { Severity: nameof(Severity.Urgent), AnsweredBy: null };
 
-    /// <summary>All staff hear of a device that nobody has assigned, as anyone might be wearing it, but not of its faults.</summary>
+    /// <summary>
+    /// All staff hear of a device that nobody has assigned, as anyone might be wearing it, but not of its faults.
+    /// No lesson's end would ever clear such an alert, so an answer does.
+    /// </summary>
     public static bool IsFor(AlertRow row, Viewer viewer, SchoolState school) =>
-        row.StudentId == 0 ? row.Severity != nameof(Severity.Technical) : viewer.Person(school, row.StudentId) is not null;
+        row.StudentId == 0 ? row is { Severity: not nameof(Severity.Technical), AnsweredBy: null } : viewer.Person(school, row.StudentId) is not null;
 
     public void Answer(long id, string who) => Update(id, row => row.AnsweredBy is null ? row with { AnsweredBy = who, AnsweredAt = _clock.Now } : row);
 

@@ -1,3 +1,4 @@
+using System.Security.Cryptography;
 using System.Threading.RateLimiting;
 using Microsoft.AspNetCore.Identity;
 using Saito.Classroom;
@@ -27,6 +28,12 @@ internal sealed class Accounts(School school) : IDisposable
         return Hasher.HashPassword("", password);
     }
 
+    /// <summary>Without the letters and digits that look alike, as it will be read out or copied by hand.</summary>
+    public static string NewPassword() => string.Join('-', Enumerable.Range(0, 4).Select(_ => RandomNumberGenerator.GetString("abcdefghjkmnpqrstuvwxyz23456789", 4)));
+
+    /// <summary>A new password signs the account out everywhere.</summary>
+    public static Account WithPassword(Account account, string? password) => account with { PasswordHash = Hash(password), Stamp = SchoolRow.NextId() };
+
     public static Account New(SchoolState state, string? userName, string? password, bool isAdmin)
     {
         var name = Required(userName, "the user name");
@@ -48,7 +55,7 @@ internal sealed class Accounts(School school) : IDisposable
 
     public void Dispose() => _attempts.Dispose();
 
-    private static Account? Find(SchoolState state, string name) => state.Accounts.Values.FirstOrDefault(account => account.UserName.Equals(name, StringComparison.OrdinalIgnoreCase));
+    public static Account? Find(SchoolState state, string name) => state.Accounts.Values.FirstOrDefault(account => account.UserName.Equals(name, StringComparison.OrdinalIgnoreCase));
 
     private static PartitionedRateLimiter<(string Address, string Name)> PerMinute(int most, Func<(string Address, string Name), string> key) =>
         PartitionedRateLimiter.Create<(string, string), string>(attempt =>

@@ -52,6 +52,7 @@ internal static class ApiServices
         app.MapOpenApi().RequireAuthorization(Access.Policies.Monitor);
         app.MapStatus();
         app.MapSchool();
+        app.MapAccounts();
         app.MapIntake();
         app.MapDevices();
         app.MapReadings();

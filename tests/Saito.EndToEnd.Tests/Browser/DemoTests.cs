@@ -80,7 +80,7 @@ public sealed class DemoTests
         await page.InspectAsync("alert");
         await other.GotoAsync("/admin");
         await other.PressAsync("Acknowledge");
-        await page.SeeAsync("Acknowledged by demo");
+        await page.Locator("#health-alerts li", new() { HasText = "Fast heart rate" }).GetByRole(AriaRole.Button).WaitForAsync(new() { State = WaitForSelectorState.Hidden });
         await other.CloseAsync();
     }
 }

@@ -46,6 +46,9 @@ public sealed class AlertBoardTests
 
         Assert.Equal(["stray"], school.Board.Shown.Where(row => AlertBoard.IsFor(row, new Viewer("other", 7, SeesAll: false), school.School.State)).Select(row => row.Device));
         Assert.Contains(school.Board.Shown, row => row is { StudentId: 11, Severity: "Warning" });
+
+        Array.ForEach(school.Board.Shown, row => school.Board.Answer(row.Id, "admin"));
+        Assert.Equal(["band"], school.Board.Shown.Where(row => AlertBoard.IsFor(row, new Viewer("admin", 0, SeesAll: true), school.School.State)).Select(row => row.Device));
     }
 
     [Fact]

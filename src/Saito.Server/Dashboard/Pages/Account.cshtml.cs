@@ -2,7 +2,6 @@ using Microsoft.AspNetCore.Authentication;
 using Microsoft.AspNetCore.Authorization;
 using Microsoft.AspNetCore.Mvc;
 using Saito.Server.Access;
-using Saito.Storage.School;
 
 namespace Saito.Server.Dashboard.Pages;
 
@@ -16,7 +15,7 @@ internal sealed class AccountModel(Accounts accounts) : SaitoPage
     }
 
     public Task<IActionResult> OnPostPasswordAsync(string? old, string? password) => ChangeAsync(
-        (_, changes) => changes.Save(accounts.SignIn(HttpContext, Viewer.Name, old) with { PasswordHash = Accounts.Hash(password), Stamp = SchoolRow.NextId() }),
+        (_, changes) => changes.Save(Accounts.WithPassword(accounts.SignIn(HttpContext, Viewer.Name, old), password)),
         "Changed their password",
         then: "/signin");
 }

@@ -1,4 +1,3 @@
-using System.Security.Cryptography;
 using Microsoft.AspNetCore.Mvc;
 using Saito.Classroom;
 using Saito.Pipeline.Devices;
@@ -13,7 +12,7 @@ internal sealed class AccountsModel : SaitoPage
 
     public async Task OnPostAddAsync(string? userName, bool isAdmin)
     {
-        var password = NewPassword();
+        var password = Accounts.NewPassword();
         await ChangeAsync((state, changes) => changes.Add(Accounts.New(state, userName, password, isAdmin)), $"Added the account {userName}");
         Secret = ($"The password of {userName}", password);
     }
@@ -26,9 +25,9 @@ internal sealed class AccountsModel : SaitoPage
             return NotFound();
         }
 
-        var password = NewPassword();
+        var password = Accounts.NewPassword();
         var done = await ChangeAsync(
-            (_, changes) => changes.Save((reset is null ? account with { IsDisabled = disable is not null } : account with { PasswordHash = Accounts.Hash(password) }) with { Stamp = SchoolRow.NextId() }),
+            (_, changes) => changes.Save(reset is null ? account with { IsDisabled = disable is not null, Stamp = SchoolRow.NextId() } : Accounts.WithPassword(account, password)),
             $"{(reset is not null ? "Reset the password of" : disable is not null ? "Disabled" : "Enabled")} {account.UserName}");
         Secret = ($"The new password of {account.UserName}", password);
         return reset is null ? done : Page();
@@ -44,7 +43,4 @@ internal sealed class AccountsModel : SaitoPage
     }
 
     public Task<IActionResult> OnPostRevokeAsync(long token) => ChangeAsync((state, changes) => changes.Delete(state.Tokens.Where(one => one.Id == token)), "Revoked a token");
-
-    // Without the letters and digits that look alike, as it will be read out or copied by hand.
-    private static string NewPassword() => string.Join('-', Enumerable.Range(0, 4).Select(_ => RandomNumberGenerator.GetString("abcdefghjkmnpqrstuvwxyz23456789", 4)));
 }
