@@ -82,6 +82,9 @@ public sealed class JournalWriter : IDisposable
 
     public bool HasRoom => !IsFull && _gathering.Bytes.WrittenCount < GroupBytes;
 
+    /// <summary>Ends once all that has been appended is on disk.</summary>
+    internal Task Synced => Volatile.Read(ref _newest);
+
     internal string Folder => _options.Folder;
 
     internal Checkpoint Checkpoint { get; }

@@ -49,17 +49,20 @@ public sealed partial class ReadingWriter(
 
     private bool IsBatchFull => _readings.Count >= options.BatchRows || _frameBytes >= BatchFrameBytes;
 
-    /// <summary>Hurries the batch along and waits, at most <paramref name="patience"/>, until all that was acknowledged is stored.</summary>
+    /// <summary>Hurries the batch along and waits, at most <paramref name="patience"/>, until all that was appended is stored.</summary>
     public async Task<bool> CatchUpAsync(TimeSpan patience, CancellationToken cancel)
     {
-        var wanted = journal.EndItem;
+        // A watcher sees a reading before it is synced, and may ask for it at once.
+        var synced = journal.Synced;
+        await synced.WaitAsync(patience, cancel).ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
+        var (isWhole, wanted) = (synced.IsCompletedSuccessfully, journal.EndItem);
         Volatile.Write(ref _wantedItem, wanted);
         for (var start = clock.GetTimestamp(); _progress.Item < wanted && Problem is null && clock.GetElapsedTime(start) < patience;)
         {
             await Task.Delay(PollPeriod, cancel);
         }
 
-        return _progress.Item >= wanted;
+        return isWhole && _progress.Item >= wanted;
     }
 
     /// <summary>Runs until cancelled. What is not stored by then stays in the journal for the next start.</summary>

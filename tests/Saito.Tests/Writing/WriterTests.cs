@@ -81,6 +81,20 @@ public sealed class WriterTests
     }
 
     [Fact]
+    public async Task CatchingUpCoversWhatIsAppendedAndNotYetSynced()
+    {
+        using var rig = new Rig();
+        for (var sent = 1; sent <= 50; sent++)
+        {
+            rig.Send("1", "saito/band/checkin");
+
+            Assert.True(await rig.Writer.CatchUpAsync(Wait.Patience, CancellationToken.None));
+
+            Assert.Equal(sent, rig.Writer.Counts.Stored);
+        }
+    }
+
+    [Fact]
     public void TenMinutesOfFailureMeanFewTriesAndFewerLogLines()
     {
         var (clock, log) = (new FakeTimeProvider(), new CountingLog());
