@@ -5,7 +5,6 @@ using Saito.Classroom.Live;
 using Saito.Pipeline.Devices;
 using Saito.Storage;
 using Saito.Storage.School;
-using Phase = Saito.Classroom.Alerts.Phase;
 
 namespace Saito.Classroom.Alerting;
 
@@ -22,7 +21,7 @@ public sealed class Wearers(School school, SchoolClock clock, DeviceDirectory di
         student.BornDay is { } born ? (int)((clock.DayOf(time).DayNumber - born) / 365.25) : null,
         LimitsOf(student),
         lesson?.FromTime,
-        phase switch { PhaseKind.Sitting => Phase.SittingMeditation, PhaseKind.Standing => Phase.StandingMeditation, PhaseKind.Movement => Phase.Movement, _ => Phase.Other },
+        phase ?? PhaseKind.Other,
         live.Of(device).Role switch { DeviceRole.Seat => Place.Seat, DeviceRole.Mat => Place.Mat, _ => Place.None });
 
     /// <summary>A range cut up by who had a device, with the defaults where nobody did. It blocks.</summary>

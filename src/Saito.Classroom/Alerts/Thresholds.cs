@@ -1,3 +1,5 @@
+using Saito.Storage.School;
+
 namespace Saito.Classroom.Alerts;
 
 /// <summary>The limits in force for a wearer: their own, or else the defaults for their age and phase.</summary>
@@ -5,7 +7,7 @@ public sealed class Thresholds
 {
     public Thresholds(Wearer wearer)
     {
-        var (own, age, moving) = (wearer.Limits ?? AlertLimits.None, wearer.Age ?? 12, wearer.Phase == Phase.Movement);
+        var (own, age, moving) = (wearer.Limits ?? AlertLimits.None, wearer.Age ?? 12, wearer.Phase == PhaseKind.Movement);
         var active = own.HeartRateHigh ?? Math.Round((208 - (0.7 * age)) * (moving ? 0.9 : 0.85));
         HeartRateHigh = wearer.IsMeditating ? own.HeartRateHighMeditating ?? Math.Min(active, age switch { < 5 => 160, <= 12 => 140, _ => 120 }) : active;
         HeartRateUrgent = own.HeartRateUrgent ?? Math.Max(moving ? 195 : 180, HeartRateHigh + 5);

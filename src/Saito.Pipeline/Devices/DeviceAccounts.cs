@@ -69,19 +69,16 @@ public sealed partial class DeviceAccounts(Store store, DeviceDirectory director
     }
 
     /// <summary>Loads the devices at start-up. A database that is merely away is no obstacle once it has been seen.</summary>
-    /// <returns>Whether the database answered.</returns>
-    public bool Load()
+    public void Load()
     {
         try
         {
             Refresh();
-            return true;
         }
         catch (StoreException error) when (error.Fault == StoreFault.Away && File.Exists(_copyPath))
         {
             _outage.Failed(error);
             JsonSerializer.Deserialize(File.ReadAllBytes(_copyPath), CopyJson.Default.ListDeviceRow)!.ForEach(Apply);
-            return false;
         }
     }
 

@@ -9,7 +9,7 @@ namespace Saito.Server.Hosting;
 /// <summary>Puts the server together.</summary>
 internal static class SaitoHost
 {
-    public static WebApplication Build(IConfiguration configuration, Action<IServiceCollection>? adjust = null)
+    public static WebApplication Build(IConfiguration configuration)
     {
         var settings = Settings.From(configuration);
         Disk.CreateFolder(settings.Data);
@@ -32,7 +32,6 @@ internal static class SaitoHost
             .AddApi()
             .AddDashboard();
         builder.AddListeners(settings);
-        adjust?.Invoke(builder.Services);
 
         var app = builder.Build();
         app.Services.GetRequiredService<AdminToken>();

@@ -4,6 +4,7 @@ using Saito.Pipeline.Devices;
 using Saito.Pipeline.Ingest;
 using Saito.Storage;
 using Saito.Storage.Catalog;
+using Saito.Storage.School;
 
 namespace Saito.Tests.Alerts;
 
@@ -138,10 +139,10 @@ public sealed class LiveRulesTests : IDisposable
     [InlineData("\"load_fl\":90,\"load_fr\":10,\"load_bl\":90,\"load_br\":90", "\"load_fl\":1,\"load_fr\":0,\"load_bl\":-1,\"load_br\":2")]
     public void FramesAndCornersShowAStudentLeavingUntilThePhaseEnds(string occupied, string empty)
     {
-        _rules.SetWearer(_rig.Band, "ana", InLesson with { Phase = Phase.StandingMeditation, Place = Place.Mat });
+        _rules.SetWearer(_rig.Band, "ana", InLesson with { Phase = PhaseKind.Standing, Place = Place.Mat });
         Send(10, occupied);
         Send(10, empty);
-        _rules.SetWearer(_rig.Band, "ana", InLesson with { Phase = Phase.Movement, Place = Place.Mat });
+        _rules.SetWearer(_rig.Band, "ana", InLesson with { Phase = PhaseKind.Movement, Place = Place.Mat });
 
         Assert.Equal("Raised LeftPlace, Ended LeftPlace", Changes);
     }

@@ -1,5 +1,6 @@
 using Saito.Classroom.Alerts;
 using Saito.Storage;
+using Saito.Storage.School;
 using static Saito.Tests.Alerts.Signals;
 
 namespace Saito.Tests.Alerts;
@@ -54,10 +55,10 @@ public sealed class VitalRuleTests
         var (rate, skin) = (Steps(130, 30), Steps(33, 60, 37.5, 60));
 
         Assert.Empty(Run("hr", rate, new Wearer(15)));
-        Assert.Empty(Run("hr", rate, new Wearer(8, Phase: Phase.SittingMeditation)));
-        Assert.Equal(120, Assert.Single(Run("hr", rate, new Wearer(15, Phase: Phase.SittingMeditation))).Limit);
+        Assert.Empty(Run("hr", rate, new Wearer(8, Phase: PhaseKind.Sitting)));
+        Assert.Equal(120, Assert.Single(Run("hr", rate, new Wearer(15, Phase: PhaseKind.Sitting))).Limit);
         Assert.Equal(125, Assert.Single(Run("hr", rate, new Wearer(15, new AlertLimits { HeartRateHigh = 125 }))).Limit);
-        Assert.Equal("Warning Overheating at 90", Summary(Run("skin_temp", skin, new Wearer(Phase: Phase.StandingMeditation))));
+        Assert.Equal("Warning Overheating at 90", Summary(Run("skin_temp", skin, new Wearer(Phase: PhaseKind.Standing))));
     }
 
     [Fact]
@@ -69,10 +70,10 @@ public sealed class VitalRuleTests
     }
 
     [Theory]
-    [InlineData(Phase.SittingMeditation, Place.Seat, "Warning LeftPlace at 45")]
-    [InlineData(Phase.StandingMeditation, Place.Mat, "Warning LeftPlace at 45")]
-    [InlineData(Phase.StandingMeditation, Place.Seat, "")]
-    [InlineData(Phase.Movement, Place.Mat, "")]
-    public void LeavingCountsOnlyAtThePlaceOfTheMeditation(Phase phase, Place place, string expected) =>
+    [InlineData(PhaseKind.Sitting, Place.Seat, "Warning LeftPlace at 45")]
+    [InlineData(PhaseKind.Standing, Place.Mat, "Warning LeftPlace at 45")]
+    [InlineData(PhaseKind.Standing, Place.Seat, "")]
+    [InlineData(PhaseKind.Movement, Place.Mat, "")]
+    public void LeavingCountsOnlyAtThePlaceOfTheMeditation(PhaseKind phase, Place place, string expected) =>
         Assert.Equal(expected, Summary(Run("load", Steps(0, 10, 400, 18, 0, 2, 400, 10, 3, 30), new Wearer(Phase: phase, Place: place))));
 }
