@@ -32,7 +32,7 @@ internal static class RuleScenarios
         }
 
         Report.Figure("1,600 bands whose channels no rule reads", rates[0], "readings/s");
-        report.AtLeast("The same with every rule at work", rates[1] / rates[0], 0.85, "x");
+        report.AtLeast("The same with the vital-sign and movement rules at work", rates[1] / rates[0], 0.85, "x");
     }
 
     private static int Write(Span<byte> payload, byte[][] labels, long time, long variation)
