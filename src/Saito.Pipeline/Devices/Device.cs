@@ -1,4 +1,5 @@
 using System.Collections.Concurrent;
+using System.Text;
 using Saito.Pipeline.Vocabulary;
 
 namespace Saito.Pipeline.Devices;
@@ -10,7 +11,7 @@ public sealed class Device
 
     internal Device(string name)
     {
-        Name = name;
+        (Name, JournalPrefix) = (name, Encoding.UTF8.GetBytes(name + '\0'));
         Channels = new ConcurrentDictionary<byte[], Series>(concurrencyLevel: 1, capacity: 7, Utf8Comparer.Instance).GetAlternateLookup<ReadOnlySpan<byte>>();
     }
 
@@ -46,6 +47,25 @@ public sealed class Device
 
     internal ConcurrentDictionary<byte[], Series>.AlternateLookup<ReadOnlySpan<byte>> Channels { get; }
 
+    /// <summary>The name and a zero byte. With a channel's name, it names a series in the journal, which has to work while the database gives no ids.</summary>
+    internal byte[] JournalPrefix { get; }
+
+    /// <summary>The series of its latest value.</summary>
+    internal Series? Latest { get; set; }
+
     /// <summary>The sender of all that comes from an outside broker: a gateway that is in no list and cannot sign in.</summary>
     public static Device Link(string name) => new(name) { IsGateway = true, IsLink = true };
+
+    /// <summary>A device sends its channels in the same order each time, so what followed <paramref name="before"/> last time is tried first.</summary>
+    internal Series? Find(ReadOnlySpan<byte> channel, Series? before)
+    {
+        if (before?.Next is { } guess && channel.SequenceEqual(guess.ChannelBytes))
+        {
+            return guess;
+        }
+
+        Channels.TryGetValue(channel, out var series);
+        before?.Next = series;
+        return series;
+    }
 }

@@ -75,7 +75,7 @@ public sealed class DeviceDirectory
                 _channelNames[name.Channel] = channel = (name.Channel, Encoding.UTF8.GetBytes(name.Channel));
             }
 
-            return device.Channels.Dictionary.GetOrAdd(channel.Bytes, _ => new Series(_seriesCount++, device, channel.Text));
+            return device.Channels.Dictionary.GetOrAdd(channel.Bytes, _ => new Series(_seriesCount++, device, channel));
         }
     }
 
@@ -83,7 +83,7 @@ public sealed class DeviceDirectory
     internal bool TryGet(Device device, ReadOnlySpan<byte> channel, [NotNullWhen(true)] out Series? series, [NotNullWhen(false)] out string? problem)
     {
         problem = null;
-        if (device.Channels.TryGetValue(channel, out series))
+        if ((series = device.Latest = device.Find(channel, device.Latest)) is not null)
         {
             return true;
         }

@@ -1,4 +1,3 @@
-using System.Text;
 using Saito.Pipeline.Ingest;
 using Saito.Storage;
 using Saito.Storage.Catalog;
@@ -10,11 +9,7 @@ public sealed class Series
 {
     private ReceiptClock? _clock;
 
-    internal Series(int index, Device device, string channel)
-    {
-        (Index, Device, Channel) = (index, device, channel);
-        JournalName = Encoding.UTF8.GetBytes($"{device.Name}\0{channel}");
-    }
+    internal Series(int index, Device device, (string Text, byte[] Bytes) channel) => (Index, Device, (Channel, ChannelBytes)) = (index, device, channel);
 
     /// <summary>Counts up from 0 in this process, so that arrays can stand in for dictionaries.</summary>
     public int Index { get; }
@@ -25,8 +20,10 @@ public sealed class Series
 
     public SeriesName Name => new(Device.Name, Channel);
 
-    /// <summary>The device's name, a zero byte and the channel's name. The journal has to work while the database gives no ids.</summary>
-    internal byte[] JournalName { get; }
+    internal byte[] ChannelBytes { get; }
+
+    /// <summary>The series of this device that came next the last time. Only a guess, which any thread may change.</summary>
+    internal Series? Next { get; set; }
 
     internal ReceiptClock Clock => LazyInitializer.EnsureInitialized(ref _clock, () => new());
 

@@ -12,9 +12,6 @@ namespace Saito.Pipeline.Ingest;
 /// </summary>
 internal sealed class Record
 {
-    private readonly Dictionary<byte[], Series>.AlternateLookup<ReadOnlySpan<byte>> _byJournalName =
-        new Dictionary<byte[], Series>(Utf8Comparer.Instance).GetAlternateLookup<ReadOnlySpan<byte>>();
-
     // By Series.Index: the slot plus one, or 0 for a series that is not in this record.
     private int[] _slots = [];
 
@@ -63,7 +60,7 @@ internal sealed class Record
         output.Write(MemoryMarshal.AsBytes<int>([Series.Count, Rows.Count, Frames.Count, Rejects.Count]));
         foreach (var series in Series)
         {
-            WriteBytes(output, series.JournalName);
+            WriteBytes(output, series.Device.JournalPrefix, series.ChannelBytes);
         }
 
         output.Write(MemoryMarshal.AsBytes(CollectionsMarshal.AsSpan(Rows)));
@@ -90,17 +87,10 @@ internal sealed class Record
     {
         Clear();
         var counts = MemoryMarshal.Cast<byte, int>(Take(ref input, 4 * sizeof(int)));
+        Series? series = null;
         for (var i = 0; i < counts[0]; i++)
         {
-            var name = ReadBytes(ref input);
-            if (!_byJournalName.TryGetValue(name, out var series))
-            {
-                var parts = Encoding.UTF8.GetString(name).Split('\0');
-                series = directory.Get(new SeriesName(parts[0], parts[1]));
-                _byJournalName.Dictionary[series.JournalName] = series;
-            }
-
-            SlotOf(series);
+            SlotOf(series = SeriesOf(ReadBytes(ref input), series, directory));
         }
 
         Rows.AddRange(MemoryMarshal.Cast<byte, Row>(Take(ref input, counts[1] * System.Runtime.CompilerServices.Unsafe.SizeOf<Row>())));
@@ -123,15 +113,29 @@ internal sealed class Record
         }
     }
 
+    private static Series SeriesOf(ReadOnlySpan<byte> name, Series? before, DeviceDirectory directory)
+    {
+        if (before is not null && name.StartsWith(before.Device.JournalPrefix) && before.Device.Find(name[before.Device.JournalPrefix.Length..], before) is { } next)
+        {
+            return next;
+        }
+
+        var zero = name.IndexOf((byte)0);
+        var device = Encoding.UTF8.GetString(name[..zero]);
+        return directory.Find(device)?.Find(name[(zero + 1)..], before: null) ?? directory.Get(new SeriesName(device, Encoding.UTF8.GetString(name[(zero + 1)..])));
+    }
+
     private static void WriteValue<T>(ArrayBufferWriter<byte> output, T value)
         where T : unmanaged => output.Write(MemoryMarshal.AsBytes(new ReadOnlySpan<T>(in value)));
 
-    private static void WriteBytes(ArrayBufferWriter<byte> output, ReadOnlySpan<byte> bytes)
+    private static void WriteBytes(ArrayBufferWriter<byte> output, ReadOnlySpan<byte> bytes, ReadOnlySpan<byte> more = default)
     {
-        var span = output.GetSpan(sizeof(int) + bytes.Length);
-        MemoryMarshal.Write(span, bytes.Length);
+        var length = bytes.Length + more.Length;
+        var span = output.GetSpan(sizeof(int) + length);
+        MemoryMarshal.Write(span, length);
         bytes.CopyTo(span[sizeof(int)..]);
-        output.Advance(sizeof(int) + bytes.Length);
+        more.CopyTo(span[(sizeof(int) + bytes.Length)..]);
+        output.Advance(sizeof(int) + length);
     }
 
     private static unsafe T ReadValue<T>(ref ReadOnlySpan<byte> input)

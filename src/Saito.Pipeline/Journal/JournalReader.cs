@@ -43,15 +43,18 @@ internal sealed class JournalReader(JournalWriter journal, Action<JournalDamage>
         return false;
     }
 
-    /// <summary>Says that all that was read is in the database, and frees the segments that held it.</summary>
-    public void Commit()
+    /// <summary>Where the reader is, for <see cref="Commit"/>.</summary>
+    public (long Item, long Segment) Mark => (Position, _segment?.Number ?? 0);
+
+    /// <summary>Says that all that was read before <paramref name="mark"/> is in the database, and frees the segments that held it.</summary>
+    public void Commit((long Item, long Segment) mark)
     {
         var end = journal.End;
-        var needed = Position == end.Item ? end.Segment : _segment?.Number ?? 0;
+        var needed = mark.Item == end.Item ? end.Segment : mark.Segment;
         var freesSegments = journal.Segments.Numbers() is [var oldest, ..] && oldest < needed;
 
         // A checkpoint that a power cut set back into a removed segment would look like damage.
-        journal.Checkpoint.Save(Position, sync: freesSegments);
+        journal.Checkpoint.Save(mark.Item, sync: freesSegments);
         journal.Segments.RemoveBefore(needed);
     }
 

@@ -14,7 +14,10 @@ internal sealed class Pending<T>(StoredSeries series, ArraySegment<Sample<T>> sa
     public bool MayRepeat { get; set; }
 
     /// <summary>Later arrivals for times that <see cref="Samples"/> has. They are judged once it is known which value stays.</summary>
-    public Pending<T>? Repeats { get; init; }
+    public Pending<T>? Repeats { get; set; }
+
+    /// <summary>The latest time in any of the series' batches so far.</summary>
+    public long NewestTime { get; set; }
 
     public Run<T> Run => new(series.Key, Samples);
 }

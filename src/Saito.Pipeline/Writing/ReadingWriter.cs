@@ -11,7 +11,7 @@ public sealed record ReadingCounts(long Received, long Stored, long Duplicates, 
 
 /// <summary>
 /// Moves the journal into the database, one batch at a time: read, sort, write in lanes, checkpoint.
-/// Memory is one batch however far behind the database is, because the journal is the queue.
+/// While it is behind, the next batch is read as this one is written. Memory is those two however far behind the database is, because the journal is the queue.
 /// </summary>
 public sealed partial class ReadingWriter(
     JournalWriter journal, Store store, DeviceDirectory directory, WriterOptions options, TimeProvider clock, ILogger<ReadingWriter> log)
@@ -21,9 +21,10 @@ public sealed partial class ReadingWriter(
 
     private readonly Outage _outage = new("Writing to the database", clock, log);
     private volatile Progress _progress = new(journal.FirstItem, 0, 0, 0, 0);
+    private readonly object _hurry = new();
     private long _wantedItem;
 
-    // Owned by the writer's thread.
+    // Owned by the writer's thread, which lends them to the one that reads ahead.
     private readonly Record _record = new();
     private readonly SampleBatch<double> _readings = new();
     private readonly SampleBatch<string> _frames = new();
@@ -47,7 +48,7 @@ public sealed partial class ReadingWriter(
         }
     }
 
-    private bool IsBatchFull => _readings.Count >= options.BatchRows || _frameBytes >= BatchFrameBytes;
+    private bool IsBatchFull => _readings.Count >= options.RowsFor(_readings.Series.Count) || _frameBytes >= BatchFrameBytes;
 
     /// <summary>Hurries the batch along and waits, at most <paramref name="patience"/>, until all that was appended is stored.</summary>
     public async Task<bool> CatchUpAsync(TimeSpan patience, CancellationToken cancel)
@@ -56,7 +57,12 @@ public sealed partial class ReadingWriter(
         var synced = journal.Synced;
         await synced.WaitAsync(patience, cancel).ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
         var (isWhole, wanted) = (synced.IsCompletedSuccessfully, journal.EndItem);
-        Volatile.Write(ref _wantedItem, wanted);
+        lock (_hurry)
+        {
+            _wantedItem = Math.Max(_wantedItem, wanted);
+            Monitor.Pulse(_hurry);
+        }
+
         for (var start = clock.GetTimestamp(); _progress.Item < wanted && Problem is null && clock.GetElapsedTime(start) < patience;)
         {
             await Task.Delay(PollPeriod, cancel);
@@ -71,19 +77,17 @@ public sealed partial class ReadingWriter(
         using var reader = new JournalReader(journal, OnDamage);
         try
         {
-            Persist(reader.Commit, stop);
+            Persist(() => reader.Commit(reader.Mark), stop);
             while (true)
             {
-                journal.WaitForItem(reader.Position, stop);
+                journal.WaitForItem(_progress.Item, stop);
                 Persist(() => Fill(reader), stop);
-                var urgent = IsBatchFull;
-                WriteBatch(stop);
-                Persist(reader.Commit, stop);
-                var done = _progress;
+                var (urgent, mark, tally, done) = (IsBatchFull, reader.Mark, _tally, _progress);
+                WriteBatch(reader, stop);
+                Persist(() => reader.Commit(mark), stop);
                 _progress = new Progress(
-                    reader.Position, done.Duplicates + _tally.Duplicates, done.Rejected + _tally.Rejected,
+                    mark.Item, done.Duplicates + tally.Duplicates, done.Rejected + tally.Rejected,
                     done.UrgentFlushes + (urgent ? 1 : 0), done.NormalFlushes + (urgent ? 0 : 1));
-                (_tally, _frameBytes) = (new Tally(clock), 0);
                 _outage.Succeeded();
                 stop.ThrowIfCancellationRequested();
             }
@@ -99,22 +103,30 @@ public sealed partial class ReadingWriter(
         var lastArrival = start;
         while (true)
         {
-            var before = reader.Position;
-            while (!IsBatchFull && reader.TryRead(out var frame))
+            lastArrival = TryReadMore(reader) ? clock.GetTimestamp() : lastArrival;
+            lock (_hurry)
             {
-                Gather(frame.Records.Span);
-            }
+                if (IsBatchFull || journal.IsFull || (_wantedItem > _progress.Item && _wantedItem <= reader.Position)
+                    || clock.GetElapsedTime(start) >= options.BatchDelay || clock.GetElapsedTime(lastArrival) >= options.QuietDelay)
+                {
+                    return;
+                }
 
-            lastArrival = reader.Position > before ? clock.GetTimestamp() : lastArrival;
-            if (IsBatchFull || journal.IsFull || Volatile.Read(ref _wantedItem) > _progress.Item
-                || clock.GetElapsedTime(start) >= options.BatchDelay || clock.GetElapsedTime(lastArrival) >= options.QuietDelay)
-            {
-                return;
+                // Polling spares the journal a thread to wake for each sync.
+                Monitor.Wait(_hurry, _wantedItem > reader.Position ? TimeSpan.Zero : options.QuietDelay);
             }
-
-            // Polling spares the journal a thread to wake for each sync.
-            Thread.Sleep(PollPeriod);
         }
+    }
+
+    private bool TryReadMore(JournalReader reader)
+    {
+        var before = reader.Position;
+        while (!IsBatchFull && reader.TryRead(out var frame))
+        {
+            Gather(frame.Records.Span);
+        }
+
+        return reader.Position > before;
     }
 
     private void Gather(ReadOnlySpan<byte> records)
@@ -140,14 +152,36 @@ public sealed partial class ReadingWriter(
         }
     }
 
-    private void WriteBatch(CancellationToken stop)
+    private void WriteBatch(JournalReader reader, CancellationToken stop)
     {
         Persist(ResolveKeys, stop);
-        WriteLanes([.. Lane<double>.Deal(store.Hot.Readings, _readings.TakeSorted(), options.Lanes, _tally)], stop);
-        WriteLanes([.. Lane<string>.Deal(store.Hot.Frames, _frames.TakeSorted(), options.Lanes, _tally)], stop);
-        if (_tally.Rejects.Count > 0)
+        var (isBehind, readings, frames, tally) = (IsBatchFull, _readings.TakeSorted(), _frames.TakeSorted(), _tally);
+        (_tally, _frameBytes) = (new Tally(clock), 0);
+        var ahead = isBehind ? Blocking.Run(() => TryReadMore(reader)) : Task.CompletedTask;
+        try
         {
-            Persist(() => store.Rejects.Add(_tally.Rejects), stop);
+            WriteLanes([.. Lane<double>.Deal(store.Hot.Readings, readings, options.Lanes, tally)], stop);
+            WriteLanes([.. Lane<string>.Deal(store.Hot.Frames, frames, options.Lanes, tally)], stop);
+            if (tally.Rejects.Count > 0)
+            {
+                Persist(() => store.Rejects.Add(tally.Rejects), stop);
+            }
+        }
+        finally
+        {
+            Finish(ahead);
+        }
+    }
+
+    private static void Finish(Task reading)
+    {
+        try
+        {
+            reading.GetAwaiter().GetResult();
+        }
+        catch (Exception error) when (Disk.IsFailure(error))
+        {
+            // Filling the batch meets it again, reports it and waits.
         }
     }
 

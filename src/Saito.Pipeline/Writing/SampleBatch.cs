@@ -10,11 +10,12 @@ internal sealed class SampleBatch<T>
 {
     private readonly List<int> _seriesIndexes = [];
     private readonly List<Sample<T>> _arrived = [];
+    private readonly List<Pending<T>> _runs = [];
     private Sample<T>[] _sorted = [];
 
-    // By Series.Index.
+    // By Series.Index. A run is used again, as one made for each batch would live long enough to burden the collector.
     private int[] _counts = [];
-    private long[] _newestTimes = [];
+    private Pending<T>?[] _runOf = [];
 
     public List<Series> Series { get; } = [];
 
@@ -25,7 +26,7 @@ internal sealed class SampleBatch<T>
         if (series.Index >= _counts.Length)
         {
             Array.Resize(ref _counts, Math.Max(64, series.Index * 2));
-            Array.Resize(ref _newestTimes, _counts.Length);
+            Array.Resize(ref _runOf, _counts.Length);
         }
 
         if (_counts[series.Index]++ == 0)
@@ -60,22 +61,22 @@ internal sealed class SampleBatch<T>
             _sorted[_counts[indexes[i]]++] = arrived[i];
         }
 
-        var runs = new List<Pending<T>>(Series.Count);
+        _runs.Clear();
         start = 0;
         foreach (var series in Series)
         {
             var samples = new ArraySegment<Sample<T>>(_sorted, start, _counts[series.Index] - start);
             var repeats = PutInTimeOrder(ref samples);
-            ref var newest = ref _newestTimes[series.Index];
-            var stored = new StoredSeries(series.Name, series.Key!.Value);
-            runs.Add(new Pending<T>(stored, samples) { MayRepeat = samples[0].Time <= newest, Repeats = repeats is [_, ..] ? new(stored, repeats.ToArray()) : null });
-            (newest, start, _counts[series.Index]) = (Math.Max(newest, samples[^1].Time), _counts[series.Index], 0);
+            var run = _runOf[series.Index] ??= new Pending<T>(new StoredSeries(series.Name, series.Key!.Value), samples);
+            (run.Samples, run.MayRepeat, run.Repeats) = (samples, samples[0].Time <= run.NewestTime, repeats is [_, ..] ? new(run.Series, repeats.ToArray()) : null);
+            (run.NewestTime, start, _counts[series.Index]) = (Math.Max(run.NewestTime, samples[^1].Time), _counts[series.Index], 0);
+            _runs.Add(run);
         }
 
         Series.Clear();
         _seriesIndexes.Clear();
         _arrived.Clear();
-        return runs;
+        return _runs;
     }
 
     /// <summary>Leaves the first sample of each time, and returns the others.</summary>

@@ -16,4 +16,7 @@ public sealed record WriterOptions
 
     /// <summary>A batch is written early when nothing more has come for this long.</summary>
     public TimeSpan QuietDelay { get; init; } = TimeSpan.FromMilliseconds(40);
+
+    /// <summary>Each series in a batch costs a page, so a batch of very many is allowed more rows to spread that over.</summary>
+    internal int RowsFor(int series) => Math.Clamp(32 * series, BatchRows, 4 * BatchRows);
 }

@@ -26,7 +26,7 @@ internal sealed partial class Listeners(Settings settings, ILogger<Listeners> lo
         kestrel.Limits.MaxRequestBodySize = Limits.PacketBytes;
         kestrel.Limits.MaxConcurrentConnections = settings.MaxConnections + 1_000;
         kestrel.Listen(address, settings.HttpPort, port => Secure(_http = port));
-        kestrel.Listen(address, settings.MqttPort, port =>
+        kestrel.Listen(new PullTransport.Port(address, settings.MqttPort), port =>
         {
             // Otherwise TLS would offer only HTTP's protocol names, and turn away the clients that ask for "mqtt".
             port.Protocols = HttpProtocols.None;
@@ -34,7 +34,7 @@ internal sealed partial class Listeners(Settings settings, ILogger<Listeners> lo
         });
         if (settings.PlainMqttPort is { } plain)
         {
-            kestrel.Listen(address, plain, port => (_plainMqtt = port).UseConnectionHandler<MqttListener>());
+            kestrel.Listen(new PullTransport.Port(address, plain), port => (_plainMqtt = port).UseConnectionHandler<MqttListener>());
         }
     }
 
@@ -94,16 +94,10 @@ internal static class ListenerServices
 {
     public static void AddListeners(this WebApplicationBuilder builder, Settings settings)
     {
+        var backlog = Math.Min(settings.MaxConnections + 512, 16_384);
         builder.Services.AddSingleton<Listeners>().AddHostedService(provider => provider.GetRequiredService<Listeners>());
-        builder.WebHost.UseKestrel().UseSockets(sockets =>
-        {
-            // What a connection reads ahead while it waits for the journal. The rest waits in the sender.
-            sockets.MaxReadBufferSize = MqttConnection.BufferBytes;
-
-            // Each saves a thread to wake, or a system call, for every message. Sockets complete on the thread pool, so no handler runs on the polling thread.
-            (sockets.UnsafePreferInlineScheduling, sockets.WaitForDataBeforeAllocatingBuffer) = (true, false);
-            sockets.Backlog = Math.Min(settings.MaxConnections + 512, 16_384);
-        });
+        builder.WebHost.UseKestrel().UseSockets(sockets => (sockets.MaxReadBufferSize, sockets.Backlog) = (MqttConnection.BufferBytes, backlog));
+        builder.Services.AddSingleton<IConnectionListenerFactory>(new PullTransport(backlog));
         builder.Services.AddOptions<KestrelServerOptions>().Configure<Listeners>((kestrel, listeners) => listeners.Configure(kestrel));
     }
 }

@@ -15,7 +15,6 @@ internal sealed class Conversation(Session session, PacketCodec codec, IBufferWr
     public const ushort TopicAliasMaximum = 256;
     private const int AliasedTopicLength = 512;
 
-    private readonly MqttPubAckPacket _pubAck = new();
     private string?[]? _aliases;
     private int _unsentAcks;
 
@@ -56,6 +55,9 @@ internal sealed class Conversation(Session session, PacketCodec codec, IBufferWr
     {
         var (topic, id, level) = (TopicOf(publish), publish.PacketIdentifier, publish.QualityOfServiceLevel);
         var payload = publish.Payload.FirstSpan;
+
+        // The packet is used again, and must not keep a large buffer alive until then.
+        publish.Payload = default;
         if (level == MqttQualityOfServiceLevel.AtMostOnce)
         {
             intake.Accept(session.Device, topic, payload);
@@ -73,8 +75,15 @@ internal sealed class Conversation(Session session, PacketCodec codec, IBufferWr
         if (level == MqttQualityOfServiceLevel.AtLeastOnce)
         {
             _unsentAcks++;
-            (_pubAck.PacketIdentifier, _pubAck.ReasonCode) = (id, allowed ? MqttPubAckReasonCode.Success : MqttPubAckReasonCode.NotAuthorized);
-            codec.Write(_pubAck, answers);
+            if (allowed)
+            {
+                PacketCodec.WritePubAck(id, answers);
+            }
+            else
+            {
+                codec.Write(new MqttPubAckPacket { PacketIdentifier = id, ReasonCode = MqttPubAckReasonCode.NotAuthorized }, answers);
+            }
+
             return;
         }
 

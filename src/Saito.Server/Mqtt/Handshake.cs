@@ -27,9 +27,9 @@ internal static class Handshake
         {
             { WillFlag: true } when !Topics.IsName(connect.WillTopic) =>
                 version5 ? MqttConnectReasonCode.TopicNameInvalid : throw ProtocolException.Breach("MQTT 3.1.1 has no answer to a bad will topic."),
+            { ClientId: "", CleanSession: false } when !version5 => MqttConnectReasonCode.ClientIdentifierNotValid,
             _ when listener.IsBusy => MqttConnectReasonCode.ServerBusy,
             { AuthenticationMethod: not null } => MqttConnectReasonCode.BadAuthenticationMethod,
-            { ClientId: "", CleanSession: false } when !version5 => MqttConnectReasonCode.ClientIdentifierNotValid,
             { MaximumPacketSize: > 0 } when connect.MaximumPacketSize < WelcomeBytes + (connect.ClientId.Length == 0 ? AssignedIdBytes : 0) => MqttConnectReasonCode.ImplementationSpecificError,
             _ => MqttConnectReasonCode.Success,
         };

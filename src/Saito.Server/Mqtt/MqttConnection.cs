@@ -35,6 +35,7 @@ internal sealed class MqttConnection(MqttListener listener, PipeReader input, Pi
     private Session? _session;
     private TimeSpan _keepAlive;
     private RateLimitLease? _largePacket;
+    private bool _isDeaf;
 
     // Shared with the threads that close connections.
     private int _closeReason = Open;
@@ -137,6 +138,7 @@ internal sealed class MqttConnection(MqttListener listener, PipeReader input, Pi
         {
             var read = await input.ReadAsync();
             var last = _closeReason != Open;
+            read = read.IsCanceled ? await ReadWhatHasArrivedAsync(read) : read;
             if (!listener.Journal.HasRoomFor(Device))
             {
                 // The wait is the server's doing, so it does not count against the client.
@@ -151,10 +153,18 @@ internal sealed class MqttConnection(MqttListener listener, PipeReader input, Pi
                 Volatile.Write(ref _deadline, Never);
                 await (turn.Synced.IsCompleted ? turn.Synced : WaitForSyncAsync(turn.Synced));
                 ExpectPacket();
-                output.Write(_answers.WrittenSpan);
+                try
+                {
+                    _isDeaf = _isDeaf || (await output.WriteAsync(_answers.WrittenMemory)).IsCompleted;
+                }
+                catch (Exception error) when (IsHangUp(error))
+                {
+                    // What it sent before it left still counts, and may end with a DISCONNECT that drops its will.
+                    _isDeaf = true;
+                }
+
                 _answers.ResetWrittenCount();
                 conversation.AnswersSent();
-                await output.FlushAsync();
             }
 
             if (conversation.HasEnded || turn.IsBroken || (turn.TookAll && (last || read.IsCompleted)))
@@ -166,9 +176,22 @@ internal sealed class MqttConnection(MqttListener listener, PipeReader input, Pi
             {
                 Volatile.Write(ref _deadline, Never);
                 _largePacket = await listener.LargePackets.AcquireAsync(turn.AwaitedBytes, _closing.Token);
-                Volatile.Write(ref _deadline, After(LargePacketTime));
+                ExpectPacket();
             }
         }
+    }
+
+    /// <summary>A cancelled read does not look at the socket, where the last packets of a connection may be waiting.</summary>
+    private ValueTask<ReadResult> ReadWhatHasArrivedAsync(ReadResult cancelled)
+    {
+        input.AdvanceTo(cancelled.Buffer.Start, cancelled.Buffer.End);
+        var reading = input.ReadAsync();
+        if (!reading.IsCompleted)
+        {
+            input.CancelPendingRead();
+        }
+
+        return reading;
     }
 
     // A sync takes a millisecond, so only a failing disk makes it worth being able to give up.
@@ -234,11 +257,13 @@ internal sealed class MqttConnection(MqttListener listener, PipeReader input, Pi
         }
     }
 
-    private void ExpectPacket() => Volatile.Write(ref _deadline, _keepAlive > TimeSpan.Zero ? After(_keepAlive) : Never);
+    private void ExpectPacket() =>
+        Volatile.Write(ref _deadline, _largePacket is not null ? After(LargePacketTime) : _keepAlive > TimeSpan.Zero ? After(_keepAlive) : Never);
 
     private long After(TimeSpan time) => listener.Clock.GetTimestamp() + (long)(time.TotalSeconds * listener.Clock.TimestampFrequency);
 
-    private static bool IsHangUp(Exception error) => error is IOException or OperationCanceledException or WebSocketException or ObjectDisposedException;
+    // A WebSocket that was aborted says that it does not support writing.
+    private static bool IsHangUp(Exception error) => error is IOException or OperationCanceledException or WebSocketException or ObjectDisposedException or NotSupportedException;
 
     /// <param name="Synced">Ends when the turn's answers may be sent.</param>
     /// <param name="TookAll">Whether no whole packet is left.</param>

@@ -1,4 +1,5 @@
 using System.Buffers;
+using System.Buffers.Binary;
 using MQTTnet.Formatter;
 using MQTTnet.Packets;
 using MQTTnet.Protocol;
@@ -67,6 +68,13 @@ internal sealed class PacketCodec
         var body = input.UnreadSequence.Slice(0, bodyBytes);
         input.Advance(bodyBytes);
         return _decoder.Decode(head[0], body.IsSingleSegment ? body.First : body.ToArray());
+    }
+
+    /// <summary>The answer to nearly every packet. It has the same four bytes in every version.</summary>
+    public static void WritePubAck(ushort id, IBufferWriter<byte> output)
+    {
+        BinaryPrimitives.WriteInt32BigEndian(output.GetSpan(sizeof(int)), 0x4002_0000 | id);
+        output.Advance(sizeof(int));
     }
 
     /// <summary>Encodes a packet, unless it is larger than the client takes.</summary>

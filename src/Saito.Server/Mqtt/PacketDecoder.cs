@@ -24,6 +24,8 @@ internal sealed class PacketDecoder
 {
     private const int LongestRememberedTopic = 256;
 
+    private readonly MqttPublishPacket _publish = new();
+
     // Most devices publish on one topic, which is then checked and decoded once.
     private string _lastTopic = "";
 
@@ -32,7 +34,7 @@ internal sealed class PacketDecoder
 
     public bool IsVersion5 => Version == MqttProtocolVersion.V500;
 
-    /// <summary>The payload of a PUBLISH is a part of <paramref name="body"/>, and no copy.</summary>
+    /// <summary>A PUBLISH lasts until the next, and its payload is a part of <paramref name="body"/>, not a copy.</summary>
     public MqttPacket Decode(byte first, ReadOnlyMemory<byte> body)
     {
         var type = (MqttControlPacketType)(first >> 4);
@@ -59,14 +61,12 @@ internal sealed class PacketDecoder
     private MqttPublishPacket Publish(MqttQualityOfServiceLevel level, ReadOnlyMemory<byte> body)
     {
         var fields = new Fields(body.Span);
-        return new MqttPublishPacket
-        {
-            QualityOfServiceLevel = level,
-            Topic = TopicName(fields.Binary()),
-            PacketIdentifier = level == MqttQualityOfServiceLevel.AtMostOnce ? default : fields.PacketId(),
-            TopicAlias = IsVersion5 ? fields.Properties(PayloadFormatIndicator, MessageExpiryInterval, ContentType, ResponseTopic, CorrelationData, TopicAlias).TopicAlias : default,
-            Payload = new ReadOnlySequence<byte>(body[^fields.BytesLeft..]),
-        };
+        _publish.QualityOfServiceLevel = level;
+        _publish.Topic = TopicName(fields.Binary());
+        _publish.PacketIdentifier = level == MqttQualityOfServiceLevel.AtMostOnce ? default : fields.PacketId();
+        _publish.TopicAlias = IsVersion5 ? fields.Properties(PayloadFormatIndicator, MessageExpiryInterval, ContentType, ResponseTopic, CorrelationData, TopicAlias).TopicAlias : default;
+        _publish.Payload = new ReadOnlySequence<byte>(body[^fields.BytesLeft..]);
+        return _publish;
     }
 
     private string TopicName(ReadOnlySpan<byte> bytes)

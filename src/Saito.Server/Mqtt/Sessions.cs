@@ -55,7 +55,8 @@ internal sealed class Sessions(int mostAway, TimeProvider clock, Action<Device, 
                 var known = _ofDevice.GetValueOrDefault(device)?.GetValueOrDefault(clientId);
                 if (known?.Connection is null)
                 {
-                    return Attach(connection, device, clientId, clean, known);
+                    // Its will or its end may have fallen due since the last sweep.
+                    return Attach(connection, device, clientId, clean, known is null || Expire(known) ? null : known);
                 }
 
                 old = known.Connection;
@@ -153,7 +154,8 @@ internal sealed class Sessions(int mostAway, TimeProvider clock, Action<Device, 
         return (session, known is not null);
     }
 
-    private void Expire(Session session)
+    /// <summary>True if that ended it.</summary>
+    private bool Expire(Session session)
     {
         var away = clock.GetElapsedTime(session.LeftAt);
         if (away >= session.Expiry)
@@ -164,6 +166,8 @@ internal sealed class Sessions(int mostAway, TimeProvider clock, Action<Device, 
         {
             PublishWill(session);
         }
+
+        return away >= session.Expiry;
     }
 
     private void End(Session session)

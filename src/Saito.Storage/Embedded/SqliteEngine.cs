@@ -13,12 +13,12 @@ internal sealed class SqliteEngine(string path, KeyKind? wantedKey, bool isArchi
 {
     // 8 KB pages suit both many series and long ones. The log is folded into the file, and cut back, at 32 MB.
     private const string WriterSettings = """
-        PRAGMA page_size = 8192; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA cache_size = -24000;
+        PRAGMA page_size = 8192; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA cache_size = -4000;
         PRAGMA wal_autocheckpoint = 4096; PRAGMA journal_size_limit = 33554432; PRAGMA temp_store = MEMORY;
         """;
 
     // Small writes, as the journal's syncs may have to queue behind them.
-    private const string ArchiveSettings = "PRAGMA wal_autocheckpoint = 64; PRAGMA cache_size = -4000;";
+    private const string ArchiveSettings = "PRAGMA wal_autocheckpoint = 64;";
 
     private readonly string _readers = ConnectionString(path, SqliteOpenMode.ReadWrite, pooling: true);
     private readonly Lock _writing = new();

@@ -111,7 +111,7 @@ public sealed class JournalTests : IDisposable
         using (var reader = new JournalReader(journal, _damage.Add))
         {
             Assert.True(reader.TryRead(out _) && reader.TryRead(out _));
-            reader.Commit();
+            reader.Commit(reader.Mark);
         }
 
         using var reopened = Open();
@@ -192,7 +192,7 @@ public sealed class JournalTests : IDisposable
 
         if (commit)
         {
-            reader.Commit();
+            reader.Commit(reader.Mark);
         }
 
         return frames;
