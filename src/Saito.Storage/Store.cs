@@ -53,10 +53,11 @@ public sealed class Store : IDisposable
     public JobTable Jobs { get; }
 
     /// <summary>Writes a data folder's embedded database, as it is at one moment, to a new file. A server may be using it.</summary>
-    public static void CopyEmbedded(string dataFolder, string target)
+    /// <returns>The names of the archive's parts that the database knows.</returns>
+    public static List<string> CopyEmbedded(string dataFolder, string target)
     {
         using var engine = new SqliteEngine(Path.Combine(dataFolder, EmbeddedFile), null, isArchive: false);
-        engine.CopyTo(target);
+        return engine.CopyTo(target);
     }
 
     /// <summary>The embedded store's archive table. It is open only while in use, so that its disk can be unmounted.</summary>

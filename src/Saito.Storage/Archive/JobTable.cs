@@ -10,6 +10,7 @@ public enum JobKind
     Verify = 2,
     Erase = 3,
     Reconcile = 4,
+    Salvage = 5,
 }
 
 public enum JobState

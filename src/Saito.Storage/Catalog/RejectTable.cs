@@ -54,7 +54,7 @@ public sealed class RejectTable
     internal RejectTable(Engine engine) => _engine = engine;
 
     /// <summary>Adds the rejects that are not there yet, so a replay adds nothing.</summary>
-    public void Add(IReadOnlyList<Reject> rejects) => _engine.Write((connection, transaction) =>
+    public void Add(IReadOnlyList<Reject> rejects)
     {
         var rows = rejects.Select(reject => new
         {
@@ -67,11 +67,13 @@ public sealed class RejectTable
             reject.Reason,
             reject.Readings,
         });
-        connection.Execute(AddSql, rows, transaction);
+        _engine.Write((connection, transaction) => connection.Execute(AddSql, rows, transaction));
+
+        // Apart, as two servers that had each added rows would wait for each other's when they trim.
         var devices = rejects.Select(reject => reject.Device).Distinct().Select(device => new { hash = Names.Hash(device), limit = KeptPerDevice });
-        connection.Execute(_engine.Dialect(TrimDeviceSql), devices, transaction);
-        connection.Execute(_engine.Dialect(TrimSql), new { limit = Kept }, transaction);
-    });
+        _engine.Change(TrimDeviceSql, devices);
+        _engine.Change(TrimSql, new { limit = Kept });
+    }
 
     public List<Reject> Newest(string? device, int limit) =>
         _engine.Query<Reject>(device is null ? NewestSql : NewestOfDeviceSql, new { hash = Names.Hash(device ?? ""), limit });

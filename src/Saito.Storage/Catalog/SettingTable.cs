@@ -1,3 +1,6 @@
+using System.Data.Common;
+using Dapper;
+
 namespace Saito.Storage.Catalog;
 
 /// <summary>Small facts that all servers on a database share.</summary>
@@ -13,5 +16,8 @@ public sealed class SettingTable
 
     public string? Get(string name) => _engine.Query<string>(GetSql, new { name }).SingleOrDefault();
 
-    public void Set(string name, string value) => _ = _engine.Change(UpdateSql, new { name, value }) || _engine.Change(AddSql, new { name, value });
+    public void Set(string name, string value) => _engine.Write((connection, transaction) => Set(name, value, connection, transaction));
+
+    internal static void Set(string name, string value, DbConnection connection, DbTransaction transaction) =>
+        _ = connection.Execute(UpdateSql, new { name, value }, transaction) > 0 || connection.Execute(AddSql, new { name, value }, transaction) > 0;
 }

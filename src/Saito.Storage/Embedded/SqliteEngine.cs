@@ -72,10 +72,10 @@ internal sealed class SqliteEngine(string path, KeyKind? wantedKey, bool isArchi
     public override ITurn TryTakeTurn(string name) => new OnlyServer();
 
     /// <summary>It neither creates nor migrates the database, which may be a running server's.</summary>
-    public void CopyTo(string target) => Explained(() => ReadCore(connection =>
+    public List<string> CopyTo(string target) => Explained(() => ReadCore(connection =>
     {
         SqliteCopy.Write((SqliteConnection)connection, target);
-        return true;
+        return connection.Query<string>("SELECT Name FROM ArchiveParts").AsList();
     }));
 
     public override void Dispose()

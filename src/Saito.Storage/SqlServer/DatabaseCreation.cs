@@ -100,6 +100,11 @@ internal static class DatabaseCreation
         }
 
         var traits = ServerTraits.Of(master);
+        if (traits.BillsEachDatabase)
+        {
+            throw new StoreException(StoreFault.Setup, $"There is no database {target.InitialCatalog}. Azure charges for each one, so Saito makes none there. Create it with the tier that you want.");
+        }
+
         if (!traits.HasFiles && (options.SqlDataPath ?? options.SqlLogPath) is not null)
         {
             throw new StoreException(StoreFault.Setup, "This server places its own files. Leave out --sql-data-path and --sql-log-path.");

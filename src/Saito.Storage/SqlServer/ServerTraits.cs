@@ -24,6 +24,8 @@ internal sealed record ServerTraits
     /// <summary>Whether an admin chooses the files and the recovery model.</summary>
     public bool HasFiles => !IsBabelfish && Edition <= 4;
 
+    public bool BillsEachDatabase => !IsBabelfish && Edition == 5;
+
     public long? AzureLimitBytes { get; init; }
 
     /// <summary>Whether the server's "user options" start each session with NOCOUNT on.</summary>

@@ -12,7 +12,7 @@ internal sealed class SqlServerEngine(StoreOptions options) : Engine(options.Key
     private const string CountRowsSql = "SET NOCOUNT OFF";
     private const int BulkTimeoutSeconds = 120;
     private const int DeadlockVictim = 1205;
-    private const int ReadAttempts = 4;
+    private const int Attempts = 4;
 
     private readonly SqlConnectionStringBuilder _target = Parse(options.SqlServer!);
     private ServerTraits _traits = new();
@@ -87,17 +87,15 @@ internal sealed class SqlServerEngine(StoreOptions options) : Engine(options.Key
                 using var connection = Open();
                 return read(connection);
             }
-            catch (SqlException error) when (error.Number == DeadlockVictim && attempt < ReadAttempts)
+            catch (SqlException error) when (error.Number == DeadlockVictim && attempt < Attempts)
             {
-                // A reader that crosses a bulk insert is the cheaper one to abort, and can simply ask again.
+                // The server has rolled the victim back, so it can simply begin again.
             }
         }
     }
 
-    protected override bool WriteCore(Func<DbConnection, DbTransaction, bool> write)
+    protected override bool WriteCore(Func<DbConnection, DbTransaction, bool> write) => ReadCore(connection =>
     {
-        using var connection = Open();
-
         // Disposing rolls back. Rollback() would throw where the server has already ended the transaction.
         using var transaction = connection.BeginTransaction();
         var commit = write(connection, transaction);
@@ -107,7 +105,7 @@ internal sealed class SqlServerEngine(StoreOptions options) : Engine(options.Key
         }
 
         return commit;
-    }
+    });
 
     protected override StoreException? Explain(Exception error) => SqlServerAdvice.For(error, _target);
 

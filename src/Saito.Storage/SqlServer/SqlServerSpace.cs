@@ -14,11 +14,11 @@ internal static class SqlServerSpace
         SELECT COALESCE(SUM(CAST(size AS bigint) - FILEPROPERTY(name, 'SpaceUsed')), 0) * 8192 FROM sys.database_files WHERE type = 0 AND data_space_id <> 1
         """;
 
-    // The mount point can be empty, and on Linux it is null.
+    // The mount point can be empty, and on Linux it is null. It has the server's collation, which may not be the database's.
     private const string VolumesSql = """
-        SELECT COALESCE(NULLIF(v.volume_mount_point, ''), f.physical_name) AS Place, MIN(v.available_bytes) AS FreeBytes, MIN(v.total_bytes) AS TotalBytes
+        SELECT COALESCE(NULLIF(v.volume_mount_point, ''), f.physical_name COLLATE DATABASE_DEFAULT) AS Place, MIN(v.available_bytes) AS FreeBytes, MIN(v.total_bytes) AS TotalBytes
         FROM sys.database_files f CROSS APPLY sys.dm_os_volume_stats(DB_ID(), f.file_id) v
-        GROUP BY COALESCE(NULLIF(v.volume_mount_point, ''), f.physical_name)
+        GROUP BY COALESCE(NULLIF(v.volume_mount_point, ''), f.physical_name COLLATE DATABASE_DEFAULT)
         """;
 
     /// <summary>Empty where there is no limit.</summary>
