@@ -28,6 +28,24 @@ public sealed class ImportCommandTests(SharedServer server) : IClassFixture<Shar
     }
 
     [Fact]
+    public async Task APackedFileThatIsCutShortFailsAndStoresNoPartOfANumber()
+    {
+        await using (var packed = new StreamWriter(new GZipStream(File.Create(_files["cut.csv.gz"]), CompressionLevel.NoCompression)))
+        {
+            await packed.WriteAsync("time,hr\n2025-01-01T00:00:00Z,137\n");
+        }
+
+        var bytes = await File.ReadAllBytesAsync(_files["cut.csv.gz"]);
+        await File.WriteAllBytesAsync(_files["cut.csv.gz"], bytes[..(bytes.AsSpan().IndexOf("137"u8) + 2)]);
+
+        var (exitCode, _, errors) = await ImportAsync(_files["cut.csv.gz"], "--device", "cut");
+
+        Assert.Equal(1, exitCode);
+        Assert.Contains("truncated", errors, StringComparison.Ordinal);
+        Assert.Empty(await server.ValuesAsync(new Account("cut", "")));
+    }
+
+    [Fact]
     public async Task ALargeFileGetsItsQuestionAndThenImports()
     {
         const int Rows = 300_000;

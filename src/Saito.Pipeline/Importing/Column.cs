@@ -57,9 +57,15 @@ internal sealed partial record Column(string Heading, string Name, string UnitTe
         return new Column(heading, name, unit, name.Length == 0 ? Role.Unused : (Role?)Roles.Find(name) ?? Role.Channel);
     }
 
+    public static bool NamesDevice(ReadOnlySpan<byte> key) => (Role?)Roles.Find(key) == Role.Device;
+
     public static bool Renames(string rename, string heading) => rename.StartsWith($"{heading}=", StringComparison.OrdinalIgnoreCase);
 
     public static bool IsUnit(string cell) => TimeColumn.Scale(cell.Trim(Brackets)) is not null || Unit.Of(Encoding.UTF8.GetBytes(cell.Trim(Brackets))).Quantity > Quantity.Other;
+
+    /// <summary>The zone that a heading such as <c>Time (UTC-8)</c> names.</summary>
+    public TimeZoneInfo? Zone() => Offset().Match(Heading) is not { Success: true } zone ? null : TimeZoneInfo.CreateCustomTimeZone(
+        zone.Value, new TimeSpan(int.Parse($"0{zone.Groups[2]}", null), int.Parse($"0{zone.Groups[3]}", null), 0) * (zone.Groups[1].Value == "+" ? 1 : -1), null, null);
 
     /// <summary>Takes the unit from a cell of its own, unless the heading has one.</summary>
     public Column WithUnit(string cell) => UnitText.Length > 0 ? this : this with { UnitText = cell.Trim(Brackets) };
@@ -91,6 +97,9 @@ internal sealed partial record Column(string Heading, string Name, string UnitTe
 
     private static bool IsUnitOf(string name, string unit) => (Role?)Roles.Find(name) == Role.Time ? TimeColumn.Scale(unit) is not null
         : Meaning.Of(Encoding.UTF8.GetBytes(name))?.Quantity is { } quantity and not Quantity.Other && quantity == Unit.Of(Encoding.UTF8.GetBytes(unit)).Quantity;
+
+    [GeneratedRegex(@"(?:utc|gmt)(?:\s*([-+−])\s*(1[0-3]|0?[0-9])(?::?([0-5][0-9]))?)?", RegexOptions.IgnoreCase)]
+    private static partial Regex Offset();
 
     [GeneratedRegex(@"^(.*?)\s*[\[(]([^\[(]*)[\])]$")]
     private static partial Regex Bracketed();

@@ -36,8 +36,7 @@ internal static class JsonLines
         json.Read();
         if (!isAzure)
         {
-            var named = line.IndexOf("\"device"u8) >= 0 ? Text(json.Property("device"u8)) ?? Text(json.Property("deviceId"u8)) : null;
-            Decode(line, named, run);
+            Decode(line, line.IndexOf("evice"u8) >= 0 || line.IndexOf("EVICE"u8) >= 0 ? DeviceOf(json) : null, run);
             return;
         }
 
@@ -55,6 +54,19 @@ internal static class JsonLines
         {
             Decode(Base64.IsValid(body.Text()) ? Convert.FromBase64String(Text(body) ?? "") : body.Text(), device, run);
         }
+    }
+
+    private static string? DeviceOf(Utf8JsonReader json)
+    {
+        for (var isObject = json.TokenType == JsonTokenType.StartObject; isObject && json.NextProperty(out var key); json.Skip())
+        {
+            if (Column.NamesDevice(key) && Text(json) is { } name)
+            {
+                return name;
+            }
+        }
+
+        return null;
     }
 
     private static void Decode(ReadOnlySpan<byte> payload, string? deviceName, ImportRun run)

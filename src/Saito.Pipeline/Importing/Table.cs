@@ -17,12 +17,13 @@ internal sealed class Table
     private readonly TimeColumn _times;
     private readonly int _time, _date, _device, _name, _value, _unit, _load;
     private readonly (int Index, byte[] Channel, Unit Unit)[] _channels;
+    private readonly bool _isExport;
     private readonly HashSet<byte[]> _textChannels;
     private readonly Dictionary<(string Name, string Unit), (byte[] Channel, Unit Unit)> _targets = [];
 
     private Table(TableLayout layout, ImportRun run)
     {
-        (_layout, _run) = (layout, run);
+        (_layout, _run, _isExport) = (layout, run, layout.IsExport && !run.Options.Columns.Any());
         (_device, _name, _value, _unit) = (layout.IndexOf(Role.Device), layout.IndexOf(Role.Name), layout.IndexOf(Role.Value), layout.IndexOf(Role.Unit));
         (_time, _date) = layout.IndexOf(Role.Time) is >= 0 and var time ? (time, layout.IndexOf(Role.Date)) : (layout.IndexOf(Role.Date), -1);
         _channels = [.. layout.Columns.Index().Where(column => column.Item.Role == Role.Channel && _name < 0).Select(column => Target(column.Index, column.Item))];
@@ -35,7 +36,7 @@ internal sealed class Table
         int[] numeric = [_time, _value, .. _channels.Select(channel => channel.Index)];
         _numbers = new CellNumbers(run.Options.Decimals, layout.Delimiter, layout.Sample.SelectMany(row => numeric.Select(index => Cell(row.Cells, index))));
         _textChannels = [.. _channels.Where(channel => !layout.Sample.Exists(row => Cell(row.Cells, channel.Index).Any(char.IsDigit))).Select(channel => channel.Channel)];
-        var zone = layout.Columns[_time].Heading.Contains("utc", StringComparison.OrdinalIgnoreCase) ? TimeZoneInfo.Utc : run.Options.Zone;
+        var zone = layout.Columns[_time].Zone() ?? run.Options.Zone;
         _times = new TimeColumn(layout.Columns[_time], new CellTimes(zone, run.Options.Dates, layout.Sample.Select(row => TimeOf(row.Cells))), _numbers, run.Options.Start ?? layout.Start);
 
         static (int, byte[], Unit) Target(int index, Column column)
@@ -91,7 +92,7 @@ internal sealed class Table
         {
             _run.Reject(CellTimes.Problem(TimeOf(cells)), ValuesPerRow);
         }
-        else if (_run.DeviceOf(Cell(cells, _device), ValuesPerRow) is { } device)
+        else if (_run.DeviceOf(_isExport ? Unescaped(Cell(cells, _device)) : Cell(cells, _device), ValuesPerRow) is { } device)
         {
             if (_name >= 0)
             {
@@ -139,7 +140,7 @@ internal sealed class Table
     {
         if (!_targets.TryGetValue((name, unit), out var target))
         {
-            target = Column.Of(name, _run.Options.Columns).WithUnit(unit).Target();
+            target = _isExport ? (Encoding.UTF8.GetBytes(Unescaped(name)), Unit.Unstated) : Column.Of(name, _run.Options.Columns).WithUnit(unit).Target();
             if (_targets.Count < CachedTargets && name.Length + unit.Length <= Limits.NameBytes)
             {
                 _targets[(name, unit)] = target;
@@ -150,6 +151,8 @@ internal sealed class Table
     }
 
     private string TimeOf(string[] cells) => _date < 0 ? Cell(cells, _time) : $"{Cell(cells, _date)} {Cell(cells, _time)}";
+
+    private static string Unescaped(string name) => name.StartsWith('\'') ? name[1..] : name;
 
     private static string Cell(string[] cells, int index) => (uint)index < cells.Length ? cells[index] : "";
 }

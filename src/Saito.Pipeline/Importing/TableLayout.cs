@@ -1,4 +1,5 @@
 using Saito.Pipeline.Ingest;
+using Saito.Pipeline.Queries;
 
 namespace Saito.Pipeline.Importing;
 
@@ -11,6 +12,10 @@ internal sealed record TableLayout(string Delimiter, int HeadingLine, Column[] C
 
     /// <summary>The start of the recording, if the lines above the headings give it.</summary>
     public string? Start => Preamble.Find(row => row.Length > 1 && row[0].EndsWith("Start Time", StringComparison.OrdinalIgnoreCase))?[1];
+
+    /// <summary>Whether Saito wrote this, so that its names are already those to store.</summary>
+    public bool IsExport => Delimiter == "," && Columns.Select(column => column.Heading).SequenceEqual(["time", "device", "channel", "value"])
+        && Sample.TrueForAll(row => row.Cells[0] is { Length: RowText<double>.TimeBytes } and [.., 'Z']);
 
     public static TableLayout Of(string head, ImportOptions options)
     {

@@ -8,7 +8,7 @@ namespace Saito.Pipeline.Payloads;
 internal sealed class NamedJson
 {
     /// <summary>ThingsBoard's telemetry, and the free-form bodies of Azure's devices.</summary>
-    public static readonly NamedJson Plain = new("ts timestamp time", "deviceid device");
+    public static readonly NamedJson Plain = new("ts timestamp time", "deviceid device devicename");
 
     public static readonly NamedJson Zigbee2Mqtt = new("lastseen", "device update updateavailable elapsed");
 

@@ -169,7 +169,7 @@ internal ref struct SenMl
             // SenML's % is a ratio, though many devices send a percentage with it.
             NamedValue.Add(name, unitText is [(byte)'%'] && value <= 1 ? Unit.Ratio : unit, value, message);
         }
-        else if (_isText && !name.SequenceEqual("checkin"u8))
+        else if (_isText && !Badge.IsChannel(name))
         {
             message.Reject($"The value of {Rejects.Quote(name)} is text or binary data, and Saito stores numbers.");
         }

@@ -26,4 +26,11 @@ public sealed class NumberTests
             Assert.True(!isNumber || BitConverter.DoubleToInt64Bits(expected) == BitConverter.DoubleToInt64Bits(value), text);
         }
     }
+
+    /// <summary>Archives keep these numbers for good, and an erasure finds a student's scans by them.</summary>
+    [Theory]
+    [InlineData("0012", 12)]
+    [InlineData("12.000000", 12)]
+    [InlineData("04:a2:1f", -2480729759380870)]
+    public void ABadgesNumberNeverChanges(string id, double number) => Assert.Equal(number, Badge.Number(id));
 }
