@@ -9,12 +9,14 @@ namespace Saito.Classroom.Privacy;
 /// <summary>All that is held on one person. An export writes it out and an erasure deletes it, so the two cannot differ. Making one blocks.</summary>
 internal sealed class StudentRecord
 {
+    private const long SchoolDay = 12 * 60 * UnixTime.Minute;
+
     public StudentRecord(School school, ReadingQuery query, long id)
     {
         Rows = new PersonalRows(school.Tables, id);
         Person = Rows.Person ?? throw new SchoolException("This person is no longer on the roster.");
         Worn = [.. Rows.Assignments.OrderBy(one => one.FromTime).Select(one => new ErasureSpan { PersonId = id, Device = one.Device, FromTime = one.FromTime, ToTime = one.ToTime })];
-        Scans = FindScans(query);
+        Scans = FindScans(school, query);
 
         // A span that was assigned afterwards has alerts that were nobody's when they fired.
         var worn = Worn.ToLookup(span => span.Device);
@@ -46,17 +48,23 @@ internal sealed class StudentRecord
     private bool HasNamesake(School school, LessonNote note) => school.Tables.Find<Lesson>(note.LessonId) is { } lesson
         && school.State.PeopleOf(lesson.ClassId).Any(other => other.Id != Person.Id && Name.IsMatch(other.Name));
 
-    /// <summary>By the present badge, and by the check-ins, which an earlier badge may have made.</summary>
-    private List<ErasureSpan> FindScans(ReadingQuery query)
+    /// <summary>
+    /// Badges change hands, and the check-ins tell when. A scan is the person's if it repeats one that checked them in that day,
+    /// or if it is of their present badge and nobody else has arrived with that since.
+    /// </summary>
+    private List<ErasureSpan> FindScans(School school, ReadingQuery query)
     {
         var badge = Person.Badge.Length == 0 ? double.NaN : Badge.Number(Person.Badge);
-        var arrivals = Rows.CheckIns.Select(checkIn => (checkIn.Source, checkIn.Time)).ToHashSet();
+        var scans = query.Readings(new ReadingFilter(null, Badge.Channel, TimeRange.All))
+            .SelectMany(page => page.Samples.ToArray().Select(scan => (Reader: page.Series.Device, scan.Time, Id: scan.Value))).ToList();
+        var arrivals = scans.Join(school.Tables.All<CheckIn>(), scan => (scan.Reader, scan.Time), checkIn => (checkIn.Source, checkIn.Time), (scan, checkIn) => (scan.Id, scan.Time, checkIn.PersonId)).ToList();
+        var own = arrivals.Where(arrival => arrival.PersonId == Person.Id).ToLookup(arrival => arrival.Id, arrival => new TimeRange(arrival.Time, arrival.Time + SchoolDay));
+        var handedOver = arrivals.Where(arrival => arrival.Id == badge && arrival.PersonId != Person.Id).Select(arrival => arrival.Time + SchoolDay).DefaultIfEmpty().Max();
         return
         [
-            .. from page in query.Readings(new ReadingFilter(null, Badge.Channel, TimeRange.All))
-               from scan in page.Samples.ToArray()
-               where scan.Value == badge || arrivals.Contains((page.Series.Device, scan.Time))
-               select new ErasureSpan { PersonId = Person.Id, Device = page.Series.Device, Channel = Badge.Channel, FromTime = scan.Time, ToTime = scan.Time + 1 },
+            .. from scan in scans
+               where (scan.Id == badge && scan.Time >= handedOver) || own[scan.Id].Any(day => day.Contains(scan.Time))
+               select new ErasureSpan { PersonId = Person.Id, Device = scan.Reader, Channel = Badge.Channel, FromTime = scan.Time, ToTime = scan.Time + 1 },
         ];
     }
 }

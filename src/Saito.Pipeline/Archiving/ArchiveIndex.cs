@@ -44,15 +44,31 @@ internal sealed class ArchiveIndex(Store store, ArchiveFolder folder, JobRun run
         Add(part, manifest);
     }
 
-    /// <summary>Makes a verified partial file the part's text. It is not to be cancelled, though the next job would finish it.</summary>
-    public void Commit(string part, Manifest manifest)
+    /// <summary>Has a partial file written and verified, and makes it the part's text.</summary>
+    public Manifest Commit(string part, Func<string, Manifest> writeAndVerify)
     {
+        Manifest manifest;
+        try
+        {
+            manifest = writeAndVerify(folder.PartialPath(part));
+            run.Done(JobStep.TextVerified);
+            run.EnsureWanted();
+            folder.EnsurePresent();
+        }
+        catch (Exception error) when ((error is OperationCanceledException || Disk.IsFailure(error)) && File.Exists(folder.PartialPath(part)))
+        {
+            File.Delete(folder.PartialPath(part));
+            throw;
+        }
+
+        // From here on it is not to be cancelled, though the next job would finish it.
         manifest.Write(folder.ManifestPath(part));
         run.Passed(JobStep.ManifestWritten);
         Disk.Rename(folder.PartialPath(part), folder.DataPath(part, manifest.Frames));
         run.Passed(JobStep.TextNamed);
         Add(part, manifest);
         run.Passed(JobStep.Indexed);
+        return manifest;
     }
 
     /// <summary>From here on, queries find the part's rows in the text. A part that was rewritten keeps its job and its place in the archive table.</summary>

@@ -17,7 +17,7 @@ internal sealed record ArchivePlan(List<Stretch> Readings, List<Stretch> Frames)
     public const int TableBytesPerReading = 40;
 
     // Until the archive has files to go by.
-    private const double TextBytesPerReading = 5;
+    public const double TextBytesPerReading = 5;
     private const double TextBytesPerFrame = 2_000;
     private const double TableBytesPerFrame = 6_000;
 

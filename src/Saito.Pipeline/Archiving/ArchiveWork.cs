@@ -27,6 +27,9 @@ internal sealed class ArchiveWork(Store store, ArchiveFolder folder, ArchiveOpti
             case JobKind.Reconcile:
                 Reconcile(index, table);
                 break;
+            case JobKind.Salvage:
+                Salvage(index);
+                break;
             default:
                 run.Problems.AddRange(new ArchiveCheck(folder).Run(run.Job.Range, store.Parts.All(), run.Progress));
                 break;
@@ -48,7 +51,7 @@ internal sealed class ArchiveWork(Store store, ArchiveFolder folder, ArchiveOpti
     /// <summary>For a database and a folder that come from different times. Each gets what only the other has.</summary>
     private void Reconcile(ArchiveIndex index, ArchiveTable table)
     {
-        var rewriter = new PartRewriter(store, folder, index, run);
+        var rewriter = new PartRewriter(store, folder, index);
         foreach (var part in store.Parts.All())
         {
             run.Try(() =>
@@ -67,6 +70,16 @@ internal sealed class ArchiveWork(Store store, ArchiveFolder folder, ArchiveOpti
         run.Progress(index.RowsOfJob, 0);
     }
 
+    /// <summary>The job's rows are those that it gives up.</summary>
+    private void Salvage(ArchiveIndex index)
+    {
+        using var backups = run.WaitFor(() => folder.TryLock(toRewrite: true));
+        var rewriter = new PartRewriter(store, folder, index);
+        PartsOfJob().ForEach(part => run.Progress(run.Job.RowsDone + rewriter.Salvage(part), 0));
+    }
+
+    private List<Part> PartsOfJob() => store.Parts.All().FindAll(part => !run.Job.Range.Within(TimeRange.DayOf(part.DayStart)).IsEmpty);
+
     private void AdoptUnknown(ArchiveIndex index)
     {
         foreach (var part in index.Unknown(run.Job.Range))
@@ -79,7 +92,7 @@ internal sealed class ArchiveWork(Store store, ArchiveFolder folder, ArchiveOpti
     private void Restore(ArchiveIndex index, ArchiveTable table)
     {
         AdoptUnknown(index);
-        var parts = store.Parts.All().FindAll(part => !run.Job.Range.Within(TimeRange.DayOf(part.DayStart)).IsEmpty);
+        var parts = PartsOfJob();
         parts.ForEach(part => store.Parts.SetState(part.Name, TableState.Loading, run.Now));
         run.Progress(0, parts.Sum(part => part.Samples));
         table.Update(afterLoad: part => run.Progress(run.Job.RowsDone + part.Samples, run.Job.RowsInAll));

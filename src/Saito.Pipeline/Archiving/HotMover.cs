@@ -84,7 +84,9 @@ internal sealed class HotMover<T>(Store store, ArchiveFolder folder, ArchiveInde
         run.EnsureWanted();
         if (_part.Count > 0)
         {
-            WritePart(folder.NewPart(day, index.Names));
+            var part = folder.NewPart(day, index.Names);
+            index.Commit(part, partial => _part.WriteAndVerify(part, partial, () => run.Done(JobStep.BlockWritten)));
+            run.Progress(index.RowsOfJob, run.Job.RowsInAll);
         }
 
         if (_repeats.Rejects.Count > 0)
@@ -106,25 +108,5 @@ internal sealed class HotMover<T>(Store store, ArchiveFolder folder, ArchiveInde
         _read.Clear();
         _repeats = new Tally(clock);
         afterPart();
-    }
-
-    private void WritePart(string part)
-    {
-        Manifest manifest;
-        try
-        {
-            manifest = _part.WriteAndVerify(part, folder.PartialPath(part), () => run.Done(JobStep.BlockWritten));
-            run.Done(JobStep.TextVerified);
-            run.EnsureWanted();
-            folder.EnsurePresent();
-        }
-        catch (Exception error) when ((error is OperationCanceledException || Disk.IsFailure(error)) && File.Exists(folder.PartialPath(part)))
-        {
-            File.Delete(folder.PartialPath(part));
-            throw;
-        }
-
-        index.Commit(part, manifest);
-        run.Progress(index.RowsOfJob, run.Job.RowsInAll);
     }
 }

@@ -11,7 +11,7 @@ namespace Saito.Pipeline.Archiving;
 /// Gives a part new text under its old name. As with a new part, the manifest is the commit, and the next job finishes
 /// what a crash left after it. The caller holds <see cref="ArchiveFolder.TryLock"/>. For one job.
 /// </summary>
-internal sealed class PartRewriter(Store store, ArchiveFolder folder, ArchiveIndex index, JobRun run)
+internal sealed class PartRewriter(Store store, ArchiveFolder folder, ArchiveIndex index)
 {
     private readonly ArrayBufferWriter<byte> _text = new();
     private readonly BlockReader<double> _readings = new();
@@ -41,8 +41,7 @@ internal sealed class PartRewriter(Store store, ArchiveFolder folder, ArchiveInd
         }
         else if (SizeOf(part) is null || (manifest is null ? SizeOf(part) == part.FileBytes : manifest.Describes(part) || (part.Rewritten && manifest.Rows > part.Samples)))
         {
-            Disk.CreateFolder(Path.GetDirectoryName(folder.ManifestPath(part.Name))!);
-            _ = part.Frames ? FromIndex(part, _frames) : FromIndex(part, _readings);
+            FromIndex(part, acceptsLoss: false);
         }
         else
         {
@@ -50,14 +49,44 @@ internal sealed class PartRewriter(Store store, ArchiveFolder folder, ArchiveInd
         }
     }
 
+    /// <summary>Writes a missing or damaged part again from what can still be read of it, and returns how many rows that gives up.</summary>
+    public long Salvage(Part part)
+    {
+        try
+        {
+            new ArchiveCheck(folder).Check(part.Name);
+            return 0;
+        }
+        catch (Exception error) when (Disk.IsFailure(error))
+        {
+            return part.Samples - FromIndex(part, acceptsLoss: true).Rows;
+        }
+    }
+
     private Manifest? ManifestOf(Part part) => File.Exists(folder.ManifestPath(part.Name)) ? Manifest.Read(folder.ManifestPath(part.Name)) : null;
 
     private long? SizeOf(Part part) => new FileInfo(folder.DataPath(part.Name, part.Frames)) is { Exists: true } file ? file.Length : null;
 
-    private Manifest FromIndex<T>(Part part, BlockReader<T> checker) => Rewrite(part.Name, checker, (_, add) =>
+    private Manifest FromIndex(Part part, bool acceptsLoss)
+    {
+        Disk.CreateFolder(Path.GetDirectoryName(folder.ManifestPath(part.Name))!);
+        return part.Frames ? FromIndex(part, _frames, acceptsLoss) : FromIndex(part, _readings, acceptsLoss);
+    }
+
+    private Manifest FromIndex<T>(Part part, BlockReader<T> checker, bool acceptsLoss) => Rewrite(part.Name, checker, (_, add) =>
     {
         var reader = new PartReader<T>(store, folder);
-        store.Parts.Blocks(part.Name).ForEach(block => add(_names.Value[block.Series], CollectionsMarshal.AsSpan(reader.Read(_names.Value[block.Series], block))));
+        foreach (var block in store.Parts.Blocks(part.Name))
+        {
+            try
+            {
+                add(_names.Value[block.Series], CollectionsMarshal.AsSpan(reader.Read(_names.Value[block.Series], block)));
+            }
+            catch (ArchiveException) when (acceptsLoss)
+            {
+                // Neither the text nor the table has it.
+            }
+        }
     });
 
     /// <summary>Blocks that lose no row are copied as they are. One that loses its middle becomes two, so the index alone says which rows stayed.</summary>
@@ -104,31 +133,18 @@ internal sealed class PartRewriter(Store store, ArchiveFolder folder, ArchiveInd
         static bool Covers(TimeRange[] ranges, ManifestBlock block) => ranges.Contains(block.Range);
     }
 
-    private Manifest Rewrite<T>(string part, BlockReader<T> checker, Action<PartFile<T>, Action<SeriesName, ReadOnlySpan<Sample<T>>>> fill)
+    private Manifest Rewrite<T>(string part, BlockReader<T> checker, Action<PartFile<T>, Action<SeriesName, ReadOnlySpan<Sample<T>>>> fill) => index.Commit(part, partial =>
     {
-        var partial = folder.PartialPath(part);
         Manifest manifest;
-        try
+        List<ManifestBlock> packed = [];
+        using (var file = new PartFile<T>(partial, _text))
         {
-            List<ManifestBlock> packed = [];
-            using (var file = new PartFile<T>(partial, _text))
-            {
-                fill(file, (series, samples) => packed.AddRange(samples.IsEmpty ? [] : [file.Add(series, samples)]));
-                manifest = file.Finish() with { Rewritten = true };
-            }
-
-            packed.ForEach(block => checker.Read(partial, manifest.ToBlock(part, block), block.Series));
-            manifest.EnsureDescribes(partial);
-            run.Done(JobStep.TextVerified);
-            run.EnsureWanted();
-        }
-        catch (Exception error) when ((error is OperationCanceledException || Disk.IsFailure(error)) && File.Exists(partial))
-        {
-            File.Delete(partial);
-            throw;
+            fill(file, (series, samples) => packed.AddRange(samples.IsEmpty ? [] : [file.Add(series, samples)]));
+            manifest = file.Finish() with { Rewritten = true };
         }
 
-        index.Commit(part, manifest);
+        packed.ForEach(block => checker.Read(partial, manifest.ToBlock(part, block), block.Series));
+        manifest.EnsureDescribes(partial);
         return manifest;
-    }
+    });
 }

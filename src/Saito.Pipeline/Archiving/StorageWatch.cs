@@ -26,6 +26,10 @@ public sealed partial class StorageWatch(Store store, ArchiveOptions options, st
         {
             folder.EnsurePresent();
             spaces.Add(Probe("the archive volume", folder.Root));
+            if (store.Parts.All().Select(part => part.Name).Except(folder.PartsWithData(TimeRange.All)).ToList() is [var first, ..] missing)
+            {
+                warnings.Add($"{missing.Count} of the archive's text files are missing, the first being {first}. Put them back from a backup, or give them up with \"saito archive salvage\".");
+            }
         }
         catch (IOException error)
         {

@@ -32,7 +32,7 @@ public sealed class BackupWriter(string dataFolder, ArchiveFolder archive, Actio
         DataFolder.EnsureUsable(dataFolder);
         var (partial, database) = (path + ".partial", path + ".db.partial");
         var manifest = new BackupManifest(BackupManifest.CurrentVersion, DateTimeOffset.UtcNow, _files);
-        using var erasures = WaitForErasure();
+        using var erasures = archive.IsPresent ? WaitForErasure() : null;
         Disk.CreateFolder(Path.GetDirectoryName(path)!);
         var file = Disk.OpenToWrite(partial, FileMode.Create, FileShare.None);
         try
@@ -42,8 +42,16 @@ public sealed class BackupWriter(string dataFolder, ArchiveFolder archive, Actio
                 using (var zip = new ZipArchive(file, ZipArchiveMode.Create, leaveOpen: true))
                 {
                     AddJournal(zip);
-                    AddDatabase(zip, database);
-                    AddArchive(zip);
+                    var known = AddDatabase(zip, database);
+                    if (erasures is null)
+                    {
+                        Faults.Add($"The archive is not at {archive.Root}, so none of it is in the backup.");
+                    }
+                    else
+                    {
+                        AddArchive(zip, known);
+                    }
+
                     AddOthers(zip, new DirectoryInfo(dataFolder), BackupManifest.Data);
                     manifest.Write(zip);
                 }
@@ -111,25 +119,29 @@ public sealed class BackupWriter(string dataFolder, ArchiveFolder archive, Actio
         return new MemoryStream(bytes);
     }
 
-    private void AddDatabase(ZipArchive zip, string copy)
+    /// <summary>Returns the parts that the archive should have, as far as an embedded database says.</summary>
+    private List<string> AddDatabase(ZipArchive zip, string copy)
     {
-        if (File.Exists(Path.Combine(dataFolder, Store.EmbeddedFile)))
+        if (!File.Exists(Path.Combine(dataFolder, Store.EmbeddedFile)))
         {
-            Store.CopyEmbedded(dataFolder, copy);
-            using (var file = File.OpenRead(copy))
-            {
-                Add(zip, BackupManifest.Data + Store.EmbeddedFile, file, CompressionLevel.Fastest);
-            }
-
-            File.Delete(copy);
+            return [];
         }
+
+        var parts = Store.CopyEmbedded(dataFolder, copy);
+        using (var file = File.OpenRead(copy))
+        {
+            Add(zip, BackupManifest.Data + Store.EmbeddedFile, file, CompressionLevel.Fastest);
+        }
+
+        File.Delete(copy);
+        return parts;
     }
 
     /// <summary>A damaged part is copied as it is, because one bad file must not cost the school its backup.</summary>
-    private void AddArchive(ZipArchive zip)
+    private void AddArchive(ZipArchive zip, List<string> known)
     {
         // Text is listed first, as it gets its name after its manifest does.
-        foreach (var part in archive.PartsWithData(TimeRange.All).Union(archive.Parts(TimeRange.All)).Order(StringComparer.Ordinal).ToList())
+        foreach (var part in archive.PartsWithData(TimeRange.All).Union(archive.Parts(TimeRange.All)).Union(known).Order(StringComparer.Ordinal).ToList())
         {
             var manifest = ReadManifest(part);
             var frames = manifest?.Frames ?? File.Exists(archive.DataPath(part, frames: true));
@@ -209,7 +221,7 @@ public sealed class BackupWriter(string dataFolder, ArchiveFolder archive, Actio
         {
             return new FileStream(path, FileMode.Open, FileAccess.Read, FileShare.ReadWrite | FileShare.Delete, bufferSize: 0);
         }
-        catch (FileNotFoundException)
+        catch (Exception error) when (error is FileNotFoundException or DirectoryNotFoundException)
         {
             return null;
         }

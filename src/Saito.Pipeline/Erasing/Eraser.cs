@@ -1,3 +1,4 @@
+using System.Globalization;
 using Saito.Pipeline.Archiving;
 using Saito.Pipeline.Payloads;
 using Saito.Storage;
@@ -12,6 +13,8 @@ namespace Saito.Pipeline.Erasing;
 /// </summary>
 internal sealed class Eraser(Store store, ArchiveFolder folder, ArchiveIndex index, JournalResidue journal, JobRun run)
 {
+    private const string PurgedSetting = "purgedSpan";
+
     // Of one series, so that no transaction is large.
     private const long DeleteStep = 30 * UnixTime.Minute;
 
@@ -27,13 +30,20 @@ internal sealed class Eraser(Store store, ArchiveFolder folder, ArchiveIndex ind
         using var backups = run.WaitFor(() => folder.TryLock(toRewrite: true));
         journal.Drain(run.Pulse);
         Delete(store.Hot, spans, JobStep.HotRowsDeleted);
-        store.Rejects.Delete(spans.Has);
+        store.Rejects.Delete(spans.Mentions);
         EraseText(spans);
+
+        // Rebuilding the databases holds up the school, so a job that keeps failing on one file does it only once.
+        var newest = pending[^1].Id.ToString(CultureInfo.InvariantCulture);
+        var purges = run.Problems.Count == 0 || store.Settings.Get(PurgedSetting) != newest;
         if (!store.IsEmbedded || File.Exists(store.ArchiveFile(folder.Root)))
         {
             using var table = store.OpenArchive(folder.Root);
             Delete(table, spans, JobStep.TableRowsDeleted);
-            table.Purge();
+            if (purges)
+            {
+                table.Purge();
+            }
         }
 
         // An alert or a letter may have been on its way to the database while the person was deleted.
@@ -42,9 +52,14 @@ internal sealed class Eraser(Store store, ArchiveFolder folder, ArchiveIndex ind
             store.School.Write(new PersonalRows(store.School, person).Erase(new Changes()));
         }
 
-        store.Hot.Purge();
-        run.Done(JobStep.Purged);
-        journal.TellOtherServers();
+        if (purges)
+        {
+            store.Hot.Purge();
+            run.Done(JobStep.Purged);
+            journal.TellOtherServers();
+            store.Settings.Set(PurgedSetting, newest);
+        }
+
         if (run.Problems.Count == 0)
         {
             store.School.Write(new Changes().Delete(pending));
@@ -84,7 +99,7 @@ internal sealed class Eraser(Store store, ArchiveFolder folder, ArchiveIndex ind
     /// <summary>It goes by the folder, which may have parts that the index lacks. A part that cannot be read fails the job, and holds up no other.</summary>
     private void EraseText(SpanSet spans)
     {
-        var rewriter = new PartRewriter(store, folder, index, run);
+        var rewriter = new PartRewriter(store, folder, index);
         var indexed = store.Parts.All().ToDictionary(part => part.Name);
         var parts = folder.Parts(TimeRange.All).Union(folder.PartsWithData(TimeRange.All)).Union(indexed.Keys);
         foreach (var name in parts.GroupBy(ArchiveFolder.DayOf).Where(day => spans.Touches(TimeRange.DayOf(day.Key))).SelectMany(day => day).ToList())

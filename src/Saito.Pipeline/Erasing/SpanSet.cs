@@ -20,6 +20,11 @@ public sealed partial class SpanSet(IEnumerable<ErasureSpan> spans)
         return ranges.Length > 0 && Has(ranges, TimeOf(reject));
     }
 
+    /// <summary>Also the rejects that name a device only in their payload. That may hold other devices' values too, so it is for erasing and not for handing out.</summary>
+    internal bool Mentions(Reject reject) => Has(reject) || _ofDevice.Any(device =>
+        device.Key.Length > 0 && reject.Payload.Contains(device.Key, StringComparison.Ordinal)
+        && device.Any(span => span.Channel is null && (span.Range.Contains(reject.Time) || span.Range.Contains(TimeOf(reject)))));
+
     internal static bool Has(TimeRange[] ranges, long time)
     {
         foreach (var range in ranges)

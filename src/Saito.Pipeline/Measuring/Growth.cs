@@ -11,12 +11,11 @@ public sealed record Growth(double TableBytes, double TextBytes, bool IsMeasured
 {
     private const int RecentDays = 14;
     private const double TypicalRows = 36e6;
-    private const double TypicalTextBytesPerRow = 5;
 
     /// <summary>Goes by the busiest of the last archived days, as weekends would halve a mean.</summary>
     public static Growth Of(IEnumerable<Part> parts) =>
         parts.GroupBy(part => part.DayStart).OrderBy(day => day.Key).TakeLast(RecentDays)
             .Select(day => new Growth(day.Sum(part => part.TableBytes), day.Sum(part => part.FileBytes), IsMeasured: true))
             .MaxBy(day => day.TableBytes)
-        ?? new Growth(TypicalRows * ArchivePlan.TableBytesPerReading, TypicalRows * TypicalTextBytesPerRow, IsMeasured: false);
+        ?? new Growth(TypicalRows * ArchivePlan.TableBytesPerReading, TypicalRows * ArchivePlan.TextBytesPerReading, IsMeasured: false);
 }

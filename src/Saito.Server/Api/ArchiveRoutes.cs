@@ -24,7 +24,7 @@ internal static class ArchiveRoutes
         var archive = routes.MapGroup("/api/archive");
         archive.MapGet("", StateAsync).WithSummary("The schedule, the archive's size, the room left, and what needs attention.");
         archive.MapGet("/preview", PreviewAsync).ProducesProblem(400).WithSummary("How many rows a job would move, and about how much space they take.");
-        archive.MapPost("/jobs", StartAsync).ProducesProblem(400).WithSummary("Queues a job that archives, restores, verifies, reconciles, or finishes an erasure.");
+        archive.MapPost("/jobs", StartAsync).ProducesProblem(400).WithSummary("Queues a job that archives, restores, verifies, reconciles, salvages, or finishes an erasure.");
         archive.MapGet("/jobs", HistoryAsync).WithSummary("Jobs, newest first.");
         archive.MapGet("/jobs/{id}", FindAsync).ProducesProblem(404).WithSummary("A job and its progress.");
         archive.MapPost("/jobs/{id}/cancel", CancelAsync).ProducesProblem(404).ProducesProblem(409).WithSummary("Stops a job. What it has finished stays archived.");
@@ -54,7 +54,12 @@ internal static class ArchiveRoutes
     private static async Task<Accepted<JobInfo>> StartAsync(NewJob? wanted, Archiver archiver, ArchiveOptions options, TimeProvider clock, DatabaseCalls database, CancellationToken cancel)
     {
         wanted ??= new NewJob();
-        var range = Enum.IsDefined(wanted.Kind) ? RangeOf(wanted, options, clock) : throw new BadHttpRequestException("\"kind\" is archive, restore, verify, reconcile or erase.");
+        var range = Enum.IsDefined(wanted.Kind) ? RangeOf(wanted, options, clock) : throw new BadHttpRequestException("\"kind\" is archive, restore, verify, reconcile, salvage or erase.");
+        if (wanted.Kind == JobKind.Salvage && (range.From == 0 || range.To == UnixTime.End))
+        {
+            throw new BadHttpRequestException("A salvage gives readings up for good, so it needs both ends of its range.");
+        }
+
         await database.CatchUpAsync(cancel);
         return Accepted(await database.RunAsync(() => archiver.Queue(wanted.Kind, range), cancel));
     }

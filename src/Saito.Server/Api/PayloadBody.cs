@@ -30,7 +30,7 @@ internal sealed class PayloadBody : IDisposable
         }
         catch (InvalidDataException)
         {
-            throw new BadHttpRequestException("The body is not gzip, though Content-Encoding says so.");
+            throw new BadHttpRequestException("The body is not gzip, though Content-Encoding says so, or it is cut short.");
         }
 
         return body;

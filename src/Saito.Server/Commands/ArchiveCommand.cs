@@ -36,6 +36,8 @@ internal static class ArchiveCommand
                 FollowAsync(server, new NewJob(parsed.GetValue(to), parsed.GetValue(from), JobKind.Restore), cancel)),
             Online(new("reconcile", "Make the database and the text files agree, after either came out of a backup."), (server, _, cancel) =>
                 FollowAsync(server, new NewJob(Kind: JobKind.Reconcile), cancel)),
+            Online(new("salvage", "Give up for good what is missing or damaged in some days and in no backup, and keep the rest. Needs --from and --to.") { from, to }, (server, parsed, cancel) =>
+                FollowAsync(server, new NewJob(parsed.GetValue(to), parsed.GetValue(from), JobKind.Salvage), cancel)),
             Verify(),
         };
 
@@ -79,7 +81,7 @@ internal static class ArchiveCommand
                 progress(job.Progress);
             }
         });
-        return Conclude($"{job.Kind} job {job.Id}", job.State, job.Rows, job.Problems);
+        return Conclude($"{job.Kind} job {job.Id}", job.State, job.Rows, job.Problems, job.Kind == JobKind.Salvage ? " given up" : "");
     }
 
     private static async Task<int> VerifyAloneAsync(string path, TimeRange range, CancellationToken cancel)
@@ -93,10 +95,10 @@ internal static class ArchiveCommand
         return Conclude("Verify", faults.Count == 0 ? JobState.Done : JobState.Failed, rows, faults);
     }
 
-    private static int Conclude(string what, JobState state, long rows, IEnumerable<string> problems)
+    private static int Conclude(string what, JobState state, long rows, IEnumerable<string> problems, string fate = "")
     {
         problems.ToList().ForEach(Console.Error.WriteLine);
-        Console.WriteLine($"{what}: {Terminal.Word(state)}, {rows} rows.");
+        Console.WriteLine($"{what}: {Terminal.Word(state)}, {rows} rows{fate}.");
         return state == JobState.Done ? 0 : 1;
     }
 

@@ -16,7 +16,10 @@ internal static class BackupCommand
         command.SetAction(async (parsed, cancel) =>
         {
             var settings = Settings.From(SettingOptions.Read(parsed, archive));
-            var folder = settings.Archive is null ? ServerAddress.Load(settings.Data).Archive : settings.ArchiveFolder();
+
+            // It also shows that this is a data folder, and not a mount point without its disk.
+            var last = ServerAddress.Load(settings.Data);
+            var folder = settings.Archive is null ? last.Archive : settings.ArchiveFolder();
             var path = Path.GetFullPath(parsed.GetRequiredValue(file));
             path = Directory.Exists(path) || Path.EndsInDirectorySeparator(path) ? Path.Combine(path, FormattableString.Invariant($"saito-{DateTime.UtcNow:yyyyMMdd-HHmmss}.zip")) : path;
 

@@ -165,6 +165,20 @@ public sealed class BackupTests : IDisposable
         Assert.Equal(File.ReadAllBytes(files[1]), File.ReadAllBytes(ArchiveText.Files(backend.Folder["archive"])[1]));
     }
 
+    [Theory]
+    [InlineData("????-??-??", 4)]
+    [InlineData(ArchiveFolder.Marker, 1)]
+    public void MissingDaysOrAMissingArchiveAreFaultsOfABackupThatStillHasTheSchool(string lost, int faults)
+    {
+        using var rig = new Rig();
+        rig.SendAround(Midnight);
+        rig.RunJob().AssertDone();
+        Array.ForEach(Directory.GetFileSystemEntries(rig.Archive.Folder, lost), path => Directory.Move(path, _shelf[Path.GetFileName(path)]));
+        var writer = new BackupWriter(rig.Backend.Folder.Path, rig.Archiver.Folder, _ => { }, CancellationToken.None);
+
+        Assert.Equal((true, faults), (writer.Write(_shelf["backup.zip"]).HasDatabase, writer.Faults.Count));
+    }
+
     private static Backend Restore(string backup)
     {
         var backend = new Backend(Backend.Sqlite);

@@ -1,3 +1,5 @@
+using Microsoft.Extensions.Logging.Abstractions;
+using Saito.Pipeline.Archiving;
 using Saito.Storage;
 using Saito.Storage.Archive;
 using Saito.Tests.Archiving;
@@ -59,6 +61,29 @@ public sealed class ReconcileTests
         older.Rig.RunJob(JobKind.Verify).AssertDone();
         older.Erase().AssertDone();
         Assert.Equal(readings.Count + frames.Count, older.Rig.TableRows());
+    }
+
+    [Theory]
+    [MemberData(nameof(Stores))]
+    public void ALostDayIsAWarningUntilASalvageGivesUpOnlyWhatCannotBeRead(string name)
+    {
+        using var backend = new Backend(name);
+        using var rig = new Rig(backend, archive: options => options with { TableRetention = TimeSpan.Zero });
+        using var watch = new StorageWatch(rig.Store, rig.Archive, backend.Folder.Path, rig.Clock, NullLogger<StorageWatch>.Instance);
+        rig.SendAround(Midnight);
+        var kept = rig.Readings().FindAll(reading => reading.Time >= Midnight && reading.Channel != "c");
+        rig.RunJob().AssertDone();
+        var files = ArchiveText.Files(rig.Archive.Folder);
+        Directory.Delete(Path.GetDirectoryName(files[0])!, recursive: true);
+        File.WriteAllBytes(files[1], File.ReadAllBytes(files[1])[..^20]);
+        Assert.Equal(JobState.Failed, rig.RunJob(JobKind.Reconcile).State);
+        Assert.Equal(2, watch.Check().Warnings.Count(warning => warning.Contains("missing", StringComparison.Ordinal) || warning.StartsWith("Reconcile job", StringComparison.Ordinal)));
+
+        Assert.Equal(362 + 120, rig.RunJob(JobKind.Salvage).AssertDone().RowsDone);
+
+        Assert.Equal(kept, rig.Readings());
+        Array.ForEach([JobKind.Verify, JobKind.Reconcile], kind => rig.RunJob(kind).AssertDone());
+        Assert.DoesNotContain(watch.Check().Warnings, warning => !warning.StartsWith("Less than", StringComparison.Ordinal));
     }
 
     [Fact]

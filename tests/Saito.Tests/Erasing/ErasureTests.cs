@@ -99,7 +99,9 @@ public sealed class ErasureTests
         File.WriteAllBytes(file, [.. whole[..^20], (byte)~whole[^20], .. whole[^19..]]);
 
         Assert.Contains(file, school.Erase().Problem, StringComparison.Ordinal);
+        rig.Archiver.AfterStep = step => Assert.NotEqual(JobStep.Purged, step);
         Assert.Equal(JobState.Failed, school.Erase().State);
+        rig.Archiver.AfterStep = null;
 
         File.WriteAllBytes(file, whole);
         school.Pass(minutes: 61);
@@ -107,6 +109,35 @@ public sealed class ErasureTests
         rig.Store.Jobs.Newest(1)[0].AssertDone();
         Assert.Equal(readings, rig.Readings());
         Assert.Null(school.AskToErase());
+    }
+
+    [Fact]
+    public void ABadgeThatChangedHandsAndAGatewaysRejectGoWithTheRightStudent()
+    {
+        using var school = new SchoolRig();
+        Arrive();
+        school.School.Change((state, changes) => changes.Save(state.People[Zoe] with { Badge = "12" }, state.People[Ben] with { Badge = "" }));
+        school.Pass(minutes: 24 * 60);
+        Arrive();
+        school.Assignments.Give("band", 1, Zoe);
+        Array.ForEach(["band", "other"], device => school.Rig.Send($$"""{"{{device}}":[{"hr":"nan"}]}""", "v1/gateway/telemetry", school.Rig.Gateway()));
+        school.Rig.Settle();
+
+        school.Erase().AssertDone();
+
+        Assert.Equal("door/checkin=12@0 door/checkin=12@60", school.Rig.Stored());
+        Assert.Contains("other", Assert.Single(school.Rig.Rejects()).Payload, StringComparison.Ordinal);
+
+        void Arrive()
+        {
+            for (var scan = 0; scan < 2; scan++, school.Pass(minutes: 1))
+            {
+                school.Send("door", """{"checkin":12.0}""");
+            }
+
+            school.Rig.Settle();
+            school.CheckIns.ReadScans(school.CheckIns.Scans);
+        }
     }
 
     [Fact]
