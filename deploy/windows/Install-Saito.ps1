@@ -30,7 +30,6 @@ function Invoke-Tool([string] $tool, [string[]] $arguments) {
 
 # Only the service, the system and administrators get in. The SIDs hold in every language.
 function Protect-Folder([string] $folder, [string] $rights) {
-    New-Item -ItemType Directory -Force $folder | Out-Null
     Invoke-Tool icacls @($folder, '/setowner', '*S-1-5-32-544')
     Invoke-Tool icacls @($folder, '/reset')
     Invoke-Tool icacls @($folder, '/inheritance:r', '/grant:r', '*S-1-5-18:(OI)(CI)F', '*S-1-5-32-544:(OI)(CI)F', "${account}:(OI)(CI)$rights")
@@ -50,6 +49,8 @@ New-Item -ItemType Directory -Force $programFolder | Out-Null
 Copy-Item "$Build\*" $programFolder -Recurse -Force
 
 if ($isNew) {
+    # First, as a run that fails after the service exists would count as an upgrade the next time.
+    New-Item -ItemType Directory -Force $configFolder, $Data, $Archive | Out-Null
     New-Service Saito -BinaryPathName "`"$program`" serve --config `"$config`"" -StartupType Automatic -Description 'Saito sensor ingestion server' | Out-Null
     Invoke-Tool sc.exe @('config', 'Saito', 'obj=', $account)
     Invoke-Tool sc.exe @('failure', 'Saito', 'reset=', '3600', 'actions=', 'restart/2000/restart/10000/restart/60000')

@@ -37,8 +37,7 @@ public sealed class School(Store store)
             decide(_state, changes);
             if (!changes.IsEmpty)
             {
-                Tables.Write(changes);
-                store.Settings.Set(RevisionSetting, SchoolRow.NextId().ToString(CultureInfo.InvariantCulture));
+                Tables.Write(changes, (RevisionSetting, SchoolRow.NextId().ToString(CultureInfo.InvariantCulture)));
                 Refresh();
             }
         }

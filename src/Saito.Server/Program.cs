@@ -1,7 +1,10 @@
 using System.CommandLine;
+using System.Globalization;
 using Saito.Server.Access;
 using Saito.Server.Commands;
 
+// Browsers post 0.3 whatever the language, and in German that would be read as 3.
+CultureInfo.DefaultThreadCurrentCulture = CultureInfo.InvariantCulture;
 PrivateFiles.FromNowOn();
 var saito = new RootCommand("Saito stores sensor readings from MQTT, and never loses one that it has acknowledged.")
 {

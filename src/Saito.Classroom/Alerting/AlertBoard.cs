@@ -198,6 +198,8 @@ public sealed class AlertBoard
 
     private void OnChanged(AlertChange change, Alert alert)
     {
+        // A device's clock may run ahead, which must not put off the escalation.
+        var now = _clock.Now;
         var fresh = new AlertRow
         {
             Id = SchoolRow.IdOf($"alert {alert.Id}"),
@@ -208,8 +210,8 @@ public sealed class AlertBoard
             Kind = alert.Kind.ToString(),
             Severity = alert.Severity.ToString(),
             Why = alert.Why,
-            Since = alert.Since,
-            FromTime = alert.Start,
+            Since = Math.Min(alert.Since, now),
+            FromTime = Math.Min(alert.Start, now),
         };
         lock (_gate)
         {
@@ -223,15 +225,15 @@ public sealed class AlertBoard
             else if (_open.Remove(alert.Id) && known is not null)
             {
                 _ended[(known.Device, known.Kind)] = known.Id;
-                Put(known with { ToTime = alert.End ?? _clock.Now });
+                Put(known with { ToTime = Math.Min(alert.End ?? now, now) });
             }
         }
     }
 
-    /// <summary>An unanswered urgent alert whose cause is back within a minute goes on. A flickering sensor would otherwise bury every other alert under its own.</summary>
+    /// <summary>An unanswered urgent alert that is urgent again within a minute goes on. A flickering sensor would otherwise bury every other alert under its own.</summary>
     private AlertRow? Returning(AlertRow fresh) =>
         _rows.GetValueOrDefault(_ended.GetValueOrDefault((fresh.Device, fresh.Kind))) is { HasEnded: true } row
-        && Calls(row) && Holds(row) && row.StudentId == fresh.StudentId && Math.Abs(fresh.FromTime - row.ToTime) <= UnixTime.Minute ? row with { ToTime = UnixTime.End } : null;
+        && Calls(row) && Calls(fresh) && Holds(row) && row.StudentId == fresh.StudentId && Math.Abs(fresh.FromTime - row.ToTime) <= UnixTime.Minute ? row with { ToTime = UnixTime.End } : null;
 
     private void Put(AlertRow row)
     {

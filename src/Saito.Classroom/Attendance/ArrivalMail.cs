@@ -12,7 +12,10 @@ public sealed class ArrivalMail(School school, SchoolClock clock, CheckIns check
     /// <summary>Time to undo a tap on the wrong name before a parent is told.</summary>
     public const long UndoTime = 30 * UnixTime.Second;
 
-    public void Write()
+    private const long HubPatience = 15 * UnixTime.Minute;
+
+    /// <param name="scansMayWait">Whether a hub may be holding scans. Nobody is then reported missing for a while longer.</param>
+    public void Write(bool scansMayWait = false)
     {
         var (state, now) = (school.State, clock.Now);
         var today = clock.DayOf(now);
@@ -47,7 +50,7 @@ public sealed class ArrivalMail(School school, SchoolClock clock, CheckIns check
                         Add("arrived", $"{student.Name} has arrived", arrival);
                     }
                 }
-                else if (checkIn is null && lesson is var (name, start, due, end) && now >= due && now < end)
+                else if (checkIn is null && lesson is var (name, start, due, end) && now >= due + (scansMayWait ? HubPatience : 0) && now < end)
                 {
                     Add(
                         "absent",

@@ -30,13 +30,15 @@ public sealed class AssignmentEdits(School school, SchoolClock clock, LiveReadin
     {
         Unless(!corrected.Range.IsEmpty && corrected.FromTime <= clock.Now, "The span has to begin in the past, and end after it begins.");
         Unless(corrected.IsOpen || corrected.ToTime <= clock.Now, "Leave the end empty while the student still has the device.");
-        Unless(state.StudentsOf(corrected.ClassId).Any(student => student.Id == corrected.StudentId), "That student is not in the class.");
+        var old = school.Tables.Find<Assignment>(corrected.Id) ?? corrected;
+        var mayHaveLeft = !corrected.IsOpen && corrected.StudentId == old.StudentId;
+        Unless(mayHaveLeft || state.StudentsOf(corrected.ClassId).Any(student => student.Id == corrected.StudentId), "That student is not in the class.");
         var clash = During(corrected.Range).Find(other => other.Device == corrected.Device && other.Id != corrected.Id);
         Unless(clash is null, $"{corrected.Device} was someone else's from {clock.DayAndTime(clash?.FromTime ?? 0)}. Correct that span first.");
-        changes.Save(corrected);
+        changes.Save(AlertsOf(old, 0)).Save(AlertsOf(corrected, corrected.StudentId)).Save(corrected);
     });
 
-    public void Remove(Assignment assignment) => school.Change((_, changes) => changes.Delete(assignment));
+    public void Remove(Assignment assignment) => school.Change((_, changes) => changes.Save(AlertsOf(assignment, 0)).Delete(assignment));
 
     /// <summary>Newest first.</summary>
     public List<Assignment> OfStudent(long studentId, TimeRange range) =>
@@ -54,4 +56,8 @@ public sealed class AssignmentEdits(School school, SchoolClock clock, LiveReadin
 
     public List<Assignment> During(TimeRange range) =>
         school.Tables.Newest<Assignment>(nameof(Assignment.ToTime), range.From + 1, UnixTime.End).FindAll(assignment => !assignment.Range.Within(range).IsEmpty);
+
+    /// <summary>The alerts that a device raised in a span, as those of a student or of nobody.</summary>
+    private IEnumerable<AlertRow> AlertsOf(Assignment span, long studentId) => school.Tables.Newest<AlertRow>(nameof(AlertRow.FromTime), span.FromTime, span.ToTime - 1)
+        .Where(alert => alert.Device == span.Device).Select(alert => alert with { StudentId = studentId, Revision = alert.Revision + 1 });
 }

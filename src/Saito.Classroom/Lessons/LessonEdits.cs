@@ -21,13 +21,13 @@ public sealed class LessonEdits(School school, SchoolClock clock, LiveReadings l
 
         var lesson = new Lesson { ClassId = classId, FromTime = clock.Now };
         changes.Add(lesson, Taught(lesson, state.PlanOf(classId), 0, lesson.FromTime));
-        var last = school.Tables.Where<Lesson>(nameof(Lesson.ClassId), classId, limit: 1).FirstOrDefault();
-        var kit = last is null ? [] : school.Tables.Where<Assignment>(nameof(Assignment.ToTime), last.ToTime);
-        changes.Add(kit
-            .Where(old => old.ClassId == classId && state.IsIn(classId, old.StudentId) && state.AssignmentOf(old.Device) is null)
-            .Where(old => !state.AssignmentsOf(old.StudentId).Any(own => live.Of(own.Device).Replaces(live.Of(old.Device))))
-            .Select(old => new Assignment { Device = old.Device, StudentId = old.StudentId, ClassId = classId, FromTime = lesson.FromTime }));
+        Hand(Kit(state, classId).Where(old => !IsInLesson(state, old.Device)), state, changes, lesson.FromTime);
     });
+
+    /// <summary>The devices from the end of the last lesson that another class's lesson still has, as when nobody ended it.</summary>
+    public List<string> HeldElsewhere(long classId) => [.. Kit(school.State, classId).Select(old => old.Device).Where(device => IsInLesson(school.State, device))];
+
+    public void TakeOver(long classId) => school.Change((state, changes) => Hand(Kit(state, classId).Where(old => IsInLesson(state, old.Device)), state, changes, clock.Now));
 
     public void GoTo(long classId, int step) => school.Change((state, changes) =>
     {
@@ -73,4 +73,23 @@ public sealed class LessonEdits(School school, SchoolClock clock, LiveReadings l
 
     public static LessonPhase Taught(Lesson lesson, IReadOnlyList<Phase> plan, int step, long from) =>
         new() { LessonId = lesson.Id, FromTime = from, Step = step, Name = plan[step].Name, Kind = plan[step].Kind, Minutes = plan[step].Minutes, Video = plan[step].Video };
+
+    private static bool IsInLesson(SchoolState state, string device) => state.AssignmentOf(device) is { } holder && state.LessonOf(holder.ClassId) is not null;
+
+    private static void Hand(IEnumerable<Assignment> kit, SchoolState state, Changes changes, long now)
+    {
+        foreach (var old in kit)
+        {
+            changes.Save(state.AssignmentOf(old.Device) is { } holder ? [holder with { ToTime = now }] : [])
+                .Add(new Assignment { Device = old.Device, StudentId = old.StudentId, ClassId = old.ClassId, FromTime = now });
+        }
+    }
+
+    /// <summary>What the students had at the end of the last lesson, but for what the class has handed out or replaced since.</summary>
+    private IEnumerable<Assignment> Kit(SchoolState state, long classId) =>
+        from last in school.Tables.Where<Lesson>(nameof(Lesson.ClassId), classId, limit: 2).Where(lesson => !lesson.IsOpen).Take(1)
+        from old in school.Tables.Where<Assignment>(nameof(Assignment.ToTime), last.ToTime)
+        where old.ClassId == classId && state.IsIn(classId, old.StudentId) && state.AssignmentOf(old.Device)?.ClassId != classId
+        where !state.AssignmentsOf(old.StudentId).Any(own => live.Of(own.Device).Replaces(live.Of(old.Device)))
+        select old;
 }

@@ -44,9 +44,9 @@ public sealed class LiveChannel(bool keepsTrend)
     internal void Add(long time, double value)
     {
         Count++;
-        if (time > Time)
+        if (time >= Time)
         {
-            (Value, Period, Time) = (value, Time == 0 ? 0 : time - Time, time);
+            (Value, Period, Time) = (value, Time == 0 || time == Time ? Period : time - Time, time);
             _trend?[time / TrendStep % TrendPoints] = new(time, value);
         }
     }

@@ -1,4 +1,5 @@
 using System.Collections.Concurrent;
+using Saito.Classroom.Sway;
 using Saito.Pipeline.Payloads;
 using Saito.Storage;
 
@@ -18,7 +19,8 @@ public enum DeviceRole
 public sealed class LiveDevice(string name)
 {
     private static readonly string[] SeatWords = ["seat", "chair", "cushion", "stool"];
-    private static readonly string[] TellingChannels = ["hr", "skin_temp", "core_temp", "bp_sys", "head_x", "cop_x", MatFrame.Channel];
+    private static readonly string[] TellingChannels = ["hr", "spo2", "acc_x", "skin_temp", "core_temp", "bp_sys", "head_x", "cop_x", MatFrame.Channel, .. MatLoad.CornerChannels];
+    private static readonly string[] FloorChannels = ["cop_x", "cop_y", "load", MatFrame.Channel, .. MatLoad.CornerChannels];
 
     private long _countAtSample;
 
@@ -34,11 +36,11 @@ public sealed class LiveDevice(string name)
         : Has("head_x", "head_y", "head_z") ? DeviceRole.Garment
         : Has("hr", "acc_x", "skin_temp", "spo2", "bp_sys") ? DeviceRole.Band
         : Has("core_temp") ? DeviceRole.Garment
-        : !Has("cop_x", "cop_y", "load", MatFrame.Channel) ? DeviceRole.Unknown
+        : !Has(FloorChannels) ? DeviceRole.Unknown
         : Channels.Keys.Append(name).Any(text => SeatWords.Any(word => text.Contains(word, StringComparison.OrdinalIgnoreCase))) ? DeviceRole.Seat : DeviceRole.Mat;
 
-    /// <summary>Whether the two measure the same thing, so that a student who gets one is no longer wearing the other.</summary>
-    public bool Replaces(LiveDevice other) => Role == other.Role && TellingChannels.Any(channel => Has(channel) && other.Has(channel));
+    /// <summary>Whether this measures all that the other does, so that a student who gets it is no longer wearing the other. A cuff that reports a pulse replaces no band.</summary>
+    public bool Replaces(LiveDevice other) => Role == other.Role && other.Has(TellingChannels) && TellingChannels.All(channel => Has(channel) || !other.Has(channel));
 
     public LiveChannel? Latest(string channel) => Channels.TryGetValue(channel, out var live) && live.Time > 0 ? live : null;
 

@@ -27,18 +27,19 @@ public sealed class LiveReadings : IReadingWatcher
 
     public void Watch(ReadOnlySpan<Series> series, ReadOnlySpan<Row> rows, ReadOnlySpan<FrameRow> frames, long receivedAt)
     {
+        // A value from a clock that runs ahead would look fresh for minutes after its sensor died.
         foreach (ref readonly var row in rows)
         {
-            _channels[series[row.Slot]].Add(row.Time, row.Value);
+            _channels[series[row.Slot]].Add(Math.Min(row.Time, receivedAt), row.Value);
         }
 
         foreach (var frame in frames)
         {
-            var device = Of(series[frame.Slot].Device.Name);
-            _channels[series[frame.Slot]].Add(frame.Time, 0);
-            if (frame.Time > (device.Frame?.Time ?? 0))
+            var (device, time) = (Of(series[frame.Slot].Device.Name), Math.Min(frame.Time, receivedAt));
+            _channels[series[frame.Slot]].Add(time, 0);
+            if (time >= (device.Frame?.Time ?? 0))
             {
-                device.Frame = new FrameAt(frame.Time, frame.Grid);
+                device.Frame = new FrameAt(time, frame.Grid);
             }
         }
     }

@@ -95,7 +95,7 @@ public sealed class Outbox(School school, SchoolClock clock, MailOptions options
     {
         using var message = new MimeMessage { Subject = letter.Subject, Body = new TextPart("plain") { Text = letter.Body } };
         message.From.Add(MailboxAddress.Parse(options.From!));
-        message.To.Add(new MailboxAddress("", letter.Recipient));
+        message.To.Add(MailboxAddress.Parse(letter.Recipient));
         message.Headers.Add(HeaderId.AutoSubmitted, "auto-generated");
         try
         {

@@ -25,21 +25,21 @@ public sealed record PhaseReport(LessonPhase Phase, Dictionary<string, Bucket> V
 /// <summary>Works reports out from the readings each time, so they are right after late data, a corrected assignment or archiving. Its calls block.</summary>
 public sealed class LessonReports(LessonEdits lessons, StudentReadings readings, ReadingQuery query, LiveReadings live, Wearers wearers, MatOptions mat)
 {
-    // Outside these, a value is a sensor's fault or its word for "no reading", and would spoil a mean or a peak.
-    private static readonly (string Channel, double Least, double Most)[] Vitals = [("hr", 20, 320), ("skin_temp", 15, 45), ("core_temp", 30, 45), ("bp_sys", 40, 280), ("bp_dia", 20, 200)];
+    // Outside a sensor's range, a value is its fault or its word for "no reading", and would spoil a mean or a peak.
+    private static readonly Sensor[] Vitals = [.. Sensor.All.Where(sensor => sensor.Family is Family.Heart or Family.Skin or Family.Core or Family.Pressure)];
 
     public List<PhaseReport> Of(long studentId, Lesson lesson)
     {
         var phases = lessons.PhasesOf(lesson);
         var worn = readings.Filters(studentId, lesson.Range).ToList();
         var reports = phases.ConvertAll(taught => new PhaseReport(taught.Phase, [], taught.Phase.Kind is PhaseKind.Sitting or PhaseKind.Standing ? Sway(worn, taught.Range, taught.Phase.Kind) : null));
-        foreach (var (channel, least, most) in Vitals)
+        foreach (var sensor in Vitals)
         {
-            foreach (var page in worn.SelectMany(filter => query.Readings(filter with { Channel = channel })))
+            foreach (var page in worn.SelectMany(filter => query.Readings(filter with { Channel = sensor.Channel })))
             {
                 foreach (var (report, (_, range)) in reports.Zip(phases))
                 {
-                    Add(report.Vitals, channel, page.Samples.Span, range, least, most);
+                    Add(report.Vitals, sensor, page.Samples.Span, range);
                 }
             }
         }
@@ -67,13 +67,13 @@ public sealed class LessonReports(LessonEdits lessons, StudentReadings readings,
             .Select(filter => SwayAnalysis.Measure(SwayChannels.Read(query, filter.Device!, filter.Range, mat.Size())))
             .FirstOrDefault(sway => sway is not null);
 
-    private static void Add(Dictionary<string, Bucket> vitals, string channel, ReadOnlySpan<Sample<double>> samples, TimeRange range, double least, double most)
+    private static void Add(Dictionary<string, Bucket> vitals, Sensor sensor, ReadOnlySpan<Sample<double>> samples, TimeRange range)
     {
-        var (min, mean, max, count) = vitals.GetValueOrDefault(channel, new Bucket(double.MaxValue, 0, double.MinValue, 0));
+        var (min, mean, max, count) = vitals.GetValueOrDefault(sensor.Channel, new Bucket(double.MaxValue, 0, double.MinValue, 0));
         var sum = mean * count;
         foreach (var (time, value) in samples)
         {
-            if (time >= range.From && time < range.To && value >= least && value <= most)
+            if (time >= range.From && time < range.To && value >= sensor.Least && value <= sensor.Most)
             {
                 (min, max, sum, count) = (Math.Min(min, value), Math.Max(max, value), sum + value, count + 1);
             }
@@ -81,7 +81,7 @@ public sealed class LessonReports(LessonEdits lessons, StudentReadings readings,
 
         if (count > 0)
         {
-            vitals[channel] = new Bucket(min, sum / count, max, count);
+            vitals[sensor.Channel] = new Bucket(min, sum / count, max, count);
         }
     }
 }

@@ -14,11 +14,14 @@ internal sealed partial class RosterLineReader(SchoolState school, DateOnly toda
         .ToDictionary(person => Badge.Number(person.Badge), person => person.Id);
 
     private readonly Dictionary<(string, int?), int> _seen = [];
+    private readonly Dictionary<long, int> _rowOf = [];
 
     public RosterLine Read(int line, Func<string, string[]> cells)
     {
         string Cell(string field) => cells(field).FirstOrDefault(cell => cell.Length > 0, "");
-        var name = Cell("name") is { Length: > 0 } whole ? whole : $"{Cell("first")} {Cell("last")}".Trim();
+        // Beside a surname alone, "Name" is the first name.
+        var (whole, first, last) = (Cell("name"), Cell("first"), Cell("last"));
+        var name = whole.Length == 0 ? $"{first} {last}".Trim() : first.Length > 0 || $" {whole.Replace(',', ' ')} ".Contains($" {last} ", StringComparison.OrdinalIgnoreCase) ? whole : $"{whole} {last}".Trim();
         try
         {
             name = Required(name, "the name");
@@ -35,8 +38,8 @@ internal sealed partial class RosterLineReader(SchoolState school, DateOnly toda
                 {
                     BornDay = born ?? old?.BornDay,
                     IsAide = IsAide(Cell("role")) ?? old?.IsAide ?? false,
-                    Badge = Cell("badge") is { Length: > 0 } badge ? NeedlessDecimals().Replace(badge, "") : old?.Badge ?? "",
-                    Notes = Cell("notes") is { Length: > 0 } notes ? notes : old?.Notes ?? "",
+                    Badge = Cell("badge") is { Length: > 0 } badge ? Badge.WithoutDecimals(badge) : old?.Badge ?? "",
+                    Notes = string.Join('\n', cells("notes").Where(cell => cell.Length > 0)) is { Length: > 0 } notes ? notes : old?.Notes ?? "",
                 },
                 today);
             Unless(!Rounded().IsMatch(person.Badge), $"A spreadsheet has rounded the badge id to {person.Badge}. Format its column as text, and type it again.");
@@ -44,6 +47,7 @@ internal sealed partial class RosterLineReader(SchoolState school, DateOnly toda
             string[] classes = [.. Cell("class").Split(';', StringSplitOptions.RemoveEmptyEntries | StringSplitOptions.TrimEntries).Select(one => Line(one, "the class's name")).Distinct(StringComparer.OrdinalIgnoreCase)];
             var identity = (name.ToUpperInvariant(), person.BornDay);
             Unless(_seen.TryAdd(identity, line), $"This person is also in row {_seen[identity]}.");
+            Unless(_rowOf.TryAdd(person.Id, line), $"Either this row or row {_rowOf[person.Id]} is the {name} on the roster. Enter their date of birth there first.");
             Unless(person.Badge.Length == 0 || _badges.TryAdd(Badge.Number(person.Badge), person.Id) || _badges[Badge.Number(person.Badge)] == person.Id, $"The badge id {person.Badge} is already someone else's.");
             return new RosterLine(line, name, person, old is null, classes, contacts, null);
         }
@@ -61,21 +65,37 @@ internal sealed partial class RosterLineReader(SchoolState school, DateOnly toda
         _ => throw new SchoolException($"The role \"{role}\" is neither student nor aide."),
     };
 
-    /// <summary>The nth name goes with the nth address and number. Someone who was taken off the arrival mail stays off it.</summary>
+    /// <summary>The nth name goes with the nth address and number. A contact goes only when another address takes its place.</summary>
     private Contact[] Contacts(Func<string, string[]> cells, Person? old)
     {
         var (names, emails, phones) = (cells("contact"), cells("email"), cells("phone"));
+        var given = Enumerable.Range(0, Math.Max(names.Length, Math.Max(emails.Length, phones.Length)))
+            .SelectMany(index => (emails.ElementAtOrDefault(index) ?? "").Split([';', ','], StringSplitOptions.TrimEntries).Select(email =>
+                RosterEdits.Checked(new Contact { Name = names.ElementAtOrDefault(index) ?? "", Email = email, Phone = phones.ElementAtOrDefault(index) ?? "", Notify = true })))
+            .ToList();
         var before = school.Contacts[old?.Id ?? 0].ToList();
-        var contacts = Enumerable.Range(0, Math.Max(names.Length, Math.Max(emails.Length, phones.Length)))
-            .SelectMany(index => (emails.ElementAtOrDefault(index) ?? "").Split([';', ','], StringSplitOptions.TrimEntries).Select(email => new Contact
+        var (left, contacts) = (before.ToList(), new List<Contact>());
+        foreach (var (place, contact) in given.Index().Where(one => (one.Item.Name + one.Item.Email + one.Item.Phone).Length > 0))
+        {
+            var known = left.Find(other => Same(other.Email, contact.Email)) ?? left.Find(other => Same(other.Name, contact.Name))
+                ?? left.Find(other => (contact.Name + contact.Email).Length == 0 && other == before.ElementAtOrDefault(place));
+            left.Remove(known!);
+
+            // Someone who was taken off the arrival mail stays off it.
+            contacts.Add(known is null ? contact : RosterEdits.Checked(new Contact
             {
-                Name = names.ElementAtOrDefault(index) ?? "",
-                Email = email,
-                Phone = phones.ElementAtOrDefault(index) ?? "",
-                Notify = before.Find(contact => contact.Email.Equals(email, StringComparison.OrdinalIgnoreCase))?.Notify ?? true,
-            }))
-            .Select(RosterEdits.Checked).Where(contact => (contact.Name + contact.Email + contact.Phone).Length > 0).ToArray();
-        return contacts.Length > 0 ? contacts : [.. before];
+                Name = Or(contact.Name, known.Name),
+                Email = Or(contact.Email, known.Email),
+                Phone = Or(contact.Phone, known.Phone),
+                Notify = known.Notify || known.Email.Length == 0,
+            }));
+        }
+
+        return [.. contacts, .. left.Where(kept => given.ElementAtOrDefault(before.IndexOf(kept)) is not { Email.Length: > 0 })];
+
+        static bool Same(string one, string other) => one.Length > 0 && one.Equals(other, StringComparison.OrdinalIgnoreCase);
+
+        static string Or(string cell, string old) => cell.Length > 0 ? cell : old;
     }
 
     [GeneratedRegex(@"^((grand |sub)?totals?|count)\b", RegexOptions.IgnoreCase)]
@@ -83,7 +103,4 @@ internal sealed partial class RosterLineReader(SchoolState school, DateOnly toda
 
     [GeneratedRegex(@"^\d[.,]\d+E\+\d+$", RegexOptions.IgnoreCase)]
     private static partial Regex Rounded();
-
-    [GeneratedRegex(@"(?<=^\d+)[.,]0{1,2}$")]
-    private static partial Regex NeedlessDecimals();
 }

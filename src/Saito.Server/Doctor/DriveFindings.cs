@@ -73,7 +73,7 @@ internal static class DriveFindings
         var (own, best, subject) = (drive.Figures.Sync.Median, quickest.Figures!.Sync.Median, drive.Role == DriveRole.Journal ? "Journal's place" : "Database log's place");
         var times = $"{Milliseconds(own)} ms for a sync on {drive.Volume.Mount}, and {Milliseconds(best)} ms on {quickest.Volume.Mount}";
         return IsSlower(own, best)
-            ? Finding.Warning(subject, $"It is on the slower drive: {times}.", $"Stop Saito, move {drive.Folder} to {quickest.Volume.Mount}, and point --data there. The archive can take the slow drive.")
+            ? Finding.Warning(subject, $"It is on the slower drive: {times}.", $"Stop Saito, move the whole data folder to {quickest.Volume.Mount}, and point --data there. The archive can take the slow drive.")
             : Finding.Sound(subject, $"No drive in use is much quicker: {times}.");
     }
 }

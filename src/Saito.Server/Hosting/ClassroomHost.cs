@@ -10,6 +10,7 @@ using Saito.Classroom.Mail;
 using Saito.Pipeline;
 using Saito.Pipeline.Writing;
 using Saito.Server.Access;
+using Saito.Server.Hub;
 using Saito.Storage;
 
 namespace Saito.Server.Hosting;
@@ -18,11 +19,13 @@ namespace Saito.Server.Hosting;
 internal sealed class ClassroomHost(
     Store store, School school, SchoolClock clock, LiveReadings live, LessonEdits lessons, CheckIns checkIns, ArrivalMail arrivals, Outbox outbox, AuditLog audit,
     LiveRules rules, Wearers wearers, AlertBoard board, Escalation escalation, Peers peers,
-    ReadingWriter writer, WelcomeLink welcome, Workers workers, IHostApplicationLifetime lifetime, TimeProvider time, ILogger<ClassroomHost> log) : IHostedService
+    ReadingWriter writer, HubLink hub, WelcomeLink welcome, Workers workers, IHostApplicationLifetime lifetime, TimeProvider time, ILogger<ClassroomHost> log) : IHostedService
 {
     private static readonly TimeSpan Period = TimeSpan.FromSeconds(1);
     private static readonly TimeSpan SlowPeriod = TimeSpan.FromSeconds(5);
+    private static readonly TimeSpan HubCatchUp = TimeSpan.FromMinutes(1);
 
+    private int _hasWelcomed;
     private long _scansRead = -1;
     private long _arrivalsWrittenAt;
 
@@ -46,13 +49,7 @@ internal sealed class ClassroomHost(
         Every(Period, "Reading the roster", _ => Refresh());
         Every(Period, "Recording arrivals", RecordArrivals);
         Every(SlowPeriod, "Sending mail", outbox.Send);
-        lifetime.ApplicationStarted.Register(() =>
-        {
-            if (school.State is { IsLoaded: true, Accounts.Count: 0 } && welcome.DemoAccount is null)
-            {
-                welcome.Announce();
-            }
-        });
+        lifetime.ApplicationStarted.Register(Welcome);
         return Task.CompletedTask;
     }
 
@@ -67,6 +64,7 @@ internal sealed class ClassroomHost(
         }
 
         school.Refresh();
+        Welcome();
         if (!store.IsEmbedded)
         {
             peers.Meet(wearers.HeardLessons);
@@ -75,6 +73,15 @@ internal sealed class ClassroomHost(
         lessons.EndForgotten();
         escalation.Mail();
         Save();
+    }
+
+    /// <summary>Once the server listens and the database has answered, whichever comes last.</summary>
+    private void Welcome()
+    {
+        if (lifetime.ApplicationStarted.IsCancellationRequested && school.State is { IsLoaded: true, Accounts.Count: 0 } && welcome.DemoAccount is null && Interlocked.Exchange(ref _hasWelcomed, 1) == 0)
+        {
+            welcome.Announce();
+        }
     }
 
     private void Leave()
@@ -101,7 +108,7 @@ internal sealed class ClassroomHost(
         if (scans == _scansRead || writer.CatchUpAsync(SlowPeriod, stop).GetAwaiter().GetResult())
         {
             checkIns.ReadScans(scans, othersStore: peers.Count > 0);
-            arrivals.Write();
+            arrivals.Write(scansMayWait: hub.Status is var link && (link.State == HubState.Connecting || (link.State == HubState.Connected && time.GetUtcNow() - link.Since < HubCatchUp)));
             (_scansRead, _arrivalsWrittenAt) = (scans, time.GetTimestamp());
         }
     }

@@ -78,6 +78,7 @@ public sealed class DemoTests
     {
         await page.Locator(".tile[data-severity=Urgent]").GetByText("Fast heart rate").WaitForAsync();
         await page.InspectAsync("alert");
+        await other.AddInitScriptAsync("Object.defineProperty(document, 'hidden', { value: true })");
         await other.GotoAsync("/admin");
         await other.PressAsync("Acknowledge");
         await page.Locator("#health-alerts li", new() { HasText = "Fast heart rate" }).GetByRole(AriaRole.Button).WaitForAsync(new() { State = WaitForSelectorState.Hidden });

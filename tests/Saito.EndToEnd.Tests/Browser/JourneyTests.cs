@@ -128,9 +128,10 @@ public sealed class JourneyTests
         await teacher.EnterAsync("Note", "Calm <today>");
         await teacher.PressAsync("Add note");
         await Assertions.Expect(teacher.GetByLabel("Note")).ToHaveValueAsync("", new() { Timeout = 60_000 });
-        await teacher.FollowAsync("Projector");
-        await teacher.Locator("video[src$='.webm']").WaitForAsync();
-        Assert.Equal(3, (await (await teacher.APIRequest.GetAsync((await teacher.Locator("video").GetAttributeAsync("src"))!)).BodyAsync()).Length);
+        var projector = await teacher.RunAndWaitForPopupAsync(() => teacher.FollowAsync("Projector"));
+        await projector.Locator("video[src$='.webm']").WaitForAsync();
+        Assert.Equal(3, (await (await teacher.APIRequest.GetAsync((await projector.Locator("video").GetAttributeAsync("src"))!)).BodyAsync()).Length);
+        await projector.CloseAsync();
 
         // A swap in mid-class: the tile follows the new band, and shows nothing of its last wearer.
         foreach (var (band, name, rate) in new[] { (first, "band-1", 81), (second, "band-2", 95) })

@@ -46,6 +46,22 @@ public sealed class SessionTests(SharedServer server) : IClassFixture<SharedServ
     }
 
     [Fact]
+    public async Task WhatAClientSentBeforeItHungUpAndCameBackStillCounts()
+    {
+        var device = await server.NewDeviceAsync();
+        for (var visit = 0; visit < 50; visit++)
+        {
+            using var peer = Peer.Connect(Port, device, adjust: connect => SetWill(connect, device, "-1"));
+            peer.Send(Peer.Message($"saito/{device.Name}/hr", "1"));
+            peer.Send(Peer.Message($"saito/{device.Name}/hr", "2", qos: 0), new MqttDisconnectPacket());
+        }
+
+        using var last = Peer.Connect(Port, device);
+
+        Assert.Equal(Enumerable.Range(0, 100).Select(number => 1.0 + (number % 2)), await server.ValuesAsync(device));
+    }
+
+    [Fact]
     public async Task AWillCannotSpeakForAnotherDevice()
     {
         var (device, victim) = (await server.NewDeviceAsync(), await server.NewDeviceAsync());

@@ -7,6 +7,7 @@ using Microsoft.Extensions.DependencyInjection;
 using Saito.Classroom.Access;
 using Saito.Classroom.Alerting;
 using Saito.Classroom.Alerts;
+using Saito.Classroom.Live;
 using Saito.Classroom.Reports;
 using Saito.Storage;
 using Saito.Storage.School;
@@ -54,6 +55,39 @@ public sealed class AlertBoardTests
                 school.Send("band", $$"""{"bp_sys":{{(second % 2 == 0 ? 190 : 105) + (second % 3)}}}""");
             }
         }
+    }
+
+    [Fact]
+    public void AnAnswerToAWarningThatFollowsAnUrgentAlertDoesNotCoverTheNextUrgentOne()
+    {
+        using var school = Wearing();
+        Array.ForEach([190, 110, 150], Measure);
+        Array.ForEach(school.Board.Shown, row => school.Board.Answer(row.Id, "teacher"));
+        school.Board.Save();
+
+        Measure(200);
+        school.Board.Save();
+        school.Board.Answer(Assert.Single(school.Board.Shown, row => AlertBoard.Calls(row) && row.Why.Contains("200", StringComparison.Ordinal)).Id, "teacher");
+
+        Measure(50);
+        Assert.Contains("is 50", Assert.Single(school.Board.Shown, AlertBoard.Calls).Why, StringComparison.Ordinal);
+
+        void Measure(int pressure)
+        {
+            school.Pass(0.2);
+            school.Send("band", $$"""{"bp_sys":{{pressure}}}""");
+        }
+    }
+
+    [Fact]
+    public void AClockThatRunsAheadNeitherPutsOffAnAlertNorKeepsATileFresh()
+    {
+        using var school = Wearing();
+        school.Send("band", $$"""{"ts":{{Rig.Now + (9 * UnixTime.Minute)}},"hz":1,"hr":[200,201,200,201,200,201,200,202]}""");
+        school.Pass(1);
+
+        var tile = Tile.Of(school.School.State.People[11], school.School.State, school.Live, school.Clock.Now);
+        Assert.Equal((Rig.Now, TileState.Stale, 202), (Assert.Single(school.Board.Shown).FromTime, tile.State, tile.Hr!.Value));
     }
 
     [Fact]

@@ -47,6 +47,17 @@ public sealed class ArrivalMailTests : IDisposable
     }
 
     [Fact]
+    public void AHubThatIsDownPutsOffTheLetterOfAbsenceButDoesNotStopIt()
+    {
+        using var school = new SchoolRig();
+        _mailbox.Start(_stop.Token);
+        school.School.Tables.Write(new Changes().Add(new Letter { CreatedAt = school.Clock.Now, Recipient = "Nurse <nurse@example.org>", Subject = "Urgent", Body = "" }));
+
+        Assert.Contains("nurse@example.org", Assert.Single(MailAfter(school, minutes: 70, hubIsDown: true)), StringComparison.Ordinal);
+        Assert.Equal(2, MailAfter(school, minutes: 8, hubIsDown: true).Count);
+    }
+
+    [Fact]
     public void AHolidaySendsNothingAndNorDoesATapThatIsUndone()
     {
         using var school = new SchoolRig();
@@ -106,12 +117,12 @@ public sealed class ArrivalMailTests : IDisposable
         new(school.School, school.Clock, new MailOptions { Host = "127.0.0.1", Port = _mailbox.Port, Security = SecureSocketOptions.None, From = "School <office@example.org>" });
 
     /// <summary>Runs the chores with new objects, as after a restart, and returns what the mail server took.</summary>
-    private List<string> MailAfter(SchoolRig school, double minutes)
+    private List<string> MailAfter(SchoolRig school, double minutes, bool hubIsDown = false)
     {
         school.Pass(minutes);
         school.Rig.Settle();
         school.CheckIns.ReadScans(school.CheckIns.Scans);
-        new ArrivalMail(school.School, school.Clock, school.CheckIns).Write();
+        new ArrivalMail(school.School, school.Clock, school.CheckIns).Write(hubIsDown);
         Outbox(school).Send(CancellationToken.None);
         List<string> taken = [.. _mailbox.Taken];
         _mailbox.Taken.Clear();

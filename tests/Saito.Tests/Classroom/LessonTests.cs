@@ -39,8 +39,52 @@ public sealed class LessonTests
 
         var wrong = school.Assignments.OfStudent(11, TimeRange.All)[0];
         Assert.Throws<SchoolException>(() => school.Assignments.Correct(wrong with { FromTime = Rig.Now }));
+        school.School.Tables.Write(new Changes().Add(new AlertRow { Device = "band", StudentId = 11, Kind = "", Severity = "", Why = "", Since = wrong.FromTime, FromTime = wrong.FromTime }));
         school.Assignments.Correct(wrong with { StudentId = 12 });
+        Assert.Equal(12, Assert.Single(school.School.Tables.All<AlertRow>()).StudentId);
         Assert.Equal(("71", "73"), (Rates(school, 11), Rates(school, 12)));
+    }
+
+    [Fact]
+    public void ALessonGetsItsDevicesBackFromAnIdleClassAndFromARunningOneWhenAsked()
+    {
+        using var school = new SchoolRig();
+        foreach (var classId in new[] { 1, 2 })
+        {
+            school.Lessons.Start(classId);
+            school.Assignments.Give("band", classId, (10 * classId) + 1);
+            school.Pass(1);
+            school.Lessons.End(classId);
+            school.Pass(1);
+        }
+
+        school.Assignments.Give("band", 2, 22);
+        school.Pass(1);
+        school.Lessons.Start(1);
+        Assert.Equal(11, Wearer());
+
+        school.Pass(1);
+        school.Lessons.Start(2);
+        Assert.Equal((11, "band"), (Wearer(), Assert.Single(school.Lessons.HeldElsewhere(2))));
+        school.Lessons.TakeOver(2);
+        Assert.Equal((21, 0), (Wearer(), school.Lessons.HeldElsewhere(2).Count));
+
+        long Wearer() => Assert.Single(school.School.Tables.All<Assignment>(), span => span.IsOpen).StudentId;
+    }
+
+    [Theory]
+    [InlineData("""{"hr":1,"skin_temp":1,"battery":1}""", "new")]
+    [InlineData("""{"hr":1,"bp_sys":1}""", "band new")]
+    [InlineData("""{"hr":1,"spo2":1}""", "band new")]
+    public void OnlyALikeDeviceTakesBackABand(string payload, string worn)
+    {
+        using var school = new SchoolRig();
+        school.Send("band", """{"hr":1,"skin_temp":1}""");
+        school.Send("new", payload);
+
+        Array.ForEach(["band", "new"], device => school.Assignments.Give(device, 1, 11));
+
+        Assert.Equal(worn, string.Join(' ', school.School.State.AssignmentsOf(11).Select(span => span.Device).Order()));
     }
 
     [Fact]
@@ -67,6 +111,7 @@ public sealed class LessonTests
     [InlineData("a", """{"hr":1,"battery":1}""", DeviceRole.Band)]
     [InlineData("a", """{"head_x":1,"acc_x":1}""", DeviceRole.Garment)]
     [InlineData("a", """{"grid":[[1]]}""", DeviceRole.Mat)]
+    [InlineData("a", """{"load_fl":1}""", DeviceRole.Mat)]
     [InlineData("Seat 4", """{"cop_x":1}""", DeviceRole.Seat)]
     [InlineData("a", """{"checkin":"AB12"}""", DeviceRole.Reader)]
     [InlineData("a", """{"humidity":40}""", DeviceRole.Unknown)]

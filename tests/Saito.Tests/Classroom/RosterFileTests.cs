@@ -68,6 +68,22 @@ public sealed class RosterFileTests : IDisposable
         }
     }
 
+    [Theory]
+    [InlineData("Name,Phone\nBen,555", "parent12@example.org 555 True|quiet@example.org  False")]
+    [InlineData("Name,Email,Email\nBen,new@example.org,", "new@example.org  True|quiet@example.org  False")]
+    [InlineData("Name,Email\nBen,quiet@example.org", "quiet@example.org  False")]
+    public void AContactGoesOnlyWhenAnotherAddressTakesItsPlace(string file, string contacts) =>
+        Assert.Equal(contacts, string.Join('|', Assert.Single(Read(Encoding.UTF8.GetBytes(file)).Lines).Contacts.Select(one => $"{one.Email} {one.Phone} {one.Notify}")));
+
+    [Fact]
+    public void NoCellIsDroppedAndNoTwoChildrenAreMadeOne()
+    {
+        var lines = Read("Name,Surname,DOB,Comments,Medical notes\nAl,Wu,,New,Epilepsy\nAl Ng,Ng,,,\nBen,,2015-01-01,,\nBen,,2016-01-01,,"u8.ToArray()).Lines;
+
+        Assert.Equal(["Al Wu New\nEpilepsy", "Al Ng ", "Ben "], lines[..3].Select(line => $"{line.Person!.Name} {line.Person.Notes}"));
+        Assert.Contains("row 4", lines[3].Problem, StringComparison.Ordinal);
+    }
+
     private static string Describe(RosterFile roster) => string.Join('|', roster.Lines.Select(line =>
         line.Problem ?? $"{line.Name} {DateOnly.FromDayNumber(line.Person!.BornDay!.Value):O} {string.Concat(line.Classes)} {string.Concat(line.Contacts.Select(contact => contact.Email))}"));
 

@@ -40,7 +40,7 @@ function itemOf(alert) {
   item.dataset.severity = alert.severity;
   one("a", item).setAttribute("href", alert.link);
   say(one("a", item), `${alert.who} ${headline(alert)}`);
-  say(one("span", item), `${alert.why} Since ${alert.since}.${alert.hasEnded ? " It has stopped." : ""}${alert.answeredBy ? ` Acknowledged by ${alert.answeredBy}.` : ""}`);
+  say(one("span", item), `${alert.why} Since ${alert.since}.${alert.hasEnded ? " It has stopped, or is no longer watched." : ""}${alert.answeredBy ? ` Acknowledged by ${alert.answeredBy}.` : ""}`);
   one("button", item).hidden = alert.answeredBy !== null || alert.severity === "Technical";
   one("button", item).onclick = () => fetch(`/api/alerts/${alert.id}/acknowledge`, { method: "POST", headers: { RequestVerificationToken: panel.dataset.token ?? "" } })
     .then((response) => response.status === 400 && location.reload(), () => showLost(true));
@@ -71,4 +71,4 @@ for (const touch of ["click", "keydown"]) addEventListener(touch, () => (audio ?
 setInterval(chime, 5000);
 
 // The class page gets its alerts with its tiles, as a browser has few connections to spare.
-if (!document.querySelector("#tiles")) follow("/api/alerts/live", (/** @type {Picture} */ picture) => showAlerts(picture.alerts), { whileVisible: true });
+if (!document.querySelector("#tiles")) follow("/api/alerts/live", (/** @type {Picture} */ picture) => showAlerts(picture.alerts), { sparing: true });

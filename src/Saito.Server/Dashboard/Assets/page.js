@@ -8,16 +8,20 @@ let touching = false;
  * Fetches this page again, or sends a form, and swaps in the parts marked data-part. Focus and half-typed text stay.
  * @param {string} url
  * @param {RequestInit} request
+ * @returns {Promise<boolean>} Whether the server took it without complaint.
  */
 export async function refresh(url = location.pathname + location.search, request = {}) {
   const turn = ++newest;
   const response = await fetch(url, { ...request, headers: { Accept: "text/html" }, signal: AbortSignal.timeout(30_000) });
-  if (new URL(response.url).pathname === "/signin") return location.reload();
+  if (new URL(response.url).pathname === "/signin") {
+    location.reload();
+    return false;
+  }
   const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
   const problem = response.ok ? fresh.querySelector(".alert-danger") : fresh.querySelector("h1");
   if (problem && request.method) alert(problem.textContent);
   if (!response.ok) throw new Error(problem?.textContent ?? response.statusText);
-  if (turn !== newest) return;
+  if (turn !== newest) return !problem;
 
   for (const part of document.querySelectorAll("[data-part]")) {
     const replacement = fresh.getElementById(part.id);
@@ -31,6 +35,7 @@ export async function refresh(url = location.pathname + location.search, request
     part.replaceWith(replacement);
     /** @type {HTMLElement | null} */ (focused?.isConnected ? focused : replacement.querySelector(same))?.focus({ preventScroll: true });
   }
+  return !problem;
 }
 
 /**
@@ -46,8 +51,8 @@ document.addEventListener("submit", (event) => {
   } else if (form.hasAttribute("data-in-place")) {
     event.preventDefault();
     const body = new FormData(form, event.submitter);
-    refresh(form.action, { method: "POST", body }).then(() => {
-      for (const input of document.querySelectorAll("input")) if (input.type === "text" && body.has(input.name)) input.value = "";
+    refresh(form.action, { method: "POST", body }).then((isTaken) => {
+      for (const input of document.querySelectorAll("input")) if (isTaken && input.type === "text" && body.has(input.name)) input.value = "";
     }, () => showLost(true));
   }
 });

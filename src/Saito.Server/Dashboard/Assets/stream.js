@@ -12,13 +12,14 @@ import { showLost } from "./dom.js";
 
 // The server sends something every second.
 const silenceMilliseconds = 3500;
+const pauseMilliseconds = 1000;
 
 /**
  * Follows a live stream for good. A connection that dies silently looks open, so silence is what counts as loss.
  * @template T
  * @param {string} url
  * @param {(picture: T) => void} show
- * @param {{ whileVisible?: boolean }} options Lets a tab in the background give up its connection.
+ * @param {{ sparing?: boolean }} options Makes a tab in the background ask now and then, rather than keep one of the browser's few connections.
  */
 export function follow(url, show, options = {}) {
   const source = new EventSource(url);
@@ -35,12 +36,12 @@ export function follow(url, show, options = {}) {
   let watchdog = setTimeout(reconnect, silenceMilliseconds);
   source.onmessage = (message) => {
     clearTimeout(watchdog);
-    if (options.whileVisible && document.hidden) {
+    if (options.sparing && document.hidden) {
       source.close();
-      return document.addEventListener("visibilitychange", () => follow(url, show, options), { once: true });
+      setTimeout(() => follow(url, show, options), pauseMilliseconds);
+    } else {
+      watchdog = setTimeout(reconnect, silenceMilliseconds);
     }
-
-    watchdog = setTimeout(reconnect, silenceMilliseconds);
     showLost(false);
     show(JSON.parse(message.data));
   };

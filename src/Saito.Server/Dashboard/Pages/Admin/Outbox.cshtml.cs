@@ -12,5 +12,9 @@ internal sealed class OutboxModel(Outbox outbox) : SaitoPage
 
     public Task<IActionResult> OnPostAsync(long letter) => ChangeAsync(() => outbox.SendAgain(letter), "Sent a letter again");
 
-    protected override async Task LoadAsync() => Letters = await QueryAsync(() => outbox.Newest(200));
+    protected override async Task LoadAsync()
+    {
+        Letters = await QueryAsync(() => outbox.Newest(200));
+        Audit.Look(Viewer, "Viewed the outbox", Letters.Select(letter => letter.PersonId));
+    }
 }

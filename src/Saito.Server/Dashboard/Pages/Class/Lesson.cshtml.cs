@@ -40,11 +40,10 @@ internal sealed class LessonModel(LessonEdits lessons, AssignmentEdits assignmen
             return (assignments.During(lesson.Range).FindAll(span => span.ClassId == Class.Id), board.During(lesson.Range));
         });
 
-        // Also those who have left the class since, if the viewer may still see them. An alert follows a corrected assignment.
+        // Also those who have left the class since, if the viewer may still see them.
         var students = Students.Union(worn.Select(span => Viewer.Person(State, span.StudentId)).OfType<Person>()).ToList();
-        long WearerOf(AlertRow alert) => worn.Find(span => span.Device == alert.Device && span.FromTime <= alert.FromTime && alert.FromTime < span.ToTime)?.StudentId ?? 0;
         Audit.Look(Viewer, $"{verb} the report of {Clock.DayAndTime(lesson.FromTime)}", students.Select(student => student.Id));
-        Reports = await Task.WhenAll(students.Select(student => QueryAsync(() => (student, reports.Of(student.Id, lesson), alerts.FindAll(alert => WearerOf(alert) == student.Id)))));
+        Reports = await Task.WhenAll(students.Select(student => QueryAsync(() => (student, reports.Of(student.Id, lesson), alerts.FindAll(alert => alert.StudentId == student.Id)))));
         return true;
     }
 }

@@ -27,7 +27,11 @@ internal sealed class DevicesModel(AssignmentEdits assignments) : StudentPage
         return await ChangeAsync(studentId == 0 ? () => assignments.Remove(old) : () => assignments.Correct(corrected), $"Corrected who had {old.Device} on {Clock.DayAndTime(old.FromTime)}", new[] { Student.Id, studentId }.Distinct());
     }
 
-    protected override async Task LoadAsync() => Spans = [.. (await OwnAsync()).Skip(Skip).Take(PageSize)];
+    protected override async Task LoadAsync()
+    {
+        Audit.Look(Viewer, "Viewed their devices", Student.Id);
+        Spans = [.. (await OwnAsync()).Skip(Skip).Take(PageSize)];
+    }
 
-    private Task<List<Assignment>> OwnAsync() => QueryAsync(() => assignments.OfStudent(Student.Id, TimeRange.All).FindAll(span => Viewer.Class(State, span.ClassId) is not null));
+    private Task<List<Assignment>> OwnAsync() => QueryAsync(() => assignments.OfStudent(Student.Id, TimeRange.All).FindAll(span => Viewer.SeesAll || Viewer.Class(State, span.ClassId) is not null));
 }
