@@ -30,4 +30,7 @@ public sealed record StoreOptions
 
     /// <summary>The folder, on SQL Server's host, for the archive table's filegroup.</summary>
     public string? SqlArchivePath { get; init; }
+
+    /// <summary>Whether the database is dropped after a measurement, and so may be made where each one is billed.</summary>
+    internal bool IsScratch { get; init; }
 }

@@ -22,7 +22,7 @@ public sealed class ScratchStore : IDisposable
             _target.InitialCatalog = $"{_target.InitialCatalog}_bench_{RandomNumberGenerator.GetHexString(8, lowercase: true)}";
         }
 
-        Store = new Store(options with { SqlServer = _target?.ConnectionString, Key = key == StudyKey.Natural ? KeyKind.Natural : KeyKind.Guid });
+        Store = new Store(options with { SqlServer = _target?.ConnectionString, Key = key == StudyKey.Natural ? KeyKind.Natural : KeyKind.Guid, IsScratch = true });
         try
         {
             Store.Prepare();

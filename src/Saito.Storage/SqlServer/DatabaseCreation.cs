@@ -100,7 +100,7 @@ internal static class DatabaseCreation
         }
 
         var traits = ServerTraits.Of(master);
-        if (traits.BillsEachDatabase)
+        if (traits.BillsEachDatabase && !options.IsScratch)
         {
             throw new StoreException(StoreFault.Setup, $"There is no database {target.InitialCatalog}. Azure charges for each one, so Saito makes none there. Create it with the tier that you want.");
         }
