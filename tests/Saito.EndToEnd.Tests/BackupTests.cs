@@ -95,11 +95,11 @@ public sealed class BackupTests : IDisposable
         File.WriteAllBytes(_folder["cut.zip"], File.ReadAllBytes(_folder["school.zip"])[..^1]);
 
         await RefusesAsync("a name that no file has", "backup", _folder["school.zip"], "--data", _folder["data"]);
-        await RefusesAsync("The archive is not at", "backup", _folder["other.zip"], "--data", _folder["data"], "--archive", _folder["unmounted"]);
+        await RefusesAsync("The archive is not at", "backup", _folder["partial.zip"], "--data", _folder["data"], "--archive", _folder["unmounted"]);
         await RefusesAsync("overwrites nothing", "restore", _folder["school.zip"], "--data", _folder["data"]);
         await RefusesAsync("cut short", "restore", _folder["cut.zip"], "--data", _folder["new"]);
 
-        Assert.Equal(["cut.zip", "data", "school.zip"], Directory.GetFileSystemEntries(_folder.Path).Select(Path.GetFileName).Order());
+        Assert.Equal(["cut.zip", "data", "partial.zip", "school.zip"], Directory.GetFileSystemEntries(_folder.Path).Select(Path.GetFileName).Order());
 
         static async Task RefusesAsync(string why, params string[] arguments)
         {

@@ -34,16 +34,24 @@ public static class Residue
 
     private static byte[] Read(string path)
     {
-        // A server locks this file of two numbers, and its probes of the drive come and go.
+        // A server locks this file of two numbers, and its probes of the drive.
         if (Path.GetFileName(path) is "checkpoint" or ['p', 'r', 'o', 'b', 'e', '-', ..])
         {
             return [];
         }
 
-        using var file = new FileStream(path, FileMode.Open, FileAccess.Read, FileShare.ReadWrite | FileShare.Delete);
-        using var content = path.EndsWith(".gz", StringComparison.Ordinal) ? new GZipStream(file, CompressionMode.Decompress) : (Stream)file;
-        using var bytes = new MemoryStream();
-        content.CopyTo(bytes);
-        return bytes.ToArray();
+        try
+        {
+            using var file = new FileStream(path, FileMode.Open, FileAccess.Read, FileShare.ReadWrite | FileShare.Delete);
+            using var content = path.EndsWith(".gz", StringComparison.Ordinal) ? new GZipStream(file, CompressionMode.Decompress) : (Stream)file;
+            using var bytes = new MemoryStream();
+            content.CopyTo(bytes);
+            return bytes.ToArray();
+        }
+        catch (FileNotFoundException)
+        {
+            // A running server has deleted it since it was listed.
+            return [];
+        }
     }
 }

@@ -101,6 +101,6 @@ internal sealed partial record Column(string Heading, string Name, string UnitTe
     [GeneratedRegex(@"(?:utc|gmt)(?:\s*([-+−])\s*(1[0-3]|0?[0-9])(?::?([0-5][0-9]))?)?", RegexOptions.IgnoreCase)]
     private static partial Regex Offset();
 
-    [GeneratedRegex(@"^(.*?)\s*[\[(]([^\[(]*)[\])]$")]
+    [GeneratedRegex(@"^(.*?)\s*[\[(（]([^\[(（]*)[\])）]$")]
     private static partial Regex Bracketed();
 }

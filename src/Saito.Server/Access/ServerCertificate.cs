@@ -23,6 +23,11 @@ internal sealed record ServerCertificate(X509Certificate2 Certificate, X509Certi
 
     public static ServerCertificate For(Settings settings)
     {
+        if (OperatingSystem.IsLinux() && Environment.GetFolderPath(Environment.SpecialFolder.UserProfile, Environment.SpecialFolderOption.DoNotVerify) is "")
+        {
+            throw new UserException("TLS needs a home folder, where .NET looks for certificates. Set HOME.");
+        }
+
         try
         {
             return settings.Certificate is { } path ? Load(path, settings.CertificateKey, settings.CertificatePassword) : Issue(settings);

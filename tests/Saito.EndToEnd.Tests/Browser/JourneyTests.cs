@@ -136,7 +136,7 @@ public sealed class JourneyTests
         // A swap in mid-class: the tile follows the new band, and shows nothing of its last wearer.
         foreach (var (band, name, rate) in new[] { (first, "band-1", 81), (second, "band-2", 95) })
         {
-            band.Publish($"saito/{name}", """{"hr":150,"battery":9}""");
+            band.Publish($"saito/{name}", """{"hr":150,"skin_temp":34,"bp_sys":115,"battery":9}""");
             await teacher.GotoAsync("/");
             await teacher.FollowAsync("Devices");
             await teacher.SeeAsync("Battery low");

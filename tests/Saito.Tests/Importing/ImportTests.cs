@@ -39,7 +39,7 @@ public sealed class ImportTests : IDisposable
         "Date\tTime\tHR [bpm]\tskin_temp_f\n9/21/26\t7:13:00 AM\t81\t91.85\n9/21/26\t7:13:10 AM\t82\t95\n",
         "\"timestamp\",\"bpm\",\"skin_temp\",\n\"21-Sep-2026 07:13:00\",\"81\",\"33,25\",\n\"Sep 21, 2026 07:13:10\", 82 , 35 ,",
         "time,hr,skin_temp\ns,bpm,[°F]\n1789999980,81,91.85\n1789999990,82,95",
-        "Time (UTC-8),hr,skin_temp\n2026-09-21 06:13:00,81,33.25\n2026-09-21 06:13:10,82,35",
+        "Time (UTC-8),hr,Skin temp （°C）\n2026-09-21 06:13:00,81,33.25\n2026-09-21 06:13:10,82,35",
         "Time [GMT+05:30],hr,skin_temp\n2026-09-21 19:43:00,81,33.25\n2026-09-21 19:43:10,82,35",
         "ts,hr,skin_temp\r1789999980000,81,33.25\r1789999990,82,35\r",
         "time,device,channel,value,unit\n1789999980,band,heartRate,81,\n1789999980,band,skin,33.25,C\n1789999990,,hr,82,bpm\n1789999990,band,skin,95,F\n",
