@@ -23,6 +23,7 @@ public sealed class JournalWriter : IDisposable
     private readonly Task _thread;
     private readonly ManualResetEventSlim _hasRecords = new(false, spinCount: 0);
     private readonly ManualResetEventSlim _advanced = new(false, spinCount: 0);
+    private readonly SemaphoreSlim _queue = new(1);
     private readonly Lock _gate = new();
 
     // Guarded by _gate.
@@ -109,6 +110,21 @@ public sealed class JournalWriter : IDisposable
         while (!HasRoomFor(sender))
         {
             await (IsGroupFull ? _newest.WaitAsync(cancel) : Task.Delay(RoomPollPeriod, cancel));
+        }
+    }
+
+    /// <summary>Waits, in order of arrival, while a working disk is the bottleneck. It promises no room, as the longer waits are left to <see cref="WaitForRoomAsync(object?, CancellationToken)"/>.</summary>
+    public async ValueTask QueueForSyncAsync(CancellationToken cancel)
+    {
+        if (IsGroupFull || _queue.CurrentCount == 0)
+        {
+            await _queue.WaitAsync(cancel);
+            while (IsGroupFull && Problem is null && !cancel.IsCancellationRequested)
+            {
+                await Synced.WaitAsync(RoomPollPeriod, cancel).ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
+            }
+
+            _queue.Release();
         }
     }
 

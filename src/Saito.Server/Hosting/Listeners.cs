@@ -2,6 +2,7 @@ using System.Net;
 using Microsoft.AspNetCore.Connections;
 using Microsoft.AspNetCore.Server.Kestrel.Core;
 using Saito.Pipeline;
+using Saito.Pipeline.Journal;
 using Saito.Server.Access;
 using Saito.Server.Mqtt;
 
@@ -96,8 +97,8 @@ internal static class ListenerServices
     {
         var backlog = Math.Min(settings.MaxConnections + 512, 16_384);
         builder.Services.AddSingleton<Listeners>().AddHostedService(provider => provider.GetRequiredService<Listeners>());
-        builder.WebHost.UseKestrel().UseSockets(sockets => (sockets.MaxReadBufferSize, sockets.Backlog) = (MqttConnection.BufferBytes, backlog));
-        builder.Services.AddSingleton<IConnectionListenerFactory>(new PullTransport(backlog));
+        builder.WebHost.UseKestrelCore().UseKestrelHttpsConfiguration().UseSockets(sockets => (sockets.MaxReadBufferSize, sockets.Backlog) = (MqttConnection.BufferBytes, backlog));
+        builder.Services.AddSingleton<IConnectionListenerFactory>(provider => new PullTransport(backlog, provider.GetRequiredService<JournalWriter>()));
         builder.Services.AddOptions<KestrelServerOptions>().Configure<Listeners>((kestrel, listeners) => listeners.Configure(kestrel));
     }
 }

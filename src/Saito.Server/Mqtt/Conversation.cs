@@ -38,8 +38,8 @@ internal sealed class Conversation(Session session, PacketCodec codec, IBufferWr
                 break;
             case MqttSubscribePacket subscribe:
                 // No device may read anything.
-                var refusal = codec.IsVersion5 ? MqttSubscribeReasonCode.NotAuthorized : MqttSubscribeReasonCode.UnspecifiedError;
-                codec.Write(new MqttSubAckPacket { PacketIdentifier = subscribe.PacketIdentifier, ReasonCodes = subscribe.TopicFilters.ConvertAll(_ => refusal) }, answers);
+                var refusals = subscribe.TopicFilters.ConvertAll(_ => codec.IsVersion5 ? MqttSubscribeReasonCode.NotAuthorized : MqttSubscribeReasonCode.UnspecifiedError);
+                codec.Write(new MqttSubAckPacket { PacketIdentifier = subscribe.PacketIdentifier, ReasonCodes = refusals }, answers);
                 break;
             case MqttUnsubscribePacket unsubscribe:
                 var reasons = unsubscribe.TopicFilters.ConvertAll(_ => MqttUnsubscribeReasonCode.NoSubscriptionExisted);

@@ -3,6 +3,7 @@ using System.Net;
 using System.Net.Sockets;
 using Microsoft.AspNetCore.Connections;
 using Microsoft.AspNetCore.Server.Kestrel.Transport.Sockets;
+using Saito.Pipeline.Journal;
 
 namespace Saito.Server.Mqtt;
 
@@ -10,7 +11,7 @@ namespace Saito.Server.Mqtt;
 /// Kestrel's sockets for the MQTT ports, read only when the connection asks. The stock transport reads ahead into a pipe, which
 /// costs a buffer for each waiting connection and two hand-overs for each message. Here, what waits does so in the sender.
 /// </summary>
-internal sealed class PullTransport(int backlog) : IConnectionListenerFactory, IConnectionListenerFactorySelector
+internal sealed class PullTransport(int backlog, JournalWriter journal) : IConnectionListenerFactory, IConnectionListenerFactorySelector
 {
     /// <summary>An address that this transport serves.</summary>
     public sealed class Port(IPAddress address, int port) : IPEndPoint(address, port);
@@ -23,7 +24,7 @@ internal sealed class PullTransport(int backlog) : IConnectionListenerFactory, I
         {
             var socket = SocketTransportOptions.CreateDefaultBoundListenSocket(endpoint);
             socket.Listen(backlog);
-            return new(new Listener(socket));
+            return new(new Listener(socket, journal));
         }
         catch (SocketException error) when (error.SocketErrorCode == SocketError.AddressAlreadyInUse)
         {
@@ -31,7 +32,7 @@ internal sealed class PullTransport(int backlog) : IConnectionListenerFactory, I
         }
     }
 
-    private sealed class Listener(Socket socket) : IConnectionListener
+    private sealed class Listener(Socket socket, JournalWriter journal) : IConnectionListener
     {
         private static readonly TimeSpan RetryPause = TimeSpan.FromMilliseconds(10);
 
@@ -43,7 +44,7 @@ internal sealed class PullTransport(int backlog) : IConnectionListenerFactory, I
             {
                 try
                 {
-                    return new Connection(await socket.AcceptAsync(cancellationToken));
+                    return new Connection(new PacedStream(await socket.AcceptAsync(cancellationToken), journal));
                 }
                 catch (Exception error) when (error is ObjectDisposedException or SocketException { SocketErrorCode: SocketError.OperationAborted })
                 {
@@ -66,6 +67,20 @@ internal sealed class PullTransport(int backlog) : IConnectionListenerFactory, I
         }
     }
 
+    /// <summary>A reader waits with an empty read before it takes a buffer. Held there, thousands of busy connections queue for the journal without one each.</summary>
+    private sealed class PacedStream(Socket socket, JournalWriter journal) : NetworkStream(socket, ownsSocket: true)
+    {
+        public override ValueTask<int> ReadAsync(Memory<byte> buffer, CancellationToken cancellationToken = default) =>
+            buffer.IsEmpty ? WaitForTurnAsync(cancellationToken) : base.ReadAsync(buffer, cancellationToken);
+
+        private async ValueTask<int> WaitForTurnAsync(CancellationToken cancel)
+        {
+            var none = await base.ReadAsync(Memory<byte>.Empty, cancel);
+            await journal.QueueForSyncAsync(cancel);
+            return none;
+        }
+    }
+
     private sealed class Connection : DefaultConnectionContext, IDuplexPipe
     {
         private static readonly StreamPipeReaderOptions Reading = new(bufferSize: MqttConnection.BufferBytes, leaveOpen: true, useZeroByteReads: true);
@@ -73,10 +88,10 @@ internal sealed class PullTransport(int backlog) : IConnectionListenerFactory, I
 
         private readonly NetworkStream _stream;
 
-        public Connection(Socket socket)
+        public Connection(NetworkStream stream)
         {
-            socket.NoDelay = true;
-            _stream = new NetworkStream(socket, ownsSocket: true);
+            _stream = stream;
+            _stream.Socket.NoDelay = true;
             (Input, Output, Transport) = (PipeReader.Create(_stream, Reading), PipeWriter.Create(_stream, Writing), this);
         }
 

@@ -15,7 +15,7 @@ public sealed class SeriesTable
 
     private const string AddSql = """
         INSERT INTO Series (DeviceId, ChannelId)
-        SELECT @Device, @Channel WHERE NOT EXISTS (SELECT 1 FROM Series WHERE DeviceId = @Device AND ChannelId = @Channel)
+        SELECT @device, c.Id FROM Channels c WHERE c.Id IN @channels AND NOT EXISTS (SELECT 1 FROM Series WHERE DeviceId = @device AND ChannelId = c.Id)
         """;
 
     private const string AllSql = """
@@ -43,7 +43,10 @@ public sealed class SeriesTable
                     Id(channels, names[i].Channel, ChannelIdSql, AddChannelSql));
             }
 
-            connection.Execute(AddSql, keys.Select(key => new { key.Device, key.Channel }), transaction);
+            foreach (var device in keys.GroupBy(key => key.Device, key => key.Channel))
+            {
+                connection.Execute(AddSql, new { device = device.Key, channels = device.ToArray() }, transaction);
+            }
 
             int Id(Dictionary<string, int> known, string name, string findSql, string addSql)
             {

@@ -26,7 +26,8 @@ public sealed partial class TransactSqlTests
         Assert.True(statements.Count > 25, $"Found only {statements.Count} statements.");
         Assert.All(statements, sql =>
         {
-            TSqlParser.CreateParser(version, true).Parse(new StringReader(sql), out var errors);
+            // Dapper writes a list out in brackets.
+            TSqlParser.CreateParser(version, true).Parse(new StringReader(Regex.Replace(sql, @"IN (@\w+)", "IN ($1)")), out var errors);
             Assert.True(errors.Count == 0, $"{errors.FirstOrDefault()?.Message}\n{sql}");
 
             // The 2014 grammar lets these through.
