@@ -24,8 +24,8 @@ public sealed class AlertBoard
     // The row of each episode that this server's rules have open.
     private readonly Dictionary<Guid, long> _open = [];
 
-    // The row that ended last, of each kind on each device.
-    private readonly Dictionary<(string Device, string Kind), long> _ended = [];
+    // The row that was last urgent for each cause.
+    private readonly Dictionary<(string Device, string Channel, AlertKind Kind, bool IsLow), long> _urgent = [];
     private AlertRow[] _shown = [];
     private bool _hasChanged;
 
@@ -218,22 +218,39 @@ public sealed class AlertBoard
             var known = _rows.GetValueOrDefault(_open.GetValueOrDefault(alert.Id));
             if (change != AlertChange.Ended)
             {
-                known ??= Returning(fresh);
+                var cause = (alert.Device, alert.Channel, alert.Kind, alert.Value < alert.Limit);
+                if (Returning(_rows.GetValueOrDefault(_urgent.GetValueOrDefault(cause)), fresh) is { } earlier)
+                {
+                    End(known, fresh.FromTime);
+                    known = earlier;
+                }
+
+                if (Calls(fresh))
+                {
+                    _urgent[cause] = (known ?? fresh).Id;
+                }
+
                 _open[alert.Id] = (known ?? fresh).Id;
                 Put(AlertCopies.Merge(known ?? fresh, fresh));
             }
-            else if (_open.Remove(alert.Id) && known is not null)
+            else if (_open.Remove(alert.Id))
             {
-                _ended[(known.Device, known.Kind)] = known.Id;
-                Put(known with { ToTime = Math.Min(alert.End ?? now, now) });
+                End(known, Math.Min(alert.End ?? now, now));
             }
         }
     }
 
     /// <summary>An unanswered urgent alert that is urgent again within a minute goes on. A flickering sensor would otherwise bury every other alert under its own.</summary>
-    private AlertRow? Returning(AlertRow fresh) =>
-        _rows.GetValueOrDefault(_ended.GetValueOrDefault((fresh.Device, fresh.Kind))) is { HasEnded: true } row
-        && Calls(row) && Calls(fresh) && Holds(row) && row.StudentId == fresh.StudentId && Math.Abs(fresh.FromTime - row.ToTime) <= UnixTime.Minute ? row with { ToTime = UnixTime.End } : null;
+    private AlertRow? Returning(AlertRow? row, AlertRow fresh) =>
+        row is { HasEnded: true } && Calls(row) && Calls(fresh) && Holds(row) && row.StudentId == fresh.StudentId && Math.Abs(fresh.FromTime - row.ToTime) <= UnixTime.Minute ? row with { ToTime = UnixTime.End } : null;
+
+    private void End(AlertRow? row, long time)
+    {
+        if (row is not null)
+        {
+            Put(row with { ToTime = time });
+        }
+    }
 
     private void Put(AlertRow row)
     {

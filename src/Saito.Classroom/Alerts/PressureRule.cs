@@ -1,3 +1,5 @@
+using Saito.Storage;
+
 namespace Saito.Classroom.Alerts;
 
 /// <summary>A cuff measures seldom, so one reading is enough. Its two pressures share an episode in each direction.</summary>
@@ -24,12 +26,16 @@ internal sealed class PressureRule(Subject subject) : Rule
     private sealed class Side(Episode episode, BoundShape shape)
     {
         private readonly (Bound Bound, bool IsCalm)[] _parts = [(new(episode, shape), true), (new(episode, shape), true)];
+        private long _calmFrom;
 
         public void Watch(in Step step, double warning, double urgent, bool isComplete)
         {
             ref var part = ref _parts[step.Sensor.Part];
             part.IsCalm = part.Bound.Check(step, warning, urgent);
-            episode.Settle(step.Time, _parts[0].IsCalm && _parts[1].IsCalm && isComplete, shape.CalmSeconds);
+
+            // A sensor that reports every beat would otherwise begin an episode with each stray value.
+            _calmFrom = part.IsCalm ? _calmFrom : step.Time + (10 * UnixTime.Second);
+            episode.Settle(step.Time, _parts[0].IsCalm && _parts[1].IsCalm && isComplete && step.Time >= _calmFrom, shape.CalmSeconds);
         }
     }
 }

@@ -37,8 +37,11 @@ public sealed class AlertBoardTests
         Assert.Equal([(11, "Tachycardia", "teacher")], restarted.During(TimeRange.All).Select(row => (row.StudentId, row.Kind, row.AnsweredBy)));
     }
 
-    [Fact]
-    public void AFlickeringCuffIsOneAlertUntilItIsAnswered()
+    [Theory]
+    [InlineData(190, 105)]
+    [InlineData(150, 190, 105)]
+    [InlineData(190, 105, 150, 105)]
+    public void AFlickeringCuffIsOneUrgentAlertUntilItIsAnswered(params int[] pressures)
     {
         using var school = Wearing();
         Flicker();
@@ -46,15 +49,30 @@ public sealed class AlertBoardTests
         Flicker();
 
         Assert.True(AlertBoard.Calls(Assert.Single(school.Board.Shown)));
-        Assert.Equal(2, school.Board.During(TimeRange.All).Count);
+        Assert.Equal(2, school.Board.During(TimeRange.All).Count(row => row.Severity == "Urgent"));
 
         void Flicker()
         {
-            for (var second = 0; second < 200; second++, school.Rig.Clock.Advance(TimeSpan.FromSeconds(1)))
+            foreach (var pressure in Enumerable.Repeat(pressures, 20).SelectMany(round => round))
             {
-                school.Send("band", $$"""{"bp_sys":{{(second % 2 == 0 ? 190 : 105) + (second % 3)}}}""");
+                school.Pass(0.2);
+                school.Send("band", $$"""{"bp_sys":{{pressure}}}""");
+                school.Board.Save();
             }
         }
+    }
+
+    [Fact]
+    public void APressureSensorThatSendsNoiseIsOneAlertInEachDirection()
+    {
+        using var school = Wearing();
+        var random = new Random(1);
+        for (var beat = 0; beat < 1_000; beat++, school.Rig.Clock.Advance(TimeSpan.FromMilliseconds(200)))
+        {
+            school.Send("band", $$"""{"bp_sys":{{random.Next(50, 200)}}}""");
+        }
+
+        Assert.Equal(["Urgent", "Urgent"], school.Board.During(TimeRange.All).Select(row => row.Severity));
     }
 
     [Fact]
