@@ -98,7 +98,7 @@ internal static class ListenerServices
         var backlog = Math.Min(settings.MaxConnections + 512, 16_384);
         builder.Services.AddSingleton<Listeners>().AddHostedService(provider => provider.GetRequiredService<Listeners>());
         builder.WebHost.UseKestrelCore().UseKestrelHttpsConfiguration().UseSockets(sockets => (sockets.MaxReadBufferSize, sockets.Backlog) = (MqttConnection.BufferBytes, backlog));
-        builder.Services.AddSingleton<IConnectionListenerFactory>(provider => new PullTransport(backlog, provider.GetRequiredService<JournalWriter>()));
+        builder.Services.AddSingleton<IConnectionListenerFactory>(provider => new PullTransport(backlog, provider.GetRequiredService<JournalWriter>));
         builder.Services.AddOptions<KestrelServerOptions>().Configure<Listeners>((kestrel, listeners) => listeners.Configure(kestrel));
     }
 }

@@ -11,7 +11,9 @@ namespace Saito.Server.Mqtt;
 /// Kestrel's sockets for the MQTT ports, read only when the connection asks. The stock transport reads ahead into a pipe, which
 /// costs a buffer for each waiting connection and two hand-overs for each message. Here, what waits does so in the sender.
 /// </summary>
-internal sealed class PullTransport(int backlog, JournalWriter journal) : IConnectionListenerFactory, IConnectionListenerFactorySelector
+/// <param name="backlog">How many connections may wait to be accepted.</param>
+/// <param name="journal">Asked for only on binding, so that a mistaken setting is reported before the journal is opened.</param>
+internal sealed class PullTransport(int backlog, Func<JournalWriter> journal) : IConnectionListenerFactory, IConnectionListenerFactorySelector
 {
     /// <summary>An address that this transport serves.</summary>
     public sealed class Port(IPAddress address, int port) : IPEndPoint(address, port);
@@ -24,7 +26,7 @@ internal sealed class PullTransport(int backlog, JournalWriter journal) : IConne
         {
             var socket = SocketTransportOptions.CreateDefaultBoundListenSocket(endpoint);
             socket.Listen(backlog);
-            return new(new Listener(socket, journal));
+            return new(new Listener(socket, journal()));
         }
         catch (SocketException error) when (error.SocketErrorCode == SocketError.AddressAlreadyInUse)
         {
