@@ -23,11 +23,7 @@ internal sealed record ServerCertificate(X509Certificate2 Certificate, X509Certi
 
     public static ServerCertificate For(Settings settings)
     {
-        if (OperatingSystem.IsLinux() && Environment.GetFolderPath(Environment.SpecialFolder.UserProfile, Environment.SpecialFolderOption.DoNotVerify) is "")
-        {
-            throw new UserException("TLS needs a home folder, where .NET looks for certificates. Set HOME.");
-        }
-
+        EnsureHome();
         try
         {
             return settings.Certificate is { } path ? Load(path, settings.CertificateKey, settings.CertificatePassword) : Issue(settings);
@@ -36,6 +32,22 @@ internal sealed record ServerCertificate(X509Certificate2 Certificate, X509Certi
         {
             throw new UserException("Cannot use the certificate. --certificate takes a .pfx file (its password is the setting CertificatePassword) " +
                 $"or a PEM file (with --certificate-key, if the key is apart). {error.Message}");
+        }
+    }
+
+    /// <summary>On Linux, .NET builds no chain without the user's own list of refused certificates.</summary>
+    private static void EnsureHome()
+    {
+        try
+        {
+            if (OperatingSystem.IsLinux())
+            {
+                new X509Store(StoreName.Disallowed, StoreLocation.CurrentUser, OpenFlags.ReadOnly).Dispose();
+            }
+        }
+        catch (InvalidOperationException)
+        {
+            throw new UserException("TLS needs a home folder, where .NET looks for certificates. Set HOME.");
         }
     }
 
