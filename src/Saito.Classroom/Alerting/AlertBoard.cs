@@ -219,19 +219,20 @@ public sealed class AlertBoard
             if (change != AlertChange.Ended)
             {
                 var cause = (alert.Device, alert.Channel, alert.Kind, alert.Value < alert.Limit);
-                if (Returning(_rows.GetValueOrDefault(_urgent.GetValueOrDefault(cause)), fresh) is { } earlier)
+                var earlier = Returning(_rows.GetValueOrDefault(_urgent.GetValueOrDefault(cause)), fresh);
+                if (earlier is not null)
                 {
                     End(known, fresh.FromTime);
-                    known = earlier;
                 }
 
+                var row = earlier ?? known ?? fresh;
                 if (Calls(fresh))
                 {
-                    _urgent[cause] = (known ?? fresh).Id;
+                    _urgent[cause] = row.Id;
                 }
 
-                _open[alert.Id] = (known ?? fresh).Id;
-                Put(AlertCopies.Merge(known ?? fresh, fresh));
+                _open[alert.Id] = row.Id;
+                Put(AlertCopies.Merge(row, fresh));
             }
             else if (_open.Remove(alert.Id))
             {

@@ -38,10 +38,10 @@ public sealed class AlertBoardTests
     }
 
     [Theory]
-    [InlineData(190, 105)]
-    [InlineData(150, 190, 105)]
-    [InlineData(190, 105, 150, 105)]
-    public void AFlickeringCuffIsOneUrgentAlertUntilItIsAnswered(params int[] pressures)
+    [InlineData(2, 190, 105)]
+    [InlineData(40, 150, 190, 105)]
+    [InlineData(42, 190, 105, 150, 105)]
+    public void AFlickeringCuffIsOneUrgentAlertUntilItIsAnswered(int recorded, params int[] pressures)
     {
         using var school = Wearing();
         Flicker();
@@ -49,6 +49,7 @@ public sealed class AlertBoardTests
         Flicker();
 
         Assert.True(AlertBoard.Calls(Assert.Single(school.Board.Shown)));
+        Assert.Equal(recorded, school.Board.During(TimeRange.All).Count);
         Assert.Equal(2, school.Board.During(TimeRange.All).Count(row => row.Severity == "Urgent"));
 
         void Flicker()
