@@ -33,17 +33,16 @@ internal sealed class ClassroomHost(
     {
         school.Changed += wearers.Tell;
 
+        // Before any reading, or a clock that is set back in the first second, as at boot, would go unnoticed.
+        Tick();
+
         // A database that is away has already been reported, and must not hold up the readings a second time.
         if (store.IsPrepared)
         {
             Refresh();
         }
 
-        Every(Period, "Watching for silence", _ =>
-        {
-            rules.Tick(clock.Now);
-            live.SampleRates(clock.Now);
-        });
+        Every(Period, "Watching for silence", _ => Tick());
         Every(SlowPeriod, "Following who has which device", _ => wearers.Tell());
         Every(SlowPeriod, "Calling the webhook", escalation.Post);
         Every(Period, "Reading the roster", _ => Refresh());
@@ -55,6 +54,12 @@ internal sealed class ClassroomHost(
 
     public Task StopAsync(CancellationToken cancellationToken) =>
         Task.WhenAny(Blocking.Run(Leave), Task.Delay(SlowPeriod, CancellationToken.None));
+
+    private void Tick()
+    {
+        rules.Tick(clock.Now);
+        live.SampleRates(clock.Now);
+    }
 
     private void Refresh()
     {
