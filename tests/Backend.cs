@@ -30,9 +30,16 @@ internal sealed class Backend : IDisposable
 
     public SqlServerDatabase? Database { get; }
 
-    public StoreOptions Options => new() { DataFolder = Folder.Path, SqlServer = Database?.ConnectionString, Key = Key };
+    public StoreOptions Options =>
+        new()
+        {
+            DataFolder = Folder.Path,
+            SqlServer = Database?.ConnectionString,
+            Key = Key,
+        };
 
-    public string[] Arguments => ["--key", Key.ToString(), .. Database is null ? [] : new[] { "--sql-server", Database.ConnectionString }];
+    public string[] Arguments =>
+        ["--key", Key.ToString(), .. Database is null ? [] : new[] { "--sql-server", Database.ConnectionString }];
 
     /// <summary>Runs a statement behind Saito's back.</summary>
     public object? Run(string sql)
@@ -42,13 +49,16 @@ internal sealed class Backend : IDisposable
             return SqlServerDatabase.Run(sql, Database.Name);
         }
 
-        using var connection = new Microsoft.Data.Sqlite.SqliteConnection($"Data Source={Folder["saito.db"]};Pooling=False");
+        using var connection = new Microsoft.Data.Sqlite.SqliteConnection(
+            $"Data Source={Folder["saito.db"]};Pooling=False"
+        );
         connection.Open();
         using var command = new Microsoft.Data.Sqlite.SqliteCommand(sql, connection);
         return command.ExecuteScalar();
     }
 
-    public long CountRows(string table) => Convert.ToInt64(Run($"SELECT COUNT(*) FROM {table}"), System.Globalization.CultureInfo.InvariantCulture);
+    public long CountRows(string table) =>
+        Convert.ToInt64(Run($"SELECT COUNT(*) FROM {table}"), System.Globalization.CultureInfo.InvariantCulture);
 
     public void Dispose()
     {

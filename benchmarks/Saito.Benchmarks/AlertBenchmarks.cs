@@ -30,14 +30,37 @@ public class AlertBenchmarks
     public void Setup()
     {
         var (varied, directory) = (new Varied(), new DeviceDirectory());
-        var channels = (Signals[0] switch { 'V' => "hr skin_temp spo2 bp_sys bp_dia", 'W' => "acc_x acc_y acc_z", _ => "grid" }).Split();
+        var channels = (
+            Signals[0] switch
+            {
+                'V' => "hr skin_temp spo2 bp_sys bp_dia",
+                'W' => "acc_x acc_y acc_z",
+                _ => "grid",
+            }
+        ).Split();
         for (var student = 0; student < Students; student++)
         {
-            _series.Add(Array.ConvertAll(channels, channel => directory.Get(new SeriesName($"band-{student}", channel))));
-            _rules.SetWearer(_series[^1][0].Device, $"{student}", new Wearer(Age: 10, LessonSince: _now, Phase: PhaseKind.Standing, Place: Signals == "Mat" ? Place.Mat : Place.None));
+            _series.Add(
+                Array.ConvertAll(channels, channel => directory.Get(new SeriesName($"band-{student}", channel)))
+            );
+            _rules.SetWearer(
+                _series[^1][0].Device,
+                $"{student}",
+                new Wearer(
+                    Age: 10,
+                    LessonSince: _now,
+                    Phase: PhaseKind.Standing,
+                    Place: Signals == "Mat" ? Place.Mat : Place.None
+                )
+            );
         }
 
-        _seconds = [.. Enumerable.Range(0, Recorded).Select(second => Second(varied, isIll: HasTrouble && second >= Recorded / 2))];
+        _seconds =
+        [
+            .. Enumerable
+                .Range(0, Recorded)
+                .Select(second => Second(varied, isIll: HasTrouble && second >= Recorded / 2)),
+        ];
         _rules.Changed += (change, _) => _raised += change == AlertChange.Raised ? 1 : 0;
         for (var second = 0; second < 2 * Recorded; second++)
         {
@@ -74,14 +97,31 @@ public class AlertBenchmarks
         }
     }
 
-    private (Row[] Rows, FrameRow[] Frames) Second(Varied varied, bool isIll) => Signals[0] switch
-    {
-        'V' => ([.. new[] { isIll ? 195 : 85, 33, 97, 105, 65 }.Select((level, slot) => new Row(slot, 0, Math.Round(level * (1 + (Noise(varied) / 50)), 1)))], []),
-        'W' => ([.. from axis in Enumerable.Range(0, 3)
+    private (Row[] Rows, FrameRow[] Frames) Second(Varied varied, bool isIll) =>
+        Signals[0] switch
+        {
+            'V' => (
+                [
+                    .. new[] { isIll ? 195 : 85, 33, 97, 105, 65 }.Select(
+                        (level, slot) => new Row(slot, 0, Math.Round(level * (1 + (Noise(varied) / 50)), 1))
+                    ),
+                ],
+                []
+            ),
+            'W' => (
+                [
+                    .. from axis in Enumerable.Range(0, 3)
                     from sample in Enumerable.Range(0, 50)
-                    select new Row(axis, sample * 20_000, 0.57 + (Noise(varied) / 20) + (isIll ? 0.8 * Math.Sin(2 * Math.PI * 5 * sample / 50) : 0))], []),
-        _ => ([], [.. Enumerable.Range(0, 5).Select(frame => new FrameRow(0, frame * 200_000, varied.Grid(16)))]),
-    };
+                    select new Row(
+                        axis,
+                        sample * 20_000,
+                        0.57 + (Noise(varied) / 20) + (isIll ? 0.8 * Math.Sin(2 * Math.PI * 5 * sample / 50) : 0)
+                    ),
+                ],
+                []
+            ),
+            _ => ([], [.. Enumerable.Range(0, 5).Select(frame => new FrameRow(0, frame * 200_000, varied.Grid(16)))]),
+        };
 
     private static double Noise(Varied varied) => varied.Random.NextDouble() - 0.5;
 }

@@ -33,7 +33,12 @@ public class ArchiveBenchmarks
     public void Setup()
     {
         var varied = new Varied();
-        _samples = [.. Enumerable.Range(0, Rows).Select(moment => new Sample<double>(varied.Time(moment), varied.Value(Numbers)))];
+        _samples =
+        [
+            .. Enumerable
+                .Range(0, Rows)
+                .Select(moment => new Sample<double>(varied.Time(moment), varied.Value(Numbers))),
+        ];
         _folder = new ScratchFolder(Path.GetTempPath());
         WriteAndVerify();
     }
@@ -58,5 +63,9 @@ public class ArchiveBenchmarks
     }
 
     [Benchmark(OperationsPerInvoke = Rows)]
-    public void UnpackAndParse() => Varied.Check(_manifest.Blocks.Sum(block => _reader.Read(File, _manifest.ToBlock(Part, block), Series).Count), Rows);
+    public void UnpackAndParse() =>
+        Varied.Check(
+            _manifest.Blocks.Sum(block => _reader.Read(File, _manifest.ToBlock(Part, block), Series).Count),
+            Rows
+        );
 }

@@ -30,12 +30,22 @@ public class JournalBenchmarks
         var varied = new Varied();
         for (var row = 0; row < Readings; row++)
         {
-            _record.Rows.Add(new Row(_record.SlotOf(_directory.Get(new SeriesName("band", $"sensor-{row % 20}"))), varied.Time(row / 20), varied.Value()));
+            _record.Rows.Add(
+                new Row(
+                    _record.SlotOf(_directory.Get(new SeriesName("band", $"sensor-{row % 20}"))),
+                    varied.Time(row / 20),
+                    varied.Value()
+                )
+            );
         }
 
         Encode();
         _folder = new ScratchFolder(Path.GetTempPath());
-        _journal = new JournalWriter(new JournalOptions { Folder = _folder.Path }, TimeProvider.System, NullLogger<JournalWriter>.Instance);
+        _journal = new JournalWriter(
+            new JournalOptions { Folder = _folder.Path },
+            TimeProvider.System,
+            NullLogger<JournalWriter>.Instance
+        );
         for (var record = 0; record < Replayed; record++)
         {
             _journal.Append(_bytes.WrittenSpan, Readings).Wait();

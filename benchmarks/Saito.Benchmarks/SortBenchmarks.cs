@@ -25,14 +25,20 @@ public class SortBenchmarks
     public void Setup()
     {
         var (varied, directory) = (new Varied(), new DeviceDirectory());
-        var all = Enumerable.Range(0, Series).Select(index =>
-        {
-            var series = directory.Get(new SeriesName($"band-{index / 20}", $"sensor-{index % 20}"));
-            series.Key = new SeriesKey(index / 20, index % 20);
-            return series;
-        }).ToArray();
+        var all = Enumerable
+            .Range(0, Series)
+            .Select(index =>
+            {
+                var series = directory.Get(new SeriesName($"band-{index / 20}", $"sensor-{index % 20}"));
+                series.Key = new SeriesKey(index / 20, index % 20);
+                return series;
+            })
+            .ToArray();
         varied.Random.Shuffle(all);
-        _arrivals = [.. Enumerable.Range(0, Rows).Select(row => (all[row % Series], varied.Time(row / Series), varied.Value()))];
+        _arrivals =
+        [
+            .. Enumerable.Range(0, Rows).Select(row => (all[row % Series], varied.Time(row / Series), varied.Value())),
+        ];
         foreach (var row in Enumerable.Range(0, Rows).Where(_ => varied.Random.Next(100) < PercentLate))
         {
             var other = varied.Random.Next(Rows);

@@ -33,11 +33,21 @@ public class StoreBenchmarks
     {
         var varied = new Varied();
         _folder = new ScratchFolder(Path.GetTempPath());
-        _scratch = new ScratchStore(new StoreOptions { DataFolder = _folder.Path, SqlServer = Store == "SQLite" ? null : SqlServer }, _folder.Path, Key);
-        _batch = [.. Enumerable.Range(0, Series).Select(series => new Run<double>(new(1 + (series / 20), series % 20), Samples(PerSeries)))];
+        _scratch = new ScratchStore(
+            new StoreOptions { DataFolder = _folder.Path, SqlServer = Store == "SQLite" ? null : SqlServer },
+            _folder.Path,
+            Key
+        );
+        _batch =
+        [
+            .. Enumerable
+                .Range(0, Series)
+                .Select(series => new Run<double>(new(1 + (series / 20), series % 20), Samples(PerSeries))),
+        ];
         _scratch.Store.Hot.Readings.TryInsert([new(default, Samples(PageRows))]);
 
-        Sample<double>[] Samples(int count) => [.. Enumerable.Range(0, count).Select(moment => new Sample<double>(varied.Time(moment), varied.Value()))];
+        Sample<double>[] Samples(int count) =>
+            [.. Enumerable.Range(0, count).Select(moment => new Sample<double>(varied.Time(moment), varied.Value()))];
     }
 
     [GlobalCleanup]
@@ -63,5 +73,6 @@ public class StoreBenchmarks
     }
 
     [Benchmark(OperationsPerInvoke = PageRows)]
-    public void Read() => Varied.Check(_scratch.Store.Hot.Readings.Read(default, TimeRange.DayOf(Varied.Start), _page), PageRows);
+    public void Read() =>
+        Varied.Check(_scratch.Store.Hot.Readings.Read(default, TimeRange.DayOf(Varied.Start), _page), PageRows);
 }

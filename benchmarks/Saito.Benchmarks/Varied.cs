@@ -33,16 +33,18 @@ internal sealed class Varied
 
     public double Value() => Value((Numbers)Random.Next(3));
 
-    public double Value(Numbers kind) => kind switch
-    {
-        Numbers.Whole => Random.Next(40, 200),
-        Numbers.Decimals => Math.Round(20 + (Random.NextDouble() * 20), Random.Next(1, 4)),
-        _ => (Random.NextDouble() - 0.5) * 20,
-    };
+    public double Value(Numbers kind) =>
+        kind switch
+        {
+            Numbers.Whole => Random.Next(40, 200),
+            Numbers.Decimals => Math.Round(20 + (Random.NextDouble() * 20), Random.Next(1, 4)),
+            _ => (Random.NextDouble() - 0.5) * 20,
+        };
 
     /// <summary>Five a second, each up to 5 ms late.</summary>
     public long Time(long moment) => Start + (moment * UnixTime.Second / 5) + Random.Next(5_000);
 
     /// <summary>A foot mat's frame as JSON.</summary>
-    public string Grid(int size) => $"[{string.Join(',', Enumerable.Range(0, size).Select(_ => $"[{string.Join(',', Enumerable.Range(0, size).Select(_ => Random.Next(0, 400)))}]"))}]";
+    public string Grid(int size) =>
+        $"[{string.Join(',', Enumerable.Range(0, size).Select(_ => $"[{string.Join(',', Enumerable.Range(0, size).Select(_ => Random.Next(0, 400)))}]"))}]";
 }

@@ -22,7 +22,10 @@ internal static class ArchiveScenarios
         report.AtLeast("Archiving against the bare insert", rate / bare, 0.2, "x");
         report.AtMost("Peak memory", saito.Child.PeakMemoryBytes / 1e6, 400, "MB");
 
-        using var publishers = new Publishers(saito.Api.MqttPort, await saito.Api.AddDevicesAsync(ClassScenarios.Devices, "live"));
+        using var publishers = new Publishers(
+            saito.Api.MqttPort,
+            await saito.Api.AddDevicesAsync(ClassScenarios.Devices, "live")
+        );
         var workload = new Workload(5, TimeProvider.System.UnixNow() - (UnixTime.Day / 2));
         await P99Async(() => Task.Delay(report.Duration / 2));
         var quiet = await P99Async(() => Task.Delay(report.Duration * 2));
@@ -32,9 +35,14 @@ internal static class ArchiveScenarios
         Report.Figure("Archiving during the class", rate, "rows/s");
         report.AtMost("p99 during the job against p99 without", busy / quiet, 2, "x");
         Report.Check(await saito.Api.CountRowsAsync("/api/readings?to=2026-01-03"), 2 * StudyRows, "Rows read back");
-        Report.Check((await saito.Api.SettleAsync()).Stored, publishers.Acknowledged.Sum() * workload.ReadingsPerMessage, "The class's readings");
+        Report.Check(
+            (await saito.Api.SettleAsync()).Stored,
+            publishers.Acknowledged.Sum() * workload.ReadingsPerMessage,
+            "The class's readings"
+        );
 
-        Task<double> P99Async(Func<Task> meanwhile) => ClassScenarios.P99Async(publishers, workload.Write, 10, meanwhile);
+        Task<double> P99Async(Func<Task> meanwhile) =>
+            ClassScenarios.P99Async(publishers, workload.Write, 10, meanwhile);
     }
 
     /// <summary>One student's two hours from the text, with a day and then with half a year in the archive.</summary>
@@ -45,12 +53,21 @@ internal static class ArchiveScenarios
         using var folder = new Scratch();
         Fill(folder.Path, Days, devices: 1, RowsPerSeries, step: 172_413);
         using var saito = await SaitoProcess.StartAsync(folder.Path, "--archive-table-days", "0");
-        foreach (var (before, days, day) in new[] { ("2026-01-02", 1, "2026-01-01"), ("2027-01-01", Days - 1, "2026-03-15") })
+        foreach (
+            var (before, days, day) in new[] { ("2026-01-02", 1, "2026-01-01"), ("2027-01-01", Days - 1, "2026-03-15") }
+        )
         {
             await ArchiveAsync(saito.Api, before, 20L * days * RowsPerSeries);
             var route = $"/api/readings?device=old-0&from={day}T00:00:00Z&to={day}T02:00:00Z";
-            var time = await CallScenarios.MedianAsync(async () => Report.Check(await saito.Api.CountRowsAsync(route), 20 * RowsPerSeries, "Rows read back"));
-            report.AtMost($"One student's two hours ({20 * RowsPerSeries:N0} rows), archived up to {before}", time, 1000, "ms");
+            var time = await CallScenarios.MedianAsync(async () =>
+                Report.Check(await saito.Api.CountRowsAsync(route), 20 * RowsPerSeries, "Rows read back")
+            );
+            report.AtMost(
+                $"One student's two hours ({20 * RowsPerSeries:N0} rows), archived up to {before}",
+                time,
+                1000,
+                "ms"
+            );
         }
 
         Report.Figure("Rows in that archive", (double)(await saito.Api.GetAsync("/api/archive"))["rows"]!, "");
@@ -69,21 +86,39 @@ internal static class ArchiveScenarios
         var recordings = Recording.Empatica().ToList();
         using (var store = new Store(new StoreOptions { DataFolder = folder.Path }))
         {
-            var keys = store.Series.Resolve([.. recordings.Select(recording => new Storage.Catalog.SeriesName(recording.Device, recording.Channel))]);
-            store.Hot.Readings.TryInsert([.. keys.Zip(recordings, (key, recording) => new Run<double>(key, recording.Readings.Select(row => new Sample<double>(row.Time, row.Value)).ToArray()))]);
+            var keys = store.Series.Resolve([
+                .. recordings.Select(recording => new Storage.Catalog.SeriesName(recording.Device, recording.Channel)),
+            ]);
+            store.Hot.Readings.TryInsert([
+                .. keys.Zip(recordings, (key, recording) =>
+                    new Run<double>(
+                        key,
+                        recording.Readings.Select(row => new Sample<double>(row.Time, row.Value)).ToArray()
+                    )
+                ),
+            ]);
         }
 
         using var saito = await SaitoProcess.StartAsync(folder.Path, "--archive-table-days", "0");
         var rows = recordings.Sum(recording => recording.Values.Length);
         await ArchiveAsync(saito.Api, "2100-01-01", rows);
-        report.AtMost("Text and manifests of the Empatica recordings", (double)Scratch.SizeOf(folder["archive"], "part-*") / rows, 8, "bytes a reading");
+        report.AtMost(
+            "Text and manifests of the Empatica recordings",
+            (double)Scratch.SizeOf(folder["archive"], "part-*") / rows,
+            8,
+            "bytes a reading"
+        );
     }
 
     private static async Task<double> ArchiveAsync(Api api, string before, long rows)
     {
         var watch = Stopwatch.StartNew();
         var job = await api.JobEndAsync(await api.StartJobAsync(before));
-        Report.Check((string?)job["state"] == "done" ? (long)job["rows"]! : -1, rows, $"Rows archived by {job.ToJsonString()}");
+        Report.Check(
+            (string?)job["state"] == "done" ? (long)job["rows"]! : -1,
+            rows,
+            $"Rows archived by {job.ToJsonString()}"
+        );
         return rows / watch.Elapsed.TotalSeconds;
     }
 
@@ -91,14 +126,32 @@ internal static class ArchiveScenarios
     public static void Fill(string folder, int days, int devices, int rowsPerSeries, long step)
     {
         using var store = new Store(new StoreOptions { DataFolder = folder });
-        var keys = store.Series.Resolve([.. Enumerable.Range(0, devices).SelectMany(device => Workload.Channels.Select(channel => new Storage.Catalog.SeriesName($"old-{device}", channel)))]);
+        var keys = store.Series.Resolve([
+            .. Enumerable
+                .Range(0, devices)
+                .SelectMany(device =>
+                    Workload.Channels.Select(channel => new Storage.Catalog.SeriesName($"old-{device}", channel))
+                ),
+        ]);
         var random = new Random(1);
         for (var day = 0; day < days; day++)
         {
             foreach (var moments in Enumerable.Range(0, rowsPerSeries).Chunk(320_000 / keys.Length))
             {
-                Sample<double> SampleOf(int moment) => new(Workload.Start + (day * UnixTime.Day) + (moment * step / 1000 * 1000) + (random.Next(4) * 1000), Workload.Value(0, random.Next()));
-                Report.Check(store.Hot.Readings.TryInsert([.. keys.Select(key => new Run<double>(key, Array.ConvertAll(moments, SampleOf)))]) ? 1 : 0, 1, "Batches inserted");
+                Sample<double> SampleOf(int moment) =>
+                    new(
+                        Workload.Start + (day * UnixTime.Day) + (moment * step / 1000 * 1000) + (random.Next(4) * 1000),
+                        Workload.Value(0, random.Next())
+                    );
+                Report.Check(
+                    store.Hot.Readings.TryInsert([
+                        .. keys.Select(key => new Run<double>(key, Array.ConvertAll(moments, SampleOf))),
+                    ])
+                        ? 1
+                        : 0,
+                    1,
+                    "Batches inserted"
+                );
             }
         }
     }

@@ -10,7 +10,8 @@ internal static class BareInsert
     private const int Series = 320;
 
     /// <summary>Rows a second, with the better of a medium and a large batch.</summary>
-    public static double BestRate(TimeSpan duration, string? sqlServer = null) => Math.Max(Rate(64_000, duration / 2, sqlServer, 0), Rate(500_000, duration / 2, sqlServer, 100));
+    public static double BestRate(TimeSpan duration, string? sqlServer = null) =>
+        Math.Max(Rate(64_000, duration / 2, sqlServer, 0), Rate(500_000, duration / 2, sqlServer, 100));
 
     private static double Rate(int batchRows, TimeSpan duration, string? sqlServer, int firstDevice)
     {
@@ -18,7 +19,13 @@ internal static class BareInsert
         using var store = new Store(new StoreOptions { DataFolder = folder.Path, SqlServer = sqlServer });
         store.Prepare();
         var perSeries = batchRows / Series;
-        var runs = Enumerable.Range(0, Series).Select(series => new Run<double>(new(firstDevice + 1 + (series / 20), 1 + (series % 20)), new Sample<double>[perSeries])).ToList();
+        var runs = Enumerable
+            .Range(0, Series)
+            .Select(series => new Run<double>(
+                new(firstDevice + 1 + (series / 20), 1 + (series % 20)),
+                new Sample<double>[perSeries]
+            ))
+            .ToList();
         var inserting = new Stopwatch();
         var batches = 0L;
         for (; inserting.Elapsed < duration; batches++)
@@ -28,7 +35,10 @@ internal static class BareInsert
                 for (var i = 0; i < perSeries; i++)
                 {
                     var moment = (batches * perSeries) + i;
-                    samples.AsSpan()[i] = new(Workload.Start + (moment * 10_000), Workload.Value(series.Device, (moment * 20) + series.Channel));
+                    samples.AsSpan()[i] = new(
+                        Workload.Start + (moment * 10_000),
+                        Workload.Value(series.Device, (moment * 20) + series.Channel)
+                    );
                 }
             }
 

@@ -38,7 +38,11 @@ internal static class ClassScenarios
         {
             await using var live = await teacher.Http.GetStreamAsync("/api/classes/1/live");
             var watching = live.CopyToAsync(Stream.Null, leave.Token);
-            Report.Figure("One class, with a teacher watching", await CoresAsync(saito, () => P99Async(publishers, Write, 1, () => Task.Delay(report.Duration * 6))), "% of a core");
+            Report.Figure(
+                "One class, with a teacher watching",
+                await CoresAsync(saito, () => P99Async(publishers, Write, 1, () => Task.Delay(report.Duration * 6))),
+                "% of a core"
+            );
             report.AtMost("Peak memory", saito.Child.PeakMemoryBytes / 1e6, 150, "MB");
             await leave.CancelAsync();
             await watching.ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
@@ -49,10 +53,18 @@ internal static class ClassScenarios
         Report.Figure("The disk's p99 write and sync", sync, "ms");
         Report.Figure("p99 acknowledgement at ten times the class's rate", p99, "ms");
         report.AtMost("The difference", p99 - sync, 2, "ms", goal: 1);
-        Report.Check((await saito.Api.SettleAsync()).Stored, publishers.Acknowledged.Sum() * Readings, "Readings stored");
+        Report.Check(
+            (await saito.Api.SettleAsync()).Stored,
+            publishers.Acknowledged.Sum() * Readings,
+            "Readings stored"
+        );
 
         await Task.Delay(report.Duration);
-        Report.Figure("Idle, with the class still connected", await CoresAsync(saito, () => Task.Delay(report.Duration * 2)), "% of a core");
+        Report.Figure(
+            "Idle, with the class still connected",
+            await CoresAsync(saito, () => Task.Delay(report.Duration * 2)),
+            "% of a core"
+        );
     }
 
     /// <summary>The figures behind the sizing of a district.</summary>
@@ -63,25 +75,47 @@ internal static class ClassScenarios
             using var folder = new Scratch();
             SampleClass.Found(folder.Path, "band", UnixTime.End, classes, devicesEach: 4);
             using var saito = await SaitoProcess.StartAsync(folder.Path);
-            using var publishers = new Publishers(saito.Api.MqttPort, await saito.Api.AddDevicesAsync(classes * Devices));
+            using var publishers = new Publishers(
+                saito.Api.MqttPort,
+                await saito.Api.AddDevicesAsync(classes * Devices)
+            );
             using var teacher = await Staff.FirstAdminAsync(saito);
             var (p99, step, change, waiting) = (0.0, 0, 0.0, 0L);
             await P99Async(publishers, Write, 1, () => Task.Delay(report.Duration));
             var cores = await CoresAsync(saito, async () => p99 = await P99Async(publishers, Write, 1, async () =>
-            {
-                await Task.Delay(report.Duration * 12);
-                change = await CallScenarios.MedianAsync(() => teacher.SubmitAsync("/classes/1?handler=Step", ("step", ++step)));
-                waiting = (await saito.Api.StatsAsync()).Waiting;
-            }));
-            Report.Check((await saito.Api.SettleAsync()).Stored, publishers.Acknowledged.Sum() * Readings, "Readings stored");
-            Report.Figure($"{classes} classes in lessons", cores, $"% of a core ({saito.Child.PeakMemoryBytes / 1e6:F0} MB, p99 acknowledgement {p99:F1} ms)");
-            Report.Figure("The database is behind by", (double)waiting / (classes * Devices * MessagesPerSecond * Readings), "s");
+                {
+                    await Task.Delay(report.Duration * 12);
+                    change = await CallScenarios.MedianAsync(() =>
+                        teacher.SubmitAsync("/classes/1?handler=Step", ("step", ++step))
+                    );
+                    waiting = (await saito.Api.StatsAsync()).Waiting;
+                }));
+            Report.Check(
+                (await saito.Api.SettleAsync()).Stored,
+                publishers.Acknowledged.Sum() * Readings,
+                "Readings stored"
+            );
+            Report.Figure(
+                $"{classes} classes in lessons",
+                cores,
+                $"% of a core ({saito.Child.PeakMemoryBytes / 1e6:F0} MB, p99 acknowledgement {p99:F1} ms)"
+            );
+            Report.Figure(
+                "The database is behind by",
+                (double)waiting / (classes * Devices * MessagesPerSecond * Readings),
+                "s"
+            );
             Report.Figure("A teacher steps to the next phase in", change, "ms");
         }
     }
 
     /// <summary>Milliseconds, while something else happens, at a multiple of the real rate.</summary>
-    public static async Task<double> P99Async(Publishers publishers, PayloadWriter write, int speed, Func<Task> meanwhile)
+    public static async Task<double> P99Async(
+        Publishers publishers,
+        PayloadWriter write,
+        int speed,
+        Func<Task> meanwhile
+    )
     {
         using var stop = new CancellationTokenSource(TimeSpan.FromMinutes(10));
         publishers.Latencies.Clear();
@@ -102,10 +136,20 @@ internal static class ClassScenarios
     /// <summary>The times are the present, so the tiles and rules take them as current.</summary>
     private static int Write(int connection, long message, Span<byte> payload)
     {
-        Utf8.TryWrite(payload, CultureInfo.InvariantCulture, $"{{\"ts\":{_lastTime = Math.Max(_lastTime + 1, TimeProvider.System.UnixNow())}", out var length);
+        Utf8.TryWrite(
+            payload,
+            CultureInfo.InvariantCulture,
+            $"{{\"ts\":{_lastTime = Math.Max(_lastTime + 1, TimeProvider.System.UnixNow())}",
+            out var length
+        );
         foreach (var (channel, least, spread) in Kit[connection % Kit.Length])
         {
-            Utf8.TryWrite(payload[length..], CultureInfo.InvariantCulture, $",\"{channel}\":{least + (spread * Random.Shared.NextDouble()):F2}", out var written);
+            Utf8.TryWrite(
+                payload[length..],
+                CultureInfo.InvariantCulture,
+                $",\"{channel}\":{least + (spread * Random.Shared.NextDouble()):F2}",
+                out var written
+            );
             length += written;
         }
 

@@ -30,7 +30,16 @@ internal static class DashboardScenarios
             using var stop = new CancellationTokenSource();
             var watching = WatchAsync(saito.Api, kind == 0 ? 0 : Viewers, reads: kind == 1, stop.Token);
             var watch = Stopwatch.StartNew();
-            rates[kind] += await IngestScenarios.SendAsync(saito.Api, devices, new Workload(1, start += UnixTime.Day), 64, report.Duration / 2) / watch.Elapsed.TotalSeconds / 2;
+            rates[kind] +=
+                await IngestScenarios.SendAsync(
+                    saito.Api,
+                    devices,
+                    new Workload(1, start += UnixTime.Day),
+                    64,
+                    report.Duration / 2
+                )
+                / watch.Elapsed.TotalSeconds
+                / 2;
             await stop.CancelAsync();
             await watching;
         }
@@ -52,8 +61,13 @@ internal static class DashboardScenarios
         var page = await SignInAsync(chromium, saito);
         (string Path, string Ready, int Most)[] pages =
         [
-            ($"/classes/{Id}", ".tile[data-state=noDevice]", 300), ($"/classes/{Id}/arrival", "h1", 300), ($"/classes/{Id}/devices", "h1", 300),
-            ($"/students/{FirstStudent}?lesson={LessonId}", "#download[href*=from]", 300), ("/admin", "h1", 300), ("/admin/archive", "h1", 300), ("/admin/audit", "h1", 300),
+            ($"/classes/{Id}", ".tile[data-state=noDevice]", 300),
+            ($"/classes/{Id}/arrival", "h1", 300),
+            ($"/classes/{Id}/devices", "h1", 300),
+            ($"/students/{FirstStudent}?lesson={LessonId}", "#download[href*=from]", 300),
+            ("/admin", "h1", 300),
+            ("/admin/archive", "h1", 300),
+            ("/admin/audit", "h1", 300),
             ($"/classes/{Id}/lessons/{LessonId}", "h1", 1000),
         ];
         foreach (var (path, ready, most) in pages)
@@ -62,8 +76,12 @@ internal static class DashboardScenarios
             while (times.Count < 7)
             {
                 await page.GotoAsync(path, new() { WaitUntil = WaitUntilState.Commit });
-                times.Add(await page.EvaluateAsync<double>(
-                    "ready => new Promise(done => { const look = () => document.readyState === 'complete' && document.querySelector(ready) ? done(performance.now()) : setTimeout(look, 5); look(); })", ready));
+                times.Add(
+                    await page.EvaluateAsync<double>(
+                        "ready => new Promise(done => { const look = () => document.readyState === 'complete' && document.querySelector(ready) ? done(performance.now()) : setTimeout(look, 5); look(); })",
+                        ready
+                    )
+                );
             }
 
             report.AtMost(path, times.Order().ElementAt(times.Count / 2), most, "ms");
@@ -76,21 +94,33 @@ internal static class DashboardScenarios
         await using var chromium = await Chromium.StartAsync();
         var page = await SignInAsync(chromium, saito);
         await page.GotoAsync($"/classes/{Id}");
-        await page.EvaluateAsync("""
+        await page.EvaluateAsync(
+            """
             window.seen = {};
             const rate = document.querySelector('.hr');
             new MutationObserver(() => { const text = rate.textContent; requestAnimationFrame(() => seen[text] ??= Date.now()); }).observe(rate, { childList: true });
-            """);
+            """
+        );
         using var stop = new CancellationTokenSource();
         var watching = WatchAsync(saito.Api, Viewers - 1, reads: true, stop.Token);
-        using var load = new Child(SaitoProcess.Program, ["simulate", "--speed", "10", "--seconds", "300", "--data", saito.DataFolder]);
+        using var load = new Child(
+            SaitoProcess.Program,
+            ["simulate", "--speed", "10", "--seconds", "300", "--data", saito.DataFolder]
+        );
         await Wait.UntilAsync(() => load.Output.Length > 0);
         using var probe = Publishers.Connect(saito.Api.MqttPort, band, "probe");
         var sentAt = new Dictionary<int, long>();
         for (var rate = 60; rate < 160; rate++, await Task.Delay(237))
         {
             sentAt[rate] = DateTimeOffset.UtcNow.ToUnixTimeMilliseconds();
-            Publishers.Send(probe, new MQTTnet.Packets.MqttPublishPacket { Topic = $"saito/{band.Name}/hr", PayloadSegment = Encoding.UTF8.GetBytes($"{rate}") });
+            Publishers.Send(
+                probe,
+                new MQTTnet.Packets.MqttPublishPacket
+                {
+                    Topic = $"saito/{band.Name}/hr",
+                    PayloadSegment = Encoding.UTF8.GetBytes($"{rate}"),
+                }
+            );
         }
 
         // Each of the other bands sends six seconds of tachycardia in one message.
@@ -99,27 +129,61 @@ internal static class DashboardScenarios
         {
             using var faulty = Publishers.Connect(saito.Api.MqttPort, other, "probe");
             var shown = page.EvaluateAsync<double>(
-                "count => new Promise(done => { const look = () => document.querySelectorAll('#health-alerts li').length > count ? done(Date.now()) : requestAnimationFrame(look); look(); })", alertDelays.Count);
+                "count => new Promise(done => { const look = () => document.querySelectorAll('#health-alerts li').length > count ? done(Date.now()) : requestAnimationFrame(look); look(); })",
+                alertDelays.Count
+            );
             var now = DateTimeOffset.UtcNow.ToUnixTimeMilliseconds();
             var episode = $$"""{"ts":{{now - 6000}},"hz":1,"hr":[200,201,200,201,200,201,200]}""";
-            Publishers.Send(faulty, new MQTTnet.Packets.MqttPublishPacket { Topic = $"saito/{other.Name}", PayloadSegment = Encoding.UTF8.GetBytes(episode) });
+            Publishers.Send(
+                faulty,
+                new MQTTnet.Packets.MqttPublishPacket
+                {
+                    Topic = $"saito/{other.Name}",
+                    PayloadSegment = Encoding.UTF8.GetBytes(episode),
+                }
+            );
             alertDelays.Add(await shown.WaitAsync(Wait.Patience) - now);
             await Task.Delay(237);
         }
 
-        report.AtMost($"From the reading that completes a rule to the screen, worst of {alertDelays.Count}", alertDelays.Max(), 250, "ms");
+        report.AtMost(
+            $"From the reading that completes a rule to the screen, worst of {alertDelays.Count}",
+            alertDelays.Max(),
+            250,
+            "ms"
+        );
         await stop.CancelAsync();
         await watching;
         var seen = await page.EvaluateAsync<System.Text.Json.JsonElement>("seen");
-        var delays = sentAt.Select(sent => seen.TryGetProperty($"{sent.Key}", out var at) ? at.GetDouble() - sent.Value : double.PositiveInfinity).Order().ToList();
-        report.AtMost("From a reading to the screen, p99, with 30 viewers at ten times the load", delays[98], 250, "ms");
+        var delays = sentAt
+            .Select(sent =>
+                seen.TryGetProperty($"{sent.Key}", out var at) ? at.GetDouble() - sent.Value : double.PositiveInfinity
+            )
+            .Order()
+            .ToList();
+        report.AtMost(
+            "From a reading to the screen, p99, with 30 viewers at ten times the load",
+            delays[98],
+            250,
+            "ms"
+        );
     }
 
-    private static async Task WatchAsync(Api api, int viewers, bool reads, CancellationToken stop) => await Task.WhenAll(Enumerable.Range(0, viewers).Select(async _ =>
-    {
-        await using var stream = await api.Http.GetStreamAsync($"/api/classes/{Id}/live", CancellationToken.None);
-        await (reads ? stream.CopyToAsync(Stream.Null, stop) : Task.Delay(Timeout.Infinite, stop)).ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
-    }));
+    private static async Task WatchAsync(Api api, int viewers, bool reads, CancellationToken stop) =>
+        await Task.WhenAll(
+            Enumerable
+                .Range(0, viewers)
+                .Select(async _ =>
+                {
+                    await using var stream = await api.Http.GetStreamAsync(
+                        $"/api/classes/{Id}/live",
+                        CancellationToken.None
+                    );
+                    await (
+                        reads ? stream.CopyToAsync(Stream.Null, stop) : Task.Delay(Timeout.Infinite, stop)
+                    ).ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
+                })
+        );
 
     private static async Task<IPage> SignInAsync(Chromium chromium, SaitoProcess saito)
     {

@@ -23,21 +23,41 @@ internal static class FormatScenarios
     {
         var fields = Each(0, Readings, (name, value) => $"\"{name}\":{value}");
         var native = await CostAsync(report, "Saito's JSON", $"{{\"ts\":{Time}000,{fields}}}");
-        var entries = Enumerable.Range(0, Readings / 4).Select(entry => $"{{\"name\":\"sensor{entry}\",\"time\":{Time}000000000,\"values\":{{{Each(4 * entry, 4, (name, value) => $"\"{name}\":{value}")}}}}}");
-        foreach (var (format, payload) in new Dictionary<string, string>
+        var entries = Enumerable
+            .Range(0, Readings / 4)
+            .Select(entry =>
+                $"{{\"name\":\"sensor{entry}\",\"time\":{Time}000000000,\"values\":{{{Each(4 * entry, 4, (name, value) => $"\"{name}\":{value}")}}}}}"
+            );
+        foreach (
+            var (format, payload) in new Dictionary<string, string>
+            {
+                ["SenML"] =
+                    $"[{{\"bn\":\"w/\",\"bt\":{Time}}},{Each(0, Readings, (name, value) => $"{{\"n\":\"{name}\",\"v\":{value}}}")}]",
+                ["Line protocol"] =
+                    $"vitals,device=w {Each(0, Readings, (name, value) => $"{name}={value}")} {Time}000000000",
+                ["Named JSON (as Theengs)"] = $"{{\"model_id\":\"H10\",\"time\":{Time},{fields}}}",
+                ["Sensor Logger"] = $"{{\"messageId\":1,\"deviceId\":\"w\",\"payload\":[{string.Join(',', entries)}]}}",
+            }
+        )
         {
-            ["SenML"] = $"[{{\"bn\":\"w/\",\"bt\":{Time}}},{Each(0, Readings, (name, value) => $"{{\"n\":\"{name}\",\"v\":{value}}}")}]",
-            ["Line protocol"] = $"vitals,device=w {Each(0, Readings, (name, value) => $"{name}={value}")} {Time}000000000",
-            ["Named JSON (as Theengs)"] = $"{{\"model_id\":\"H10\",\"time\":{Time},{fields}}}",
-            ["Sensor Logger"] = $"{{\"messageId\":1,\"deviceId\":\"w\",\"payload\":[{string.Join(',', entries)}]}}",
-        })
-        {
-            report.AtMost($"{format} against Saito's JSON, processor time", await CostAsync(report, format, payload) / native, 2, "x");
+            report.AtMost(
+                $"{format} against Saito's JSON, processor time",
+                await CostAsync(report, format, payload) / native,
+                2,
+                "x"
+            );
         }
     }
 
     private static string Each(int first, int count, Func<string, string, string> write) =>
-        string.Join(',', Enumerable.Range(first, count).Select(index => write(Workload.Channels[index], Workload.Value(0, index).ToString(CultureInfo.InvariantCulture))));
+        string.Join(
+            ',',
+            Enumerable
+                .Range(first, count)
+                .Select(index =>
+                    write(Workload.Channels[index], Workload.Value(0, index).ToString(CultureInfo.InvariantCulture))
+                )
+        );
 
     /// <summary>The server's processor time for each reading, from the socket to the database. Other work on the machine changes it less than a rate.</summary>
     private static async Task<double> CostAsync(Report report, string format, string template)
@@ -70,7 +90,11 @@ internal static class FormatScenarios
             foreach (var part in parts)
             {
                 part.CopyTo(payload[(length += Time.Length)..]);
-                (FirstSecond + message).TryFormat(payload[(length += part.Length)..], out _, provider: CultureInfo.InvariantCulture);
+                (FirstSecond + message).TryFormat(
+                    payload[(length += part.Length)..],
+                    out _,
+                    provider: CultureInfo.InvariantCulture
+                );
             }
 
             return length;
@@ -81,16 +105,40 @@ internal static class FormatScenarios
     {
         var rows = (int)report.Duration.TotalSeconds * 50_000;
         using var folder = new Scratch();
-        await File.WriteAllLinesAsync(folder["wide.csv"], Enumerable.Range(0, rows)
-            .Select(row => $"{DateTimeOffset.FromUnixTimeSeconds(FirstSecond + row):s}Z,{string.Join(',', Enumerable.Range(row, Readings).Select(reading => Workload.Value(0, reading).ToString(CultureInfo.InvariantCulture)))}")
-            .Prepend($"time,{string.Join(',', Enumerable.Range(0, Readings).Select(column => $"c{column}"))}"));
+        await File.WriteAllLinesAsync(
+            folder["wide.csv"],
+            Enumerable
+                .Range(0, rows)
+                .Select(row =>
+                    $"{DateTimeOffset.FromUnixTimeSeconds(FirstSecond + row):s}Z,{string.Join(',', Enumerable.Range(row, Readings).Select(reading => Workload.Value(0, reading).ToString(CultureInfo.InvariantCulture)))}"
+                )
+                .Prepend($"time,{string.Join(',', Enumerable.Range(0, Readings).Select(column => $"c{column}"))}")
+        );
         using var saito = await SaitoProcess.StartAsync(folder["data"]);
         var (watch, idle) = (Stopwatch.StartNew(), saito.Child.ProcessorTime);
-        Report.Check((await Child.RunAsync(SaitoProcess.Program, "import", folder["wide.csv"], "--device", "band", "--data", folder["data"])).ExitCode, 0, "The import's exit code");
+        Report.Check(
+            (
+                await Child.RunAsync(
+                    SaitoProcess.Program,
+                    "import",
+                    folder["wide.csv"],
+                    "--device",
+                    "band",
+                    "--data",
+                    folder["data"]
+                )
+            ).ExitCode,
+            0,
+            "The import's exit code"
+        );
         var stored = (await saito.Api.SettleAsync()).Stored;
         Report.Check(stored, (long)rows * Readings, "Readings stored");
         report.AtLeast("Importing a wide CSV file", stored / watch.Elapsed.TotalSeconds, 500_000, "readings/s");
-        Report.Figure("The same", (saito.Child.ProcessorTime - idle).TotalMicroseconds / stored, "µs of processor a reading");
+        Report.Figure(
+            "The same",
+            (saito.Child.ProcessorTime - idle).TotalMicroseconds / stored,
+            "µs of processor a reading"
+        );
         report.AtMost("The server's peak memory", saito.Child.PeakMemoryBytes / 1e6, 400, "MB");
     }
 }

@@ -18,13 +18,29 @@ internal static class HubScenarios
             await broker.StartAsync();
             using var subscriber = new CountingSubscriber(broker.Port);
             forwarded = await RateAsync(broker, report, sent => Wait.UntilAsync(() => subscriber.Messages >= sent));
-            Report.Figure("Mosquitto forwarding at QoS 1 to a subscriber that only acknowledges", forwarded, "messages/s");
+            Report.Figure(
+                "Mosquitto forwarding at QoS 1 to a subscriber that only acknowledges",
+                forwarded,
+                "messages/s"
+            );
         }
 
         var stored = await BridgeAsync(report, "Saito storing from Mosquitto");
         report.AtLeast("Saito against that subscriber", stored / forwarded, 0.9, "x");
-        await BridgeAsync(report, "The only member of a share, which also watches all", "--hub-topics", "$share/saito/saito/#");
-        await BridgeAsync(report, "The same with --hub-watch off", "--hub-topics", "$share/saito/saito/#", "--hub-watch", "off");
+        await BridgeAsync(
+            report,
+            "The only member of a share, which also watches all",
+            "--hub-topics",
+            "$share/saito/saito/#"
+        );
+        await BridgeAsync(
+            report,
+            "The same with --hub-watch off",
+            "--hub-topics",
+            "$share/saito/saito/#",
+            "--hub-watch",
+            "off"
+        );
     }
 
     private static async Task<double> BridgeAsync(Report report, string what, params string[] options)
@@ -35,14 +51,23 @@ internal static class HubScenarios
         using var saito = await SaitoProcess.StartAsync(folder.Path, ["--hub", hub.Address, .. options]);
         await Wait.UntilAsync(async () => (string?)(await saito.Api.GetAsync("/api/hub"))["state"] == "connected");
         var (idle, messages) = (saito.Child.ProcessorTime, 0L);
-        var rate = await RateAsync(hub, report, async sent => Report.Check((await saito.Api.SettleAsync(sent)).Stored, messages = sent, "Readings stored"));
-        Report.Figure(what, rate, $"messages/s ({(saito.Child.ProcessorTime - idle).TotalMicroseconds / messages:F2} µs of processor each)");
+        var rate = await RateAsync(hub, report, async sent =>
+            Report.Check((await saito.Api.SettleAsync(sent)).Stored, messages = sent, "Readings stored")
+        );
+        Report.Figure(
+            what,
+            rate,
+            $"messages/s ({(saito.Child.ProcessorTime - idle).TotalMicroseconds / messages:F2} µs of processor each)"
+        );
         return rate;
     }
 
     private static async Task<double> RateAsync(Broker broker, Report report, Func<long, Task> arrived)
     {
-        using var publishers = new Publishers(broker.Port, Enumerable.Range(0, Connections).Select(number => new Account($"band-{number}", "none")));
+        using var publishers = new Publishers(
+            broker.Port,
+            Enumerable.Range(0, Connections).Select(number => new Account($"band-{number}", "none"))
+        );
         using var stop = new CancellationTokenSource(report.Duration);
         var watch = Stopwatch.StartNew();
         publishers.Run(new Workload(1).Write, 64, stop.Token);
@@ -59,7 +84,11 @@ internal static class HubScenarios
         public CountingSubscriber(int port)
         {
             _socket = Publishers.Connect(port, new Account("reader", "none"), "reader");
-            var filter = new MqttTopicFilter { Topic = "saito/#", QualityOfServiceLevel = MqttQualityOfServiceLevel.AtLeastOnce };
+            var filter = new MqttTopicFilter
+            {
+                Topic = "saito/#",
+                QualityOfServiceLevel = MqttQualityOfServiceLevel.AtLeastOnce,
+            };
             Publishers.Send(_socket, new MqttSubscribePacket { PacketIdentifier = 1, TopicFilters = [filter] });
             _socket.Receive(new byte[5]);
             _ = Pipeline.Blocking.Run(Acknowledge);
@@ -77,7 +106,10 @@ internal static class HubScenarios
                 var rest = buffer.AsSpan(0, held + read);
                 for (; rest.Length > 2 && rest.Length >= rest[1] + 2; rest = rest[(rest[1] + 2)..], _messages++)
                 {
-                    System.Buffers.BuffersExtensions.Write(acks, [(byte)0x40, (byte)2, rest[4 + rest[3]], rest[5 + rest[3]]]);
+                    System.Buffers.BuffersExtensions.Write(
+                        acks,
+                        [(byte)0x40, (byte)2, rest[4 + rest[3]], rest[5 + rest[3]]]
+                    );
                 }
 
                 _socket.Send(acks.WrittenSpan);

@@ -12,7 +12,9 @@ internal sealed class Influx : IDisposable
     private Influx()
     {
         var port = Ports.Free();
-        File.WriteAllText(_folder["influxdb.conf"], $"""
+        File.WriteAllText(
+            _folder["influxdb.conf"],
+            $"""
             reporting-enabled = false
             reporting-disabled = true
             bind-address = "127.0.0.1:{Ports.Free()}"
@@ -26,9 +28,16 @@ internal sealed class Influx : IDisposable
             [http]
             bind-address = "127.0.0.1:{port}"
             log-enabled = false
-            """);
-        _server = new Child(Child.Find("influxd") ?? throw new FileNotFoundException("Install influxdb."), ["-config", _folder["influxdb.conf"]]);
-        Http = new HttpClient(new SocketsHttpHandler { UseProxy = false }) { BaseAddress = new Uri($"http://127.0.0.1:{port}") };
+            """
+        );
+        _server = new Child(
+            Child.Find("influxd") ?? throw new FileNotFoundException("Install influxdb."),
+            ["-config", _folder["influxdb.conf"]]
+        );
+        Http = new HttpClient(new SocketsHttpHandler { UseProxy = false })
+        {
+            BaseAddress = new Uri($"http://127.0.0.1:{port}"),
+        };
     }
 
     public HttpClient Http { get; }
@@ -36,13 +45,19 @@ internal sealed class Influx : IDisposable
     public static async Task<Influx> StartAsync()
     {
         var influx = new Influx();
-        await Wait.UntilAsync(() => influx._server.Errors.Contains("Listening for signals", StringComparison.Ordinal) || influx._server.HasExited);
+        await Wait.UntilAsync(() =>
+            influx._server.Errors.Contains("Listening for signals", StringComparison.Ordinal)
+            || influx._server.HasExited
+        );
         await influx.QueryAsync("CREATE DATABASE saito");
         return influx;
     }
 
     public async Task<long> CountValuesAsync() =>
-        (await QueryAsync("SELECT COUNT(*) FROM vitals"))["results"]![0]!["series"]![0]!["values"]![0]!.AsArray().Skip(1).Sum(count => (long)count!);
+        (await QueryAsync("SELECT COUNT(*) FROM vitals"))["results"]![0]!["series"]![0]!["values"]![0]!
+            .AsArray()
+            .Skip(1)
+            .Sum(count => (long)count!);
 
     public void Dispose()
     {

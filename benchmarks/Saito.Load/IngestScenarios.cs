@@ -8,11 +8,23 @@ internal static class IngestScenarios
 {
     public static async Task ForwardingAsync(Report report)
     {
-        foreach (var (connections, window, target, goal) in new[] { (16, 64, 6, 10), (100, 20, 6, 10), (320, 1, 0.8, 2) })
+        foreach (
+            var (connections, window, target, goal) in new[] { (16, 64, 6, 10), (100, 20, 6, 10), (320, 1, 0.8, 2) }
+        )
         {
             var mosquitto = await Mosquitto.BestRateAsync(connections, window, report.Duration / 2);
-            Report.Figure($"Mosquitto forwarding, {connections} connections x {window} in flight", mosquitto, "messages/s");
-            report.AtLeast("Saito against Mosquitto", await RateAsync(report, "Saito storing, one reading a message", connections, window, 1) / mosquitto, target, "x", goal);
+            Report.Figure(
+                $"Mosquitto forwarding, {connections} connections x {window} in flight",
+                mosquitto,
+                "messages/s"
+            );
+            report.AtLeast(
+                "Saito against Mosquitto",
+                await RateAsync(report, "Saito storing, one reading a message", connections, window, 1) / mosquitto,
+                target,
+                "x",
+                goal
+            );
         }
     }
 
@@ -22,7 +34,13 @@ internal static class IngestScenarios
         Report.Figure("SQLite's bare bulk insert", bare, "rows/s");
         var natural = await RateAsync(report, "Saito storing, 20 readings a message", 16, 64, 20);
         report.AtLeast("Saito against the bare insert", natural / bare, 0.7, "x", goal: 0.9);
-        report.AtLeast("GUID key against natural key", await RateAsync(report, "The same with --key guid", 16, 64, 20, null, "--key", "guid") / natural, 0.7, "x", goal: 0.9);
+        report.AtLeast(
+            "GUID key against natural key",
+            await RateAsync(report, "The same with --key guid", 16, 64, 20, null, "--key", "guid") / natural,
+            0.7,
+            "x",
+            goal: 0.9
+        );
     }
 
     /// <summary>The measurement behind the defaults of --writers. It includes SQL Server if SAITO_TEST_SQLSERVER names one.</summary>
@@ -49,7 +67,18 @@ internal static class IngestScenarios
         foreach (var writers in new[] { "1", "2", "4", "8" })
         {
             using var database = new SqlServerDatabase();
-            var rate = await RateAsync(report, $"SQL Server, --writers {writers}", 16, 64, 20, TimeSpan.FromSeconds(1), "--writers", writers, "--sql-server", database.ConnectionString);
+            var rate = await RateAsync(
+                report,
+                $"SQL Server, --writers {writers}",
+                16,
+                64,
+                20,
+                TimeSpan.FromSeconds(1),
+                "--writers",
+                writers,
+                "--sql-server",
+                database.ConnectionString
+            );
             if (writers == "1")
             {
                 report.AtLeast("Saito against the bare SqlBulkCopy, one connection each", rate / bare, 0.8, "x");
@@ -58,7 +87,13 @@ internal static class IngestScenarios
     }
 
     /// <summary>Sends for a while, waits until all is committed, and checks the counts.</summary>
-    public static async Task<long> SendAsync(Api api, Publishers publishers, Workload workload, int window, TimeSpan duration)
+    public static async Task<long> SendAsync(
+        Api api,
+        Publishers publishers,
+        Workload workload,
+        int window,
+        TimeSpan duration
+    )
     {
         var before = await api.StatsAsync();
         using var stop = new CancellationTokenSource(duration);
@@ -73,29 +108,69 @@ internal static class IngestScenarios
         return readings;
     }
 
-    public static async Task<long> SendAsync(Api api, IEnumerable<Account> accounts, Workload workload, int window, TimeSpan duration)
+    public static async Task<long> SendAsync(
+        Api api,
+        IEnumerable<Account> accounts,
+        Workload workload,
+        int window,
+        TimeSpan duration
+    )
     {
         using var publishers = new Publishers(api.MqttPort, accounts);
         return await SendAsync(api, publishers, workload, window, duration);
     }
 
-    public static async Task<double> RateAsync(Report report, string what, int connections, int window, int readings, TimeSpan? duration = null, params string[] options)
+    public static async Task<double> RateAsync(
+        Report report,
+        string what,
+        int connections,
+        int window,
+        int readings,
+        TimeSpan? duration = null,
+        params string[] options
+    )
     {
         using var folder = new Scratch();
         using var saito = await SaitoProcess.StartAsync(folder.Path, options);
-        return await RateAsync(report, what, saito, await saito.Api.AddDevicesAsync(connections), new Workload(readings), window, duration);
+        return await RateAsync(
+            report,
+            what,
+            saito,
+            await saito.Api.AddDevicesAsync(connections),
+            new Workload(readings),
+            window,
+            duration
+        );
     }
 
     public static async Task<double> RateAsync(
-        Report report, string what, SaitoProcess saito, List<Account> accounts, Workload workload, int window, TimeSpan? duration = null, int mostMegabytes = 400)
+        Report report,
+        string what,
+        SaitoProcess saito,
+        List<Account> accounts,
+        Workload workload,
+        int window,
+        TimeSpan? duration = null,
+        int mostMegabytes = 400
+    )
     {
         using var publishers = new Publishers(saito.Api.MqttPort, accounts);
         var (watch, idle) = (Stopwatch.StartNew(), saito.Child.ProcessorTime);
         var stored = await SendAsync(saito.Api, publishers, workload, window, duration ?? report.Duration);
         var rate = stored / watch.Elapsed.TotalSeconds;
-        Report.Figure(what, rate, $"readings/s ({(saito.Child.ProcessorTime - idle).TotalMicroseconds / stored:F2} µs of processor each)");
+        Report.Figure(
+            what,
+            rate,
+            $"readings/s ({(saito.Child.ProcessorTime - idle).TotalMicroseconds / stored:F2} µs of processor each)"
+        );
         report.AtMost("  Peak memory", saito.Child.PeakMemoryBytes / 1e6, mostMegabytes, "MB");
-        Report.Check(await saito.Api.CountRowsAsync($"/api/readings?from={Storage.UnixTime.ToDateTime(workload.ReadingOf("", 0, 0).Time):s}Z"), stored, "Rows read back");
+        Report.Check(
+            await saito.Api.CountRowsAsync(
+                $"/api/readings?from={Storage.UnixTime.ToDateTime(workload.ReadingOf("", 0, 0).Time):s}Z"
+            ),
+            stored,
+            "Rows read back"
+        );
         return rate;
     }
 }

@@ -25,12 +25,20 @@ internal static class KeepingScenarios
     private static async Task<Dictionary<string, double>> MeasureAsync(int days)
     {
         using var folder = new Scratch();
-        var (data, rows, costs) = (Directory.CreateDirectory(folder["data"]).FullName, (long)days * Students * RowsPerStudentDay, new Dictionary<string, double>());
+        var (data, rows, costs) = (
+            Directory.CreateDirectory(folder["data"]).FullName,
+            (long)days * Students * RowsPerStudentDay,
+            new Dictionary<string, double>()
+        );
         ArchiveScenarios.Fill(data, days, Students, RowsPerSeries, step: UnixTime.Second);
         Enrol(data, days);
         using (var filling = await SaitoProcess.StartAsync(data))
         {
-            await filling.Api.JobEndAsync(await filling.Api.StartJobAsync($"{UnixTime.ToDateTime(Workload.Start + ((days - 2) * UnixTime.Day)):O}"));
+            await filling.Api.JobEndAsync(
+                await filling.Api.StartJobAsync(
+                    $"{UnixTime.ToDateTime(Workload.Start + ((days - 2) * UnixTime.Day)):O}"
+                )
+            );
         }
 
         Console.WriteLine($"  {days} days, {rows:N0} readings");
@@ -40,18 +48,31 @@ internal static class KeepingScenarios
         await CommandAsync("Restore", "restore", folder["school.zip"], "--data", folder["new"]);
         await CallAsync("Export", async () =>
         {
-            using var zip = new ZipArchive(new MemoryStream(await saito.Api.Http.GetByteArrayAsync("/api/students/1/export")));
-            Report.Check(new StreamReader(zip.GetEntry("readings.csv")!.Open()).ReadToEnd().Count('\n') - 1, days * RowsPerStudentDay, "Rows exported");
+            using var zip = new ZipArchive(
+                new MemoryStream(await saito.Api.Http.GetByteArrayAsync("/api/students/1/export"))
+            );
+            Report.Check(
+                new StreamReader(zip.GetEntry("readings.csv")!.Open()).ReadToEnd().Count('\n') - 1,
+                days * RowsPerStudentDay,
+                "Rows exported"
+            );
         });
         await CallAsync("Erasure", async () =>
         {
             using var started = await saito.Api.Http.DeleteAsync("/api/students/1");
-            while (await saito.Api.GetAsync($"{started.Headers.Location}") is var job && (string?)job["state"] is "queued" or "running")
+            while (
+                await saito.Api.GetAsync($"{started.Headers.Location}") is var job
+                && (string?)job["state"] is "queued" or "running"
+            )
             {
                 await Task.Delay(250);
             }
         });
-        Report.Check(await saito.Api.CountRowsAsync("/api/readings?channel=hr"), days * (Students - 1) * RowsPerSeries, "Heart rates left");
+        Report.Check(
+            await saito.Api.CountRowsAsync("/api/readings?channel=hr"),
+            days * (Students - 1) * RowsPerSeries,
+            "Heart rates left"
+        );
         return costs;
 
         async Task CallAsync(string work, Func<Task> call)
@@ -71,7 +92,8 @@ internal static class KeepingScenarios
                 {
                     used = (child.ProcessorTime, Math.Max(used.Bytes, child.PeakMemoryBytes));
                 }
-                catch (Exception error) when (error is InvalidOperationException or System.ComponentModel.Win32Exception)
+                catch (Exception error)
+                    when (error is InvalidOperationException or System.ComponentModel.Win32Exception)
                 {
                     // It has just ended, and the last sample stands.
                 }
@@ -82,19 +104,33 @@ internal static class KeepingScenarios
         }
 
         void Show(string work, TimeSpan elapsed, TimeSpan processor, long peakBytes) =>
-            Report.Figure(work, elapsed.TotalSeconds, $"s, {costs[work] = processor.TotalSeconds:0.0} s of processor time, peak memory {peakBytes / 1e6:0} MB");
+            Report.Figure(
+                work,
+                elapsed.TotalSeconds,
+                $"s, {costs[work] = processor.TotalSeconds:0.0} s of processor time, peak memory {peakBytes / 1e6:0} MB"
+            );
     }
 
     /// <summary>The bands change hands each day, so an erasure touches every one of them.</summary>
     private static void Enrol(string data, int days)
     {
         using var store = new Store(new StoreOptions { DataFolder = data });
-        store.School.Write(new Changes()
-            .Add(Enumerable.Range(1, Students).Select(id => new Person { Id = id, Name = $"Student {id}" }))
-            .Add(
-                from day in Enumerable.Range(0, days)
-                from id in Enumerable.Range(1, Students)
-                let start = Workload.Start + (day * UnixTime.Day)
-                select new Assignment { Device = $"old-{(id + day) % Students}", StudentId = id, ClassId = 1, FromTime = start, ToTime = start + (60 * UnixTime.Minute) }));
+        store.School.Write(
+            new Changes()
+                .Add(Enumerable.Range(1, Students).Select(id => new Person { Id = id, Name = $"Student {id}" }))
+                .Add(
+                    from day in Enumerable.Range(0, days)
+                    from id in Enumerable.Range(1, Students)
+                    let start = Workload.Start + (day * UnixTime.Day)
+                    select new Assignment
+                    {
+                        Device = $"old-{(id + day) % Students}",
+                        StudentId = id,
+                        ClassId = 1,
+                        FromTime = start,
+                        ToTime = start + (60 * UnixTime.Minute),
+                    }
+                )
+        );
     }
 }

@@ -21,7 +21,11 @@ internal static class MemoryScenarios
             flood = Pipeline.Blocking.Run(() => publishers.Run(workload.Write, 256, stop.Token));
             await Wait.UntilAsync(async () => !(await saito.Api.Http.GetAsync("/healthz")).IsSuccessStatusCode);
             await Task.Delay(report.Duration);
-            Report.Figure("Waiting in a full journal of 1 GiB, with the database away", (await saito.Api.StatsAsync()).Waiting, "readings");
+            Report.Figure(
+                "Waiting in a full journal of 1 GiB, with the database away",
+                (await saito.Api.StatsAsync()).Waiting,
+                "readings"
+            );
             report.AtMost("Peak memory in the outage", saito.Child.PeakMemoryBytes / 1e6, 400, "MB");
         }
 
@@ -30,6 +34,11 @@ internal static class MemoryScenarios
         var sent = publishers.Acknowledged.Sum() * workload.ReadingsPerMessage;
         Report.Check((await saito.Api.SettleAsync()).Stored, sent, "Readings stored");
         Report.Check(await saito.Api.CountRowsAsync("/api/readings"), sent, "Rows read back");
-        report.AtMost($"Peak memory after overload, catching up and exporting {sent:N0} rows", saito.Child.PeakMemoryBytes / 1e6, 400, "MB");
+        report.AtMost(
+            $"Peak memory after overload, catching up and exporting {sent:N0} rows",
+            saito.Child.PeakMemoryBytes / 1e6,
+            400,
+            "MB"
+        );
     }
 }

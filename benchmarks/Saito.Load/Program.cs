@@ -26,16 +26,24 @@ Dictionary<string, Func<Report, Task>> scenarios = new()
 var names = new Argument<string[]>("scenarios") { Description = "Default: all.", Arity = ArgumentArity.ZeroOrMore };
 names.AcceptOnlyFromAmong([.. scenarios.Keys]);
 var seconds = new Option<int>("--seconds") { Description = "How long each load runs.", DefaultValueFactory = _ => 10 };
-var command = new RootCommand("Runs Saito and its peers on loopback, checks every count, and sets the figures against the targets.") { names, seconds };
-command.SetAction(async (parsed, _) =>
+var command = new RootCommand(
+    "Runs Saito and its peers on loopback, checks every count, and sets the figures against the targets."
+)
 {
-    var report = new Report(TimeSpan.FromSeconds(parsed.GetValue(seconds)));
-    foreach (var name in parsed.GetValue(names) is { Length: > 0 } chosen ? chosen : [.. scenarios.Keys])
+    names,
+    seconds,
+};
+command.SetAction(
+    async (parsed, _) =>
     {
-        Console.WriteLine($"\n{name}");
-        await scenarios[name](report);
-    }
+        var report = new Report(TimeSpan.FromSeconds(parsed.GetValue(seconds)));
+        foreach (var name in parsed.GetValue(names) is { Length: > 0 } chosen ? chosen : [.. scenarios.Keys])
+        {
+            Console.WriteLine($"\n{name}");
+            await scenarios[name](report);
+        }
 
-    return report.Misses == 0 ? 0 : 1;
-});
+        return report.Misses == 0 ? 0 : 1;
+    }
+);
 return await command.Parse(args).InvokeAsync();

@@ -7,7 +7,8 @@ internal sealed class Report(TimeSpan duration)
 
     public int Misses { get; private set; }
 
-    public static void Figure(string what, double value, string unit) => Console.WriteLine($"  {what,-70}{Text(value),12} {unit}");
+    public static void Figure(string what, double value, string unit) =>
+        Console.WriteLine($"  {what, -70}{Text(value), 12} {unit}");
 
     public static void Check(long actual, long expected, string what)
     {
@@ -18,14 +19,28 @@ internal sealed class Report(TimeSpan duration)
     }
 
     /// <summary>Missing the target fails the run. The goal is what to go for after that.</summary>
-    public void AtLeast(string what, double value, double target, string unit, double? goal = null) => Judge(what, value, unit, "at least", target, goal, bound => value >= bound);
+    public void AtLeast(string what, double value, double target, string unit, double? goal = null) =>
+        Judge(what, value, unit, "at least", target, goal, bound => value >= bound);
 
-    public void AtMost(string what, double value, double target, string unit, double? goal = null) => Judge(what, value, unit, "at most", target, goal, bound => value <= bound);
+    public void AtMost(string what, double value, double target, string unit, double? goal = null) =>
+        Judge(what, value, unit, "at most", target, goal, bound => value <= bound);
 
-    private void Judge(string what, double value, string unit, string relation, double target, double? goal, Func<double, bool> meets)
+    private void Judge(
+        string what,
+        double value,
+        string unit,
+        string relation,
+        double target,
+        double? goal,
+        Func<double, bool> meets
+    )
     {
         Misses += meets(target) ? 0 : 1;
-        Figure(what, value, $"{unit}   target {relation} {Text(target)}: {(meets(target) ? "met" : "MISSED")}{(goal is { } next ? $"; goal {Text(next)}: {(meets(next) ? "met" : "not met")}" : "")}");
+        Figure(
+            what,
+            value,
+            $"{unit}   target {relation} {Text(target)}: {(meets(target) ? "met" : "MISSED")}{(goal is { } next ? $"; goal {Text(next)}: {(meets(next) ? "met" : "not met")}" : "")}"
+        );
     }
 
     private static string Text(double value) => value >= 100 ? $"{value:N0}" : $"{value:0.##}";

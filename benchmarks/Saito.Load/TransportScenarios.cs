@@ -19,7 +19,15 @@ internal static class TransportScenarios
 
     public static async Task AllAsync(Report report)
     {
-        foreach (var (name, tls, webSocket) in new[] { ("TCP", false, false), ("TLS", true, false), ("WebSocket", false, true), ("WebSocket over TLS", true, true) })
+        foreach (
+            var (name, tls, webSocket) in new[]
+            {
+                ("TCP", false, false),
+                ("TLS", true, false),
+                ("WebSocket", false, true),
+                ("WebSocket over TLS", true, true),
+            }
+        )
         {
             using var folder = new Scratch();
             List<Account> accounts;
@@ -33,28 +41,60 @@ internal static class TransportScenarios
             var trust = new SslClientAuthenticationOptions { TargetHost = "localhost" };
             if (tls)
             {
-                trust.CertificateChainPolicy = new() { TrustMode = X509ChainTrustMode.CustomRootTrust, RevocationMode = X509RevocationMode.NoCheck };
+                trust.CertificateChainPolicy = new()
+                {
+                    TrustMode = X509ChainTrustMode.CustomRootTrust,
+                    RevocationMode = X509RevocationMode.NoCheck,
+                };
                 trust.CertificateChainPolicy.CustomTrustStore.ImportFromPemFile(folder["saito-ca.crt"]);
             }
 
             using var api = new Api(folder.Path, new SocketsHttpHandler { UseProxy = false, SslOptions = trust });
-            var signIn = await CallScenarios.MedianAsync(async () => await (await OpenAsync(accounts[0])).DisposeAsync());
+            var signIn = await CallScenarios.MedianAsync(async () =>
+                await (await OpenAsync(accounts[0])).DisposeAsync()
+            );
             var watch = Stopwatch.StartNew();
-            var sent = (await Task.WhenAll(accounts.Select(async (account, number) => await PublishAsync(await OpenAsync(account), account, number, report.Duration)))).Sum();
+            var sent = (
+                await Task.WhenAll(
+                    accounts.Select(
+                        async (account, number) =>
+                            await PublishAsync(await OpenAsync(account), account, number, report.Duration)
+                    )
+                )
+            ).Sum();
             Report.Check((await api.SettleAsync(sent)).Stored, sent, "Readings stored");
-            Report.Figure($"{name}, one reading a message", sent / watch.Elapsed.TotalSeconds, $"readings/s ({server.ProcessorTime.TotalMicroseconds / sent:F2} µs of processor each, {signIn:F1} ms to connect)");
+            Report.Figure(
+                $"{name}, one reading a message",
+                sent / watch.Elapsed.TotalSeconds,
+                $"readings/s ({server.ProcessorTime.TotalMicroseconds / sent:F2} µs of processor each, {signIn:F1} ms to connect)"
+            );
 
             async Task<Stream> OpenAsync(Account account)
             {
-                var stream = webSocket ? await WebSocketAsync(api) : await SocketAsync(api.MqttPort, tls ? trust : null);
-                await stream.WriteAsync(Formatter().Encode(new MqttConnectPacket { ClientId = "load", CleanSession = true, Username = account.Name, Password = Encoding.UTF8.GetBytes(account.Token) }).Join());
+                var stream = webSocket
+                    ? await WebSocketAsync(api)
+                    : await SocketAsync(api.MqttPort, tls ? trust : null);
+                await stream.WriteAsync(
+                    Formatter()
+                        .Encode(
+                            new MqttConnectPacket
+                            {
+                                ClientId = "load",
+                                CleanSession = true,
+                                Username = account.Name,
+                                Password = Encoding.UTF8.GetBytes(account.Token),
+                            }
+                        )
+                        .Join()
+                );
                 await stream.ReadExactlyAsync(new byte[AnswerBytes]);
                 return stream;
             }
         }
     }
 
-    private static MqttPacketFormatterAdapter Formatter() => new(MqttProtocolVersion.V311, new MqttBufferWriter(256, 65535));
+    private static MqttPacketFormatterAdapter Formatter() =>
+        new(MqttProtocolVersion.V311, new MqttBufferWriter(256, 65535));
 
     private static async Task<Stream> SocketAsync(int port, SslClientAuthenticationOptions? trust)
     {
@@ -73,7 +113,11 @@ internal static class TransportScenarios
     {
         var socket = new ClientWebSocket();
         socket.Options.AddSubProtocol("mqtt");
-        await socket.ConnectAsync(new Uri($"ws{api.Http.BaseAddress!.AbsoluteUri["http".Length..]}mqtt"), api.Http, CancellationToken.None);
+        await socket.ConnectAsync(
+            new Uri($"ws{api.Http.BaseAddress!.AbsoluteUri["http".Length..]}mqtt"),
+            api.Http,
+            CancellationToken.None
+        );
         return WebSocketStream.Create(socket, WebSocketMessageType.Binary, ownsWebSocket: true);
     }
 
@@ -81,13 +125,26 @@ internal static class TransportScenarios
     {
         await using var owned = stream;
         using var batch = new MemoryStream();
-        var (formatter, workload, payload, answers, sent) = (Formatter(), new Workload(1), new byte[256], new byte[Window * AnswerBytes], 0L);
-        var packet = new MqttPublishPacket { Topic = $"saito/{account.Name}", QualityOfServiceLevel = MqttQualityOfServiceLevel.AtLeastOnce };
+        var (formatter, workload, payload, answers, sent) = (
+            Formatter(),
+            new Workload(1),
+            new byte[256],
+            new byte[Window * AnswerBytes],
+            0L
+        );
+        var packet = new MqttPublishPacket
+        {
+            Topic = $"saito/{account.Name}",
+            QualityOfServiceLevel = MqttQualityOfServiceLevel.AtLeastOnce,
+        };
         for (var watch = Stopwatch.StartNew(); watch.Elapsed < duration; batch.SetLength(0))
         {
             for (ushort id = 1; id <= Window; id++)
             {
-                (packet.PacketIdentifier, packet.PayloadSegment) = (id, new(payload, 0, workload.Write(number, sent++, payload)));
+                (packet.PacketIdentifier, packet.PayloadSegment) = (
+                    id,
+                    new(payload, 0, workload.Write(number, sent++, payload))
+                );
                 batch.Write(formatter.Encode(packet).Join());
             }
 

@@ -21,8 +21,13 @@ public sealed class School(Store store)
     public SchoolState State => _state;
 
     /// <summary>As <see cref="State"/>, for callers that an empty one would mislead.</summary>
-    public SchoolState LoadedState => _state.IsLoaded ? _state
-        : throw new StoreException(StoreFault.Away, "Saito has not reached its database since it started, so nobody can sign in yet. Readings are still being kept.");
+    public SchoolState LoadedState =>
+        _state.IsLoaded
+            ? _state
+            : throw new StoreException(
+                StoreFault.Away,
+                "Saito has not reached its database since it started, so nobody can sign in yet. Readings are still being kept."
+            );
 
     /// <summary>For history, which is not kept in memory.</summary>
     public SchoolTables Tables => store.School;

@@ -18,7 +18,10 @@ public sealed class SchoolClock(TimeProvider clock, TimeZoneInfo zone)
 
     public long At(DateOnly day, int minute = 0) => At(day.ToDateTime(TimeOnly.MinValue).AddMinutes(minute));
 
-    public long At(DateTime local) => UnixTime.From(new DateTimeOffset(DateTime.SpecifyKind(local, DateTimeKind.Unspecified), zone.GetUtcOffset(local)));
+    public long At(DateTime local) =>
+        UnixTime.From(
+            new DateTimeOffset(DateTime.SpecifyKind(local, DateTimeKind.Unspecified), zone.GetUtcOffset(local))
+        );
 
     public string Time(long time) => Text(time, "HH:mm");
 

@@ -8,12 +8,42 @@ public sealed class SchoolState
 {
     private static readonly Phase[] DefaultPlan =
     [
-        new() { Name = "Bow", Kind = PhaseKind.Other, Minutes = 1 },
-        new() { Name = "Sitting meditation", Kind = PhaseKind.Sitting, Minutes = 5 },
-        new() { Name = "Standing meditation", Kind = PhaseKind.Standing, Minutes = 5 },
-        new() { Name = "Warm-up", Kind = PhaseKind.Movement, Minutes = 10 },
-        new() { Name = "18 Movements, first time", Kind = PhaseKind.Movement, Minutes = 20 },
-        new() { Name = "18 Movements, second time", Kind = PhaseKind.Movement, Minutes = 20 },
+        new()
+        {
+            Name = "Bow",
+            Kind = PhaseKind.Other,
+            Minutes = 1,
+        },
+        new()
+        {
+            Name = "Sitting meditation",
+            Kind = PhaseKind.Sitting,
+            Minutes = 5,
+        },
+        new()
+        {
+            Name = "Standing meditation",
+            Kind = PhaseKind.Standing,
+            Minutes = 5,
+        },
+        new()
+        {
+            Name = "Warm-up",
+            Kind = PhaseKind.Movement,
+            Minutes = 10,
+        },
+        new()
+        {
+            Name = "18 Movements, first time",
+            Kind = PhaseKind.Movement,
+            Minutes = 20,
+        },
+        new()
+        {
+            Name = "18 Movements, second time",
+            Kind = PhaseKind.Movement,
+            Minutes = 20,
+        },
     ];
 
     private readonly ILookup<long, Member> _membersOfClass;
@@ -35,16 +65,30 @@ public sealed class SchoolState
         CookieKeys = All<CookieKey>();
         People = All<Person>().ToDictionary(person => person.Id);
         Contacts = All<Contact>().ToLookup(contact => contact.PersonId);
-        Classes = All<SchoolClass>().OrderBy(one => one.Name, StringComparer.InvariantCultureIgnoreCase).ToDictionary(one => one.Id);
+        Classes = All<SchoolClass>()
+            .OrderBy(one => one.Name, StringComparer.InvariantCultureIgnoreCase)
+            .ToDictionary(one => one.Id);
         var members = All<Member>();
-        (_membersOfClass, Memberships) = (members.ToLookup(member => member.ClassId), members.ToLookup(member => member.MemberId));
-        Slots = All<Slot>().OrderBy(slot => ((int)slot.DayOfWeek + 6) % 7).ThenBy(slot => slot.StartMinute).ToLookup(slot => slot.ClassId);
+        (_membersOfClass, Memberships) = (
+            members.ToLookup(member => member.ClassId),
+            members.ToLookup(member => member.MemberId)
+        );
+        Slots = All<Slot>()
+            .OrderBy(slot => ((int)slot.DayOfWeek + 6) % 7)
+            .ThenBy(slot => slot.StartMinute)
+            .ToLookup(slot => slot.ClassId);
         Holidays = [.. All<Holiday>().OrderBy(holiday => holiday.FirstDay)];
         OwnPlans = All<Phase>().ToLookup(phase => phase.ClassId);
-        _assignmentOfDevice = Open<Assignment>().DistinctBy(assignment => assignment.Device).ToDictionary(assignment => assignment.Device);
+        _assignmentOfDevice = Open<Assignment>()
+            .DistinctBy(assignment => assignment.Device)
+            .ToDictionary(assignment => assignment.Device);
         _assignmentsOfStudent = _assignmentOfDevice.Values.ToLookup(assignment => assignment.StudentId);
-        _lessonOfClass = Open<Lesson>().DistinctBy(lesson => lesson.ClassId)
-            .ToDictionary(lesson => lesson.ClassId, lesson => (lesson, tables!.Where<LessonPhase>(nameof(LessonPhase.LessonId), lesson.Id, limit: 1)[0]));
+        _lessonOfClass = Open<Lesson>()
+            .DistinctBy(lesson => lesson.ClassId)
+            .ToDictionary(
+                lesson => lesson.ClassId,
+                lesson => (lesson, tables!.Where<LessonPhase>(nameof(LessonPhase.LessonId), lesson.Id, limit: 1)[0])
+            );
     }
 
     /// <summary>False until the database has answered once.</summary>
@@ -82,15 +126,18 @@ public sealed class SchoolState
     public IEnumerable<Member> MembersOf(long classId) => _membersOfClass[classId];
 
     /// <summary>Students and aides, in the order in which they joined.</summary>
-    public IEnumerable<Person> PeopleOf(long classId) => _membersOfClass[classId].Select(member => People.GetValueOrDefault(member.MemberId)).OfType<Person>();
+    public IEnumerable<Person> PeopleOf(long classId) =>
+        _membersOfClass[classId].Select(member => People.GetValueOrDefault(member.MemberId)).OfType<Person>();
 
     public IEnumerable<Person> StudentsOf(long classId) => PeopleOf(classId).Where(person => !person.IsAide);
 
-    public IEnumerable<SchoolClass> ClassesOf(long memberId) => Memberships[memberId].Select(member => Classes.GetValueOrDefault(member.ClassId)).OfType<SchoolClass>();
+    public IEnumerable<SchoolClass> ClassesOf(long memberId) =>
+        Memberships[memberId].Select(member => Classes.GetValueOrDefault(member.ClassId)).OfType<SchoolClass>();
 
     public bool IsIn(long classId, long memberId) => Memberships[memberId].Any(member => member.ClassId == classId);
 
-    public IReadOnlyList<Phase> PlanOf(long classId) => OwnPlans.Contains(classId) ? [.. OwnPlans[classId]] : DefaultPlan;
+    public IReadOnlyList<Phase> PlanOf(long classId) =>
+        OwnPlans.Contains(classId) ? [.. OwnPlans[classId]] : DefaultPlan;
 
     public Lesson? LessonOf(long classId) => _lessonOfClass.GetValueOrDefault(classId).Lesson;
 
@@ -100,5 +147,6 @@ public sealed class SchoolState
 
     public IEnumerable<Assignment> AssignmentsOf(long studentId) => _assignmentsOfStudent[studentId];
 
-    public bool IsHoliday(DateOnly day) => Holidays.Any(holiday => holiday.FirstDay <= day.DayNumber && day.DayNumber <= holiday.LastDay);
+    public bool IsHoliday(DateOnly day) =>
+        Holidays.Any(holiday => holiday.FirstDay <= day.DayNumber && day.DayNumber <= holiday.LastDay);
 }

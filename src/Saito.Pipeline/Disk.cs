@@ -20,7 +20,9 @@ public static partial class Disk
         if (!folder.Exists)
         {
             CreateFolder(folder.Parent?.FullName ?? throw new DirectoryNotFoundException($"There is no drive {path}."));
-            _ = OperatingSystem.IsWindows() ? Directory.CreateDirectory(path) : Directory.CreateDirectory(path, OwnerFile | UnixFileMode.UserExecute);
+            _ = OperatingSystem.IsWindows()
+                ? Directory.CreateDirectory(path)
+                : Directory.CreateDirectory(path, OwnerFile | UnixFileMode.UserExecute);
         }
 
         SyncFolder(folder.FullName);
@@ -30,7 +32,13 @@ public static partial class Disk
     /// <summary>Opens a file for unbuffered writing.</summary>
     public static FileStream OpenToWrite(string path, FileMode mode = FileMode.Create, FileShare share = FileShare.Read)
     {
-        var options = new FileStreamOptions { Mode = mode, Access = FileAccess.Write, Share = share, BufferSize = 0 };
+        var options = new FileStreamOptions
+        {
+            Mode = mode,
+            Access = FileAccess.Write,
+            Share = share,
+            BufferSize = 0,
+        };
         if (!OperatingSystem.IsWindows())
         {
             options.UnixCreateMode = OwnerFile;
@@ -85,7 +93,8 @@ public static partial class Disk
             return;
         }
 
-        using var folder = descriptor < 0 ? throw LastError($"Cannot open {path}") : new SafeFileHandle(descriptor, ownsHandle: true);
+        using var folder =
+            descriptor < 0 ? throw LastError($"Cannot open {path}") : new SafeFileHandle(descriptor, ownsHandle: true);
         if (SyncAll(folder) != 0 && Marshal.GetLastPInvokeError() is not (NotSupportedHere or ReadOnlyVolume))
         {
             throw LastError($"The disk failed to sync {path}");
@@ -101,7 +110,8 @@ public static partial class Disk
     /// <summary>Whether an exception is the file system's rather than a fault in the program.</summary>
     public static bool IsFailure(Exception error) => error is IOException or UnauthorizedAccessException;
 
-    private static IOException LastError(string what) => new($"{what}: {new Win32Exception(Marshal.GetLastPInvokeError()).Message}");
+    private static IOException LastError(string what) =>
+        new($"{what}: {new Win32Exception(Marshal.GetLastPInvokeError()).Message}");
 
     [LibraryImport("libc", EntryPoint = "fdatasync", SetLastError = true)]
     private static partial int SyncData(SafeFileHandle file);

@@ -14,9 +14,11 @@ internal static class Values
     public static int PageRows<T>() => typeof(T) == typeof(double) ? 32_768 : 16;
 
     /// <summary>Bit for bit, so 0 and -0 differ.</summary>
-    public static bool Same<T>(T left, T right) => typeof(T) == typeof(double)
-        ? BitConverter.DoubleToInt64Bits((double)(object)left!) == BitConverter.DoubleToInt64Bits((double)(object)right!)
-        : EqualityComparer<T>.Default.Equals(left, right);
+    public static bool Same<T>(T left, T right) =>
+        typeof(T) == typeof(double)
+            ? BitConverter.DoubleToInt64Bits((double)(object)left!)
+                == BitConverter.DoubleToInt64Bits((double)(object)right!)
+            : EqualityComparer<T>.Default.Equals(left, right);
 
     public static string Text<T>(T value) => Convert.ToString(value, CultureInfo.InvariantCulture)!;
 }

@@ -48,8 +48,9 @@ internal abstract class Engine(KeyKind? wantedKey) : IDisposable
                 {
                     throw new StoreException(
                         StoreFault.Setup,
-                        $"This database was made with --key {Name(_key)}, and a key cannot be changed. " +
-                        $"Leave out --key {Name(wanted)}, or use a new database.");
+                        $"This database was made with --key {Name(_key)}, and a key cannot be changed. "
+                            + $"Leave out --key {Name(wanted)}, or use a new database."
+                    );
                 }
 
                 _prepared = true;
@@ -70,13 +71,17 @@ internal abstract class Engine(KeyKind? wantedKey) : IDisposable
         return Explained(() => WriteCore(write));
     }
 
-    public void Write(Action<DbConnection, DbTransaction> write) => TryWrite((connection, transaction) =>
-    {
-        write(connection, transaction);
-        return true;
-    });
+    public void Write(Action<DbConnection, DbTransaction> write) =>
+        TryWrite(
+            (connection, transaction) =>
+            {
+                write(connection, transaction);
+                return true;
+            }
+        );
 
-    public List<T> Query<T>(string sql, object? arguments = null) => Read(connection => connection.Query<T>(Dialect(sql), arguments).AsList());
+    public List<T> Query<T>(string sql, object? arguments = null) =>
+        Read(connection => connection.Query<T>(Dialect(sql), arguments).AsList());
 
     /// <summary>Runs one statement and says whether it changed a row.</summary>
     public bool Change(string sql, object arguments) =>
@@ -96,13 +101,22 @@ internal abstract class Engine(KeyKind? wantedKey) : IDisposable
         var count = 0;
         while (reader.Read())
         {
-            page[count++] = new Sample<T>(ReadTime(reader, 0), typeof(T) == typeof(double) ? (T)(object)reader.GetDouble(1) : (T)reader.GetValue(1));
+            page[count++] = new Sample<T>(
+                ReadTime(reader, 0),
+                typeof(T) == typeof(double) ? (T)(object)reader.GetDouble(1) : (T)reader.GetValue(1)
+            );
         }
 
         return count;
     }
 
-    public abstract void BulkInsert<T>(DbConnection connection, DbTransaction transaction, string table, KeyKind key, IReadOnlyList<Run<T>> runs);
+    public abstract void BulkInsert<T>(
+        DbConnection connection,
+        DbTransaction transaction,
+        string table,
+        KeyKind key,
+        IReadOnlyList<Run<T>> runs
+    );
 
     /// <summary>Takes a lock among all servers on this database, or returns null if another has it.</summary>
     public abstract ITurn? TryTakeTurn(string name);
@@ -132,18 +146,23 @@ internal abstract class Engine(KeyKind? wantedKey) : IDisposable
 
     protected abstract bool WriteCore(Func<DbConnection, DbTransaction, bool> write);
 
-    protected virtual void PurgeCore()
-    {
-    }
+    protected virtual void PurgeCore() { }
 
     /// <summary>Turns a failure of the database into advice, or returns null for any other exception.</summary>
     protected abstract StoreException? Explain(Exception error);
 
     /// <summary>Runs the embedded scripts in the folders <paramref name="scripts"/> that have not run yet, in the order of their numbers.</summary>
-    protected static KeyKind Migrate(UpgradeEngineBuilder builder, DbConnection connection, string[] scripts, IDictionary<string, string> variables)
+    protected static KeyKind Migrate(
+        UpgradeEngineBuilder builder,
+        DbConnection connection,
+        string[] scripts,
+        IDictionary<string, string> variables
+    )
     {
         var upgrader = builder
-            .WithScriptsEmbeddedInAssembly(Assembly.GetExecutingAssembly(), name => scripts.Any(folder => name.StartsWith($"Saito.Storage.{folder}.", StringComparison.Ordinal)))
+            .WithScriptsEmbeddedInAssembly(Assembly.GetExecutingAssembly(), name =>
+                scripts.Any(folder => name.StartsWith($"Saito.Storage.{folder}.", StringComparison.Ordinal))
+            )
             .WithScriptSorter(found => found.OrderBy(script => script.Name.Split('.')[^2], StringComparer.Ordinal))
             .WithVariables(variables)
             .WithTransaction()
@@ -153,7 +172,8 @@ internal abstract class Engine(KeyKind? wantedKey) : IDisposable
         {
             throw new StoreException(
                 StoreFault.Setup,
-                $"This database belongs to a newer Saito or to another program (it has run {unknown}). Upgrade Saito, or give it a database of its own.");
+                $"This database belongs to a newer Saito or to another program (it has run {unknown}). Upgrade Saito, or give it a database of its own."
+            );
         }
 
         if (upgrader.PerformUpgrade() is { Successful: false } failed)
@@ -165,12 +185,13 @@ internal abstract class Engine(KeyKind? wantedKey) : IDisposable
     }
 
     /// <summary>What the migration scripts need to make a table with either key.</summary>
-    protected static Dictionary<string, string> KeyVariables(KeyKind key, string guidType) => new()
-    {
-        ["key"] = Name(key),
-        ["idColumn"] = key == KeyKind.Guid ? $"Id {guidType} NOT NULL," : "",
-        ["keyColumns"] = key == KeyKind.Guid ? "Id" : "DeviceId, ChannelId, Time",
-    };
+    protected static Dictionary<string, string> KeyVariables(KeyKind key, string guidType) =>
+        new()
+        {
+            ["key"] = Name(key),
+            ["idColumn"] = key == KeyKind.Guid ? $"Id {guidType} NOT NULL," : "",
+            ["keyColumns"] = key == KeyKind.Guid ? "Id" : "DeviceId, ChannelId, Time",
+        };
 
     private static string Name(KeyKind key) => key.ToString().ToLowerInvariant();
 

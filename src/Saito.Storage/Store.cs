@@ -18,7 +18,9 @@ public sealed class Store : IDisposable
     public Store(StoreOptions options)
     {
         IsEmbedded = string.IsNullOrEmpty(options.SqlServer);
-        _engine = IsEmbedded ? new SqliteEngine(Path.Combine(options.DataFolder, EmbeddedFile), options.Key, isArchive: false) : new SqlServerEngine(options);
+        _engine = IsEmbedded
+            ? new SqliteEngine(Path.Combine(options.DataFolder, EmbeddedFile), options.Key, isArchive: false)
+            : new SqlServerEngine(options);
         Devices = new DeviceTable(_engine);
         Series = new SeriesTable(_engine);
         Rejects = new RejectTable(_engine);
@@ -64,8 +66,13 @@ public sealed class Store : IDisposable
     public string ArchiveFile(string archiveFolder) => Path.Combine(archiveFolder, $"archive-{Settings.Get("id")}.db");
 
     /// <summary>Opens the archive tables. They have the natural key whatever the hot ones have, as it takes the least room.</summary>
-    public SampleTables OpenArchive(string archiveFolder) => new(
-        IsEmbedded ? new SqliteEngine(ArchiveFile(archiveFolder), KeyKind.Natural, isArchive: true) : _engine, "Archived", KeyKind.Natural, ownsEngine: IsEmbedded);
+    public SampleTables OpenArchive(string archiveFolder) =>
+        new(
+            IsEmbedded ? new SqliteEngine(ArchiveFile(archiveFolder), KeyKind.Natural, isArchive: true) : _engine,
+            "Archived",
+            KeyKind.Natural,
+            ownsEngine: IsEmbedded
+        );
 
     public List<Space> Spaces() => _engine.Spaces();
 

@@ -16,7 +16,8 @@ public enum StoreFault
 }
 
 /// <summary>Any failure of a database, with a message that says what to do.</summary>
-public sealed class StoreException(StoreFault fault, string message, Exception? inner = null) : Exception(message, inner)
+public sealed class StoreException(StoreFault fault, string message, Exception? inner = null)
+    : Exception(message, inner)
 {
     public StoreFault Fault { get; } = fault;
 }

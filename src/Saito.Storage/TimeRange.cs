@@ -10,7 +10,8 @@ public readonly record struct TimeRange(long From, long To)
     public static TimeRange Between(DateTimeOffset? from, DateTimeOffset? to) =>
         new(from is { } start ? Bound(start) : 0, to is { } end ? Bound(end) : UnixTime.End);
 
-    public static TimeRange DayOf(long time) => new(UnixTime.StartOfDay(time), UnixTime.StartOfDay(time) + UnixTime.Day);
+    public static TimeRange DayOf(long time) =>
+        new(UnixTime.StartOfDay(time), UnixTime.StartOfDay(time) + UnixTime.Day);
 
     public bool Contains(long time) => time >= From && time < To;
 

@@ -10,7 +10,8 @@ public static class UnixTime
     /// <summary>9999-01-01, later than any reading and still a date to every store.</summary>
     public const long End = 253_370_764_800 * Second;
 
-    public static long From(DateTimeOffset time) => (time.UtcTicks - DateTime.UnixEpoch.Ticks) / TimeSpan.TicksPerMicrosecond;
+    public static long From(DateTimeOffset time) =>
+        (time.UtcTicks - DateTime.UnixEpoch.Ticks) / TimeSpan.TicksPerMicrosecond;
 
     public static long UnixNow(this TimeProvider clock) => From(clock.GetUtcNow());
 

@@ -17,21 +17,49 @@ public sealed class AccessTests(SharedServer server) : IClassFixture<SharedServe
         var (device, other) = (await server.NewDeviceAsync(), await server.NewDeviceAsync());
         var adminToken = server.Api.Http.DefaultRequestHeaders.Authorization!.Parameter!;
 
-        Assert.All([device with { Token = other.Token }, device with { Token = "" }, device with { Token = adminToken }, device with { Name = "nobody" }], account =>
-        {
-            using var peer = Peer.Connect(Port, account, version);
-            Assert.False(peer.IsWelcome);
-            Assert.Null(peer.Receive());
-        });
+        Assert.All(
+            [
+                device with
+                {
+                    Token = other.Token,
+                },
+                device with
+                {
+                    Token = "",
+                },
+                device with
+                {
+                    Token = adminToken,
+                },
+                device with
+                {
+                    Name = "nobody",
+                },
+            ],
+            account =>
+            {
+                using var peer = Peer.Connect(Port, account, version);
+                Assert.False(peer.IsWelcome);
+                Assert.Null(peer.Receive());
+            }
+        );
     }
 
     [Fact]
     public async Task OnlyAGatewayPublishesForOthersAndNobodySubscribes()
     {
-        var (device, gateway, other) = (await server.NewDeviceAsync(), await server.NewDeviceAsync(gateway: true), await server.NewDeviceAsync());
+        var (device, gateway, other) = (
+            await server.NewDeviceAsync(),
+            await server.NewDeviceAsync(gateway: true),
+            await server.NewDeviceAsync()
+        );
         using var plain = Peer.Connect(Port, device);
         using var hub = Peer.Connect(Port, gateway, version: 3);
-        var subscribe = new MqttSubscribePacket { PacketIdentifier = 1, TopicFilters = [new MqttTopicFilter { Topic = "#" }] };
+        var subscribe = new MqttSubscribePacket
+        {
+            PacketIdentifier = 1,
+            TopicFilters = [new MqttTopicFilter { Topic = "#" }],
+        };
         plain.Send(subscribe);
         hub.Send(subscribe);
 
@@ -49,12 +77,18 @@ public sealed class AccessTests(SharedServer server) : IClassFixture<SharedServe
         using var old = Peer.Connect(Port, device);
         old.Publish($"saito/{device.Name}/hr", "1");
 
-        var renewed = device with { Token = (string)(await server.Api.PostAsync($"/api/devices/{device.Name}/token"))["token"]! };
+        var renewed = device with
+        {
+            Token = (string)(await server.Api.PostAsync($"/api/devices/{device.Name}/token"))["token"]!,
+        };
         old.ExpectDisconnect(MqttDisconnectReasonCode.NotAuthorized);
         using var current = Peer.Connect(Port, renewed);
         Assert.True(current.IsWelcome);
 
-        Assert.Equal(HttpStatusCode.NoContent, (await server.Api.Http.DeleteAsync($"/api/devices/{device.Name}/token")).StatusCode);
+        Assert.Equal(
+            HttpStatusCode.NoContent,
+            (await server.Api.Http.DeleteAsync($"/api/devices/{device.Name}/token")).StatusCode
+        );
         current.ExpectDisconnect(MqttDisconnectReasonCode.NotAuthorized);
         Assert.All([device, renewed], account =>
         {
@@ -73,7 +107,10 @@ public sealed class AccessTests(SharedServer server) : IClassFixture<SharedServe
 
         var peers = devices.ConvertAll(device => Peer.Connect(saito.Api.MqttPort, device));
 
-        Assert.Equal([MqttConnectReasonCode.Success, MqttConnectReasonCode.Success, MqttConnectReasonCode.ServerBusy], peers.Select(peer => peer.Welcome.ReasonCode));
+        Assert.Equal(
+            [MqttConnectReasonCode.Success, MqttConnectReasonCode.Success, MqttConnectReasonCode.ServerBusy],
+            peers.Select(peer => peer.Welcome.ReasonCode)
+        );
         peers.ForEach(peer => peer.Dispose());
     }
 }

@@ -15,8 +15,11 @@ public sealed class AnalysisTests(SharedServer server) : IClassFixture<SharedSer
 
         Assert.Equal(
             ["sensor_fault technical 2026-09-21T14:13:20Z", "tachycardia urgent 2026-09-21T14:13:55Z"],
-            alerts.Select(alert => $"{alert!["kind"]} {alert["severity"]} {alert["start"]}"));
-        Assert.Single((await server.Api.GetAsync($"/api/alerts/preview?device={device}&to=2026-09-21T14:13:55Z")).AsArray());
+            alerts.Select(alert => $"{alert!["kind"]} {alert["severity"]} {alert["start"]}")
+        );
+        Assert.Single(
+            (await server.Api.GetAsync($"/api/alerts/preview?device={device}&to=2026-09-21T14:13:55Z")).AsArray()
+        );
     }
 
     [Theory]
@@ -24,7 +27,12 @@ public sealed class AnalysisTests(SharedServer server) : IClassFixture<SharedSer
     [InlineData("head")]
     public async Task SwayIsSmoothedUnlessAskedOtherwise(string source)
     {
-        var device = await StoreAsync(100, 2000, ($"{source}_x", index => 5 + (index / 100.0)), ($"{source}_y", index => index % 2 * 0.1));
+        var device = await StoreAsync(
+            100,
+            2000,
+            ($"{source}_x", index => 5 + (index / 100.0)),
+            ($"{source}_y", index => index % 2 * 0.1)
+        );
 
         Assert.Equal(1, await VelocityAsync($"device={device}"), 0.02);
         Assert.Equal(10.05, await VelocityAsync($"device={device}&filter=none"), 0.02);
@@ -33,7 +41,14 @@ public sealed class AnalysisTests(SharedServer server) : IClassFixture<SharedSer
     [Fact]
     public async Task CornerCellsGiveSwayGivenTheMatsSize()
     {
-        var device = await StoreAsync(10, 200, ("load_fl", index => 200 - index), ("load_fr", _ => 100), ("load_bl", index => index), ("load_br", _ => 100));
+        var device = await StoreAsync(
+            10,
+            200,
+            ("load_fl", index => 200 - index),
+            ("load_fr", _ => 100),
+            ("load_bl", index => index),
+            ("load_br", _ => 100)
+        );
 
         Assert.Equal(2, await VelocityAsync($"device={device}&lengthCm=80&widthCm=40"), 0.02);
     }
@@ -48,7 +63,11 @@ public sealed class AnalysisTests(SharedServer server) : IClassFixture<SharedSer
         using var response = await server.Api.Http.GetAsync(path);
 
         Assert.Equal(status, (int)response.StatusCode);
-        Assert.Contains(cause, (string?)(await response.Content.ReadFromJsonAsync<JsonNode>())!["detail"], StringComparison.Ordinal);
+        Assert.Contains(
+            cause,
+            (string?)(await response.Content.ReadFromJsonAsync<JsonNode>())!["detail"],
+            StringComparison.Ordinal
+        );
     }
 
     [Fact]
@@ -59,14 +78,21 @@ public sealed class AnalysisTests(SharedServer server) : IClassFixture<SharedSer
         Assert.All(["/api/sway", "/api/alerts/preview"], path => Assert.NotNull(paths[path]!["get"]!["summary"]));
     }
 
-    private async Task<double> VelocityAsync(string query) => (double)(await server.Api.GetAsync($"/api/sway?{query}"))["meanVelocityCmPerS"]!;
+    private async Task<double> VelocityAsync(string query) =>
+        (double)(await server.Api.GetAsync($"/api/sway?{query}"))["meanVelocityCmPerS"]!;
 
-    private async Task<string> StoreAsync(int hertz, int count, params (string Name, Func<int, double> Value)[] channels)
+    private async Task<string> StoreAsync(
+        int hertz,
+        int count,
+        params (string Name, Func<int, double> Value)[] channels
+    )
     {
         var message = new JsonObject { ["ts"] = 1_790_000_000, ["hz"] = hertz };
         foreach (var (name, value) in channels)
         {
-            message[name] = new JsonArray([.. Enumerable.Range(0, count).Select(index => JsonValue.Create(value(index)))]);
+            message[name] = new JsonArray([
+                .. Enumerable.Range(0, count).Select(index => JsonValue.Create(value(index))),
+            ]);
         }
 
         var account = await server.NewDeviceAsync();

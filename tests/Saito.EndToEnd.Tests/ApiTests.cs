@@ -19,7 +19,10 @@ public sealed class ApiTests(SharedServer server) : IClassFixture<SharedServer>
     {
         var device = await SendAsync("""{"ts":1790000000,"hz":1,"hr":[1,2,3],"other":[9]}""");
 
-        Assert.Equal(values, (await server.Api.ReadingsAsync($"device={device}&channel=hr&{range}")).Select(reading => reading.Value));
+        Assert.Equal(
+            values,
+            (await server.Api.ReadingsAsync($"device={device}&channel=hr&{range}")).Select(reading => reading.Value)
+        );
     }
 
     [Fact]
@@ -29,11 +32,16 @@ public sealed class ApiTests(SharedServer server) : IClassFixture<SharedServer>
 
         Assert.Equal(
             $$"""{"time":"2026-09-21T14:13:22.000000Z","device":"{{device}}","channel":"hr","value":6}""",
-            (await server.Api.GetAsync($"/api/readings?device={device}"))[2]!.ToJsonString());
+            (await server.Api.GetAsync($"/api/readings?device={device}"))[2]!.ToJsonString()
+        );
         Assert.Equal(
             ["time,device,channel,min,mean,max,count", $"2026-09-21T14:13:00.000000Z,{device},hr,1,3,6,3"],
-            await server.Api.CsvAsync($"/api/readings?device={device}&bucket=1m"));
-        Assert.Equal("[[0,12,3],[1,40,9]]", (await server.Api.GetAsync($"/api/frames?device={device}"))[0]!["grid"]!.ToJsonString());
+            await server.Api.CsvAsync($"/api/readings?device={device}&bucket=1m")
+        );
+        Assert.Equal(
+            "[[0,12,3],[1,40,9]]",
+            (await server.Api.GetAsync($"/api/frames?device={device}"))[0]!["grid"]!.ToJsonString()
+        );
         Assert.Equal(["time,device,channel,value"], await server.Api.CsvAsync("/api/readings?device=nobody"));
         Assert.Empty((await server.Api.GetAsync("/api/frames?device=nobody")).AsArray());
     }
@@ -62,10 +70,21 @@ public sealed class ApiTests(SharedServer server) : IClassFixture<SharedServer>
     [InlineData("/api/devices", """{"name":""", 400, "not the JSON")]
     public async Task AnErrorIsAProblemDetailThatNamesItsCause(string path, string? body, int status, string cause)
     {
-        using var response = await (body is null ? server.Api.Http.GetAsync(path) : server.Api.Http.PostAsync(path, new StringContent(body, Encoding.UTF8, "application/json")));
+        using var response = await (
+            body is null
+                ? server.Api.Http.GetAsync(path)
+                : server.Api.Http.PostAsync(path, new StringContent(body, Encoding.UTF8, "application/json"))
+        );
 
-        Assert.Equal((status, "application/problem+json"), ((int)response.StatusCode, response.Content.Headers.ContentType?.MediaType));
-        Assert.Contains(cause, JsonNode.Parse(await response.Content.ReadAsStringAsync())!.ToJsonString(), StringComparison.Ordinal);
+        Assert.Equal(
+            (status, "application/problem+json"),
+            ((int)response.StatusCode, response.Content.Headers.ContentType?.MediaType)
+        );
+        Assert.Contains(
+            cause,
+            JsonNode.Parse(await response.Content.ReadAsStringAsync())!.ToJsonString(),
+            StringComparison.Ordinal
+        );
     }
 
     [Fact]
@@ -73,7 +92,10 @@ public sealed class ApiTests(SharedServer server) : IClassFixture<SharedServer>
     {
         var device = await server.NewDeviceAsync();
 
-        Assert.Equal(HttpStatusCode.Conflict, (await Assert.ThrowsAsync<HttpRequestException>(() => server.Api.AddDeviceAsync(device.Name))).StatusCode);
+        Assert.Equal(
+            HttpStatusCode.Conflict,
+            (await Assert.ThrowsAsync<HttpRequestException>(() => server.Api.AddDeviceAsync(device.Name))).StatusCode
+        );
     }
 
     [Fact]
@@ -84,8 +106,15 @@ public sealed class ApiTests(SharedServer server) : IClassFixture<SharedServer>
         await SendAsync("""[{"ts":1790000000,"a":1,"b":2,"c":null},{"ts":1790000000,"a":1,"b":3}]""");
 
         var after = await server.Api.SettleAsync();
-        Assert.Equal(new Stats(before.Received + 5, before.Stored + 2, before.Duplicates + 1, before.Rejected + 2, 0), after);
-        Assert.Contains($"\nsaito_readings_stored_total {after.Stored}\n", await server.Api.Http.GetStringAsync("/metrics"), StringComparison.Ordinal);
+        Assert.Equal(
+            new Stats(before.Received + 5, before.Stored + 2, before.Duplicates + 1, before.Rejected + 2, 0),
+            after
+        );
+        Assert.Contains(
+            $"\nsaito_readings_stored_total {after.Stored}\n",
+            await server.Api.Http.GetStringAsync("/metrics"),
+            StringComparison.Ordinal
+        );
     }
 
     private async Task<string> SendAsync(string payload)

@@ -25,7 +25,9 @@ public sealed class ArchiveTests
         {
             var files = Directory.GetDirectories(backend.Folder["archive"]).Length;
             using var saito = await SaitoProcess.StartAsync(backend.Folder.Path, backend.Arguments);
-            await Wait.UntilAsync(() => Directory.GetDirectories(backend.Folder["archive"]).Length > Math.Min(files, 39));
+            await Wait.UntilAsync(() =>
+                Directory.GetDirectories(backend.Folder["archive"]).Length > Math.Min(files, 39)
+            );
             await Task.Delay(random.Next(30));
         }
 
@@ -35,7 +37,10 @@ public sealed class ArchiveTests
         Assert.Equal(("done", readings.Count), ((string?)end["state"], (int?)end["rows"]));
         Assert.Equal(readings, ArchiveText.Readings(backend.Folder["archive"]));
         Assert.Equal(readings, await last.Api.ReadingsAsync());
-        Assert.Equal((0, readings.Count), (backend.CountRows("Readings"), (int?)(await last.Api.GetAsync("/api/archive"))["tableRows"]));
+        Assert.Equal(
+            (0, readings.Count),
+            (backend.CountRows("Readings"), (int?)(await last.Api.GetAsync("/api/archive"))["tableRows"])
+        );
     }
 
     [Fact]
@@ -43,18 +48,39 @@ public sealed class ArchiveTests
     {
         using var folder = new Scratch();
         var disk = Directory.CreateDirectory(folder["disk"]).FullName;
-        Assert.SkipUnless(OperatingSystem.IsLinux() && (await Child.RunAsync("mount", "-t", "tmpfs", "-o", "size=300k", "tmpfs", disk)).ExitCode == 0, "Mounting a small disk takes root on Linux.");
+        Assert.SkipUnless(
+            OperatingSystem.IsLinux()
+                && (await Child.RunAsync("mount", "-t", "tmpfs", "-o", "size=300k", "tmpfs", disk)).ExitCode == 0,
+            "Mounting a small disk takes root on Linux."
+        );
         try
         {
-            using var saito = await SaitoProcess.StartAsync(folder["data"], "--archive", disk, "--archive-table-mb", "50");
+            using var saito = await SaitoProcess.StartAsync(
+                folder["data"],
+                "--archive",
+                disk,
+                "--archive-table-mb",
+                "50"
+            );
             var readings = await SendAsync(saito.Api, days: 20, perDay: 5_000);
 
             Assert.Equal("failed", (string?)(await saito.Api.JobEndAsync(await saito.Api.StartJobAsync()))["state"]);
 
             Assert.Equal(readings, await saito.Api.ReadingsAsync());
-            await Wait.UntilAsync(() => saito.Child.Output.Contains("Archive job 1 failed with", StringComparison.Ordinal));
-            await Wait.UntilAsync(async () => !(await saito.Api.Http.GetStringAsync("/metrics")).Contains("\nsaito_storage_warnings 0", StringComparison.Ordinal));
-            Assert.Contains("Less than a fifth of the archive volume", (await saito.Api.GetAsync("/api/archive"))["warnings"]!.ToJsonString(), StringComparison.Ordinal);
+            await Wait.UntilAsync(() =>
+                saito.Child.Output.Contains("Archive job 1 failed with", StringComparison.Ordinal)
+            );
+            await Wait.UntilAsync(async () =>
+                !(await saito.Api.Http.GetStringAsync("/metrics")).Contains(
+                    "\nsaito_storage_warnings 0",
+                    StringComparison.Ordinal
+                )
+            );
+            Assert.Contains(
+                "Less than a fifth of the archive volume",
+                (await saito.Api.GetAsync("/api/archive"))["warnings"]!.ToJsonString(),
+                StringComparison.Ordinal
+            );
 
             await Child.RunAsync("mount", "-o", "remount,size=50m", disk);
             Assert.Equal("done", (string?)(await saito.Api.JobEndAsync(await saito.Api.StartJobAsync()))["state"]);
@@ -62,7 +88,10 @@ public sealed class ArchiveTests
             Assert.Equal(readings.Count, (int?)(await saito.Api.GetAsync("/api/archive"))["tableRows"]);
 
             Assert.Equal(0, (await Child.RunAsync("umount", disk)).ExitCode);
-            Assert.Equal(HttpStatusCode.ServiceUnavailable, (await saito.Api.Http.GetAsync("/api/readings")).StatusCode);
+            Assert.Equal(
+                HttpStatusCode.ServiceUnavailable,
+                (await saito.Api.Http.GetAsync("/api/readings")).StatusCode
+            );
         }
         finally
         {
@@ -79,21 +108,45 @@ public sealed class ArchiveTests
         {
             readings = await SendAsync(saito.Api, days: 3, perDay: 100);
 
-            Assert.StartsWith("200 rows of 2 days would move", await OutputAsync("preview", "--before", "2026-01-03", "--data", folder["old"]), StringComparison.Ordinal);
+            Assert.StartsWith(
+                "200 rows of 2 days would move",
+                await OutputAsync("preview", "--before", "2026-01-03", "--data", folder["old"]),
+                StringComparison.Ordinal
+            );
             Assert.Equal("Archive job 1: done, 300 rows.\n", await OutputAsync("run", "--data", folder["old"]));
             Assert.Equal("Verify job 2: done, 300 rows.\n", await OutputAsync("verify", "--data", folder["old"]));
-            Assert.Contains("\n1\tarchive\tdone\t300\t", await OutputAsync("jobs", "--data", folder["old"]), StringComparison.Ordinal);
-            Assert.Contains("Schedule: 0 2 * * *", (await Child.RunAsync(SaitoProcess.Program, "archive", "status", "--data", folder["old"])).Output, StringComparison.Ordinal);
-            Assert.Equal(HttpStatusCode.Conflict, (await saito.Api.Http.PostAsync("/api/archive/jobs/1/cancel", null)).StatusCode);
+            Assert.Contains(
+                "\n1\tarchive\tdone\t300\t",
+                await OutputAsync("jobs", "--data", folder["old"]),
+                StringComparison.Ordinal
+            );
+            Assert.Contains(
+                "Schedule: 0 2 * * *",
+                (await Child.RunAsync(SaitoProcess.Program, "archive", "status", "--data", folder["old"])).Output,
+                StringComparison.Ordinal
+            );
+            Assert.Equal(
+                HttpStatusCode.Conflict,
+                (await saito.Api.Http.PostAsync("/api/archive/jobs/1/cancel", null)).StatusCode
+            );
         }
 
         using var fresh = await SaitoProcess.StartAsync(folder["new"], "--archive", folder["archive"], "--key", "guid");
-        Assert.Equal("Restore job 1: done, 100 rows.\n", await OutputAsync("restore", "--from", "2026-01-02", "--to", "2026-01-03", "--data", folder["new"]));
+        Assert.Equal(
+            "Restore job 1: done, 100 rows.\n",
+            await OutputAsync("restore", "--from", "2026-01-02", "--to", "2026-01-03", "--data", folder["new"])
+        );
         Assert.Equal(readings[100..200], await fresh.Api.ReadingsAsync());
 
         var victim = ArchiveText.Files(folder["archive"])[2];
         await File.AppendAllTextAsync(victim, "x");
-        var (exitCode, _, errors) = await Child.RunAsync(SaitoProcess.Program, "archive", "verify", "--archive", folder["archive"]);
+        var (exitCode, _, errors) = await Child.RunAsync(
+            SaitoProcess.Program,
+            "archive",
+            "verify",
+            "--archive",
+            folder["archive"]
+        );
         Assert.Equal(1, exitCode);
         Assert.StartsWith($"{victim} is damaged", errors, StringComparison.Ordinal);
     }
@@ -110,8 +163,13 @@ public sealed class ArchiveTests
         using var peer = Peer.Connect(api.MqttPort, await api.AddDeviceAsync("band"));
         for (var day = 0; day < days; day++)
         {
-            var values = Enumerable.Range(0, perDay).Select(n => Workload.Value(day, n).ToString(System.Globalization.CultureInfo.InvariantCulture));
-            peer.Publish("saito/band", $$"""{"ts":{{Workload.Start + (day * Storage.UnixTime.Day)}},"hz":4,"hr":[{{string.Join(',', values)}}]}""");
+            var values = Enumerable
+                .Range(0, perDay)
+                .Select(n => Workload.Value(day, n).ToString(System.Globalization.CultureInfo.InvariantCulture));
+            peer.Publish(
+                "saito/band",
+                $$"""{"ts":{{Workload.Start + (day * Storage.UnixTime.Day)}},"hz":4,"hr":[{{string.Join(',', values)}}]}"""
+            );
         }
 
         Assert.Equal(days * perDay, (await api.SettleAsync()).Stored);

@@ -21,7 +21,10 @@ public sealed class BenchTests : IDisposable
     public async Task EveryKindOfWorkIsTimedOnAllRowsAndNothingIsLeftBehind(string store)
     {
         using var backend = new Backend(store);
-        using var bench = new Child(SaitoProcess.Program, Arguments(backend, "--rows", "24", "--threads", "3", "--seconds", "0"));
+        using var bench = new Child(
+            SaitoProcess.Program,
+            Arguments(backend, "--rows", "24", "--threads", "3", "--seconds", "0")
+        );
 
         // On a busy machine the whole run can outlast one wait, so each line of progress starts another.
         while (!bench.HasExited)
@@ -34,9 +37,16 @@ public sealed class BenchTests : IDisposable
         Assert.True(exitCode == 0, errors);
         var json = await File.ReadAllTextAsync(_output["report.json"]);
         var timings = JsonNode.Parse(json)!["places"]![0]!["timings"]!.AsArray();
-        Assert.Equal(16, timings.DistinctBy(timing => $"{timing!["operation"]} {timing["key"]} {timing["way"]}").Count());
+        Assert.Equal(
+            16,
+            timings.DistinctBy(timing => $"{timing!["operation"]} {timing["key"]} {timing["way"]}").Count()
+        );
         Assert.All(timings, timing => Assert.Equal(24, (int)timing!["rows"]!));
-        Assert.Contains("Archive, Saito's way\nKey\tThreads\tRows\tSeconds\tRows/s\nnatural key\t1\t24\t", output, StringComparison.Ordinal);
+        Assert.Contains(
+            "Archive, Saito's way\nKey\tThreads\tRows\tSeconds\tRows/s\nnatural key\t1\t24\t",
+            output,
+            StringComparison.Ordinal
+        );
         Assert.Contains("Key: --key ", output, StringComparison.Ordinal);
         Assert.Contains("100% ", errors, StringComparison.Ordinal);
         Assert.DoesNotContain("Password", json + output + errors, StringComparison.OrdinalIgnoreCase);
@@ -50,7 +60,11 @@ public sealed class BenchTests : IDisposable
         Assert.SkipWhen(OperatingSystem.IsWindows(), "There are no signals to send.");
         using var backend = new Backend(store);
         using var bench = new Child(SaitoProcess.Program, Arguments(backend, "--rows", "32000", "--seconds", "0"));
-        await Wait.UntilAsync(() => backend.Database is null ? bench.Errors.Contains('%', StringComparison.Ordinal) : ScratchDatabases(backend) > 0);
+        await Wait.UntilAsync(() =>
+            backend.Database is null
+                ? bench.Errors.Contains('%', StringComparison.Ordinal)
+                : ScratchDatabases(backend) > 0
+        );
 
         Assert.NotEqual(0, await bench.StopAsync());
 
@@ -62,8 +76,23 @@ public sealed class BenchTests : IDisposable
     public async Task TheReportDrawsItsChartsWithNoNetworkAndLabelsWhatStoppedEarly()
     {
         await using var chromium = await PageChecks.StartChromiumAsync();
-        var volume = Directory.CreateDirectory(_volume[OperatingSystem.IsWindows() ? "a&amp;b" : "<img src=x onerror=x()>"]).FullName;
-        var bench = await Child.RunAsync(SaitoProcess.Program, "bench", "--volume", volume, "--rows", "64", "--threads", "1,2", "--seconds", "0.000001", "--output", _output["report"]);
+        var volume = Directory
+            .CreateDirectory(_volume[OperatingSystem.IsWindows() ? "a&amp;b" : "<img src=x onerror=x()>"])
+            .FullName;
+        var bench = await Child.RunAsync(
+            SaitoProcess.Program,
+            "bench",
+            "--volume",
+            volume,
+            "--rows",
+            "64",
+            "--threads",
+            "1,2",
+            "--seconds",
+            "0.000001",
+            "--output",
+            _output["report"]
+        );
         Assert.Contains("natural key\t1\t1 (stopped)", bench.Output, StringComparison.Ordinal);
 
         var page = await chromium.OpenAsync(new Uri(_output["report.html"]).AbsoluteUri);
@@ -85,7 +114,10 @@ public sealed class BenchTests : IDisposable
     [InlineData("--sql-server hunter2", "not a connection string")]
     public async Task AMistakeIsRefusedInOneLineBeforeAnythingIsMeasured(string options, string advice)
     {
-        var (exitCode, _, errors) = await Child.RunAsync(SaitoProcess.Program, ["bench", "--output", _output["report"], "--archive", _volume.Path, .. options.Split(' ')]);
+        var (exitCode, _, errors) = await Child.RunAsync(
+            SaitoProcess.Program,
+            ["bench", "--output", _output["report"], "--archive", _volume.Path, .. options.Split(' ')]
+        );
 
         Assert.Equal(1, exitCode);
         Assert.Contains(advice, Assert.Single(errors.Trim().Split('\n')), StringComparison.Ordinal);
@@ -93,13 +125,23 @@ public sealed class BenchTests : IDisposable
     }
 
     private static int ScratchDatabases(Backend backend) =>
-        backend.Database is null ? 0 : (int)SqlServerDatabase.Run($"SELECT COUNT(*) FROM sys.databases WHERE name LIKE '{backend.Database.Name}%'")!;
+        backend.Database is null
+            ? 0
+            : (int)
+                SqlServerDatabase.Run(
+                    $"SELECT COUNT(*) FROM sys.databases WHERE name LIKE '{backend.Database.Name}%'"
+                )!;
 
     private string[] Arguments(Backend backend, params string[] more) =>
-    [
-        "bench", "--output", _output["report"], .. more,
-        .. backend.Database is null ? ["--volume", _volume.Path] : new[] { "--sql-server", backend.Database.ConnectionString, "--archive", _volume.Path },
-    ];
+        [
+            "bench",
+            "--output",
+            _output["report"],
+            .. more,
+            .. backend.Database is null
+                ? ["--volume", _volume.Path]
+                : new[] { "--sql-server", backend.Database.ConnectionString, "--archive", _volume.Path },
+        ];
 
     private void AssertNothingLeft(Backend backend)
     {

@@ -10,10 +10,16 @@ public sealed class CommandTests(SharedServer server) : IClassFixture<SharedServ
         var simulated = await RunAsync("simulate", "--speed", "3", "--seconds", "12");
         var exported = await RunAsync("export", "--from", "2020-01-01");
 
-        var readings = exported.Output.Split('\n', StringSplitOptions.RemoveEmptyEntries).Skip(1).Select(Reading.Parse).ToList();
+        var readings = exported
+            .Output.Split('\n', StringSplitOptions.RemoveEmptyEntries)
+            .Skip(1)
+            .Select(Reading.Parse)
+            .ToList();
         Assert.Contains($"{readings.Count} readings acknowledged", simulated.Output, StringComparison.Ordinal);
         Assert.Equal(320, readings.DistinctBy(reading => (reading.Device, reading.Channel)).Count());
-        Assert.All(readings.Where(reading => reading.Channel == "hr"), reading => Assert.InRange(reading.Value, 55, 130));
+        Assert.All(readings.Where(reading => reading.Channel == "hr"), reading =>
+            Assert.InRange(reading.Value, 55, 130)
+        );
         Assert.Equal(new Stats(readings.Count, readings.Count, 0, 0, 0), await server.Api.SettleAsync());
     }
 
@@ -26,7 +32,11 @@ public sealed class CommandTests(SharedServer server) : IClassFixture<SharedServ
         using var peer = Peer.Connect(server.Api.MqttPort, new Account(Name, second.Output.Trim()));
 
         Assert.NotEqual(first.Output, second.Output);
-        Assert.Contains($"{Name}\tconnected\t\tgateway", (await RunAsync("device", "list")).Output, StringComparison.Ordinal);
+        Assert.Contains(
+            $"{Name}\tconnected\t\tgateway",
+            (await RunAsync("device", "list")).Output,
+            StringComparison.Ordinal
+        );
         Assert.Equal((0, "", ""), await RunAsync("device", "revoke", Name));
         Assert.Contains($"{Name}\tno token", (await RunAsync("device", "list")).Output, StringComparison.Ordinal);
     }
@@ -60,9 +70,21 @@ public sealed class CommandTests(SharedServer server) : IClassFixture<SharedServ
         string[] serve = ["serve", "--data", folder["data"], "--config", folder["saito.json"]];
         var environment = new Dictionary<string, string> { ["Saito__Key"] = "natural" };
 
-        Assert.Contains("Saito is ready", await OutcomeAsync(new Child(SaitoProcess.Program, serve)), StringComparison.Ordinal);
-        Assert.Contains("made with --key guid", await OutcomeAsync(new Child(SaitoProcess.Program, serve, environment)), StringComparison.Ordinal);
-        Assert.Contains("Saito is ready", await OutcomeAsync(new Child(SaitoProcess.Program, [.. serve, "--key", "guid"], environment)), StringComparison.Ordinal);
+        Assert.Contains(
+            "Saito is ready",
+            await OutcomeAsync(new Child(SaitoProcess.Program, serve)),
+            StringComparison.Ordinal
+        );
+        Assert.Contains(
+            "made with --key guid",
+            await OutcomeAsync(new Child(SaitoProcess.Program, serve, environment)),
+            StringComparison.Ordinal
+        );
+        Assert.Contains(
+            "Saito is ready",
+            await OutcomeAsync(new Child(SaitoProcess.Program, [.. serve, "--key", "guid"], environment)),
+            StringComparison.Ordinal
+        );
 
         static async Task<string> OutcomeAsync(Child started)
         {
@@ -78,7 +100,9 @@ public sealed class CommandTests(SharedServer server) : IClassFixture<SharedServ
     [InlineData("0.0.0.0", true)]
     [InlineData("::", true)]
     [InlineData("192.0.2.7", true)]
-    public void AnyAddressButLoopbackMeansTls(string address, bool tls) => Assert.Equal(tls, new Server.Hosting.Settings { Listen = address }.UsesTls());
+    public void AnyAddressButLoopbackMeansTls(string address, bool tls) =>
+        Assert.Equal(tls, new Server.Hosting.Settings { Listen = address }.UsesTls());
 
-    private Task<(int ExitCode, string Output, string Errors)> RunAsync(params string[] arguments) => Child.RunAsync(SaitoProcess.Program, [.. arguments, "--data", server.Folder.Path]);
+    private Task<(int ExitCode, string Output, string Errors)> RunAsync(params string[] arguments) =>
+        Child.RunAsync(SaitoProcess.Program, [.. arguments, "--data", server.Folder.Path]);
 }

@@ -22,7 +22,10 @@ public sealed class DeploymentTests : IDisposable
         using var saito = await SaitoProcess.StartAsync(_folder.Path);
         await saito.Api.GetAsync("/api/archive");
 
-        var served = (await saito.Api.Http.GetStringAsync("/metrics")).Split('\n').Select(line => line.Split(' ', '{')[0]).ToHashSet();
+        var served = (await saito.Api.Http.GetStringAsync("/metrics"))
+            .Split('\n')
+            .Select(line => line.Split(' ', '{')[0])
+            .ToHashSet();
 
         Assert.Empty(named.Except(served));
     }
@@ -49,15 +52,28 @@ public sealed class DeploymentTests : IDisposable
         var parent = File.CreateSymbolicLink(_folder["systemd"], "/bin/sh").FullName;
         using var service = new Child(
             parent,
-            ["-c", """trap 'kill $!; wait $!; exit $?' TERM; MANAGERPID=$$ "$0" serve --data "$1" --http-port 0 --mqtt-port 0 & wait""", SaitoProcess.Program, _folder["data"]],
-            new Dictionary<string, string> { ["NOTIFY_SOCKET"] = _folder["notify"] });
+            [
+                "-c",
+                """trap 'kill $!; wait $!; exit $?' TERM; MANAGERPID=$$ "$0" serve --data "$1" --http-port 0 --mqtt-port 0 & wait""",
+                SaitoProcess.Program,
+                _folder["data"],
+            ],
+            new Dictionary<string, string> { ["NOTIFY_SOCKET"] = _folder["notify"] }
+        );
         try
         {
             var notice = new byte[100];
-            Assert.Equal("READY=1", Encoding.ASCII.GetString(notice, 0, await notices.ReceiveAsync(notice).WaitAsync(Wait.Patience)));
+            Assert.Equal(
+                "READY=1",
+                Encoding.ASCII.GetString(notice, 0, await notices.ReceiveAsync(notice).WaitAsync(Wait.Patience))
+            );
             await Wait.UntilAsync(() => service.Output.Contains("welcome.txt", StringComparison.Ordinal));
             using var admin = new Staff(new Uri((await File.ReadAllTextAsync(_folder["data/welcome.txt"])).Trim()));
-            await admin.SubmitAsync(admin.Http.BaseAddress!.PathAndQuery, ("userName", "admin"), ("password", Staff.Password));
+            await admin.SubmitAsync(
+                admin.Http.BaseAddress!.PathAndQuery,
+                ("userName", "admin"),
+                ("password", Staff.Password)
+            );
             Assert.Equal("[]", await admin.Http.GetStringAsync("/api/devices"));
         }
         finally

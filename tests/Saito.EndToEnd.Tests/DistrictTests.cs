@@ -28,7 +28,10 @@ public sealed class DistrictTests : IDisposable
     {
         await StartBothAsync(Backend.SqlServer, topics);
         var workload = new Workload(1);
-        using var publishers = new Publishers(_broker.Port, Enumerable.Range(0, 4).Select(number => new Account($"band-{number}", "none")));
+        using var publishers = new Publishers(
+            _broker.Port,
+            Enumerable.Range(0, 4).Select(number => new Account($"band-{number}", "none"))
+        );
         using var stop = new CancellationTokenSource(Wait.Patience);
         var load = Blocking.Run(() => publishers.Run(workload.Write, 16, stop.Token, perSecond: 1_000));
         await Wait.UntilAsync(async () => (await _servers[1].Api.StatsAsync()).Stored > 1_000);
@@ -38,7 +41,12 @@ public sealed class DistrictTests : IDisposable
         await stop.CancelAsync();
         await load;
 
-        var expected = publishers.Acknowledged.SelectMany((count, band) => Enumerable.Range(0, (int)count).Select(reading => workload.ReadingOf($"band-{band}", band, reading))).ToHashSet();
+        var expected = publishers
+            .Acknowledged.SelectMany(
+                (count, band) =>
+                    Enumerable.Range(0, (int)count).Select(reading => workload.ReadingOf($"band-{band}", band, reading))
+            )
+            .ToHashSet();
         await Wait.UntilAsync(() => _backend!.CountRows("Readings") >= expected.Count);
         await Task.WhenAll(_servers.Select(server => server.Api.SettleAsync()));
         var job = await _servers[1].Api.JobEndAsync(await _servers[0].Api.StartJobAsync());
@@ -63,7 +71,10 @@ public sealed class DistrictTests : IDisposable
         var start = DateTimeOffset.UtcNow.ToUnixTimeSeconds() - 40;
         for (var second = 0; second < 40; second++)
         {
-            band.Publish("saito/flicker", $$"""{"ts":{{start + second}},"hr":{{(second % 2 == 0 ? 200 : 80) + (second % 3)}}}""");
+            band.Publish(
+                "saito/flicker",
+                $$"""{"ts":{{start + second}},"hr":{{(second % 2 == 0 ? 200 : 80) + (second % 3)}}}"""
+            );
         }
 
         for (var second = 0; second < 40; second++)
@@ -80,8 +91,15 @@ public sealed class DistrictTests : IDisposable
 
         if (store == Backend.SqlServer)
         {
-            await Wait.UntilAsync(async () => (await Task.WhenAll(_servers.Select(AlertsAsync))).DistinctBy(alerts => (string?)alerts[0]!["id"]).Count() == 1);
-            (await _servers[0].Api.Http.PostAsync($"/api/alerts/{(await AlertsAsync(_servers[0]))[0]!["id"]}/acknowledge", null)).EnsureSuccessStatusCode();
+            await Wait.UntilAsync(async () =>
+                (await Task.WhenAll(_servers.Select(AlertsAsync)))
+                    .DistinctBy(alerts => (string?)alerts[0]!["id"])
+                    .Count() == 1
+            );
+            (
+                await _servers[0]
+                    .Api.Http.PostAsync($"/api/alerts/{(await AlertsAsync(_servers[0]))[0]!["id"]}/acknowledge", null)
+            ).EnsureSuccessStatusCode();
             await Wait.UntilAsync(async () => (await AlertsAsync(_servers[1])).Count == 0);
         }
     }
@@ -91,8 +109,15 @@ public sealed class DistrictTests : IDisposable
     {
         await StartBothAsync(Backend.Sqlite, "$share/saito/#", "$share/saito/#", "--hub-watch", "off");
         using var hub = Peer.Connect(_broker.Port, new Account("hub", "none"));
-        hub.Publish("homeassistant/sensor/node/skin/config", """{"state_topic":"node/sensor/skin_temp/state","unit_of_measurement":"°F"}""");
-        await Wait.UntilAsync(async () => (await Task.WhenAll(_servers.Select(server => server.Api.GetAsync("/api/hub")))).Sum(link => (int)link["messages"]!) == 3);
+        hub.Publish(
+            "homeassistant/sensor/node/skin/config",
+            """{"state_topic":"node/sensor/skin_temp/state","unit_of_measurement":"°F"}"""
+        );
+        await Wait.UntilAsync(async () =>
+            (await Task.WhenAll(_servers.Select(server => server.Api.GetAsync("/api/hub")))).Sum(link =>
+                (int)link["messages"]!
+            ) == 3
+        );
 
         foreach (var rate in new[] { 70, 71, 70, 71 })
         {
@@ -116,11 +141,17 @@ public sealed class DistrictTests : IDisposable
         await StartBothAsync(Backend.SqlServer, Shared, Shared);
         using var admin = await Staff.FirstAdminAsync(_servers[0]);
         var band = await _servers[0].Api.AddDeviceAsync("band");
-        (await _servers[0].Api.Http.PutAsJsonAsync("/api/devices/band/mappings", new[] { new { from = "t", to = "skin_temp" } })).EnsureSuccessStatusCode();
+        (
+            await _servers[0]
+                .Api.Http.PutAsJsonAsync("/api/devices/band/mappings", new[] { new { from = "t", to = "skin_temp" } })
+        ).EnsureSuccessStatusCode();
 
         // Cookies go to every port of a host.
         var other = new Uri(_servers[1].Api.Http.BaseAddress!, "/api/devices/band/mappings");
-        await Wait.UntilAsync(async () => await admin.Http.GetAsync(other) is { StatusCode: HttpStatusCode.OK } answer && await answer.Content.ReadAsStringAsync() != "[]");
+        await Wait.UntilAsync(async () =>
+            await admin.Http.GetAsync(other) is { StatusCode: HttpStatusCode.OK } answer
+            && await answer.Content.ReadAsStringAsync() != "[]"
+        );
         using var peer = Peer.Connect(_servers[1].Api.MqttPort, band);
         peer.Publish("saito/band/t", "33");
 
@@ -139,7 +170,10 @@ public sealed class DistrictTests : IDisposable
         Assert.SkipWhen(Broker.Program is null, Broker.Absent);
         _backend = new Backend(store);
         await _broker.StartAsync();
-        await Task.WhenAll(StartAsync(0, topicsAndOptions[0], topicsAndOptions[2..]), StartAsync(1, topicsAndOptions[1], topicsAndOptions[2..]));
+        await Task.WhenAll(
+            StartAsync(0, topicsAndOptions[0], topicsAndOptions[2..]),
+            StartAsync(1, topicsAndOptions[1], topicsAndOptions[2..])
+        );
     }
 
     /// <summary>Kills the server first, if it is running.</summary>
@@ -148,7 +182,12 @@ public sealed class DistrictTests : IDisposable
         _servers[number]?.Dispose();
         _servers[number] = null!;
         string[] archive = _backend!.Database is null ? [] : ["--archive", _folders["archive"]];
-        _servers[number] = await SaitoProcess.StartAsync(_folders[$"{number}"], [.. _backend.Arguments, .. archive, "--hub", _broker.Address, "--hub-topics", topics, .. options]);
-        await Wait.UntilAsync(async () => (string?)(await _servers[number].Api.GetAsync("/api/hub"))["state"] == "connected");
+        _servers[number] = await SaitoProcess.StartAsync(
+            _folders[$"{number}"],
+            [.. _backend.Arguments, .. archive, "--hub", _broker.Address, "--hub-topics", topics, .. options]
+        );
+        await Wait.UntilAsync(async () =>
+            (string?)(await _servers[number].Api.GetAsync("/api/hub"))["state"] == "connected"
+        );
     }
 }

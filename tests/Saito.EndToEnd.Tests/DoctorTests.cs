@@ -18,15 +18,24 @@ public sealed class DoctorTests
         using var backend = new Backend(store);
         SkipInMemory(backend.Folder);
 
-        var (exitCode, output, errors) = await Child.RunAsync(SaitoProcess.Program, ["doctor", "--seconds", "0.1", "--data", backend.Folder["data"], "--tls", .. backend.Arguments]);
+        var (exitCode, output, errors) = await Child.RunAsync(
+            SaitoProcess.Program,
+            ["doctor", "--seconds", "0.1", "--data", backend.Folder["data"], "--tls", .. backend.Arguments]
+        );
 
         Assert.True(exitCode == 0, output + errors);
-        Assert.Contains("Load\tQD\tRate\tMean\tMedian\tp99\tp99.9\tMax\nwrite, sync\t1\t", output, StringComparison.Ordinal);
+        Assert.Contains(
+            "Load\tQD\tRate\tMean\tMedian\tp99\tp99.9\tMax\nwrite, sync\t1\t",
+            output,
+            StringComparison.Ordinal
+        );
         Assert.Contains("\nrand. mix\t32\t", output, StringComparison.Ordinal);
         Assert.Matches("warning +Database: .* does not exist", output);
         Assert.DoesNotMatch("sound +SQL Server's (file|log|recovery|options)", output);
         Assert.Empty(Directory.GetFileSystemEntries(backend.Folder.Path));
-        Assert.True(backend.Database is null || SqlServerDatabase.Run($"SELECT DB_ID('{backend.Database.Name}')") is DBNull);
+        Assert.True(
+            backend.Database is null || SqlServerDatabase.Run($"SELECT DB_ID('{backend.Database.Name}')") is DBNull
+        );
     }
 
     [Theory]
@@ -39,12 +48,35 @@ public sealed class DoctorTests
         using (var saito = await SaitoProcess.StartAsync(data, backend.Arguments))
         {
             await File.WriteAllTextAsync(backend.Folder["old.csv"], "time,hr\n2024-01-01T10:00:00Z,80\n");
-            await Child.RunAsync(SaitoProcess.Program, "import", backend.Folder["old.csv"], "--device", "band", "--data", data);
-            Assert.Equal(0, (await Child.RunAsync(SaitoProcess.Program, "archive", "run", "--before", "2025-01-01", "--data", data)).ExitCode);
+            await Child.RunAsync(
+                SaitoProcess.Program,
+                "import",
+                backend.Folder["old.csv"],
+                "--device",
+                "band",
+                "--data",
+                data
+            );
+            Assert.Equal(
+                0,
+                (
+                    await Child.RunAsync(
+                        SaitoProcess.Program,
+                        "archive",
+                        "run",
+                        "--before",
+                        "2025-01-01",
+                        "--data",
+                        data
+                    )
+                ).ExitCode
+            );
 
             var running = await DoctorAsync(["--data", data, .. backend.Arguments]);
             Assert.Equal((0, "sound"), (running.ExitCode, running.Findings["Database"].First().Verdict));
-            Assert.Contains(running.Findings.SelectMany(subject => subject), finding => finding.Found.Contains("busiest recent day", StringComparison.Ordinal));
+            Assert.Contains(running.Findings.SelectMany(subject => subject), finding =>
+                finding.Found.Contains("busiest recent day", StringComparison.Ordinal)
+            );
             await saito.Child.StopAsync();
         }
 
@@ -58,7 +90,10 @@ public sealed class DoctorTests
         if (backend.Database is not null)
         {
             var isBabelfish = SqlServerDatabase.Run("SELECT CAST(SERVERPROPERTY('Babelfish') AS int)") is 1;
-            Assert.Equal(isBabelfish ? "notChecked" : "sound", stopped.Findings["SQL Server's options"].Single().Verdict);
+            Assert.Equal(
+                isBabelfish ? "notChecked" : "sound",
+                stopped.Findings["SQL Server's options"].Single().Verdict
+            );
         }
     }
 
@@ -70,24 +105,55 @@ public sealed class DoctorTests
         // Bound and not listening, so that nothing else can take the port.
         using var closed = new Socket(AddressFamily.InterNetwork, SocketType.Stream, ProtocolType.Tcp);
         closed.Bind(new IPEndPoint(IPAddress.Loopback, 0));
-        await File.WriteAllTextAsync(folder["saito.json"], $$$"""{"Smtp":{"Host":"127.0.0.1","Port":{{{((IPEndPoint)closed.LocalEndPoint!).Port}}},"From":"saito@example.org"}}""");
+        await File.WriteAllTextAsync(
+            folder["saito.json"],
+            $$$"""{"Smtp":{"Host":"127.0.0.1","Port":{{{((IPEndPoint)closed.LocalEndPoint!).Port}}},"From":"saito@example.org"}}"""
+        );
         await File.WriteAllTextAsync(folder["saito.db"], new string('x', 9_000));
 
-        var (exitCode, findings) = await DoctorAsync("--data", folder.Path, "--config", folder["saito.json"], "--certificate", folder["missing.pem"]);
+        var (exitCode, findings) = await DoctorAsync(
+            "--data",
+            folder.Path,
+            "--config",
+            folder["saito.json"],
+            "--certificate",
+            folder["missing.pem"]
+        );
 
         Assert.Equal(1, exitCode);
-        Assert.All(new[] { "Database", "Certificate", "Mail" }, subject => Assert.Equal("fault", findings[subject].Single().Verdict));
+        Assert.All(new[] { "Database", "Certificate", "Mail" }, subject =>
+            Assert.Equal("fault", findings[subject].Single().Verdict)
+        );
     }
 
-    private static void SkipInMemory(Scratch folder) => Assert.SkipWhen(Volume.Of(folder.Path).IsMemory, "The temporary folder is in memory, which is a fault.");
+    private static void SkipInMemory(Scratch folder) =>
+        Assert.SkipWhen(Volume.Of(folder.Path).IsMemory, "The temporary folder is in memory, which is a fault.");
 
-    private static async Task<(int ExitCode, ILookup<string, (string Verdict, string Found)> Findings)> DoctorAsync(params string[] options)
+    private static async Task<(int ExitCode, ILookup<string, (string Verdict, string Found)> Findings)> DoctorAsync(
+        params string[] options
+    )
     {
-        var (exitCode, output, errors) = await Child.RunAsync(SaitoProcess.Program, ["doctor", "--json", "--seconds", "0.1", .. options]);
+        var (exitCode, output, errors) = await Child.RunAsync(
+            SaitoProcess.Program,
+            ["doctor", "--json", "--seconds", "0.1", .. options]
+        );
         Assert.Equal("", errors);
-        return (exitCode, JsonNode.Parse(output)!["findings"]!.AsArray().ToLookup(finding => (string)finding!["subject"]!, finding => ((string)finding!["verdict"]!, (string)finding["found"]!)));
+        return (
+            exitCode,
+            JsonNode.Parse(output)!["findings"]!
+                .AsArray()
+                .ToLookup(
+                    finding => (string)finding!["subject"]!,
+                    finding => ((string)finding!["verdict"]!, (string)finding["found"]!)
+                )
+        );
     }
 
     private static List<string> Contents(string folder) =>
-        [.. Directory.GetFiles(folder, "*", SearchOption.AllDirectories).Order().Select(path => $"{path} {Convert.ToHexString(SHA256.HashData(File.ReadAllBytes(path)))}")];
+        [
+            .. Directory
+                .GetFiles(folder, "*", SearchOption.AllDirectories)
+                .Order()
+                .Select(path => $"{path} {Convert.ToHexString(SHA256.HashData(File.ReadAllBytes(path)))}"),
+        ];
 }

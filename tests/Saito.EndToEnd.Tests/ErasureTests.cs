@@ -14,22 +14,39 @@ public sealed class ErasureTests
     {
         using var backend = new Backend(name);
         string[] options = [.. backend.Arguments, "--time-zone", "UTC", "--archive", backend.Folder["slow"]];
-        byte[][][] hers = [.. new[] { SmallSchool.Name, SmallSchool.Notes, SmallSchool.Parent, SmallSchool.Rejected }.Select(text => Residue.Of(text)), .. SmallSchool.Markers.Append(SmallSchool.Badge).Select(Residue.Of)];
+        byte[][][] hers =
+        [
+            .. new[] { SmallSchool.Name, SmallSchool.Notes, SmallSchool.Parent, SmallSchool.Rejected }.Select(text =>
+                Residue.Of(text)
+            ),
+            .. SmallSchool.Markers.Append(SmallSchool.Badge).Select(Residue.Of),
+        ];
         SmallSchool school;
         List<Reading> his;
         using (var first = await SaitoProcess.StartAsync(backend.Folder.Path, options))
         {
             using var admin = await Staff.FirstAdminAsync(first);
             school = await SmallSchool.MakeAsync(first, admin);
-            his = (await first.Api.ReadingsAsync()).FindAll(reading => SmallSchool.ClassmatesMarkers.Contains(reading.Value));
+            his = (await first.Api.ReadingsAsync()).FindAll(reading =>
+                SmallSchool.ClassmatesMarkers.Contains(reading.Value)
+            );
             var erase = $"/admin/roster/{school.Student}?handler=Erase";
-            Assert.Contains("nothing was erased", await admin.SubmitAsync(erase, ("confirmation", "Ben")), StringComparison.Ordinal);
-            Assert.All(backend.Database is null ? hers : hers[3..7], traces => Assert.NotEmpty(Residue.FilesWith(backend.Folder.Path, traces)));
+            Assert.Contains(
+                "nothing was erased",
+                await admin.SubmitAsync(erase, ("confirmation", "Ben")),
+                StringComparison.Ordinal
+            );
+            Assert.All(backend.Database is null ? hers : hers[3..7], traces =>
+                Assert.NotEmpty(Residue.FilesWith(backend.Folder.Path, traces))
+            );
 
             // As a backup would, this holds the job up until the kill.
             using var backup = File.OpenRead(backend.Folder["slow/SAITO-ARCHIVE.txt"]);
             await admin.SubmitAsync(erase, ("confirmation", SmallSchool.Name));
-            Assert.Equal(HttpStatusCode.NotFound, (await first.Api.Http.GetAsync($"/api/students/{school.Student}/export")).StatusCode);
+            Assert.Equal(
+                HttpStatusCode.NotFound,
+                (await first.Api.Http.GetAsync($"/api/students/{school.Student}/export")).StatusCode
+            );
             first.Child.Kill();
         }
 
@@ -39,12 +56,26 @@ public sealed class ErasureTests
         Assert.Equal(("erase", "done", 1204), ((string?)job["kind"], (string?)job["state"], (int?)job["rows"]));
         Assert.Empty(Residue.FilesWith(backend.Folder.Path, [.. hers.SelectMany(traces => traces)]));
         Assert.Equal(his, await saito.Api.ReadingsAsync());
-        Assert.Equal((601, 600, 0, 0), (his.Count, (int?)(await saito.Api.GetAsync("/api/archive"))["tableRows"], backend.CountRows("Frames"), backend.CountRows("Rejects")));
-        Assert.Equal((0, "Verify job 3: done, 600 rows.\n", ""), await Child.RunAsync(SaitoProcess.Program, "archive", "verify", "--data", backend.Folder.Path));
+        Assert.Equal(
+            (601, 600, 0, 0),
+            (
+                his.Count,
+                (int?)(await saito.Api.GetAsync("/api/archive"))["tableRows"],
+                backend.CountRows("Frames"),
+                backend.CountRows("Rejects")
+            )
+        );
+        Assert.Equal(
+            (0, "Verify job 3: done, 600 rows.\n", ""),
+            await Child.RunAsync(SaitoProcess.Program, "archive", "verify", "--data", backend.Folder.Path)
+        );
         var audit = await saito.Api.Http.GetStringAsync($"/admin/audit?student={school.Student}");
         Assert.Contains("<td>admin</td><td>Erased all that was held on a person</td>", audit, StringComparison.Ordinal);
         Assert.DoesNotContain("limits", audit, StringComparison.Ordinal);
-        Assert.Equal(HttpStatusCode.NotFound, (await saito.Api.Http.DeleteAsync($"/api/students/{school.Student}")).StatusCode);
+        Assert.Equal(
+            HttpStatusCode.NotFound,
+            (await saito.Api.Http.DeleteAsync($"/api/students/{school.Student}")).StatusCode
+        );
 
         using var second = await saito.Api.Http.DeleteAsync($"/api/students/{school.Classmate}");
         Assert.Equal("done", (string?)(await saito.Api.JobEndAsync($"{second.Headers.Location}"))["state"]);
@@ -61,12 +92,25 @@ public sealed class ErasureTests
         var school = await SmallSchool.MakeAsync(saito, admin);
         var added = await admin.SubmitAsync("/admin/accounts?handler=Add", ("userName", "teacher"));
         await teacher.SubmitAsync("/signin", ("userName", "teacher"), ("password", Staff.SecretOf(added)));
-        Assert.Equal(HttpStatusCode.Forbidden, (await teacher.Http.GetAsync($"/api/students/{school.Student}/export")).StatusCode);
-        var (page, readings) = ($"/admin/roster/{school.Student}", await saito.Api.CsvAsync($"/api/students/{school.Student}/readings"));
+        Assert.Equal(
+            HttpStatusCode.Forbidden,
+            (await teacher.Http.GetAsync($"/api/students/{school.Student}/export")).StatusCode
+        );
+        var (page, readings) = (
+            $"/admin/roster/{school.Student}",
+            await saito.Api.CsvAsync($"/api/students/{school.Student}/readings")
+        );
 
-        await admin.SubmitAsync($"{page}?handler=DeleteContact", ("contact", ValueOf("contact", await admin.Http.GetStringAsync(page))));
+        await admin.SubmitAsync(
+            $"{page}?handler=DeleteContact",
+            ("contact", ValueOf("contact", await admin.Http.GetStringAsync(page)))
+        );
         await admin.SubmitAsync("/admin/accounts?handler=Delete", ("account", ValueOf("account", added)));
-        Assert.Contains("is in a lesson", await admin.SubmitAsync("/admin/classes?handler=Delete", ("ended", school.Class)), StringComparison.Ordinal);
+        Assert.Contains(
+            "is in a lesson",
+            await admin.SubmitAsync("/admin/classes?handler=Delete", ("ended", school.Class)),
+            StringComparison.Ordinal
+        );
         await admin.SubmitAsync($"/classes/{school.Class}?handler=End");
         await admin.SubmitAsync("/admin/classes?handler=Delete", ("ended", school.Class));
 
@@ -76,9 +120,14 @@ public sealed class ErasureTests
         Assert.Equal(readings, await saito.Api.CsvAsync($"/api/students/{school.Student}/readings"));
         foreach (var tab in new[] { "", "/progress", "/devices", "/limits", "/sway" })
         {
-            Assert.Contains("Quillon", await admin.Http.GetStringAsync($"/students/{school.Student}{tab}"), StringComparison.Ordinal);
+            Assert.Contains(
+                "Quillon",
+                await admin.Http.GetStringAsync($"/students/{school.Student}{tab}"),
+                StringComparison.Ordinal
+            );
         }
 
-        static string ValueOf(string button, string page) => Regex.Match(page, $"name=\"{button}\" value=\"([0-9]+)").Groups[1].Value;
+        static string ValueOf(string button, string page) =>
+            Regex.Match(page, $"name=\"{button}\" value=\"([0-9]+)").Groups[1].Value;
     }
 }

@@ -14,10 +14,16 @@ public sealed class RecordingTests
         Assert.SkipUnless(Directory.Exists(Repository.Recordings), Repository.NoRecordings);
         using var backend = new Backend(name);
         using var saito = await SaitoProcess.StartAsync(backend.Folder.Path, backend.Arguments);
-        var recordings = Recording.Empatica().Concat(Recording.ForcePlate()).OrderBy(recording => $"{recording.Device} {recording.Channel}", StringComparer.Ordinal).ToList();
+        var recordings = Recording
+            .Empatica()
+            .Concat(Recording.ForcePlate())
+            .OrderBy(recording => $"{recording.Device} {recording.Channel}", StringComparer.Ordinal)
+            .ToList();
         using var peer = Peer.Connect(saito.Api.MqttPort, await saito.Api.AddDeviceAsync("hub", gateway: true));
 
-        recordings.ForEach(recording => recording.Payloads().ToList().ForEach(payload => peer.Publish($"saito/{recording.Device}", payload)));
+        recordings.ForEach(recording =>
+            recording.Payloads().ToList().ForEach(payload => peer.Publish($"saito/{recording.Device}", payload))
+        );
 
         var expected = recordings.SelectMany(recording => recording.Readings).ToList();
         Assert.Equal(800_843, expected.Count);
@@ -27,7 +33,9 @@ public sealed class RecordingTests
         Assert.Equal(expected.Count, (int?)(await saito.Api.JobEndAsync(await saito.Api.StartJobAsync()))["rows"]);
         Assert.True(expected.Select(Bits).SequenceEqual((await saito.Api.ReadingsAsync()).Select(Bits)));
         Assert.Equal(0, backend.CountRows("Readings"));
-        var empaticaBytes = Directory.GetDirectories(backend.Folder["archive"], "2013-*").Sum(day => Scratch.SizeOf(day));
+        var empaticaBytes = Directory
+            .GetDirectories(backend.Folder["archive"], "2013-*")
+            .Sum(day => Scratch.SizeOf(day));
         Assert.InRange((double)empaticaBytes / Recording.Empatica().Sum(recording => recording.Values.Length), 1, 8);
         static (Reading, long) Bits(Reading reading) => (reading, BitConverter.DoubleToInt64Bits(reading.Value));
     }
@@ -39,7 +47,10 @@ public sealed class RecordingTests
         using var folder = new Scratch();
         using var saito = await SaitoProcess.StartAsync(folder.Path);
         var grids = File.ReadAllLines(Path.Combine(Repository.Recordings, "pressure-map", "S1", "1.txt"))
-            .Select(line => $"[{string.Join(',', line.Split('\t', StringSplitOptions.RemoveEmptyEntries).Chunk(32).Select(row => $"[{string.Join(',', row)}]"))}]").ToList();
+            .Select(line =>
+                $"[{string.Join(',', line.Split('\t', StringSplitOptions.RemoveEmptyEntries).Chunk(32).Select(row => $"[{string.Join(',', row)}]"))}]"
+            )
+            .ToList();
         using var peer = Peer.Connect(saito.Api.MqttPort, await saito.Api.AddDeviceAsync("mat"));
 
         for (var second = 0; second < grids.Count * 10; second++)
@@ -47,7 +58,10 @@ public sealed class RecordingTests
             peer.Publish("saito/mat", $$"""{"ts":{{1_790_000_000 + second}},"grid":{{grids[second % grids.Count]}}}""");
         }
 
-        Assert.Equal(Enumerable.Repeat(grids, 10).SelectMany(all => all), (await saito.Api.GetAsync("/api/frames")).AsArray().Select(frame => frame!["grid"]!.ToJsonString()));
+        Assert.Equal(
+            Enumerable.Repeat(grids, 10).SelectMany(all => all),
+            (await saito.Api.GetAsync("/api/frames")).AsArray().Select(frame => frame!["grid"]!.ToJsonString())
+        );
         await saito.Child.StopAsync();
         Assert.InRange(Scratch.SizeOf(folder.Path, "saito.db*") / (10.0 * grids.Sum(grid => grid.Length)), 0, 1.7);
     }

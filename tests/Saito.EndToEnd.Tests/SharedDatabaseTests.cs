@@ -12,14 +12,30 @@ public sealed class SharedDatabaseTests
         using var stop = new CancellationTokenSource();
         var (folder, mailbox) = (backend.Folder, new Mailbox());
         mailbox.Start(stop.Token);
-        await File.WriteAllTextAsync(folder["mail.json"], $$$"""{"Smtp":{"Host":"127.0.0.1","Port":{{{mailbox.Port}}},"Security":"None","From":"office@example.org"}}""");
-        string[] options = [.. backend.Arguments, "--config", folder["mail.json"], "--time-zone", "UTC", "--archive", folder["slow"], "--archive-schedule", "* * * * *"];
+        await File.WriteAllTextAsync(
+            folder["mail.json"],
+            $$$"""{"Smtp":{"Host":"127.0.0.1","Port":{{{mailbox.Port}}},"Security":"None","From":"office@example.org"}}"""
+        );
+        string[] options =
+        [
+            .. backend.Arguments,
+            "--config",
+            folder["mail.json"],
+            "--time-zone",
+            "UTC",
+            "--archive",
+            folder["slow"],
+            "--archive-schedule",
+            "* * * * *",
+        ];
         using var first = await SaitoProcess.StartAsync(folder["first"], options);
         using var second = await SaitoProcess.StartAsync(folder["second"], options);
         using var admin = await Staff.FirstAdminAsync(first);
         var school = await SmallSchool.MakeAsync(first, admin);
 
-        await Wait.UntilAsync(async () => !mailbox.Taken.IsEmpty && (await ScheduledMinutesAsync(second.Api)).Count > 0);
+        await Wait.UntilAsync(async () =>
+            !mailbox.Taken.IsEmpty && (await ScheduledMinutesAsync(second.Api)).Count > 0
+        );
         await Wait.UntilAsync(async () => (await ScheduledMinutesAsync(second.Api)).Count > 1);
         Assert.Distinct(await ScheduledMinutesAsync(first.Api));
         Assert.StartsWith(SmallSchool.Parent, Assert.Single(mailbox.Taken), StringComparison.Ordinal);
@@ -33,10 +49,17 @@ public sealed class SharedDatabaseTests
         Assert.Equal("done", (string?)(await first.Api.JobEndAsync($"{erasure.Headers.Location}"))["state"]);
 
         await Wait.UntilAsync(() => Residue.FilesWith(folder.Path, hers).Length == 0);
-        Assert.All(await second.Api.ReadingsAsync("device=band"), reading => Assert.Contains(reading.Value, SmallSchool.ClassmatesMarkers));
+        Assert.All(await second.Api.ReadingsAsync("device=band"), reading =>
+            Assert.Contains(reading.Value, SmallSchool.ClassmatesMarkers)
+        );
         await stop.CancelAsync();
     }
 
     private static async Task<List<string>> ScheduledMinutesAsync(Api api) =>
-        [.. (await api.GetAsync("/api/archive/jobs")).AsArray().Where(job => (bool)job!["scheduled"]!).Select(job => ((string)job!["created"]!)[.."2027-01-01T00:00".Length])];
+        [
+            .. (await api.GetAsync("/api/archive/jobs"))
+                .AsArray()
+                .Where(job => (bool)job!["scheduled"]!)
+                .Select(job => ((string)job!["created"]!)[.."2027-01-01T00:00".Length]),
+        ];
 }

@@ -12,8 +12,25 @@ public sealed class StaffAccessTests : TwoClasses
     {
         await Saito.Api.AddDeviceAsync("band");
 
-        Assert.Equal(HttpStatusCode.NotFound, (await Teacher.PostAsync("/account", $"/classes/{Classes[0].Class}/arrival?handler=Tap", ("arrive", Classes[1].Student))).StatusCode);
-        Assert.Contains("not in this class", await Teacher.SubmitAsync("/devices/band", ("classId", Classes[0].Class), ("studentId", Classes[1].Student)), StringComparison.Ordinal);
+        Assert.Equal(
+            HttpStatusCode.NotFound,
+            (
+                await Teacher.PostAsync(
+                    "/account",
+                    $"/classes/{Classes[0].Class}/arrival?handler=Tap",
+                    ("arrive", Classes[1].Student)
+                )
+            ).StatusCode
+        );
+        Assert.Contains(
+            "not in this class",
+            await Teacher.SubmitAsync(
+                "/devices/band",
+                ("classId", Classes[0].Class),
+                ("studentId", Classes[1].Student)
+            ),
+            StringComparison.Ordinal
+        );
     }
 
     [Fact]
@@ -21,10 +38,16 @@ public sealed class StaffAccessTests : TwoClasses
     {
         using var folder = new Scratch();
         SampleClass.Found(folder.Path, "band");
-        using var german = await SaitoProcess.ReadyAsync(SaitoProcess.Launch(folder.Path, new Dictionary<string, string> { ["LC_ALL"] = "de_DE.UTF-8" }, []), folder.Path);
+        using var german = await SaitoProcess.ReadyAsync(
+            SaitoProcess.Launch(folder.Path, new Dictionary<string, string> { ["LC_ALL"] = "de_DE.UTF-8" }, []),
+            folder.Path
+        );
         using var admin = await Staff.FirstAdminAsync(german);
 
-        var page = await admin.SubmitAsync($"/students/{SampleClass.FirstStudent}/limits?handler=Save", ("Limits.HeartRateJumpFactor", "2.5"));
+        var page = await admin.SubmitAsync(
+            $"/students/{SampleClass.FirstStudent}/limits?handler=Save",
+            ("Limits.HeartRateJumpFactor", "2.5")
+        );
 
         Assert.DoesNotContain("alert-danger", page, StringComparison.Ordinal);
         Assert.Contains("value=\"2.5\"", page, StringComparison.Ordinal);
@@ -45,7 +68,9 @@ public sealed class StaffAccessTests : TwoClasses
     [Fact]
     public async Task ALockedOutAdminGetsBackInFromTheServersTerminal()
     {
-        var password = (await Child.RunAsync(SaitoProcess.Program, "reset-password", "admin", "--data", Folder.Path)).Output.Trim();
+        var password = (
+            await Child.RunAsync(SaitoProcess.Program, "reset-password", "admin", "--data", Folder.Path)
+        ).Output.Trim();
         Assert.Equal(HttpStatusCode.Unauthorized, await StatusAsync(Admin.Http, "/api/devices"));
 
         await Admin.SubmitAsync("/signin", ("userName", "admin"), ("password", password));
@@ -62,13 +87,22 @@ public sealed class StaffAccessTests : TwoClasses
         {
             var page = await Admin.SubmitAsync("/admin/accounts?handler=Issue", ("name", scope), ("scope", scope));
             http.DefaultRequestHeaders.Authorization = new("Bearer", Staff.SecretOf(page));
-            Assert.Equal(paths.Select((_, index) => index < allowed ? HttpStatusCode.OK : HttpStatusCode.Forbidden), [.. await Task.WhenAll(paths.Select(path => StatusAsync(http, path)))]);
+            Assert.Equal(
+                paths.Select((_, index) => index < allowed ? HttpStatusCode.OK : HttpStatusCode.Forbidden),
+                [.. await Task.WhenAll(paths.Select(path => StatusAsync(http, path)))]
+            );
 
-            await Admin.SubmitAsync("/admin/accounts?handler=Revoke", ("token", Regex.Match(page, "name=\"token\" value=\"([0-9]+)").Groups[1].Value));
+            await Admin.SubmitAsync(
+                "/admin/accounts?handler=Revoke",
+                ("token", Regex.Match(page, "name=\"token\" value=\"([0-9]+)").Groups[1].Value)
+            );
             Assert.Equal(HttpStatusCode.Unauthorized, await StatusAsync(http, "/metrics"));
         }
 
-        Assert.Matches("token Read</td><td>Exported readings", await Admin.Http.GetStringAsync($"/admin/audit?student={Classes[1].Student}"));
+        Assert.Matches(
+            "token Read</td><td>Exported readings",
+            await Admin.Http.GetStringAsync($"/admin/audit?student={Classes[1].Student}")
+        );
     }
 
     [Fact]
@@ -77,14 +111,33 @@ public sealed class StaffAccessTests : TwoClasses
         using var stranger = new Staff(Admin.Http.BaseAddress!);
         for (var guess = 0; guess < 6; guess++)
         {
-            Assert.Contains("password is wrong", await stranger.SubmitAsync("/signin", ("userName", "admin"), ("password", "guess")), StringComparison.Ordinal);
+            Assert.Contains(
+                "password is wrong",
+                await stranger.SubmitAsync("/signin", ("userName", "admin"), ("password", "guess")),
+                StringComparison.Ordinal
+            );
         }
 
-        Assert.Contains("too many attempts", await stranger.SubmitAsync("/signin", ("userName", "ADMIN"), ("password", Staff.Password)), StringComparison.Ordinal);
-        Assert.Contains("has been used", await stranger.SubmitAsync(await SaitoProcess.WelcomeLinkAsync(Saito.Child), ("userName", "second"), ("password", Staff.Password)), StringComparison.Ordinal);
+        Assert.Contains(
+            "too many attempts",
+            await stranger.SubmitAsync("/signin", ("userName", "ADMIN"), ("password", Staff.Password)),
+            StringComparison.Ordinal
+        );
+        Assert.Contains(
+            "has been used",
+            await stranger.SubmitAsync(
+                await SaitoProcess.WelcomeLinkAsync(Saito.Child),
+                ("userName", "second"),
+                ("password", Staff.Password)
+            ),
+            StringComparison.Ordinal
+        );
         Assert.Equal(HttpStatusCode.Unauthorized, await StatusAsync(stranger.Http, "/api/classes"));
         Assert.Equal(HttpStatusCode.BadRequest, (await Admin.Http.PostAsync("/api/archive/jobs", null)).StatusCode);
-        Assert.Equal(HttpStatusCode.BadRequest, (await Admin.Http.PostAsync($"/classes/{Classes[0].Class}?handler=Start", null)).StatusCode);
+        Assert.Equal(
+            HttpStatusCode.BadRequest,
+            (await Admin.Http.PostAsync($"/classes/{Classes[0].Class}?handler=Start", null)).StatusCode
+        );
     }
 
     [Fact]
@@ -97,14 +150,21 @@ public sealed class StaffAccessTests : TwoClasses
         using var transaction = locker.BeginTransaction();
 
         band.Publish("saito/band/hr", "91");
-        band.Publish("saito/band", $$"""{"ts":{{DateTimeOffset.UtcNow.AddSeconds(-60).ToUnixTimeSeconds()}},"hr":70}""");
+        band.Publish(
+            "saito/band",
+            $$"""{"ts":{{DateTimeOffset.UtcNow.AddSeconds(-60).ToUnixTimeSeconds()}},"hr":70}"""
+        );
 
         Assert.Equal(HttpStatusCode.OK, await StatusAsync(Teacher.Http, $"/classes/{Classes[0].Class}"));
         using var live = new StreamReader(await Teacher.Http.GetStreamAsync($"/api/classes/{Classes[0].Class}/live"));
         var picture = "";
-        await Wait.UntilAsync(async () => (picture = (await live.ReadLineAsync())!).Contains("\"databaseAway\":true", StringComparison.Ordinal));
+        await Wait.UntilAsync(async () =>
+            (picture = (await live.ReadLineAsync())!).Contains("\"databaseAway\":true", StringComparison.Ordinal)
+        );
         Assert.Contains("\"hr\":{\"value\":91", picture, StringComparison.Ordinal);
-        using var projector = new StreamReader(await Teacher.Http.GetStreamAsync($"/api/classes/{Classes[0].Class}/phase"));
+        using var projector = new StreamReader(
+            await Teacher.Http.GetStreamAsync($"/api/classes/{Classes[0].Class}/phase")
+        );
         Assert.Contains("\"tiles\":null", await projector.ReadLineAsync(), StringComparison.Ordinal);
     }
 

@@ -22,17 +22,44 @@ public sealed class TransportTests : IDisposable
     {
         Assert.SkipWhen(Child.Find("mosquitto_pub") is null, "mosquitto_pub is not installed.");
         using var saito = await SaitoProcess.StartAsync(_folder.Path, "--tls", $"{tls}");
-        var token = (await Child.RunAsync(SaitoProcess.Program, "device", "add", "band-7", "--data", _folder.Path)).Output.Trim();
+        var token = (
+            await Child.RunAsync(SaitoProcess.Program, "device", "add", "band-7", "--data", _folder.Path)
+        ).Output.Trim();
         string[] trust = tls ? ["--cafile", _folder["saito-ca.crt"], "--tls-alpn", "mqtt"] : [];
 
         foreach (var qos in new[] { "1", "2" })
         {
-            Assert.Equal((0, "", ""), await Child.RunAsync(
-                Child.Find("mosquitto_pub")!,
-                ["-h", "127.0.0.1", "-p", $"{saito.Api.MqttPort}", "-V", version, "-u", "band-7", "-P", token, "-q", qos, "-t", "saito/band-7/hr", "-m", qos, .. trust]));
+            Assert.Equal(
+                (0, "", ""),
+                await Child.RunAsync(
+                    Child.Find("mosquitto_pub")!,
+                    [
+                        "-h",
+                        "127.0.0.1",
+                        "-p",
+                        $"{saito.Api.MqttPort}",
+                        "-V",
+                        version,
+                        "-u",
+                        "band-7",
+                        "-P",
+                        token,
+                        "-q",
+                        qos,
+                        "-t",
+                        "saito/band-7/hr",
+                        "-m",
+                        qos,
+                        .. trust,
+                    ]
+                )
+            );
         }
 
-        Assert.Matches(@"^time,device,channel,value\n.*,band-7,hr,1\n.*,band-7,hr,2\n$", (await Child.RunAsync(SaitoProcess.Program, "export", "--data", _folder.Path)).Output);
+        Assert.Matches(
+            @"^time,device,channel,value\n.*,band-7,hr,1\n.*,band-7,hr,2\n$",
+            (await Child.RunAsync(SaitoProcess.Program, "export", "--data", _folder.Path)).Output
+        );
     }
 
     [Fact]
@@ -40,7 +67,9 @@ public sealed class TransportTests : IDisposable
     {
         using var saito = await SaitoProcess.StartAsync(_folder.Path);
 
-        await PublishAsync(await saito.Api.AddDeviceAsync("band"), options => options.WithWebSocketServer(socket => socket.WithUri($"ws://{saito.Api.Http.BaseAddress!.Authority}/mqtt")));
+        await PublishAsync(await saito.Api.AddDeviceAsync("band"), options =>
+            options.WithWebSocketServer(socket => socket.WithUri($"ws://{saito.Api.Http.BaseAddress!.Authority}/mqtt"))
+        );
 
         Assert.Equal(2, (await saito.Api.ReadingsAsync()).Count);
     }
@@ -54,11 +83,22 @@ public sealed class TransportTests : IDisposable
         using var api = Trusting(authority);
         var device = await api.AddDeviceAsync("band");
 
-        await PublishAsync(device, options => options.WithTcpServer("127.0.0.1", api.MqttPort).WithTlsOptions(tls => tls.WithTrustChain([authority]).WithRevocationMode(X509RevocationMode.NoCheck)));
-        await PublishAsync(device, options => options.WithWebSocketServer(socket => socket.WithUri($"wss://{api.Http.BaseAddress!.Authority}/mqtt"))
-            .WithTlsOptions(tls => tls.WithCertificateValidationHandler(check => check.Certificate.Issuer == authority.Subject)));
+        await PublishAsync(device, options =>
+            options
+                .WithTcpServer("127.0.0.1", api.MqttPort)
+                .WithTlsOptions(tls => tls.WithTrustChain([authority]).WithRevocationMode(X509RevocationMode.NoCheck))
+        );
+        await PublishAsync(device, options =>
+            options
+                .WithWebSocketServer(socket => socket.WithUri($"wss://{api.Http.BaseAddress!.Authority}/mqtt"))
+                .WithTlsOptions(tls =>
+                    tls.WithCertificateValidationHandler(check => check.Certificate.Issuer == authority.Subject)
+                )
+        );
         await PublishAsync(device, options => options.WithTcpServer("127.0.0.1", api.PlainMqttPort));
-        await Assert.ThrowsAnyAsync<MqttCommunicationException>(() => PublishAsync(device, options => options.WithTcpServer("127.0.0.1", api.MqttPort)));
+        await Assert.ThrowsAnyAsync<MqttCommunicationException>(() =>
+            PublishAsync(device, options => options.WithTcpServer("127.0.0.1", api.MqttPort))
+        );
 
         Assert.Equal(6, (await api.ReadingsAsync()).Count);
         Assert.Contains("saito-ca.crt", saito.Child.Output, StringComparison.Ordinal);
@@ -67,15 +107,25 @@ public sealed class TransportTests : IDisposable
     [Fact]
     public async Task SaitosOwnCertificateAlsoHasTheNamesThatItIsGiven()
     {
-        using var saito = await SaitoProcess.StartAsync(_folder.Path, "--tls", "--certificate-names", "saito.school.example, 192.0.2.7");
+        using var saito = await SaitoProcess.StartAsync(
+            _folder.Path,
+            "--tls",
+            "--certificate-names",
+            "saito.school.example, 192.0.2.7"
+        );
         string[] names = ["saito.school.example", "192.0.2.7", "127.0.0.1", "other.school.example"];
         using var authority = X509CertificateLoader.LoadCertificateFromFile(_folder["saito-ca.crt"]);
         using var client = new TcpClient("127.0.0.1", saito.Api.MqttPort);
         await using var tls = new SslStream(client.GetStream());
 
-        await tls.AuthenticateAsClientAsync(new SslClientAuthenticationOptions { TargetHost = names[0], CertificateChainPolicy = TrustOnly(authority) });
+        await tls.AuthenticateAsClientAsync(
+            new SslClientAuthenticationOptions { TargetHost = names[0], CertificateChainPolicy = TrustOnly(authority) }
+        );
 
-        Assert.Equal([true, true, true, false], names.Select(name => ((X509Certificate2)tls.RemoteCertificate!).MatchesHostname(name)));
+        Assert.Equal(
+            [true, true, true, false],
+            names.Select(name => ((X509Certificate2)tls.RemoteCertificate!).MatchesHostname(name))
+        );
     }
 
     [Theory]
@@ -88,9 +138,15 @@ public sealed class TransportTests : IDisposable
         var names = new SubjectAlternativeNameBuilder();
         names.AddIpAddress(System.Net.IPAddress.Loopback);
         request.CertificateExtensions.Add(names.Build());
-        using var certificate = request.CreateSelfSigned(DateTimeOffset.UtcNow.AddDays(-1), DateTimeOffset.UtcNow.AddDays(1));
+        using var certificate = request.CreateSelfSigned(
+            DateTimeOffset.UtcNow.AddDays(-1),
+            DateTimeOffset.UtcNow.AddDays(1)
+        );
         await File.WriteAllBytesAsync(_folder["school.pfx"], certificate.Export(X509ContentType.Pkcs12));
-        await File.WriteAllTextAsync(_folder["school.pem"], $"{certificate.ExportCertificatePem()}\n{key.ExportPkcs8PrivateKeyPem()}");
+        await File.WriteAllTextAsync(
+            _folder["school.pem"],
+            $"{certificate.ExportCertificatePem()}\n{key.ExportPkcs8PrivateKeyPem()}"
+        );
 
         using var saito = await SaitoProcess.StartAsync(_folder.Path, "--certificate", _folder[file]);
 
@@ -98,21 +154,35 @@ public sealed class TransportTests : IDisposable
         Assert.Equal(0, (await api.StatsAsync()).Received);
     }
 
-    private Api Trusting(X509Certificate2 authority) => new(_folder.Path, new SocketsHttpHandler
-    {
-        UseProxy = false,
-        SslOptions = { CertificateChainPolicy = TrustOnly(authority) },
-    });
+    private Api Trusting(X509Certificate2 authority) =>
+        new(
+            _folder.Path,
+            new SocketsHttpHandler { UseProxy = false, SslOptions = { CertificateChainPolicy = TrustOnly(authority) } }
+        );
 
     private static X509ChainPolicy TrustOnly(X509Certificate2 authority) =>
-        new() { TrustMode = X509ChainTrustMode.CustomRootTrust, CustomTrustStore = { authority }, RevocationMode = X509RevocationMode.NoCheck };
+        new()
+        {
+            TrustMode = X509ChainTrustMode.CustomRootTrust,
+            CustomTrustStore = { authority },
+            RevocationMode = X509RevocationMode.NoCheck,
+        };
 
-    private static async Task PublishAsync(Account device, Func<MqttClientOptionsBuilder, MqttClientOptionsBuilder> transport)
+    private static async Task PublishAsync(
+        Account device,
+        Func<MqttClientOptionsBuilder, MqttClientOptionsBuilder> transport
+    )
     {
         using var client = new MqttClientFactory().CreateMqttClient();
-        await client.ConnectAsync(transport(new MqttClientOptionsBuilder()).WithCredentials(device.Name, device.Token).Build());
+        await client.ConnectAsync(
+            transport(new MqttClientOptionsBuilder()).WithCredentials(device.Name, device.Token).Build()
+        );
         await client.PublishStringAsync($"saito/{device.Name}/hr", "81", MqttQualityOfServiceLevel.AtLeastOnce);
-        await client.PublishStringAsync($"saito/{device.Name}/hr", "82".PadLeft(500_000), MqttQualityOfServiceLevel.ExactlyOnce);
+        await client.PublishStringAsync(
+            $"saito/{device.Name}/hr",
+            "82".PadLeft(500_000),
+            MqttQualityOfServiceLevel.ExactlyOnce
+        );
         await client.DisconnectAsync();
     }
 }

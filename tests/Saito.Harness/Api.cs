@@ -11,9 +11,15 @@ public sealed record Stats(long Received, long Stored, long Duplicates, long Rej
 /// <summary>A row of CSV whose names need no quotes, with its time in Unix microseconds.</summary>
 public readonly record struct Reading(long Time, string Device, string Channel, double Value)
 {
-    public static Reading Parse(string line) => line.Split(',') is [var time, var device, var channel, var value]
-        ? new(Storage.UnixTime.From(DateTimeOffset.Parse(time, CultureInfo.InvariantCulture)), device, channel, double.Parse(value, CultureInfo.InvariantCulture))
-        : throw new FormatException(line);
+    public static Reading Parse(string line) =>
+        line.Split(',') is [var time, var device, var channel, var value]
+            ? new(
+                Storage.UnixTime.From(DateTimeOffset.Parse(time, CultureInfo.InvariantCulture)),
+                device,
+                channel,
+                double.Parse(value, CultureInfo.InvariantCulture)
+            )
+            : throw new FormatException(line);
 }
 
 /// <summary>The server of a data folder, through its public interface alone.</summary>
@@ -26,8 +32,14 @@ public sealed class Api : IDisposable
         var address = JsonNode.Parse(File.ReadAllText(Path.Combine(dataFolder, "server.json")))!;
         MqttPort = new Uri((string)address["mqtt"]!).Port;
         PlainMqttPort = (int?)address["plainMqttPort"];
-        Http = new HttpClient(handler ?? new SocketsHttpHandler { UseProxy = false }) { BaseAddress = new Uri((string)address["http"]!) };
-        Http.DefaultRequestHeaders.Authorization = new("Bearer", File.ReadAllText(Path.Combine(dataFolder, "admin.token")));
+        Http = new HttpClient(handler ?? new SocketsHttpHandler { UseProxy = false })
+        {
+            BaseAddress = new Uri((string)address["http"]!),
+        };
+        Http.DefaultRequestHeaders.Authorization = new(
+            "Bearer",
+            File.ReadAllText(Path.Combine(dataFolder, "admin.token"))
+        );
     }
 
     public HttpClient Http { get; }
@@ -36,7 +48,8 @@ public sealed class Api : IDisposable
 
     public int? PlainMqttPort { get; }
 
-    public async Task<Account> AddDeviceAsync(string name, bool gateway = false) => new(name, (string)(await PostAsync("/api/devices", new { name, gateway }))["token"]!);
+    public async Task<Account> AddDeviceAsync(string name, bool gateway = false) =>
+        new(name, (string)(await PostAsync("/api/devices", new { name, gateway }))["token"]!);
 
     public async Task<List<Account>> AddDevicesAsync(int count, string prefix = "band")
     {
@@ -55,11 +68,14 @@ public sealed class Api : IDisposable
     {
         using var response = await Http.PostAsJsonAsync(path, body);
         var text = await response.Content.ReadAsStringAsync();
-        return response.IsSuccessStatusCode ? JsonNode.Parse(text)! : throw new HttpRequestException(text, null, response.StatusCode);
+        return response.IsSuccessStatusCode
+            ? JsonNode.Parse(text)!
+            : throw new HttpRequestException(text, null, response.StatusCode);
     }
 
     /// <summary>Starts an archive job for the rows before a time, and returns its route.</summary>
-    public async Task<string> StartJobAsync(string before = "2100-01-01T00:00:00Z") => $"/api/archive/jobs/{(await PostAsync("/api/archive/jobs", new { before }))["id"]}";
+    public async Task<string> StartJobAsync(string before = "2100-01-01T00:00:00Z") =>
+        $"/api/archive/jobs/{(await PostAsync("/api/archive/jobs", new { before }))["id"]}";
 
     public async Task<JsonNode> JobEndAsync(string job)
     {
@@ -72,9 +88,14 @@ public sealed class Api : IDisposable
         return await GetAsync(job);
     }
 
-    public async Task<Dictionary<string, double>> MetricsAsync() => (await Http.GetStringAsync("/metrics")).Split('\n', StringSplitOptions.RemoveEmptyEntries)
-        .Where(line => line[0] != '#')
-        .ToDictionary(line => line[..line.LastIndexOf(' ')], line => double.Parse(line[line.LastIndexOf(' ')..], CultureInfo.InvariantCulture));
+    public async Task<Dictionary<string, double>> MetricsAsync() =>
+        (await Http.GetStringAsync("/metrics"))
+            .Split('\n', StringSplitOptions.RemoveEmptyEntries)
+            .Where(line => line[0] != '#')
+            .ToDictionary(
+                line => line[..line.LastIndexOf(' ')],
+                line => double.Parse(line[line.LastIndexOf(' ')..], CultureInfo.InvariantCulture)
+            );
 
     public async Task<Stats> StatsAsync() => (await Http.GetFromJsonAsync<Stats>("/api/stats"))!;
 
@@ -99,7 +120,8 @@ public sealed class Api : IDisposable
         return (await text.ReadToEndAsync()).Split('\n', StringSplitOptions.RemoveEmptyEntries);
     }
 
-    public async Task<List<Reading>> ReadingsAsync(string query = "") => [.. (await CsvAsync($"/api/readings?{query}")).Skip(1).Select(Reading.Parse)];
+    public async Task<List<Reading>> ReadingsAsync(string query = "") =>
+        [.. (await CsvAsync($"/api/readings?{query}")).Skip(1).Select(Reading.Parse)];
 
     /// <summary>Streams a CSV answer and counts its rows.</summary>
     public async Task<long> CountRowsAsync(string path)

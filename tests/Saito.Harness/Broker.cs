@@ -19,11 +19,19 @@ public sealed class Broker : IDisposable
 
     public async Task StartAsync(params IEnumerable<string> settings)
     {
-        await File.WriteAllLinesAsync(Folder["mosquitto.conf"],
-        [
-            $"user {Environment.UserName}", "log_dest stderr", "persistence true", $"persistence_location {Folder.Path}/", "max_queued_messages 0", "set_tcp_nodelay true",
-            $"listener {Port} 127.0.0.1", .. settings.DefaultIfEmpty("allow_anonymous true"),
-        ]);
+        await File.WriteAllLinesAsync(
+            Folder["mosquitto.conf"],
+            [
+                $"user {Environment.UserName}",
+                "log_dest stderr",
+                "persistence true",
+                $"persistence_location {Folder.Path}/",
+                "max_queued_messages 0",
+                "set_tcp_nodelay true",
+                $"listener {Port} 127.0.0.1",
+                .. settings.DefaultIfEmpty("allow_anonymous true"),
+            ]
+        );
         _child?.Dispose();
         _child = new Child(Program ?? throw new FileNotFoundException(Absent), ["-c", Folder["mosquitto.conf"]]);
         await Wait.UntilAsync(() => _child.Errors.Contains(" running", StringComparison.Ordinal) || _child.HasExited);

@@ -15,17 +15,31 @@ public sealed class Chromium(IPlaywright playwright, IBrowser browser) : IAsyncD
     public static async Task<Chromium> StartAsync()
     {
         var playwright = await Playwright.CreateAsync();
-        return new Chromium(playwright, await playwright.Chromium.LaunchAsync(new() { ExecutablePath = Program ?? throw new FileNotFoundException(Absent) }));
+        return new Chromium(
+            playwright,
+            await playwright.Chromium.LaunchAsync(
+                new() { ExecutablePath = Program ?? throw new FileNotFoundException(Absent) }
+            )
+        );
     }
 
     /// <summary>A page with cookies of its own, the size of a tablet.</summary>
     public async Task<IPage> OpenAsync(string url)
     {
-        var context = await browser.NewContextAsync(new() { BaseURL = url, ViewportSize = new() { Width = 1180, Height = 820 } });
+        var context = await browser.NewContextAsync(
+            new()
+            {
+                BaseURL = url,
+                ViewportSize = new() { Width = 1180, Height = 820 },
+            }
+        );
         var page = await context.NewPageAsync();
         page.SetDefaultTimeout((float)Wait.Patience.TotalMilliseconds / 2);
         page.PageError += (_, error) => Errors.Add(error);
-        page.Console += (_, message) => Errors.AddRange(message.Text.Contains("Content Security Policy", StringComparison.Ordinal) ? [message.Text] : []);
+        page.Console += (_, message) =>
+            Errors.AddRange(
+                message.Text.Contains("Content Security Policy", StringComparison.Ordinal) ? [message.Text] : []
+            );
         page.Dialog += (_, dialog) => dialog.AcceptAsync();
         await page.GotoAsync(url);
         return page;

@@ -8,7 +8,11 @@ public static class FaultRun
     public static readonly bool IsLong = Environment.GetEnvironmentVariable("SAITO_FAULTS") == "long";
 
     /// <summary>The short form always makes the same choices, and the long form new ones.</summary>
-    public static readonly int Seed = Environment.GetEnvironmentVariable("SAITO_FAULT_SEED") is { } seed ? int.Parse(seed, CultureInfo.InvariantCulture) : IsLong ? Random.Shared.Next() : 1;
+    public static readonly int Seed =
+        Environment.GetEnvironmentVariable("SAITO_FAULT_SEED") is { } seed
+            ? int.Parse(seed, CultureInfo.InvariantCulture)
+        : IsLong ? Random.Shared.Next()
+        : 1;
 
     public static Random NewRandom(Action<string> say)
     {

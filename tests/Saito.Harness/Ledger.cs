@@ -16,7 +16,10 @@ public sealed class Ledger(IReadOnlyList<Account> devices, long start, long step
 {
     private const int Window = 32;
 
-    private readonly Workload[] _workloads = [.. devices.Select((_, device) => new Workload(sizes[device % sizes.Length], start, step))];
+    private readonly Workload[] _workloads =
+    [
+        .. devices.Select((_, device) => new Workload(sizes[device % sizes.Length], start, step)),
+    ];
     private readonly long[] _acknowledged = new long[devices.Count];
     private readonly long[] _sent = new long[devices.Count];
     private volatile Func<long[]>? _onTheWire;
@@ -27,25 +30,33 @@ public sealed class Ledger(IReadOnlyList<Account> devices, long start, long step
     public long Acknowledged => Readings(_acknowledged) + Readings(_onTheWire?.Invoke() ?? []);
 
     /// <summary>Sends messages, at a rate for each device or flat out, until told to stop. False if a connection broke first.</summary>
-    public Task<bool> SendAsync(int port, double perSecond, CancellationToken stop) => Pipeline.Blocking.Run(() =>
-    {
-        using var publishers = new Publishers(port, devices);
-        _onTheWire = () => publishers.Acknowledged;
-        var isWhole = publishers.Run(Write, Window, stop, perSecond);
-        _onTheWire = null;
-        foreach (var (device, messages) in publishers.Acknowledged.Index())
+    public Task<bool> SendAsync(int port, double perSecond, CancellationToken stop) =>
+        Pipeline.Blocking.Run(() =>
         {
-            _acknowledged[device] += messages;
-        }
+            using var publishers = new Publishers(port, devices);
+            _onTheWire = () => publishers.Acknowledged;
+            var isWhole = publishers.Run(Write, Window, stop, perSecond);
+            _onTheWire = null;
+            foreach (var (device, messages) in publishers.Acknowledged.Index())
+            {
+                _acknowledged[device] += messages;
+            }
 
-        return isWhole;
-    });
+            return isWhole;
+        });
 
     /// <summary>Checks rows of CSV, without their header. It takes one bit for each reading sent.</summary>
     public Audit Check(IEnumerable<string> rows)
     {
-        var seen = _sent.Select((messages, device) => new BitArray(checked((int)(messages * _workloads[device].ReadingsPerMessage)))).ToArray();
-        var (deviceNumbers, channelNumbers) = (Numbers(devices.Select(device => device.Name)), Numbers(Workload.Channels));
+        var seen = _sent
+            .Select(
+                (messages, device) => new BitArray(checked((int)(messages * _workloads[device].ReadingsPerMessage)))
+            )
+            .ToArray();
+        var (deviceNumbers, channelNumbers) = (
+            Numbers(devices.Select(device => device.Name)),
+            Numbers(Workload.Channels)
+        );
         var times = new Dictionary<string, long>().GetAlternateLookup<ReadOnlySpan<char>>();
         var (all, kept, doubled, wrong) = (0L, 0L, 0L, 0L);
         Span<Range> cells = stackalloc Range[4];
@@ -55,12 +66,18 @@ public sealed class Ledger(IReadOnlyList<Account> devices, long start, long step
             row.Split(cells, ',');
             if (!times.TryGetValue(row[cells[0]], out var time))
             {
-                times[row[cells[0]]] = time = UnixTime.From(DateTimeOffset.Parse(row[cells[0]], CultureInfo.InvariantCulture)) - start;
+                times[row[cells[0]]] = time =
+                    UnixTime.From(DateTimeOffset.Parse(row[cells[0]], CultureInfo.InvariantCulture)) - start;
             }
 
-            if (!deviceNumbers.TryGetValue(row[cells[1]], out var device) || !channelNumbers.TryGetValue(row[cells[2]], out var channel)
-                || time < 0 || time % step != 0 || (time / step * Workload.Channels.Length) + channel is var reading && reading >= seen[device].Length
-                || double.Parse(row[cells[3]], CultureInfo.InvariantCulture) != Workload.Value(device, reading))
+            if (
+                !deviceNumbers.TryGetValue(row[cells[1]], out var device)
+                || !channelNumbers.TryGetValue(row[cells[2]], out var channel)
+                || time < 0
+                || time % step != 0
+                || (time / step * Workload.Channels.Length) + channel is var reading && reading >= seen[device].Length
+                || double.Parse(row[cells[3]], CultureInfo.InvariantCulture) != Workload.Value(device, reading)
+            )
             {
                 wrong++;
             }
@@ -81,7 +98,8 @@ public sealed class Ledger(IReadOnlyList<Account> devices, long start, long step
     private static Dictionary<string, int>.AlternateLookup<ReadOnlySpan<char>> Numbers(IEnumerable<string> names) =>
         names.Index().ToDictionary(name => name.Item, name => name.Index).GetAlternateLookup<ReadOnlySpan<char>>();
 
-    private long Readings(long[] messages) => messages.Zip(_workloads, (count, workload) => count * workload.ReadingsPerMessage).Sum();
+    private long Readings(long[] messages) =>
+        messages.Zip(_workloads, (count, workload) => count * workload.ReadingsPerMessage).Sum();
 
     private int Write(int device, long onConnection, Span<byte> payload)
     {

@@ -24,12 +24,26 @@ public sealed class Mailbox : MessageStore
     {
         var services = new SmtpServer.ComponentModel.ServiceProvider();
         services.Add(this);
-        var options = new SmtpServerOptionsBuilder().ServerName("localhost").Endpoint(endpoint => endpoint.Endpoint(new IPEndPoint(IPAddress.Loopback, Port))).Build();
+        var options = new SmtpServerOptionsBuilder()
+            .ServerName("localhost")
+            .Endpoint(endpoint => endpoint.Endpoint(new IPEndPoint(IPAddress.Loopback, Port)))
+            .Build();
         _ = new SmtpServer.SmtpServer(options, services).StartAsync(stop);
-        Wait.UntilAsync(() => IPGlobalProperties.GetIPGlobalProperties().GetActiveTcpListeners().Any(listener => listener.Port == Port)).Wait(stop);
+        Wait.UntilAsync(() =>
+                IPGlobalProperties
+                    .GetIPGlobalProperties()
+                    .GetActiveTcpListeners()
+                    .Any(listener => listener.Port == Port)
+            )
+            .Wait(stop);
     }
 
-    public override Task<SmtpResponse> SaveAsync(ISessionContext context, IMessageTransaction transaction, ReadOnlySequence<byte> buffer, CancellationToken cancellationToken)
+    public override Task<SmtpResponse> SaveAsync(
+        ISessionContext context,
+        IMessageTransaction transaction,
+        ReadOnlySequence<byte> buffer,
+        CancellationToken cancellationToken
+    )
     {
         using var message = MimeMessage.Load(new MemoryStream(buffer.ToArray()), cancellationToken);
         OnMessage?.Invoke();

@@ -10,8 +10,12 @@ public static class Mangle
     private static readonly byte[][] Words =
     [
         .. "null true nan -inf -0 1e308 1e-320 1e999 -1 2147483647 2147483648 9223372036854775807 -9223372036854775808 79228162514264337593543950335 0.000001 \\ud800 \\u0000 é 😀 [] {} [[ \"\" \"ts\": \"hz\": \"grid\": \"values\": 0001-01-01T00:00:00 9999-12-31T23:59:59.9999999 2026-03-08T02:30:00 +14:00"
-            .Split(' ').Select(Encoding.UTF8.GetBytes),
-        [0xFF, 0xFF, 0xFF, 0x7F], [0xFF, 0xFF], [0, 0], [0xC3],
+            .Split(' ')
+            .Select(Encoding.UTF8.GetBytes),
+        [0xFF, 0xFF, 0xFF, 0x7F],
+        [0xFF, 0xFF],
+        [0, 0],
+        [0xC3],
     ];
 
     public static byte[] Text(string text, Random random) => Bytes(Encoding.UTF8.GetBytes(text), random);

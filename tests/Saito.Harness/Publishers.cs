@@ -42,21 +42,46 @@ public sealed class Publishers : IDisposable
 
     public static Socket Connect(int port, Account account, string clientId)
     {
-        var socket = new Socket(AddressFamily.InterNetwork, SocketType.Stream, ProtocolType.Tcp) { NoDelay = true, ReceiveTimeout = 30_000 };
+        var socket = new Socket(AddressFamily.InterNetwork, SocketType.Stream, ProtocolType.Tcp)
+        {
+            NoDelay = true,
+            ReceiveTimeout = 30_000,
+        };
         socket.Connect(IPAddress.Loopback, port);
-        Send(socket, new MqttConnectPacket { ClientId = clientId, CleanSession = true, Username = account.Name, Password = Encoding.UTF8.GetBytes(account.Token) });
+        Send(
+            socket,
+            new MqttConnectPacket
+            {
+                ClientId = clientId,
+                CleanSession = true,
+                Username = account.Name,
+                Password = Encoding.UTF8.GetBytes(account.Token),
+            }
+        );
         var answer = new byte[4];
-        return socket.Receive(answer) == 4 && answer is [0x20, 2, 0, 0] ? socket : throw new IOException($"{account.Name} was refused: {Convert.ToHexString(answer)}");
+        return socket.Receive(answer) == 4 && answer is [0x20, 2, 0, 0]
+            ? socket
+            : throw new IOException($"{account.Name} was refused: {Convert.ToHexString(answer)}");
     }
 
     public static void Send(Socket socket, MqttPacket packet) =>
-        socket.Send(new MqttPacketFormatterAdapter(MqttProtocolVersion.V311, new MqttBufferWriter(256, 65535)).Encode(packet).Join());
+        socket.Send(
+            new MqttPacketFormatterAdapter(MqttProtocolVersion.V311, new MqttBufferWriter(256, 65535))
+                .Encode(packet)
+                .Join()
+        );
 
     /// <summary>
     /// Keeps <paramref name="window"/> messages in flight on each connection, or sends <paramref name="perSecond"/> on each.
     /// After <paramref name="stop"/> it waits up to <paramref name="drain"/> for the rest. False if a connection broke.
     /// </summary>
-    public bool Run(PayloadWriter write, int window, CancellationToken stop, double perSecond = 0, TimeSpan? drain = null)
+    public bool Run(
+        PayloadWriter write,
+        int window,
+        CancellationToken stop,
+        double perSecond = 0,
+        TimeSpan? drain = null
+    )
     {
         var watch = Stopwatch.StartNew();
         var stoppedAt = TimeSpan.MaxValue;
@@ -74,15 +99,26 @@ public sealed class Publishers : IDisposable
                 var seconds = watch.Elapsed.TotalSeconds;
                 foreach (var link in _links.Values)
                 {
-                    var due = perSecond == 0 ? long.MaxValue : first[link.Number] + (long)((seconds * perSecond) + ((double)link.Number / _links.Count));
-                    SendUpTo(link, stoppedAt == TimeSpan.MaxValue ? Math.Min(due, link.Acknowledged + window) : 0, write, timed: perSecond > 0);
+                    var due =
+                        perSecond == 0
+                            ? long.MaxValue
+                            : first[link.Number] + (long)((seconds * perSecond) + ((double)link.Number / _links.Count));
+                    SendUpTo(
+                        link,
+                        stoppedAt == TimeSpan.MaxValue ? Math.Min(due, link.Acknowledged + window) : 0,
+                        write,
+                        timed: perSecond > 0
+                    );
                     if (link.Sent > link.Acknowledged)
                     {
                         readable.Add(link.Socket);
                     }
                 }
 
-                if (stoppedAt != TimeSpan.MaxValue && (readable.Count == 0 || watch.Elapsed - stoppedAt > (drain ?? Wait.Patience)))
+                if (
+                    stoppedAt != TimeSpan.MaxValue
+                    && (readable.Count == 0 || watch.Elapsed - stoppedAt > (drain ?? Wait.Patience))
+                )
                 {
                     return true;
                 }
@@ -138,7 +174,9 @@ public sealed class Publishers : IDisposable
         if (length > 0)
         {
             var sent = link.Socket.Send(_out.AsSpan(0, length), SocketFlags.None, out var error);
-            link.Unsent = error is SocketError.Success or SocketError.WouldBlock ? _out[sent..length] : throw new SocketException((int)error);
+            link.Unsent = error is SocketError.Success or SocketError.WouldBlock
+                ? _out[sent..length]
+                : throw new SocketException((int)error);
         }
     }
 
@@ -151,7 +189,9 @@ public sealed class Publishers : IDisposable
         {
             if (BinaryPrimitives.ReadInt32BigEndian(acks) != (0x4002_0000 | PacketId(link.Acknowledged++)))
             {
-                throw new InvalidDataException($"Expected the next PUBACK, and got {Convert.ToHexString(acks[..AckBytes])}.");
+                throw new InvalidDataException(
+                    $"Expected the next PUBACK, and got {Convert.ToHexString(acks[..AckBytes])}."
+                );
             }
 
             if (link.SentAt.TryDequeue(out var sentAt))

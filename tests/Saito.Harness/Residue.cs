@@ -8,18 +8,22 @@ public static class Residue
 {
     /// <summary>A number as the text, the journal and SQLite each store it.</summary>
     public static byte[][] Of(double value) =>
-        [Encoding.UTF8.GetBytes(value.ToString(System.Globalization.CultureInfo.InvariantCulture)), BitConverter.GetBytes(value), [.. BitConverter.GetBytes(value).Reverse()]];
+        [
+            Encoding.UTF8.GetBytes(value.ToString(System.Globalization.CultureInfo.InvariantCulture)),
+            BitConverter.GetBytes(value),
+            [.. BitConverter.GetBytes(value).Reverse()],
+        ];
 
     public static byte[][] Of(params string[] texts) => [.. texts.Select(Encoding.UTF8.GetBytes)];
 
     /// <summary>The files, below the folder, that hold any of the patterns once they are gunzipped.</summary>
     public static string[] FilesWith(string folder, params byte[][] patterns) =>
-    [
-        .. from path in Directory.GetFiles(folder, "*", SearchOption.AllDirectories).Order(StringComparer.Ordinal)
-           let bytes = Read(path)
-           where patterns.Any(pattern => bytes.AsSpan().IndexOf(pattern) >= 0)
-           select Path.GetRelativePath(folder, path).Replace('\\', '/'),
-    ];
+        [
+            .. from path in Directory.GetFiles(folder, "*", SearchOption.AllDirectories).Order(StringComparer.Ordinal)
+            let bytes = Read(path)
+            where patterns.Any(pattern => bytes.AsSpan().IndexOf(pattern) >= 0)
+            select Path.GetRelativePath(folder, path).Replace('\\', '/'),
+        ];
 
     /// <summary>Copies a folder with all that is in it.</summary>
     public static void Copy(string from, string to)
@@ -42,8 +46,15 @@ public static class Residue
 
         try
         {
-            using var file = new FileStream(path, FileMode.Open, FileAccess.Read, FileShare.ReadWrite | FileShare.Delete);
-            using var content = path.EndsWith(".gz", StringComparison.Ordinal) ? new GZipStream(file, CompressionMode.Decompress) : (Stream)file;
+            using var file = new FileStream(
+                path,
+                FileMode.Open,
+                FileAccess.Read,
+                FileShare.ReadWrite | FileShare.Delete
+            );
+            using var content = path.EndsWith(".gz", StringComparison.Ordinal)
+                ? new GZipStream(file, CompressionMode.Decompress)
+                : (Stream)file;
             using var bytes = new MemoryStream();
             content.CopyTo(bytes);
             return bytes.ToArray();

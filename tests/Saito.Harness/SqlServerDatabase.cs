@@ -5,9 +5,13 @@ namespace Saito.Harness;
 /// <summary>A database name of its own on the server in SAITO_TEST_SQLSERVER. Saito creates it, and disposing drops it.</summary>
 public sealed class SqlServerDatabase : IDisposable
 {
-    public const string Absent = "SAITO_TEST_SQLSERVER names no SQL Server. Set it to a connection string whose login may create databases.";
+    public const string Absent =
+        "SAITO_TEST_SQLSERVER names no SQL Server. Set it to a connection string whose login may create databases.";
 
-    public static readonly string? Server = Environment.GetEnvironmentVariable("SAITO_TEST_SQLSERVER") is { Length: > 0 } server ? server : null;
+    public static readonly string? Server = Environment.GetEnvironmentVariable("SAITO_TEST_SQLSERVER")
+        is { Length: > 0 } server
+        ? server
+        : null;
 
     public string Name { get; } = $"saito_test_{Guid.NewGuid():N}"[..23];
 
@@ -15,7 +19,9 @@ public sealed class SqlServerDatabase : IDisposable
 
     public static object? Run(string sql, string database = "master")
     {
-        using var connection = new SqlConnection(new SqlConnectionStringBuilder(Server) { InitialCatalog = database, Pooling = false }.ConnectionString);
+        using var connection = new SqlConnection(
+            new SqlConnectionStringBuilder(Server) { InitialCatalog = database, Pooling = false }.ConnectionString
+        );
         connection.Open();
         using var command = new SqlCommand(sql, connection);
         return command.ExecuteScalar();

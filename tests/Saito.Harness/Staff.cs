@@ -8,12 +8,20 @@ public sealed partial class Staff(Uri server) : IDisposable
 {
     public const string Password = "correct horse battery";
 
-    public HttpClient Http { get; } = new(new SocketsHttpHandler { UseProxy = false, CookieContainer = new CookieContainer() }) { BaseAddress = server };
+    public HttpClient Http { get; } =
+        new(new SocketsHttpHandler { UseProxy = false, CookieContainer = new CookieContainer() })
+        {
+            BaseAddress = server,
+        };
 
     public static async Task<Staff> FirstAdminAsync(SaitoProcess saito)
     {
         var admin = new Staff(saito.Api.Http.BaseAddress!);
-        await admin.SubmitAsync(await SaitoProcess.WelcomeLinkAsync(saito.Child), ("userName", "admin"), ("password", Password));
+        await admin.SubmitAsync(
+            await SaitoProcess.WelcomeLinkAsync(saito.Child),
+            ("userName", "admin"),
+            ("password", Password)
+        );
         return admin;
     }
 
@@ -28,10 +36,18 @@ public sealed partial class Staff(Uri server) : IDisposable
     }
 
     /// <summary>Posts with the antiforgery token of another page.</summary>
-    public async Task<HttpResponseMessage> PostAsync(string tokenPage, string path, params (string Name, object Value)[] fields)
+    public async Task<HttpResponseMessage> PostAsync(
+        string tokenPage,
+        string path,
+        params (string Name, object Value)[] fields
+    )
     {
         var token = FormToken().Match(await Http.GetStringAsync(tokenPage)).Groups[1].Value;
-        using var form = new FormUrlEncodedContent(fields.Append((Name: "__RequestVerificationToken", Value: token)).Select(field => KeyValuePair.Create(field.Name, $"{field.Value}")));
+        using var form = new FormUrlEncodedContent(
+            fields
+                .Append((Name: "__RequestVerificationToken", Value: token))
+                .Select(field => KeyValuePair.Create(field.Name, $"{field.Value}"))
+        );
         return await Http.PostAsync(path, form);
     }
 

@@ -8,7 +8,10 @@ public static class Wait
     /// <summary>Only there to end a run that hangs, so far longer than anything should take.</summary>
     public static readonly TimeSpan Patience = TimeSpan.FromSeconds(90);
 
-    public static async Task UntilAsync(Func<Task<bool>> condition, [CallerArgumentExpression(nameof(condition))] string what = "")
+    public static async Task UntilAsync(
+        Func<Task<bool>> condition,
+        [CallerArgumentExpression(nameof(condition))] string what = ""
+    )
     {
         for (var watch = Stopwatch.StartNew(); !await condition(); await Task.Delay(10))
         {
@@ -19,6 +22,8 @@ public static class Wait
         }
     }
 
-    public static Task UntilAsync(Func<bool> condition, [CallerArgumentExpression(nameof(condition))] string what = "") =>
-        UntilAsync(() => Task.FromResult(condition()), what);
+    public static Task UntilAsync(
+        Func<bool> condition,
+        [CallerArgumentExpression(nameof(condition))] string what = ""
+    ) => UntilAsync(() => Task.FromResult(condition()), what);
 }

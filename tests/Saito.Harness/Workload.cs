@@ -14,19 +14,44 @@ public sealed class Workload(int readingsPerMessage, long start = Workload.Start
 
     public static readonly string[] Channels =
     [
-        "hr", "skin_temp", "core_temp", "bp_sys", "bp_dia", "spo2", "battery", "acc_x", "acc_y", "acc_z",
-        "cop_x", "cop_y", "head_x", "head_y", "head_z", "load", "gyro_x", "gyro_y", "gyro_z", "rssi",
+        "hr",
+        "skin_temp",
+        "core_temp",
+        "bp_sys",
+        "bp_dia",
+        "spo2",
+        "battery",
+        "acc_x",
+        "acc_y",
+        "acc_z",
+        "cop_x",
+        "cop_y",
+        "head_x",
+        "head_y",
+        "head_z",
+        "load",
+        "gyro_x",
+        "gyro_y",
+        "gyro_z",
+        "rssi",
     ];
 
     private static readonly double[] Values = MakeValues();
-    private static readonly byte[][] ValueTexts = [.. Values.Select(value => Encoding.UTF8.GetBytes(value.ToString(CultureInfo.InvariantCulture)))];
-    private static readonly byte[][] Labels = [.. Channels.Select(channel => Encoding.UTF8.GetBytes($",\"{channel}\":"))];
+    private static readonly byte[][] ValueTexts =
+    [
+        .. Values.Select(value => Encoding.UTF8.GetBytes(value.ToString(CultureInfo.InvariantCulture))),
+    ];
+    private static readonly byte[][] Labels =
+    [
+        .. Channels.Select(channel => Encoding.UTF8.GetBytes($",\"{channel}\":")),
+    ];
 
     public int ReadingsPerMessage => readingsPerMessage;
 
     public static double Value(int connection, long reading) => Values[ValueIndex(connection, reading)];
 
-    public Reading ReadingOf(string device, int connection, long reading) => new(Time(reading), device, Channels[reading % Channels.Length], Value(connection, reading));
+    public Reading ReadingOf(string device, int connection, long reading) =>
+        new(Time(reading), device, Channels[reading % Channels.Length], Value(connection, reading));
 
     public int Write(int connection, long message, Span<byte> payload)
     {
@@ -52,6 +77,15 @@ public sealed class Workload(int readingsPerMessage, long start = Workload.Start
     private static double[] MakeValues()
     {
         var random = new Random(1);
-        return [.. Enumerable.Range(0, 4099).Select(_ => random.Next(4) is var digits and > 0 ? Math.Round((random.NextDouble() * 80) - 20, digits) + 0.0 : random.Next(40, 200))];
+        return
+        [
+            .. Enumerable
+                .Range(0, 4099)
+                .Select(_ =>
+                    random.Next(4) is var digits and > 0
+                        ? Math.Round((random.NextDouble() * 80) - 20, digits) + 0.0
+                        : random.Next(40, 200)
+                ),
+        ];
     }
 }

@@ -21,7 +21,11 @@ internal static class Fuzzing
             var (counts, readings) = (rig.Settle(), rig.Readings());
             Assert.Equal(counts.Stored, readings.Count + rig.Frames().Count);
             Assert.True(counts.Stored > 100 && counts.Rejected > 10, counts.ToString());
-            Assert.DoesNotContain(readings, reading => !double.IsFinite(reading.Value) || reading.Time < 946_684_800 * UnixTime.Second || reading.Time > Rig.Now + (11 * UnixTime.Minute));
+            Assert.DoesNotContain(readings, reading =>
+                !double.IsFinite(reading.Value)
+                || reading.Time < 946_684_800 * UnixTime.Second
+                || reading.Time > Rig.Now + (11 * UnixTime.Minute)
+            );
         }
     }
 }

@@ -26,17 +26,39 @@ internal sealed class Rig : IDisposable
     private readonly Task _writing;
     private readonly Intake _intake;
 
-    public Rig(Backend? backend = null, int lanes = 1, Func<ArchiveOptions, ArchiveOptions>? archive = null, IReadingWatcher[]? watchers = null)
+    public Rig(
+        Backend? backend = null,
+        int lanes = 1,
+        Func<ArchiveOptions, ArchiveOptions>? archive = null,
+        IReadingWatcher[]? watchers = null
+    )
     {
         Backend = backend ?? (_ownBackend = new Backend(Backend.Sqlite));
         Store = new Store(Backend.Options);
-        Journal = new JournalWriter(new JournalOptions { Folder = Backend.Folder["journal"] }, TimeProvider.System, NullLogger<JournalWriter>.Instance);
-        Writer = new ReadingWriter(Journal, Store, Directory, new WriterOptions { Lanes = lanes }, TimeProvider.System, NullLogger<ReadingWriter>.Instance);
+        Journal = new JournalWriter(
+            new JournalOptions { Folder = Backend.Folder["journal"] },
+            TimeProvider.System,
+            NullLogger<JournalWriter>.Instance
+        );
+        Writer = new ReadingWriter(
+            Journal,
+            Store,
+            Directory,
+            new WriterOptions { Lanes = lanes },
+            TimeProvider.System,
+            NullLogger<ReadingWriter>.Instance
+        );
         Archive = new ArchiveOptions { Folder = Backend.Folder["archive"] };
         Archive = archive?.Invoke(Archive) ?? Archive;
         Archiver = new Archiver(Store, Journal, Archive, Clock, NullLogger<Archiver>.Instance);
         Query = new ReadingQuery(Store, Archive);
-        _intake = new Intake(Journal, Directory, Clock, TimeZoneInfo.FindSystemTimeZoneById("America/Los_Angeles"), watchers ?? []);
+        _intake = new Intake(
+            Journal,
+            Directory,
+            Clock,
+            TimeZoneInfo.FindSystemTimeZoneById("America/Los_Angeles"),
+            watchers ?? []
+        );
         Archiver.ClaimFolder();
         _writing = Blocking.Run(() => Writer.Run(_stop.Token));
     }
@@ -68,7 +90,8 @@ internal sealed class Rig : IDisposable
         return gateway;
     }
 
-    public void Send(string payload, string topic = "saito/band", Device? sender = null, bool isReplay = false) => Send(Encoding.UTF8.GetBytes(payload), topic, sender, isReplay);
+    public void Send(string payload, string topic = "saito/band", Device? sender = null, bool isReplay = false) =>
+        Send(Encoding.UTF8.GetBytes(payload), topic, sender, isReplay);
 
     public void Send(byte[] payload, string topic = "saito/band", Device? sender = null, bool isReplay = false)
     {
@@ -76,7 +99,8 @@ internal sealed class Rig : IDisposable
         _ = _intake.Commit();
     }
 
-    public ImportSummary Import(byte[] file, ImportOptions options) => new Importer(Journal, Writer, Directory, Clock).Run(new MemoryStream(file), options, CancellationToken.None);
+    public ImportSummary Import(byte[] file, ImportOptions options) =>
+        new Importer(Journal, Writer, Directory, Clock).Run(new MemoryStream(file), options, CancellationToken.None);
 
     public ImportSummary Import(string file, ImportOptions options) => Import(Encoding.UTF8.GetBytes(file), options);
 
@@ -96,19 +120,42 @@ internal sealed class Rig : IDisposable
     public List<Reading> Readings(string? channel = null, TimeRange? range = null)
     {
         Settle();
-        return [.. Query.Readings(new ReadingFilter(null, channel, range ?? TimeRange.All))
-            .SelectMany(page => page.Samples.ToArray().Select(sample => new Reading(sample.Time, page.Series.Device, page.Series.Channel, sample.Value)))];
+        return
+        [
+            .. Query
+                .Readings(new ReadingFilter(null, channel, range ?? TimeRange.All))
+                .SelectMany(page =>
+                    page.Samples.ToArray()
+                        .Select(sample => new Reading(
+                            sample.Time,
+                            page.Series.Device,
+                            page.Series.Channel,
+                            sample.Value
+                        ))
+                ),
+        ];
     }
 
     /// <summary>All readings as "device/channel=value@seconds from now", in order of that text, rounded for the eye.</summary>
-    public string Stored() => string.Join(' ', Readings()
-        .Select(reading => FormattableString.Invariant($"{reading.Device}/{reading.Channel}={Math.Round(reading.Value, 4)}@{Math.Round((reading.Time - Now) / 1e6, 3) + 0.0}"))
-        .Order(StringComparer.Ordinal));
+    public string Stored() =>
+        string.Join(
+            ' ',
+            Readings()
+                .Select(reading =>
+                    FormattableString.Invariant(
+                        $"{reading.Device}/{reading.Channel}={Math.Round(reading.Value, 4)}@{Math.Round((reading.Time - Now) / 1e6, 3) + 0.0}"
+                    )
+                )
+                .Order(StringComparer.Ordinal)
+        );
 
     public List<Sample<string>> Frames()
     {
         Settle();
-        return [.. Query.Frames(new ReadingFilter(null, null, TimeRange.All)).SelectMany(page => page.Samples.ToArray())];
+        return
+        [
+            .. Query.Frames(new ReadingFilter(null, null, TimeRange.All)).SelectMany(page => page.Samples.ToArray()),
+        ];
     }
 
     public List<Reject> Rejects()

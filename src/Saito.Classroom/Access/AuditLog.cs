@@ -23,11 +23,24 @@ public sealed class AuditLog(School school, SchoolClock clock)
         {
             if (_waiting.Count >= MostWaiting)
             {
-                throw new StoreException(StoreFault.Away, "The database is away and the audit log is full, so no more can be shown.");
+                throw new StoreException(
+                    StoreFault.Away,
+                    "The database is away and the audit log is full, so no more can be shown."
+                );
             }
 
             var text = what.Length > LongestText ? what[..LongestText] : what;
-            _waiting.AddRange(students.DefaultIfEmpty().Select(student => new AuditEntry { Time = clock.Now, Who = who.Name, What = text.Replace('\0', ' '), StudentId = student }));
+            _waiting.AddRange(
+                students
+                    .DefaultIfEmpty()
+                    .Select(student => new AuditEntry
+                    {
+                        Time = clock.Now,
+                        Who = who.Name,
+                        What = text.Replace('\0', ' '),
+                        StudentId = student,
+                    })
+            );
         }
     }
 
@@ -36,7 +49,9 @@ public sealed class AuditLog(School school, SchoolClock clock)
     {
         lock (_gate)
         {
-            if (students.Where(student => _looks.TryAdd((who.Name, what, student), clock.Now)).ToList() is [_, ..] fresh)
+            if (
+                students.Where(student => _looks.TryAdd((who.Name, what, student), clock.Now)).ToList() is [_, ..] fresh
+            )
             {
                 Record(who, what, fresh);
             }
@@ -51,7 +66,10 @@ public sealed class AuditLog(School school, SchoolClock clock)
             lock (_gate)
             {
                 entries = [.. _waiting];
-                _looks.Where(look => clock.Now - look.Value > OneLook).ToList().ForEach(look => _looks.Remove(look.Key));
+                _looks
+                    .Where(look => clock.Now - look.Value > OneLook)
+                    .ToList()
+                    .ForEach(look => _looks.Remove(look.Key));
             }
 
             if (entries.Count > 0)
@@ -69,7 +87,13 @@ public sealed class AuditLog(School school, SchoolClock clock)
     {
         Flush();
         return studentId is { } student
-            ? [.. school.Tables.Where<AuditEntry>(nameof(AuditEntry.StudentId), student).Where(entry => entry.Id < before).Take(limit)]
+            ?
+            [
+                .. school
+                    .Tables.Where<AuditEntry>(nameof(AuditEntry.StudentId), student)
+                    .Where(entry => entry.Id < before)
+                    .Take(limit),
+            ]
             : school.Tables.Newest<AuditEntry>(nameof(AuditEntry.Id), 0, before - 1, limit);
     }
 }

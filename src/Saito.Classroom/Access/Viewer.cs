@@ -8,11 +8,15 @@ namespace Saito.Classroom.Access;
 /// <param name="SeesAll">An admin, or a token that may read.</param>
 public sealed record Viewer(string Name, long AccountId, bool SeesAll)
 {
-    public IEnumerable<SchoolClass> Classes(SchoolState school) => school.Classes.Values.Where(one => SeesAll || school.IsIn(one.Id, AccountId));
+    public IEnumerable<SchoolClass> Classes(SchoolState school) =>
+        school.Classes.Values.Where(one => SeesAll || school.IsIn(one.Id, AccountId));
 
     /// <summary>Null both for what does not exist and for what is not theirs, so that neither gives the other away.</summary>
-    public SchoolClass? Class(SchoolState school, long id) => SeesAll || school.IsIn(id, AccountId) ? school.Classes.GetValueOrDefault(id) : null;
+    public SchoolClass? Class(SchoolState school, long id) =>
+        SeesAll || school.IsIn(id, AccountId) ? school.Classes.GetValueOrDefault(id) : null;
 
     public Person? Person(SchoolState school, long id) =>
-        SeesAll || school.Memberships[id].Any(member => school.IsIn(member.ClassId, AccountId)) ? school.People.GetValueOrDefault(id) : null;
+        SeesAll || school.Memberships[id].Any(member => school.IsIn(member.ClassId, AccountId))
+            ? school.People.GetValueOrDefault(id)
+            : null;
 }

@@ -46,8 +46,19 @@ public sealed class AlertBoard
                 {
                     // A device that nobody has assigned is the business of the school that hears it.
                     var open = _open.Values.ToHashSet();
-                    (_hasChanged, _shown) = (false, [.. _rows.Values.Where(row => row.IsShown && (row.StudentId != 0 || Holds(row) || open.Contains(row.Id)))
-                        .OrderByDescending(Calls).ThenByDescending(row => Enum.Parse<Severity>(row.Severity)).ThenBy(row => row.HasEnded).ThenBy(row => row.FromTime)]);
+                    (_hasChanged, _shown) = (
+                        false,
+                        [
+                            .. _rows
+                                .Values.Where(row =>
+                                    row.IsShown && (row.StudentId != 0 || Holds(row) || open.Contains(row.Id))
+                                )
+                                .OrderByDescending(Calls)
+                                .ThenByDescending(row => Enum.Parse<Severity>(row.Severity))
+                                .ThenBy(row => row.HasEnded)
+                                .ThenBy(row => row.FromTime),
+                        ]
+                    );
                 }
 
                 return _shown;
@@ -63,11 +74,14 @@ public sealed class AlertBoard
     /// No lesson's end would ever clear such an alert, so an answer does.
     /// </summary>
     public static bool IsFor(AlertRow row, Viewer viewer, SchoolState school) =>
-        row.StudentId == 0 ? row is { Severity: not nameof(Severity.Technical), AnsweredBy: null } : viewer.Person(school, row.StudentId) is not null;
+        row.StudentId == 0
+            ? row is { Severity: not nameof(Severity.Technical), AnsweredBy: null }
+            : viewer.Person(school, row.StudentId) is not null;
 
     public bool Holds(AlertRow row) => row.ServerId == _peers.Self;
 
-    public void Answer(long id, string who) => Update(id, row => row.AnsweredBy is null ? row with { AnsweredBy = who, AnsweredAt = _clock.Now } : row);
+    public void Answer(long id, string who) =>
+        Update(id, row => row.AnsweredBy is null ? row with { AnsweredBy = who, AnsweredAt = _clock.Now } : row);
 
     public void Update(long id, Func<AlertRow, AlertRow> change)
     {
@@ -87,7 +101,8 @@ public sealed class AlertBoard
         {
             var stored = ReadStored();
             var running = stored.Values.All(Holds) ? [_peers.Self] : _peers.Running();
-            List<AlertRow> changed, dropped;
+            List<AlertRow> changed,
+                dropped;
             lock (_gate)
             {
                 dropped = Reconcile(stored, running);
@@ -102,7 +117,12 @@ public sealed class AlertBoard
             }
 
             // A row that another server has changed meanwhile is merged the next time.
-            foreach (var row in changed.Where(row => safe.ContainsKey(row.Id) || _school.Tables.TrySwap(Next(row), nameof(AlertRow.Revision), row.Revision)))
+            foreach (
+                var row in changed.Where(row =>
+                    safe.ContainsKey(row.Id)
+                    || _school.Tables.TrySwap(Next(row), nameof(AlertRow.Revision), row.Revision)
+                )
+            )
             {
                 stored[row.Id] = Next(row);
                 Update(row.Id, newest => newest with { Revision = row.Revision + 1 });
@@ -110,7 +130,10 @@ public sealed class AlertBoard
 
             lock (_gate)
             {
-                _rows.Values.Where(row => !row.IsShown && row == stored.GetValueOrDefault(row.Id)).ToList().ForEach(row => _rows.Remove(row.Id));
+                _rows
+                    .Values.Where(row => !row.IsShown && row == stored.GetValueOrDefault(row.Id))
+                    .ToList()
+                    .ForEach(row => _rows.Remove(row.Id));
             }
         }
     }
@@ -119,7 +142,13 @@ public sealed class AlertBoard
     public List<AlertRow> During(TimeRange range)
     {
         Save();
-        return [.. _school.Tables.Newest<AlertRow>(nameof(AlertRow.FromTime), range.From, range.To - 1).AsEnumerable().Reverse()];
+        return
+        [
+            .. _school
+                .Tables.Newest<AlertRow>(nameof(AlertRow.FromTime), range.From, range.To - 1)
+                .AsEnumerable()
+                .Reverse(),
+        ];
     }
 
     private static AlertRow Next(AlertRow row) => row with { Revision = row.Revision + 1 };
@@ -131,7 +160,10 @@ public sealed class AlertBoard
         List<long> others;
         lock (_gate)
         {
-            others = [.. _rows.Values.Where(row => row.Revision > 0 && !stored.ContainsKey(row.Id)).Select(row => row.Id)];
+            others =
+            [
+                .. _rows.Values.Where(row => row.Revision > 0 && !stored.ContainsKey(row.Id)).Select(row => row.Id),
+            ];
         }
 
         others.Select(_school.Tables.Find<AlertRow>).OfType<AlertRow>().ToList().ForEach(row => stored[row.Id] = row);
@@ -150,7 +182,10 @@ public sealed class AlertBoard
         foreach (var row in _rows.Values.ToList())
         {
             var wasDeleted = row.Revision > 0 && !stored.ContainsKey(row.Id);
-            if ((wasDeleted && !open.Contains(row.Id)) || (row.StudentId != 0 && state.IsLoaded && !state.People.ContainsKey(row.StudentId)))
+            if (
+                (wasDeleted && !open.Contains(row.Id))
+                || (row.StudentId != 0 && state.IsLoaded && !state.People.ContainsKey(row.StudentId))
+            )
             {
                 Remove(row.Id);
             }
@@ -167,7 +202,11 @@ public sealed class AlertBoard
             // It is open for as long as any server's rules say so. Those of a server that has gone say nothing.
             if (Holds(row) || !running.Contains(row.ServerId) || (row.HasEnded && open.Contains(row.Id)))
             {
-                var end = open.Contains(row.Id) ? UnixTime.End : row.HasEnded ? row.ToTime : own.GetValueOrDefault(row.Id) is { HasEnded: true } seen ? seen.ToTime : _clock.Now;
+                var end =
+                    open.Contains(row.Id) ? UnixTime.End
+                    : row.HasEnded ? row.ToTime
+                    : own.GetValueOrDefault(row.Id) is { HasEnded: true } seen ? seen.ToTime
+                    : _clock.Now;
                 Put(row with { ServerId = _peers.Self, ToTime = end });
             }
         }
@@ -179,15 +218,28 @@ public sealed class AlertBoard
     private List<AlertRow> JoinTwins(HashSet<long> running)
     {
         var dropped = new List<AlertRow>();
-        foreach (var group in _rows.Values.OrderBy(row => row.Revision == 0).ThenBy(row => row.Id).ToLookup(AlertCopies.KeyOf))
+        foreach (
+            var group in _rows
+                .Values.OrderBy(row => row.Revision == 0)
+                .ThenBy(row => row.Id)
+                .ToLookup(AlertCopies.KeyOf)
+        )
         {
             foreach (var row in group.Where(row => Holds(row) || !running.Contains(row.ServerId)))
             {
-                if (group.TakeWhile(first => first.Id != row.Id).FirstOrDefault(first => _rows.ContainsKey(first.Id) && AlertCopies.AreTwins(first, row)) is { } kept)
+                if (
+                    group
+                        .TakeWhile(first => first.Id != row.Id)
+                        .FirstOrDefault(first => _rows.ContainsKey(first.Id) && AlertCopies.AreTwins(first, row)) is
+                    { } kept
+                )
                 {
                     Put(AlertCopies.Merge(_rows[kept.Id], row));
                     Remove(row.Id);
-                    _open.Where(episode => episode.Value == row.Id).ToList().ForEach(episode => _open[episode.Key] = kept.Id);
+                    _open
+                        .Where(episode => episode.Value == row.Id)
+                        .ToList()
+                        .ForEach(episode => _open[episode.Key] = kept.Id);
                     dropped.AddRange(row.Revision > 0 ? [row] : []);
                 }
             }
@@ -243,7 +295,17 @@ public sealed class AlertBoard
 
     /// <summary>An unanswered urgent alert that is urgent again within a minute goes on. A flickering sensor would otherwise bury every other alert under its own.</summary>
     private AlertRow? Returning(AlertRow? row, AlertRow fresh) =>
-        row is { HasEnded: true } && Calls(row) && Calls(fresh) && Holds(row) && row.StudentId == fresh.StudentId && Math.Abs(fresh.FromTime - row.ToTime) <= UnixTime.Minute ? row with { ToTime = UnixTime.End } : null;
+        row is { HasEnded: true }
+        && Calls(row)
+        && Calls(fresh)
+        && Holds(row)
+        && row.StudentId == fresh.StudentId
+        && Math.Abs(fresh.FromTime - row.ToTime) <= UnixTime.Minute
+            ? row with
+            {
+                ToTime = UnixTime.End,
+            }
+            : null;
 
     private void End(AlertRow? row, long time)
     {

@@ -14,30 +14,45 @@ public sealed record EscalationOptions
 
     public Uri? Webhook { get; init; }
 
-    public string[] Addresses() => To.Split(',', StringSplitOptions.RemoveEmptyEntries | StringSplitOptions.TrimEntries);
+    public string[] Addresses() =>
+        To.Split(',', StringSplitOptions.RemoveEmptyEntries | StringSplitOptions.TrimEntries);
 }
 
 /// <summary>Tells someone else of an urgent alert that nobody answers. Its calls block, and throw if they are to be tried again.</summary>
-public sealed class Escalation(AlertBoard board, School school, SchoolClock clock, EscalationOptions options) : IDisposable
+public sealed class Escalation(AlertBoard board, School school, SchoolClock clock, EscalationOptions options)
+    : IDisposable
 {
-    private readonly HttpClient _http = new(new SocketsHttpHandler { AllowAutoRedirect = false }) { Timeout = TimeSpan.FromSeconds(10) };
+    private readonly HttpClient _http = new(new SocketsHttpHandler { AllowAutoRedirect = false })
+    {
+        Timeout = TimeSpan.FromSeconds(10),
+    };
 
     private IEnumerable<AlertRow> Overdue =>
-        board.Shown.Where(row => board.Holds(row) && AlertBoard.Calls(row) && clock.Now - row.FromTime >= options.AfterSeconds * UnixTime.Second);
+        board.Shown.Where(row =>
+            board.Holds(row)
+            && AlertBoard.Calls(row)
+            && clock.Now - row.FromTime >= options.AfterSeconds * UnixTime.Second
+        );
 
     public void Mail()
     {
         foreach (var row in Overdue.Where(row => !row.IsMailed && options.To.Length > 0))
         {
-            school.Tables.Write(new Changes().Add(options.Addresses().Select(address => new Letter
-            {
-                Id = SchoolRow.IdOf($"escalation {row.Id} {address}"),
-                PersonId = row.StudentId,
-                CreatedAt = clock.Now,
-                Recipient = address,
-                Subject = $"Urgent and unanswered: {AlertWords.Who(row, school.State)}",
-                Body = Text(row),
-            })));
+            school.Tables.Write(
+                new Changes().Add(
+                    options
+                        .Addresses()
+                        .Select(address => new Letter
+                        {
+                            Id = SchoolRow.IdOf($"escalation {row.Id} {address}"),
+                            PersonId = row.StudentId,
+                            CreatedAt = clock.Now,
+                            Recipient = address,
+                            Subject = $"Urgent and unanswered: {AlertWords.Who(row, school.State)}",
+                            Body = Text(row),
+                        })
+                )
+            );
             board.Update(row.Id, saved => saved with { IsMailed = true });
         }
     }
@@ -49,7 +64,15 @@ public sealed class Escalation(AlertBoard board, School school, SchoolClock cloc
         {
             using var request = new HttpRequestMessage(HttpMethod.Post, options.Webhook)
             {
-                Content = JsonContent.Create(new { id = $"{row.Id}", text = Text(row), device = row.Device, start = UnixTime.ToDateTime(row.FromTime) }),
+                Content = JsonContent.Create(
+                    new
+                    {
+                        id = $"{row.Id}",
+                        text = Text(row),
+                        device = row.Device,
+                        start = UnixTime.ToDateTime(row.FromTime),
+                    }
+                ),
             };
             request.Content.LoadIntoBufferAsync(stop).GetAwaiter().GetResult();
             _http.Send(request, HttpCompletionOption.ResponseHeadersRead, stop).EnsureSuccessStatusCode().Dispose();
@@ -60,6 +83,6 @@ public sealed class Escalation(AlertBoard board, School school, SchoolClock cloc
     public void Dispose() => _http.Dispose();
 
     private string Text(AlertRow row) =>
-        $"{AlertWords.Who(row, school.State)}{string.Concat(school.State.ClassesOf(row.StudentId).Select(one => $", {one.Name}"))}: " +
-        $"{AlertWords.Title(row.Kind)} since {clock.Time(row.Since)}. {row.Why} Nobody has answered it.";
+        $"{AlertWords.Who(row, school.State)}{string.Concat(school.State.ClassesOf(row.StudentId).Select(one => $", {one.Name}"))}: "
+        + $"{AlertWords.Title(row.Kind)} since {clock.Time(row.Since)}. {row.Why} Nobody has answered it.";
 }

@@ -10,7 +10,15 @@ using Saito.Storage.School;
 namespace Saito.Classroom.Alerting;
 
 /// <summary>Tells the rules who has each device, and in what phase of a lesson.</summary>
-public sealed class Wearers(School school, SchoolClock clock, DeviceDirectory directory, LiveReadings live, LiveRules rules, AssignmentEdits assignments, Peers peers)
+public sealed class Wearers(
+    School school,
+    SchoolClock clock,
+    DeviceDirectory directory,
+    LiveReadings live,
+    LiveRules rules,
+    AssignmentEdits assignments,
+    Peers peers
+)
 {
     private readonly Lock _gate = new();
     private Dictionary<string, (long Student, Wearer Wearer)> _told = [];
@@ -19,23 +27,36 @@ public sealed class Wearers(School school, SchoolClock clock, DeviceDirectory di
     /// <summary>The running lessons of which this server has had a reading.</summary>
     public IReadOnlySet<long> HeardLessons { get; private set; } = new HashSet<long>();
 
-    public static AlertLimits LimitsOf(Person student) => student.Limits is null ? AlertLimits.None : JsonSerializer.Deserialize<AlertLimits>(student.Limits)!;
+    public static AlertLimits LimitsOf(Person student) =>
+        student.Limits is null ? AlertLimits.None : JsonSerializer.Deserialize<AlertLimits>(student.Limits)!;
 
     /// <summary>A student at a time, with a device, in a lesson and phase if there was one.</summary>
-    public Wearer Of(Person student, string device, long time, Lesson? lesson, PhaseKind? phase) => new(
-        student.BornDay is { } born ? (int)((clock.DayOf(time).DayNumber - born) / 365.25) : null,
-        LimitsOf(student),
-        lesson?.FromTime,
-        phase ?? PhaseKind.Other,
-        live.Of(device).Role switch { DeviceRole.Seat => Place.Seat, DeviceRole.Mat => Place.Mat, _ => Place.None });
+    public Wearer Of(Person student, string device, long time, Lesson? lesson, PhaseKind? phase) =>
+        new(
+            student.BornDay is { } born ? (int)((clock.DayOf(time).DayNumber - born) / 365.25) : null,
+            LimitsOf(student),
+            lesson?.FromTime,
+            phase ?? PhaseKind.Other,
+            live.Of(device).Role switch
+            {
+                DeviceRole.Seat => Place.Seat,
+                DeviceRole.Mat => Place.Mat,
+                _ => Place.None,
+            }
+        );
 
     /// <summary>A range cut up by who had a device, with the defaults where nobody did. It blocks.</summary>
     public IEnumerable<(TimeRange Range, Wearer Wearer)> During(string device, TimeRange range)
     {
-        foreach (var span in assignments.During(range).Where(span => span.Device == device).OrderBy(span => span.FromTime))
+        foreach (
+            var span in assignments.During(range).Where(span => span.Device == device).OrderBy(span => span.FromTime)
+        )
         {
             yield return (range with { To = span.FromTime }, Wearer.Unassigned);
-            yield return (span.Range.Within(range), Of(school.State.People[span.StudentId], device, span.FromTime, null, null));
+            yield return (
+                span.Range.Within(range),
+                Of(school.State.People[span.StudentId], device, span.FromTime, null, null)
+            );
             range = range with { From = span.ToTime };
         }
 
@@ -48,16 +69,38 @@ public sealed class Wearers(School school, SchoolClock clock, DeviceDirectory di
         {
             var (state, now) = (school.State, clock.Now);
             ForgetErased(state);
-            HeardLessons = state.Assignments.Where(assignment => live.Of(assignment.Device).ReadingsPerSecond > 0).Select(assignment => state.LessonOf(assignment.ClassId))
-                .Concat(state.Lessons.Where(lesson => HeardLessons.Contains(lesson.Id))).OfType<Lesson>().Select(lesson => lesson.Id).ToHashSet();
+            HeardLessons = state
+                .Assignments.Where(assignment => live.Of(assignment.Device).ReadingsPerSecond > 0)
+                .Select(assignment => state.LessonOf(assignment.ClassId))
+                .Concat(state.Lessons.Where(lesson => HeardLessons.Contains(lesson.Id)))
+                .OfType<Lesson>()
+                .Select(lesson => lesson.Id)
+                .ToHashSet();
 
             // Silence here means nothing if the lesson's readings go to another server. If that one goes, nobody watches, and staff must hear of it.
-            Lesson? LessonOf(long classId) => state.LessonOf(classId) is { } lesson && (HeardLessons.Contains(lesson.Id) || !peers.Watch(lesson.Id)) ? lesson : null;
-            var current = state.Assignments.Where(assignment => directory.Find(assignment.Device) is not null).ToDictionary(
-                assignment => assignment.Device,
-                assignment => (Student: assignment.StudentId,
-                    Wearer: Of(state.People[assignment.StudentId], assignment.Device, now, LessonOf(assignment.ClassId), state.PhaseOf(assignment.ClassId)?.Kind)));
-            foreach (var (device, (student, wearer)) in current.Where(one => one.Value != _told.GetValueOrDefault(one.Key)))
+            Lesson? LessonOf(long classId) =>
+                state.LessonOf(classId) is { } lesson && (HeardLessons.Contains(lesson.Id) || !peers.Watch(lesson.Id))
+                    ? lesson
+                    : null;
+            var current = state
+                .Assignments.Where(assignment => directory.Find(assignment.Device) is not null)
+                .ToDictionary(
+                    assignment => assignment.Device,
+                    assignment =>
+                        (
+                            Student: assignment.StudentId,
+                            Wearer: Of(
+                                state.People[assignment.StudentId],
+                                assignment.Device,
+                                now,
+                                LessonOf(assignment.ClassId),
+                                state.PhaseOf(assignment.ClassId)?.Kind
+                            )
+                        )
+                );
+            foreach (
+                var (device, (student, wearer)) in current.Where(one => one.Value != _told.GetValueOrDefault(one.Key))
+            )
             {
                 rules.SetWearer(directory.Find(device)!, $"{student}", wearer);
             }

@@ -12,15 +12,31 @@ public static class AlertPreview
 
     /// <summary>One alert for each episode, at the worst severity that it reached, by start. It blocks, and holds one page of each channel.</summary>
     /// <exception cref="RangeTooLongException">A channel has too many readings in the range.</exception>
-    public static IReadOnlyList<Alert> Run(ReadingQuery query, string device, TimeRange range, Wearer wearer, CancellationToken cancel = default)
+    public static IReadOnlyList<Alert> Run(
+        ReadingQuery query,
+        string device,
+        TimeRange range,
+        Wearer wearer,
+        CancellationToken cancel = default
+    )
     {
         var stored = new StoredSamples(query, device, range, MostReadingsOfAChannel, cancel);
         var loads = stored.Frames().Select(frame => new Sample<double>(frame.Time, MatLoad.OfGrid(frame.Value).Load));
-        return Run(device, wearer, Sensor.All.Select(sensor => (sensor.Channel, stored.Readings(sensor.Channel))).Append((MatFrame.Channel, loads)));
+        return Run(
+            device,
+            wearer,
+            Sensor
+                .All.Select(sensor => (sensor.Channel, stored.Readings(sensor.Channel)))
+                .Append((MatFrame.Channel, loads))
+        );
     }
 
     /// <summary>The same over any samples, each channel's in rising time.</summary>
-    public static IReadOnlyList<Alert> Run(string device, Wearer wearer, IEnumerable<(string Channel, IEnumerable<Sample<double>> Samples)> channels)
+    public static IReadOnlyList<Alert> Run(
+        string device,
+        Wearer wearer,
+        IEnumerable<(string Channel, IEnumerable<Sample<double>> Samples)> channels
+    )
     {
         var alerts = new OrderedDictionary<Guid, Alert>();
         var rules = new DeviceRules(device, (_, alert) => alerts[alert.Id] = alert);

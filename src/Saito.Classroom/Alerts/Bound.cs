@@ -37,8 +37,15 @@ internal sealed class Bound(Episode episode, BoundShape shape)
     {
         if (episode.Wants(severity, step.Time))
         {
-            episode.Raise(severity, step.Sensor.Channel, since, step.Time, step.Value, limit,
-                $"{step.Sensor.Label} is {step.Value:0.#} {step.Sensor.Unit}, {(!shape.IsUpper ? "under" : step.Value > limit ? "over" : "at")} the limit of {limit:0.#}.");
+            episode.Raise(
+                severity,
+                step.Sensor.Channel,
+                since,
+                step.Time,
+                step.Value,
+                limit,
+                $"{step.Sensor.Label} is {step.Value:0.#} {step.Sensor.Unit}, {(!shape.IsUpper ? "under" : step.Value > limit ? "over" : "at")} the limit of {limit:0.#}."
+            );
         }
     }
 }

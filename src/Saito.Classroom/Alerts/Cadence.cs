@@ -10,5 +10,6 @@ internal struct Cadence
     /// <summary>0 until an interval is known.</summary>
     public readonly long Period => Math.Max(Math.Min(_first, _second), Math.Min(Math.Max(_first, _second), _third));
 
-    public void Add(long interval) => (_first, _second, _third) = _third == 0 ? (0, interval, interval) : (_second, _third, interval);
+    public void Add(long interval) =>
+        (_first, _second, _third) = _third == 0 ? (0, interval, interval) : (_second, _third, interval);
 }

@@ -104,14 +104,15 @@ internal sealed class DeviceRules
 
     private (SignalRule, SignalRule) NewSignalRules() => (new(_subject, "reading"), new(_subject, "heart rate"));
 
-    private Rule? NewRule(Family family) => family switch
-    {
-        Family.Heart => new HeartRule(_subject),
-        Family.Oxygen => new OxygenRule(_subject),
-        Family.Pressure => new PressureRule(_subject),
-        Family.Skin or Family.Core => new HeatRule(_subject),
-        Family.Wrist => new MovementRule(_subject),
-        Family.Weight => new PlaceRule(_subject),
-        _ => null,
-    };
+    private Rule? NewRule(Family family) =>
+        family switch
+        {
+            Family.Heart => new HeartRule(_subject),
+            Family.Oxygen => new OxygenRule(_subject),
+            Family.Pressure => new PressureRule(_subject),
+            Family.Skin or Family.Core => new HeatRule(_subject),
+            Family.Wrist => new MovementRule(_subject),
+            Family.Weight => new PlaceRule(_subject),
+            _ => null,
+        };
 }

@@ -12,14 +12,34 @@ internal sealed class Episode(Subject subject, AlertKind kind)
     public bool IsOpen => _alert is not null;
 
     /// <summary>Whether an alert of this severity would be news. Ask first, so that a sentence is built only when it is needed.</summary>
-    public bool Wants(Severity severity, long time) => (_alert is null || _alert.Severity < severity) && subject.IsFresh(time);
+    public bool Wants(Severity severity, long time) =>
+        (_alert is null || _alert.Severity < severity) && subject.IsFresh(time);
 
-    public void Raise(Severity severity, string channel, long since, long time, double value, double limit, FormattableString why)
+    public void Raise(
+        Severity severity,
+        string channel,
+        long since,
+        long time,
+        double value,
+        double limit,
+        FormattableString why
+    )
     {
         var earlier = _alert;
         _calmSince = 0;
         _alert = new Alert(
-            earlier?.Id ?? Guid.CreateVersion7(), subject.Device, subject.WearerId, channel, kind, severity, earlier?.Since ?? since, time, value, limit, why.ToString(CultureInfo.InvariantCulture));
+            earlier?.Id ?? Guid.CreateVersion7(),
+            subject.Device,
+            subject.WearerId,
+            channel,
+            kind,
+            severity,
+            earlier?.Since ?? since,
+            time,
+            value,
+            limit,
+            why.ToString(CultureInfo.InvariantCulture)
+        );
         subject.Report(earlier is null ? AlertChange.Raised : AlertChange.Upgraded, _alert);
     }
 
@@ -31,7 +51,10 @@ internal sealed class Episode(Subject subject, AlertKind kind)
             return;
         }
 
-        _calmSince = !calm ? 0 : _calmSince == 0 ? time : _calmSince;
+        _calmSince =
+            !calm ? 0
+            : _calmSince == 0 ? time
+            : _calmSince;
         if (calm && time - _calmSince >= seconds * UnixTime.Second)
         {
             End(time);

@@ -20,15 +20,29 @@ internal sealed class FaultCheck(Subject subject)
         var possible = value >= sensor.Least && value <= sensor.Most;
         if (_impossible.Lasts(step, !possible, sensor.FaultSeconds) && _episode.Wants(Severity.Technical, time))
         {
-            _episode.Raise(Severity.Technical, sensor.Channel, _impossible.Since, time, value, value < sensor.Least ? sensor.Least : sensor.Most,
-                $"{sensor.Label} reads {value:G5} {sensor.Unit}, which cannot be right, so check the sensor.");
+            _episode.Raise(
+                Severity.Technical,
+                sensor.Channel,
+                _impossible.Since,
+                time,
+                value,
+                value < sensor.Least ? sensor.Least : sensor.Most,
+                $"{sensor.Label} reads {value:G5} {sensor.Unit}, which cannot be right, so check the sensor."
+            );
         }
 
         var stuck = sensor.StuckMinutes > 0 && IsStuck(step);
         if (stuck && _episode.Wants(Severity.Technical, time))
         {
-            _episode.Raise(Severity.Technical, sensor.Channel, _sameSince, time, value, value,
-                $"{sensor.Label} has been exactly {value:G5} {sensor.Unit} for {(time - _sameSince) / UnixTime.Minute} minutes, so the sensor may be stuck.");
+            _episode.Raise(
+                Severity.Technical,
+                sensor.Channel,
+                _sameSince,
+                time,
+                value,
+                value,
+                $"{sensor.Label} has been exactly {value:G5} {sensor.Unit} for {(time - _sameSince) / UnixTime.Minute} minutes, so the sensor may be stuck."
+            );
         }
 
         _episode.Settle(time, possible && !stuck, 30);
@@ -42,6 +56,7 @@ internal sealed class FaultCheck(Subject subject)
             (_value, _sameSince, _sameSamples) = (step.Value, step.Time, 0);
         }
 
-        return ++_sameSamples >= FewestStuckSamples && step.Time - _sameSince >= step.Sensor.StuckMinutes * UnixTime.Minute;
+        return ++_sameSamples >= FewestStuckSamples
+            && step.Time - _sameSince >= step.Sensor.StuckMinutes * UnixTime.Minute;
     }
 }

@@ -19,7 +19,12 @@ internal struct Feed
         var interval = time - _last;
         if (interval <= 0)
         {
-            afterGap = time > _skipped.From && time < _skipped.To && _last > subject.Now && time <= subject.Now + ClockSlack && subject.IsFresh(time);
+            afterGap =
+                time > _skipped.From
+                && time < _skipped.To
+                && _last > subject.Now
+                && time <= subject.Now + ClockSlack
+                && subject.IsFresh(time);
             if (afterGap)
             {
                 (_last, _skipped) = (time, default);

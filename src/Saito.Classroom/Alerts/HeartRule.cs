@@ -8,8 +8,20 @@ internal sealed class HeartRule : Rule
     // A sensor that is finding the pulse can double its figure, but not to this.
     private const double LowestJump = 100;
     private const long BaselineLife = 5 * UnixTime.Minute;
-    private static readonly BoundShape High = new(IsUpper: true, WarningSeconds: 15, UrgentSeconds: 5, Margin: 10, CalmSeconds: 15);
-    private static readonly BoundShape Low = new(IsUpper: false, WarningSeconds: 15, UrgentSeconds: 10, Margin: 5, CalmSeconds: 15);
+    private static readonly BoundShape High = new(
+        IsUpper: true,
+        WarningSeconds: 15,
+        UrgentSeconds: 5,
+        Margin: 10,
+        CalmSeconds: 15
+    );
+    private static readonly BoundShape Low = new(
+        IsUpper: false,
+        WarningSeconds: 15,
+        UrgentSeconds: 10,
+        Margin: 5,
+        CalmSeconds: 15
+    );
 
     private readonly Subject _subject;
     private readonly Episode _fast;
@@ -34,10 +46,20 @@ internal sealed class HeartRule : Rule
         }
 
         _last = time;
-        var jump = _baseline.IsKnown ? Math.Max(LowestJump, _baseline.Level * limits.HeartRateJumpFactor) : double.PositiveInfinity;
+        var jump = _baseline.IsKnown
+            ? Math.Max(LowestJump, _baseline.Level * limits.HeartRateJumpFactor)
+            : double.PositiveInfinity;
         if (_jump.Lasts(step, rate >= jump, High.UrgentSeconds) && _fast.Wants(Severity.Urgent, time))
         {
-            _fast.Raise(Severity.Urgent, sensor.Channel, _jump.Since, time, rate, Math.Round(jump), $"Heart rate jumped from about {_baseline.Level:0} to {rate:0} beats/min.");
+            _fast.Raise(
+                Severity.Urgent,
+                sensor.Channel,
+                _jump.Since,
+                time,
+                rate,
+                Math.Round(jump),
+                $"Heart rate jumped from about {_baseline.Level:0} to {rate:0} beats/min."
+            );
         }
 
         if (rate < jump)

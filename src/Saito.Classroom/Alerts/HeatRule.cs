@@ -7,7 +7,13 @@ namespace Saito.Classroom.Alerts;
 internal sealed class HeatRule(Subject subject) : Rule
 {
     private const double SkinRise = 2;
-    private static readonly BoundShape High = new(IsUpper: true, WarningSeconds: 30, UrgentSeconds: 10, Margin: 0.3, CalmSeconds: 60);
+    private static readonly BoundShape High = new(
+        IsUpper: true,
+        WarningSeconds: 30,
+        UrgentSeconds: 10,
+        Margin: 0.3,
+        CalmSeconds: 60
+    );
 
     private readonly Bound _high = new(subject.NewEpisode(AlertKind.Overheating), High);
     private Baseline _skin;
@@ -23,7 +29,8 @@ internal sealed class HeatRule(Subject subject) : Rule
         }
 
         _skin.Add(step.Time, step.Value);
-        _settled = subject.Wearer.IsMeditating && _skin.IsKnown ? Math.Min(_settled, _skin.Level) : double.PositiveInfinity;
+        _settled =
+            subject.Wearer.IsMeditating && _skin.IsKnown ? Math.Min(_settled, _skin.Level) : double.PositiveInfinity;
         var skin = subject.Limits.SkinTemperatureHigh;
         _high.Watch(step, Math.Clamp(_settled + SkinRise, skin - 1, skin), skin + 1);
     }

@@ -18,7 +18,12 @@ public sealed class LiveRules : IReadingWatcher
     private long _tickedAt;
 
     public LiveRules(TimeProvider clock) =>
-        (_clock, _routes) = (clock, new(series => Sensor.Of(series.Channel) is { } sensor ? new Route(RulesOf(series.Device), sensor) : Route.Nowhere));
+        (_clock, _routes) = (
+            clock,
+            new(series =>
+                Sensor.Of(series.Channel) is { } sensor ? new Route(RulesOf(series.Device), sensor) : Route.Nowhere
+            )
+        );
 
     /// <summary>
     /// Called in order, one change at a time and with no lock held, on a thread that called <see cref="Watch"/>,
@@ -58,11 +63,18 @@ public sealed class LiveRules : IReadingWatcher
         Announce();
     }
 
-    public void Watch(ReadOnlySpan<Series> series, ReadOnlySpan<Row> rows, ReadOnlySpan<FrameRow> frames, long receivedAt)
+    public void Watch(
+        ReadOnlySpan<Series> series,
+        ReadOnlySpan<Row> rows,
+        ReadOnlySpan<FrameRow> frames,
+        long receivedAt
+    )
     {
         while (!rows.IsEmpty)
         {
-            rows = rows[(_routes[series[rows[0].Slot]].Rules is { } rules ? AddRun(rules, series, rows, receivedAt) : 1)..];
+            rows = rows[
+                (_routes[series[rows[0].Slot]].Rules is { } rules ? AddRun(rules, series, rows, receivedAt) : 1)..
+            ];
         }
 
         foreach (var frame in frames)
@@ -103,7 +115,10 @@ public sealed class LiveRules : IReadingWatcher
         }
     }
 
-    private DeviceRules RulesOf(Device device) => _devices.GetOrAdd(device, _ => new DeviceRules(device.Name, (change, alert) => _changes.Enqueue((change, alert))));
+    private DeviceRules RulesOf(Device device) =>
+        _devices.GetOrAdd(device, _ => new DeviceRules(device.Name, (change, alert) =>
+            _changes.Enqueue((change, alert))
+        ));
 
     // A thread that finds another one announcing leaves its changes to it, and so never waits.
     private void Announce()

@@ -27,7 +27,13 @@ internal sealed class MovementRule(Subject subject) : Rule
         if (_origin == 0 || slot > _newest + PatienceSlots || (step.AfterGap && slot < _axes[step.Sensor.Part].Open))
         {
             // Samples at exactly 16 Hz fall in the middle of their slots, where jitter cannot move them to the next.
-            (_origin, _windowEnd, _newest, _shaking, slot) = (step.Time - (WristAxis.SlotTime / 2), WristWindow.Slots, 0, 0, 0);
+            (_origin, _windowEnd, _newest, _shaking, slot) = (
+                step.Time - (WristAxis.SlotTime / 2),
+                WristWindow.Slots,
+                0,
+                0,
+                0
+            );
             _axes = [new(), new(), new()];
             _episode.Settle(step.Time, calm: false, 0);
         }
@@ -35,7 +41,9 @@ internal sealed class MovementRule(Subject subject) : Rule
         if (slot >= 0 && _axes[step.Sensor.Part].Add(slot, step.Value, _windowEnd - WristWindow.Slots))
         {
             _newest = Math.Max(_newest, slot);
-            JudgeUpTo(Math.Max(_newest - MostSlotsAhead, Math.Min(_axes[0].Open, Math.Min(_axes[1].Open, _axes[2].Open))));
+            JudgeUpTo(
+                Math.Max(_newest - MostSlotsAhead, Math.Min(_axes[0].Open, Math.Min(_axes[1].Open, _axes[2].Open)))
+            );
         }
     }
 
@@ -45,21 +53,34 @@ internal sealed class MovementRule(Subject subject) : Rule
     {
         for (; _windowEnd <= slot; _windowEnd += WristAxis.Hertz)
         {
-            Judge(WristWindow.Before(_windowEnd, _axes[0], _axes[1], _axes[2]), _origin + (_windowEnd * WristAxis.SlotTime));
+            Judge(
+                WristWindow.Before(_windowEnd, _axes[0], _axes[1], _axes[2]),
+                _origin + (_windowEnd * WristAxis.SlotTime)
+            );
         }
     }
 
     private void Judge(WristWindow window, long time)
     {
-        var (least, needed) = (subject.Limits.RhythmicMovementG, (int)Math.Ceiling(subject.Limits.RhythmicMovementSeconds));
+        var (least, needed) = (
+            subject.Limits.RhythmicMovementG,
+            (int)Math.Ceiling(subject.Limits.RhythmicMovementSeconds)
+        );
         var shakes = needed > 0 && window.Strength >= least && window.Hertz >= SlowestHertz && !window.IsLikeWork;
         _shaking = (_shaking << 1) | (shakes ? 1UL : 0);
         var recent = _shaking & ((1UL << Math.Min(63, needed * 10 / 7)) - 1);
         if (shakes && BitOperations.PopCount(recent) >= needed && _episode.Wants(Severity.Urgent, time))
         {
             var seconds = BitOperations.Log2(recent) + 2;
-            _episode.Raise(Severity.Urgent, "acc_x", time - (seconds * UnixTime.Second), time, Math.Round(window.Strength, 2), least,
-                $"The wrist has moved rhythmically for {seconds} s, about {window.Hertz:0} times a second at {window.Strength:0.0} g, which could be a seizure.");
+            _episode.Raise(
+                Severity.Urgent,
+                "acc_x",
+                time - (seconds * UnixTime.Second),
+                time,
+                Math.Round(window.Strength, 2),
+                least,
+                $"The wrist has moved rhythmically for {seconds} s, about {window.Hertz:0} times a second at {window.Strength:0.0} g, which could be a seizure."
+            );
         }
 
         _episode.Settle(time, !shakes, 20);

@@ -2,7 +2,13 @@ namespace Saito.Classroom.Alerts;
 
 internal sealed class OxygenRule(Subject subject) : Rule
 {
-    private static readonly BoundShape Low = new(IsUpper: false, WarningSeconds: 15, UrgentSeconds: 10, Margin: 2, CalmSeconds: 15);
+    private static readonly BoundShape Low = new(
+        IsUpper: false,
+        WarningSeconds: 15,
+        UrgentSeconds: 10,
+        Margin: 2,
+        CalmSeconds: 15
+    );
 
     private readonly Bound _low = new(subject.NewEpisode(AlertKind.LowOxygen), Low);
 

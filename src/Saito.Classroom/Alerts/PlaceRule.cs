@@ -48,8 +48,15 @@ internal sealed class PlaceRule(Subject subject) : Rule
         var limit = Math.Max(LightestStudent, ShareLeft * _weight.Level);
         if (_away.Lasts(step, _weight.IsKnown && step.Value < limit, 5) && _episode.Wants(Severity.Warning, step.Time))
         {
-            _episode.Raise(Severity.Warning, step.Sensor.Channel, _away.Since, step.Time, step.Value, Math.Round(limit),
-                $"The student left the {(subject.Wearer.Place == Place.Seat ? "seat" : "mat")}: its load fell from about {_weight.Level:0} to {step.Value:0}.");
+            _episode.Raise(
+                Severity.Warning,
+                step.Sensor.Channel,
+                _away.Since,
+                step.Time,
+                step.Value,
+                Math.Round(limit),
+                $"The student left the {(subject.Wearer.Place == Place.Seat ? "seat" : "mat")}: its load fell from about {_weight.Level:0} to {step.Value:0}."
+            );
         }
 
         if (step.Value >= limit)

@@ -5,7 +5,13 @@ namespace Saito.Classroom.Alerts;
 /// <summary>A cuff measures seldom, so one reading is enough. Its two pressures share an episode in each direction.</summary>
 internal sealed class PressureRule(Subject subject) : Rule
 {
-    private static readonly BoundShape High = new(IsUpper: true, WarningSeconds: 0, UrgentSeconds: 0, Margin: 3, CalmSeconds: 0);
+    private static readonly BoundShape High = new(
+        IsUpper: true,
+        WarningSeconds: 0,
+        UrgentSeconds: 0,
+        Margin: 3,
+        CalmSeconds: 0
+    );
 
     private readonly Side _high = new(subject.NewEpisode(AlertKind.BloodPressure), High);
     private readonly Side _low = new(subject.NewEpisode(AlertKind.BloodPressure), High with { IsUpper = false });
@@ -14,7 +20,10 @@ internal sealed class PressureRule(Subject subject) : Rule
     public override void Add(in Step step)
     {
         var (limits, part) = (subject.Limits, step.Sensor.Part);
-        var (low, high, urgent) = part == 0 ? (limits.SystolicLow, limits.SystolicHigh, 180) : (limits.DiastolicLow, limits.DiastolicHigh, 120);
+        var (low, high, urgent) =
+            part == 0
+                ? (limits.SystolicLow, limits.SystolicHigh, 180)
+                : (limits.DiastolicLow, limits.DiastolicHigh, 120);
 
         // An episode must not end between the two halves of one measurement.
         var isComplete = _times[1 - part] == 0 || step.Time - _times[1 - part] < (step.Time - _times[part]) / 2;
@@ -25,7 +34,11 @@ internal sealed class PressureRule(Subject subject) : Rule
 
     private sealed class Side(Episode episode, BoundShape shape)
     {
-        private readonly (Bound Bound, bool IsCalm)[] _parts = [(new(episode, shape), true), (new(episode, shape), true)];
+        private readonly (Bound Bound, bool IsCalm)[] _parts =
+        [
+            (new(episode, shape), true),
+            (new(episode, shape), true),
+        ];
         private long _calmFrom;
 
         public void Watch(in Step step, double warning, double urgent, bool isComplete)
@@ -35,7 +48,11 @@ internal sealed class PressureRule(Subject subject) : Rule
 
             // A sensor that reports every beat would otherwise begin an episode with each stray value.
             _calmFrom = part.IsCalm ? _calmFrom : step.Time + (10 * UnixTime.Second);
-            episode.Settle(step.Time, _parts[0].IsCalm && _parts[1].IsCalm && isComplete && step.Time >= _calmFrom, shape.CalmSeconds);
+            episode.Settle(
+                step.Time,
+                _parts[0].IsCalm && _parts[1].IsCalm && isComplete && step.Time >= _calmFrom,
+                shape.CalmSeconds
+            );
         }
     }
 }

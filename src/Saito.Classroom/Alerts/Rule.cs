@@ -6,7 +6,5 @@ internal abstract class Rule
     public abstract void Add(in Step step);
 
     /// <summary>Called about once a second, and when the wearer's details change.</summary>
-    public virtual void Tick(long now)
-    {
-    }
+    public virtual void Tick(long now) { }
 }

@@ -21,7 +21,17 @@ internal enum Family
 /// <param name="Part">Which axis or corner of its family it is.</param>
 /// <param name="FaultSeconds">How long impossible values must last. Optical sensors give a few whenever they slip.</param>
 /// <param name="StuckMinutes">How long one unchanging value is believable, or 0 for ever.</param>
-internal sealed record Sensor(string Channel, Family Family, string Label, string Unit, double Least, double Most, int Part = 0, int FaultSeconds = 0, int StuckMinutes = 0)
+internal sealed record Sensor(
+    string Channel,
+    Family Family,
+    string Label,
+    string Unit,
+    double Least,
+    double Most,
+    int Part = 0,
+    int FaultSeconds = 0,
+    int StuckMinutes = 0
+)
 {
     /// <summary>The <see cref="Part"/> of a channel that carries the whole load.</summary>
     public const int Whole = -1;
@@ -39,18 +49,34 @@ internal sealed record Sensor(string Channel, Family Family, string Label, strin
             Load("load", Whole),
             Load(MatFrame.Channel, Whole),
         }
-        .Concat("xyz".Select((axis, part) => new Sensor($"acc_{axis}", Family.Wrist, "Acceleration", "g", -32, 32, part)))
-        .Concat(MatLoad.CornerChannels.Select(Load))
-        .Concat(SwayChannels.Positions.Select(channel => new Sensor(channel, Family.Position, "Position", "cm", -10_000, 10_000)))
-        .Select((sensor, index) => sensor with { Index = index }),
+            .Concat(
+                "xyz".Select(
+                    (axis, part) => new Sensor($"acc_{axis}", Family.Wrist, "Acceleration", "g", -32, 32, part)
+                )
+            )
+            .Concat(MatLoad.CornerChannels.Select(Load))
+            .Concat(
+                SwayChannels.Positions.Select(channel => new Sensor(
+                    channel,
+                    Family.Position,
+                    "Position",
+                    "cm",
+                    -10_000,
+                    10_000
+                ))
+            )
+            .Select((sensor, index) => sensor with { Index = index }),
     ];
 
-    private static readonly FrozenDictionary<string, Sensor> ByChannel = All.ToFrozenDictionary(sensor => sensor.Channel);
+    private static readonly FrozenDictionary<string, Sensor> ByChannel = All.ToFrozenDictionary(sensor =>
+        sensor.Channel
+    );
 
     /// <summary>Its place in <see cref="All"/>.</summary>
     public int Index { get; private init; }
 
     public static Sensor? Of(string channel) => ByChannel.GetValueOrDefault(channel);
 
-    private static Sensor Load(string channel, int part) => new(channel, Family.Weight, "Load", "N", -1000, double.MaxValue, part, FaultSeconds: 5);
+    private static Sensor Load(string channel, int part) =>
+        new(channel, Family.Weight, "Load", "N", -1000, double.MaxValue, part, FaultSeconds: 5);
 }

@@ -21,7 +21,8 @@ internal sealed class SignalRule(Subject subject, string what)
     /// <summary>When the latest silence ended.</summary>
     public long Resumed { get; private set; }
 
-    private long Patience => _cadence.Period == 0 ? UnixTime.Minute : Math.Clamp(3 * _cadence.Period, LeastPatience, MostPatience);
+    private long Patience =>
+        _cadence.Period == 0 ? UnixTime.Minute : Math.Clamp(3 * _cadence.Period, LeastPatience, MostPatience);
 
     public void Hear(string channel)
     {
@@ -59,7 +60,15 @@ internal sealed class SignalRule(Subject subject, string what)
         if (to - since >= patience && !_episode.IsOpen)
         {
             var seconds = patience / UnixTime.Second;
-            _episode.Raise(Severity.Technical, _channel, since, since + patience, seconds, seconds, $"No current {what} has arrived for {seconds} s.");
+            _episode.Raise(
+                Severity.Technical,
+                _channel,
+                since,
+                since + patience,
+                seconds,
+                seconds,
+                $"No current {what} has arrived for {seconds} s."
+            );
         }
     }
 }

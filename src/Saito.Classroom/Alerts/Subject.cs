@@ -31,7 +31,8 @@ internal sealed class Subject(string device, Action<AlertChange, Alert> report)
         return _episodes[^1];
     }
 
-    public void Set(string? wearerId, Wearer wearer) => (WearerId, Wearer, Limits) = (wearerId, wearer, new Thresholds(wearer));
+    public void Set(string? wearerId, Wearer wearer) =>
+        (WearerId, Wearer, Limits) = (wearerId, wearer, new Thresholds(wearer));
 
     public void DropEpisodes()
     {

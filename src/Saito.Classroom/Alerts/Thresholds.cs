@@ -7,9 +7,24 @@ public sealed class Thresholds
 {
     public Thresholds(Wearer wearer)
     {
-        var (own, age, moving) = (wearer.Limits ?? AlertLimits.None, wearer.Age ?? 12, wearer.Phase == PhaseKind.Movement);
+        var (own, age, moving) = (
+            wearer.Limits ?? AlertLimits.None,
+            wearer.Age ?? 12,
+            wearer.Phase == PhaseKind.Movement
+        );
         var active = own.HeartRateHigh ?? Math.Round((208 - (0.7 * age)) * (moving ? 0.9 : 0.85));
-        HeartRateHigh = wearer.IsMeditating ? own.HeartRateHighMeditating ?? Math.Min(active, age switch { < 5 => 160, <= 12 => 140, _ => 120 }) : active;
+        HeartRateHigh = wearer.IsMeditating
+            ? own.HeartRateHighMeditating
+                ?? Math.Min(
+                    active,
+                    age switch
+                    {
+                        < 5 => 160,
+                        <= 12 => 140,
+                        _ => 120,
+                    }
+                )
+            : active;
         HeartRateUrgent = own.HeartRateUrgent ?? Math.Max(moving ? 195 : 180, HeartRateHigh + 5);
         HeartRateJumpFactor = own.HeartRateJumpFactor ?? 2.2;
         HeartRateLow = own.HeartRateLow ?? (age <= 10 ? 55 : 45);

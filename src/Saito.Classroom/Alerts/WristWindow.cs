@@ -19,7 +19,11 @@ internal readonly record struct WristWindow(double Strength, double Jerk, double
 
     public static WristWindow Before(long end, WristAxis x, WristAxis y, WristAxis z)
     {
-        Vector3 sum = default, squares = default, jerks = default, crossed = default, previous = default;
+        Vector3 sum = default,
+            squares = default,
+            jerks = default,
+            crossed = default,
+            previous = default;
         var first = At(end - Slots);
         for (var slot = end - Slots + 1; slot < end; slot++)
         {
@@ -37,7 +41,8 @@ internal readonly record struct WristWindow(double Strength, double Jerk, double
             Math.Sqrt(Math.Max(0, Vector3.Sum(squares) - (sum.LengthSquared() / Slots)) / Slots),
             Math.Sqrt(power / (Slots - 1)),
             (jerks.LengthSquared() + (2 * crossed.LengthSquared())) / (power * power),
-            jerks.X / power);
+            jerks.X / power
+        );
 
         Vector3 At(long slot) => new Vector3(x[slot], y[slot], z[slot]) / 1000;
     }

@@ -19,44 +19,82 @@ public sealed class ArrivalMail(School school, SchoolClock clock, CheckIns check
     {
         var (state, now) = (school.State, clock.Now);
         var today = clock.DayOf(now);
-        var students = state.People.Values.Where(person => !person.IsAide && state.Contacts[person.Id].Any(contact => contact.Notify)).ToList();
+        var students = state
+            .People.Values.Where(person => !person.IsAide && state.Contacts[person.Id].Any(contact => contact.Notify))
+            .ToList();
         if (students.Count == 0 || state.IsHoliday(today))
         {
             return;
         }
 
         var arrived = checkIns.Of(today);
-        var written = school.Tables.Newest<Letter>(nameof(Letter.CreatedAt), clock.At(today), long.MaxValue).Select(letter => letter.Id).ToHashSet();
+        var written = school
+            .Tables.Newest<Letter>(nameof(Letter.CreatedAt), clock.At(today), long.MaxValue)
+            .Select(letter => letter.Id)
+            .ToHashSet();
         var letters = new Changes();
         foreach (var student in students)
         {
             var checkIn = arrived.GetValueOrDefault(student.Id);
             var lesson = FirstLesson(state, student, today);
-            foreach (var address in state.Contacts[student.Id].Where(contact => contact.Notify).Select(contact => contact.Email).Distinct(StringComparer.OrdinalIgnoreCase))
+            foreach (
+                var address in state
+                    .Contacts[student.Id]
+                    .Where(contact => contact.Notify)
+                    .Select(contact => contact.Email)
+                    .Distinct(StringComparer.OrdinalIgnoreCase)
+            )
             {
-                long IdOf(string kind) => SchoolRow.IdOf($"{kind} {student.Id} {today.DayNumber} {address.ToUpperInvariant()}");
-                void Add(string kind, string subject, string body) => letters.Add(written.Contains(IdOf(kind)) ? [] :
-                    [new Letter { Id = IdOf(kind), PersonId = student.Id, CreatedAt = now, Recipient = address, Subject = subject, Body = body }]);
+                long IdOf(string kind) =>
+                    SchoolRow.IdOf($"{kind} {student.Id} {today.DayNumber} {address.ToUpperInvariant()}");
+                void Add(string kind, string subject, string body) =>
+                    letters.Add(
+                        written.Contains(IdOf(kind))
+                            ? []
+                            :
+                            [
+                                new Letter
+                                {
+                                    Id = IdOf(kind),
+                                    PersonId = student.Id,
+                                    CreatedAt = now,
+                                    Recipient = address,
+                                    Subject = subject,
+                                    Body = body,
+                                },
+                            ]
+                    );
 
                 if (checkIn is not null && now - checkIn.Time >= UndoTime)
                 {
-                    var arrival = $"{student.Name} arrived at {clock.Time(checkIn.Time)} on {clock.Text(now, "dddd d MMMM")}.";
+                    var arrival =
+                        $"{student.Name} arrived at {clock.Time(checkIn.Time)} on {clock.Text(now, "dddd d MMMM")}.";
                     if (written.Contains(IdOf("absent")))
                     {
-                        Add("late", $"Correction: {student.Name} has arrived", $"{arrival} This replaces the earlier message.");
+                        Add(
+                            "late",
+                            $"Correction: {student.Name} has arrived",
+                            $"{arrival} This replaces the earlier message."
+                        );
                     }
                     else
                     {
                         Add("arrived", $"{student.Name} has arrived", arrival);
                     }
                 }
-                else if (checkIn is null && lesson is var (name, start, due, end) && now >= due + (scansMayWait ? HubPatience : 0) && now < end)
+                else if (
+                    checkIn is null
+                    && lesson is var (name, start, due, end)
+                    && now >= due + (scansMayWait ? HubPatience : 0)
+                    && now < end
+                )
                 {
                     Add(
                         "absent",
                         $"{(written.Contains(IdOf("arrived")) ? "Correction: " : "")}{student.Name} has not arrived",
-                        $"{name} began at {clock.Time(start)} on {clock.Text(now, "dddd d MMMM")}, and {student.Name} had not checked in by {clock.Time(now)}. " +
-                        "If you expected them to be here, please contact the school. You will get another message if they arrive.");
+                        $"{name} began at {clock.Time(start)} on {clock.Text(now, "dddd d MMMM")}, and {student.Name} had not checked in by {clock.Time(now)}. "
+                            + "If you expected them to be here, please contact the school. You will get another message if they arrive."
+                    );
                 }
             }
         }
@@ -68,14 +106,21 @@ public sealed class ArrivalMail(School school, SchoolClock clock, CheckIns check
     }
 
     /// <summary>A class that had begun before the student, or its time, was put on the roster does not count.</summary>
-    private (string Name, long Start, long Due, long End)? FirstLesson(SchoolState state, Person student, DateOnly day) => (
-        from member in state.Memberships[student.Id]
-        from slot in state.Slots[member.ClassId]
-        where slot.DayOfWeek == day.DayOfWeek
-        let one = state.Classes[member.ClassId]
-        let start = clock.At(day, slot.StartMinute)
-        let due = start + (one.GraceMinutes * UnixTime.Minute)
-        where member.Id <= start && slot.Id <= start
-        orderby start
-        select ((string, long, long, long)?)(one.Name, start, due, Math.Max(clock.At(day, slot.EndMinute), due + (60 * UnixTime.Minute)))).FirstOrDefault();
+    private (string Name, long Start, long Due, long End)? FirstLesson(
+        SchoolState state,
+        Person student,
+        DateOnly day
+    ) =>
+        (
+            from member in state.Memberships[student.Id]
+            from slot in state.Slots[member.ClassId]
+            where slot.DayOfWeek == day.DayOfWeek
+            let one = state.Classes[member.ClassId]
+            let start = clock.At(day, slot.StartMinute)
+            let due = start + (one.GraceMinutes * UnixTime.Minute)
+            where member.Id <= start && slot.Id <= start
+            orderby start
+            select ((string, long, long, long)?)
+                (one.Name, start, due, Math.Max(clock.At(day, slot.EndMinute), due + (60 * UnixTime.Minute)))
+        ).FirstOrDefault();
 }

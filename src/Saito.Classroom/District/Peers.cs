@@ -39,13 +39,32 @@ public sealed class Peers(School school)
             // In this order, the server of every watch is among those read, unless it has gone.
             var watches = school.Tables.All<WatchRow>();
             var others = school.Tables.All<ServerRow>().FindAll(server => server.Id != Self);
-            var heard = others.ToDictionary(server => server.Id, server => _lastHeard.TryGetValue(server.Id, out var last) && last.Beat == server.Beat ? last : (server.Beat, Round: _round));
+            var heard = others.ToDictionary(
+                server => server.Id,
+                server =>
+                    _lastHeard.TryGetValue(server.Id, out var last) && last.Beat == server.Beat
+                        ? last
+                        : (server.Beat, Round: _round)
+            );
             var silent = others.FindAll(server => _round - heard[server.Id].Round >= SilentRounds);
             silent.ForEach(server => heard.Remove(server.Id));
 
-            var own = lessons.Select(lesson => new WatchRow { Id = SchoolRow.IdOf($"watch {Self} {lesson}"), ServerId = Self, LessonId = lesson }).ToList();
+            var own = lessons
+                .Select(lesson => new WatchRow
+                {
+                    Id = SchoolRow.IdOf($"watch {Self} {lesson}"),
+                    ServerId = Self,
+                    LessonId = lesson,
+                })
+                .ToList();
             var theirs = watches.FindAll(watch => heard.ContainsKey(watch.ServerId));
-            school.Tables.Write(new Changes().Save(new ServerRow { Id = Self, Beat = _round }).Delete(silent).Add(own.Except(watches)).Delete(watches.Except(own).Except(theirs)));
+            school.Tables.Write(
+                new Changes()
+                    .Save(new ServerRow { Id = Self, Beat = _round })
+                    .Delete(silent)
+                    .Add(own.Except(watches))
+                    .Delete(watches.Except(own).Except(theirs))
+            );
             (_lastHeard, _watched) = (heard, [.. theirs.Select(watch => watch.LessonId)]);
             _round++;
         }

@@ -8,14 +8,22 @@ public sealed class StudentReadings(AssignmentEdits assignments, ReadingQuery qu
 {
     /// <summary>What to ask of each device, oldest first.</summary>
     public IEnumerable<ReadingFilter> Filters(long studentId, TimeRange range, string? channel = null) =>
-        assignments.OfStudent(studentId, range).AsEnumerable().Reverse().Select(assignment => new ReadingFilter(assignment.Device, channel, assignment.Range.Within(range)));
+        assignments
+            .OfStudent(studentId, range)
+            .AsEnumerable()
+            .Reverse()
+            .Select(assignment => new ReadingFilter(assignment.Device, channel, assignment.Range.Within(range)));
 
     /// <summary>Of some channels, or of all if none is given.</summary>
     public IEnumerable<Page<double>> Readings(long studentId, TimeRange range, IReadOnlyList<string> channels)
     {
         foreach (var filter in Filters(studentId, range))
         {
-            foreach (var page in channels.DefaultIfEmpty(null).SelectMany(channel => query.Readings(filter with { Channel = channel })))
+            foreach (
+                var page in channels
+                    .DefaultIfEmpty(null)
+                    .SelectMany(channel => query.Readings(filter with { Channel = channel }))
+            )
             {
                 yield return page;
             }
@@ -24,5 +32,9 @@ public sealed class StudentReadings(AssignmentEdits assignments, ReadingQuery qu
 
     /// <summary>The first mat frame in a range.</summary>
     public Sample<string>? FirstFrame(long studentId, TimeRange range) =>
-        Filters(studentId, range).SelectMany(query.Frames).Where(page => !page.Samples.IsEmpty).Select(page => (Sample<string>?)page.Samples.Span[0]).FirstOrDefault();
+        Filters(studentId, range)
+            .SelectMany(query.Frames)
+            .Where(page => !page.Samples.IsEmpty)
+            .Select(page => (Sample<string>?)page.Samples.Span[0])
+            .FirstOrDefault();
 }

@@ -25,12 +25,12 @@ public sealed class LiveChannel(bool keepsTrend)
 
     /// <summary>One value for each five seconds of the last two minutes, with null where there was none.</summary>
     public double?[] Trend(long now, long notBefore) =>
-    [
-        .. from back in Enumerable.Range(0, TrendPoints).Reverse()
-           let step = (now / TrendStep) - back
-           let sample = _trend?[step % TrendPoints] ?? default
-           select sample.Time / TrendStep == step && sample.Time >= notBefore ? sample.Value : (double?)null,
-    ];
+        [
+            .. from back in Enumerable.Range(0, TrendPoints).Reverse()
+            let step = (now / TrendStep) - back
+            let sample = _trend?[step % TrendPoints] ?? default
+            select sample.Time / TrendStep == step && sample.Time >= notBefore ? sample.Value : (double?)null,
+        ];
 
     internal void ForgetBefore(long time)
     {

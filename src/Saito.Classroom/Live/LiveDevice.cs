@@ -19,12 +19,32 @@ public enum DeviceRole
 public sealed class LiveDevice(string name)
 {
     private static readonly string[] SeatWords = ["seat", "chair", "cushion", "stool"];
-    private static readonly string[] TellingChannels = ["hr", "spo2", "acc_x", "skin_temp", "core_temp", "bp_sys", "head_x", "cop_x", MatFrame.Channel, .. MatLoad.CornerChannels];
-    private static readonly string[] FloorChannels = ["cop_x", "cop_y", "load", MatFrame.Channel, .. MatLoad.CornerChannels];
+    private static readonly string[] TellingChannels =
+    [
+        "hr",
+        "spo2",
+        "acc_x",
+        "skin_temp",
+        "core_temp",
+        "bp_sys",
+        "head_x",
+        "cop_x",
+        MatFrame.Channel,
+        .. MatLoad.CornerChannels,
+    ];
+    private static readonly string[] FloorChannels =
+    [
+        "cop_x",
+        "cop_y",
+        "load",
+        MatFrame.Channel,
+        .. MatLoad.CornerChannels,
+    ];
 
     private long _countAtSample;
 
-    public ConcurrentDictionary<string, LiveChannel> Channels { get; } = new(concurrencyLevel: 1, capacity: 7, StringComparer.Ordinal);
+    public ConcurrentDictionary<string, LiveChannel> Channels { get; } =
+        new(concurrencyLevel: 1, capacity: 7, StringComparer.Ordinal);
 
     public FrameAt? Frame { get; internal set; }
 
@@ -37,14 +57,23 @@ public sealed class LiveDevice(string name)
         : Has("hr", "acc_x", "skin_temp", "spo2", "bp_sys") ? DeviceRole.Band
         : Has("core_temp") ? DeviceRole.Garment
         : !Has(FloorChannels) ? DeviceRole.Unknown
-        : Channels.Keys.Append(name).Any(text => SeatWords.Any(word => text.Contains(word, StringComparison.OrdinalIgnoreCase))) ? DeviceRole.Seat : DeviceRole.Mat;
+        : Channels
+            .Keys.Append(name)
+            .Any(text => SeatWords.Any(word => text.Contains(word, StringComparison.OrdinalIgnoreCase)))
+            ? DeviceRole.Seat
+        : DeviceRole.Mat;
 
     /// <summary>Whether this measures all that the other does, so that a student who gets it is no longer wearing the other. A cuff that reports a pulse replaces no band.</summary>
-    public bool Replaces(LiveDevice other) => Role == other.Role && other.Has(TellingChannels) && TellingChannels.All(channel => Has(channel) || !other.Has(channel));
+    public bool Replaces(LiveDevice other) =>
+        Role == other.Role
+        && other.Has(TellingChannels)
+        && TellingChannels.All(channel => Has(channel) || !other.Has(channel));
 
-    public LiveChannel? Latest(string channel) => Channels.TryGetValue(channel, out var live) && live.Time > 0 ? live : null;
+    public LiveChannel? Latest(string channel) =>
+        Channels.TryGetValue(channel, out var live) && live.Time > 0 ? live : null;
 
-    internal LiveChannel Channel(string channel) => Channels.GetOrAdd(channel, static name => new LiveChannel(keepsTrend: name == "hr"));
+    internal LiveChannel Channel(string channel) =>
+        Channels.GetOrAdd(channel, static name => new LiveChannel(keepsTrend: name == "hr"));
 
     internal void ForgetBefore(long time)
     {

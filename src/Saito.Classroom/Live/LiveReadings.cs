@@ -23,9 +23,15 @@ public sealed class LiveReadings : IReadingWatcher
     public LiveDevice Of(string device) => _devices.GetOrAdd(device, static name => new LiveDevice(name));
 
     /// <summary>Learns the channels from before this start, so that a device that is switched off still has its role.</summary>
-    public void Know(IEnumerable<SeriesName> series) => series.ToList().ForEach(name => Of(name.Device).Channel(name.Channel));
+    public void Know(IEnumerable<SeriesName> series) =>
+        series.ToList().ForEach(name => Of(name.Device).Channel(name.Channel));
 
-    public void Watch(ReadOnlySpan<Series> series, ReadOnlySpan<Row> rows, ReadOnlySpan<FrameRow> frames, long receivedAt)
+    public void Watch(
+        ReadOnlySpan<Series> series,
+        ReadOnlySpan<Row> rows,
+        ReadOnlySpan<FrameRow> frames,
+        long receivedAt
+    )
     {
         // A value from a clock that runs ahead would look fresh for minutes after its sensor died.
         foreach (ref readonly var row in rows)

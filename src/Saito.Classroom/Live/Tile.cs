@@ -15,7 +15,17 @@ public enum TileState
 }
 
 /// <summary>One student at a glance. <see cref="Age"/> is that of the heart rate or, without one, of the newest vital sign.</summary>
-public sealed record Tile(long Id, TileState State, int? Age, Vital? Hr, double?[] Trend, Vital? SkinTemp, Vital? CoreTemp, Vital? BpSys, Vital? BpDia)
+public sealed record Tile(
+    long Id,
+    TileState State,
+    int? Age,
+    Vital? Hr,
+    double?[] Trend,
+    Vital? SkinTemp,
+    Vital? CoreTemp,
+    Vital? BpSys,
+    Vital? BpDia
+)
 {
     private const long LeastPatience = 10 * UnixTime.Second;
 
@@ -25,22 +35,55 @@ public sealed record Tile(long Id, TileState State, int? Age, Vital? Hr, double?
 
     public static Tile Of(Person student, SchoolState school, LiveReadings live, long now)
     {
-        var devices = school.AssignmentsOf(student.Id).Select(assignment => (assignment.FromTime, Live: live.Of(assignment.Device))).ToList();
+        var devices = school
+            .AssignmentsOf(student.Id)
+            .Select(assignment => (assignment.FromTime, Live: live.Of(assignment.Device)))
+            .ToList();
 
         // What a device sent before the student got it is someone else's.
         (LiveChannel? Channel, long Since) Newest(string channel) =>
-            devices.Select(device => (Channel: device.Live.Latest(channel), device.FromTime)).Where(one => one.Channel?.Time >= one.FromTime).DefaultIfEmpty().MaxBy(one => one.Channel?.Time ?? 0);
+            devices
+                .Select(device => (Channel: device.Live.Latest(channel), device.FromTime))
+                .Where(one => one.Channel?.Time >= one.FromTime)
+                .DefaultIfEmpty()
+                .MaxBy(one => one.Channel?.Time ?? 0);
 
-        Vital? VitalOf(string channel, long mostPatience = MostPatience) => Newest(channel).Channel is { } newest
-            ? new Vital(newest.Value, (int)(Math.Max(0, now - newest.Time) / UnixTime.Second), now - newest.Time > Math.Clamp(3 * newest.Period, LeastPatience, mostPatience))
-            : null;
+        Vital? VitalOf(string channel, long mostPatience = MostPatience) =>
+            Newest(channel).Channel is { } newest
+                ? new Vital(
+                    newest.Value,
+                    (int)(Math.Max(0, now - newest.Time) / UnixTime.Second),
+                    now - newest.Time > Math.Clamp(3 * newest.Period, LeastPatience, mostPatience)
+                )
+                : null;
 
         var (heart, since) = Newest("hr");
-        Vital?[] vitals = [VitalOf("hr"), VitalOf("skin_temp"), VitalOf("core_temp"), VitalOf("bp_sys", MostCuffPatience), VitalOf("bp_dia", MostCuffPatience)];
+        Vital?[] vitals =
+        [
+            VitalOf("hr"),
+            VitalOf("skin_temp"),
+            VitalOf("core_temp"),
+            VitalOf("bp_sys", MostCuffPatience),
+            VitalOf("bp_dia", MostCuffPatience),
+        ];
 
         // The heart rate is what a teacher looks for, so a fresh temperature does not make up for it.
         var lead = vitals[0] ?? vitals.OfType<Vital>().MinBy(vital => vital.Age);
-        var state = devices.Count == 0 ? TileState.NoDevice : lead is null ? TileState.Waiting : lead.Stale ? TileState.Stale : TileState.Live;
-        return new Tile(student.Id, state, lead?.Age, vitals[0], heart?.Trend(now, since) ?? [], vitals[1], vitals[2], vitals[3], vitals[4]);
+        var state =
+            devices.Count == 0 ? TileState.NoDevice
+            : lead is null ? TileState.Waiting
+            : lead.Stale ? TileState.Stale
+            : TileState.Live;
+        return new Tile(
+            student.Id,
+            state,
+            lead?.Age,
+            vitals[0],
+            heart?.Trend(now, since) ?? [],
+            vitals[1],
+            vitals[2],
+            vitals[3],
+            vitals[4]
+        );
     }
 }

@@ -22,24 +22,54 @@ public sealed class Outbox(School school, SchoolClock clock, MailOptions options
 
     public bool CanSend => !string.IsNullOrEmpty(options.Host);
 
-    public List<Letter> Newest(int limit) => school.Tables.Newest<Letter>(nameof(Letter.CreatedAt), 0, long.MaxValue, limit);
+    public List<Letter> Newest(int limit) =>
+        school.Tables.Newest<Letter>(nameof(Letter.CreatedAt), 0, long.MaxValue, limit);
 
     public void SendAgain(long id)
     {
         if (school.Tables.Find<Letter>(id) is { State: MailState.Sending or MailState.Failed } letter)
         {
-            TryReplace(letter, letter with { State = MailState.Waiting, CreatedAt = clock.Now, DueAt = 0, Problem = null });
+            TryReplace(
+                letter,
+                letter with
+                {
+                    State = MailState.Waiting,
+                    CreatedAt = clock.Now,
+                    DueAt = 0,
+                    Problem = null,
+                }
+            );
         }
     }
 
     /// <summary>Throws <see cref="IOException"/> if the mail server cannot be used at all.</summary>
     public void Send(CancellationToken stop)
     {
-        var waiting = CanSend ? school.Tables.Where<Letter>(nameof(Letter.State), (int)MailState.Waiting).OrderBy(letter => letter.CreatedAt).ToList() : [];
-        waiting.FindAll(IsStale).ForEach(letter => TryReplace(letter, letter with { State = MailState.Failed, Problem = $"Not sent within 12 hours. {letter.Problem}" }));
+        var waiting = CanSend
+            ? school
+                .Tables.Where<Letter>(nameof(Letter.State), (int)MailState.Waiting)
+                .OrderBy(letter => letter.CreatedAt)
+                .ToList()
+            : [];
+        waiting
+            .FindAll(IsStale)
+            .ForEach(letter =>
+                TryReplace(
+                    letter,
+                    letter with
+                    {
+                        State = MailState.Failed,
+                        Problem = $"Not sent within 12 hours. {letter.Problem}",
+                    }
+                )
+            );
 
         // A correction must not overtake the letter that it corrects.
-        var due = waiting.Where(letter => !IsStale(letter)).DistinctBy(letter => (letter.Recipient, letter.PersonId)).Where(letter => letter.DueAt <= clock.Now).ToList();
+        var due = waiting
+            .Where(letter => !IsStale(letter))
+            .DistinctBy(letter => (letter.Recipient, letter.PersonId))
+            .Where(letter => letter.DueAt <= clock.Now)
+            .ToList();
         if (due.Count == 0)
         {
             return;
@@ -53,7 +83,10 @@ public sealed class Outbox(School school, SchoolClock clock, MailOptions options
         catch (Exception error) when (IsMailFailure(error))
         {
             due.ForEach(letter => TryReplace(letter, Later(letter, error) with { Tries = letter.Tries + 1 }));
-            throw new IOException($"Cannot use the mail server {options.Host}:{options.Port}. Check the Smtp settings. {error.Message}", error);
+            throw new IOException(
+                $"Cannot use the mail server {options.Host}:{options.Port}. Check the Smtp settings. {error.Message}",
+                error
+            );
         }
 
         foreach (var letter in due.TakeWhile(_ => smtp.IsConnected && !stop.IsCancellationRequested))
@@ -84,7 +117,12 @@ public sealed class Outbox(School school, SchoolClock clock, MailOptions options
 
     private static void Open(SmtpClient smtp, MailOptions options, CancellationToken stop)
     {
-        smtp.Connect(options.Host!, options.Port, options.Security ?? (options.Port == 465 ? SecureSocketOptions.SslOnConnect : SecureSocketOptions.StartTls), stop);
+        smtp.Connect(
+            options.Host!,
+            options.Port,
+            options.Security ?? (options.Port == 465 ? SecureSocketOptions.SslOnConnect : SecureSocketOptions.StartTls),
+            stop
+        );
         if (options.User is not null)
         {
             smtp.Authenticate(options.User, options.Password ?? "", stop);
@@ -93,7 +131,11 @@ public sealed class Outbox(School school, SchoolClock clock, MailOptions options
 
     private Letter HandOver(SmtpClient smtp, Letter letter)
     {
-        using var message = new MimeMessage { Subject = letter.Subject, Body = new TextPart("plain") { Text = letter.Body } };
+        using var message = new MimeMessage
+        {
+            Subject = letter.Subject,
+            Body = new TextPart("plain") { Text = letter.Body },
+        };
         message.From.Add(MailboxAddress.Parse(options.From!));
         message.To.Add(MailboxAddress.Parse(letter.Recipient));
         message.Headers.Add(HeaderId.AutoSubmitted, "auto-generated");
@@ -104,7 +146,13 @@ public sealed class Outbox(School school, SchoolClock clock, MailOptions options
         }
         catch (SmtpCommandException refusal)
         {
-            return (int)refusal.StatusCode < 500 ? Later(letter, refusal) : letter with { State = MailState.Failed, Problem = Short(refusal) };
+            return (int)refusal.StatusCode < 500
+                ? Later(letter, refusal)
+                : letter with
+                {
+                    State = MailState.Failed,
+                    Problem = Short(refusal),
+                };
         }
         catch (Exception error) when (IsMailFailure(error))
         {
@@ -113,15 +161,30 @@ public sealed class Outbox(School school, SchoolClock clock, MailOptions options
     }
 
     private Letter Later(Letter letter, Exception error) =>
-        letter with { State = MailState.Waiting, DueAt = clock.Now + Math.Min(LongestRetry, FirstRetry << Math.Min(letter.Tries, 10)), Problem = Short(error) };
+        letter with
+        {
+            State = MailState.Waiting,
+            DueAt = clock.Now + Math.Min(LongestRetry, FirstRetry << Math.Min(letter.Tries, 10)),
+            Problem = Short(error),
+        };
 
     private bool IsStale(Letter letter) => clock.Now - letter.CreatedAt > Lifetime;
 
     /// <summary>False if another server has tried the letter since it was read, or if it has been erased.</summary>
-    private bool TryReplace(Letter read, Letter changed) => school.Tables.TrySwap(changed, nameof(Letter.Tries), read.Tries);
+    private bool TryReplace(Letter read, Letter changed) =>
+        school.Tables.TrySwap(changed, nameof(Letter.Tries), read.Tries);
 
     private static string Short(Exception error) => error.Message[..Math.Min(error.Message.Length, 500)];
 
     private static bool IsMailFailure(Exception error) =>
-        error is IOException or SocketException or TimeoutException or NotSupportedException or CommandException or ProtocolException or AuthenticationException or SslHandshakeException or ServiceNotAuthenticatedException;
+        error
+            is IOException
+                or SocketException
+                or TimeoutException
+                or NotSupportedException
+                or CommandException
+                or ProtocolException
+                or AuthenticationException
+                or SslHandshakeException
+                or ServiceNotAuthenticatedException;
 }

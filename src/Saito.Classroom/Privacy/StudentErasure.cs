@@ -11,7 +11,13 @@ namespace Saito.Classroom.Privacy;
 /// Erases a student or an aide. One transaction deletes their rows, writes the audit entry and stores the spans of their
 /// readings. A job then takes those out of every tier. Its calls block.
 /// </summary>
-public sealed class StudentErasure(School school, SchoolClock clock, AuditLog audit, ReadingQuery query, Archiver archiver)
+public sealed class StudentErasure(
+    School school,
+    SchoolClock clock,
+    AuditLog audit,
+    ReadingQuery query,
+    Archiver archiver
+)
 {
     private const string InPlaceOfName = "[erased]";
 
@@ -32,13 +38,29 @@ public sealed class StudentErasure(School school, SchoolClock clock, AuditLog au
         return archiver.Queue(JobKind.Erase, TimeRange.All);
     }
 
-    private void Begin(StudentRecord record, Viewer who, Changes changes) => record.Rows.Erase(changes)
-        .Delete(record.Alerts)
-        .Save(record.Notes.Select(note => note with { Note = WithoutName(record, note.Note) }))
-        .Add(record.Worn.Select(Closed).Concat(record.Scans).DefaultIfEmpty(new ErasureSpan { PersonId = record.Person.Id }))
-        .Add(new AuditEntry { Time = clock.Now, Who = who.Name, What = PersonalRows.Erased, StudentId = record.Person.Id });
+    private void Begin(StudentRecord record, Viewer who, Changes changes) =>
+        record
+            .Rows.Erase(changes)
+            .Delete(record.Alerts)
+            .Save(record.Notes.Select(note => note with { Note = WithoutName(record, note.Note) }))
+            .Add(
+                record
+                    .Worn.Select(Closed)
+                    .Concat(record.Scans)
+                    .DefaultIfEmpty(new ErasureSpan { PersonId = record.Person.Id })
+            )
+            .Add(
+                new AuditEntry
+                {
+                    Time = clock.Now,
+                    Who = who.Name,
+                    What = PersonalRows.Erased,
+                    StudentId = record.Person.Id,
+                }
+            );
 
-    private static string WithoutName(StudentRecord record, string note) => string.Concat(record.Name.Replace(note, InPlaceOfName).Take(SchoolException.LongestNote));
+    private static string WithoutName(StudentRecord record, string note) =>
+        string.Concat(record.Name.Replace(note, InPlaceOfName).Take(SchoolException.LongestNote));
 
     /// <summary>A device that the student still has is the next wearer's from now on, but for what its clock has already put later.</summary>
     private ErasureSpan Closed(ErasureSpan span)
@@ -49,8 +71,12 @@ public sealed class StudentErasure(School school, SchoolClock clock, AuditLog au
         }
 
         var ahead = new ReadingFilter(span.Device, null, span.Range with { From = clock.Now });
-        return span with { ToTime = Ends(query.Readings(ahead)).Concat(Ends(query.Frames(ahead))).Append(clock.Now + 1).Max() };
+        return span with
+        {
+            ToTime = Ends(query.Readings(ahead)).Concat(Ends(query.Frames(ahead))).Append(clock.Now + 1).Max(),
+        };
 
-        static IEnumerable<long> Ends<T>(IEnumerable<Page<T>> pages) => pages.Where(page => !page.Samples.IsEmpty).Select(page => page.Samples.Span[^1].Time + 1);
+        static IEnumerable<long> Ends<T>(IEnumerable<Page<T>> pages) =>
+            pages.Where(page => !page.Samples.IsEmpty).Select(page => page.Samples.Span[^1].Time + 1);
     }
 }

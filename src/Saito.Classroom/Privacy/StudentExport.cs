@@ -16,7 +16,11 @@ public sealed class StudentExport(School school, AuditLog audit, ReadingQuery qu
 {
     private const int ChunkBytes = 256 << 10;
 
-    private static readonly JsonSerializerOptions Json = new(JsonSerializerDefaults.Web) { WriteIndented = true, Encoder = JavaScriptEncoder.Create(System.Text.Unicode.UnicodeRanges.All) };
+    private static readonly JsonSerializerOptions Json = new(JsonSerializerDefaults.Web)
+    {
+        WriteIndented = true,
+        Encoder = JavaScriptEncoder.Create(System.Text.Unicode.UnicodeRanges.All),
+    };
 
     public void Write(long id, Viewer who, Stream output, CancellationToken cancel)
     {
@@ -57,7 +61,8 @@ public sealed class StudentExport(School school, AuditLog audit, ReadingQuery qu
         file.Write(chunk.WrittenSpan);
     }
 
-    private static DateTime? Time(long? time) => time is { } known and not UnixTime.End ? UnixTime.ToDateTime(known) : null;
+    private static DateTime? Time(long? time) =>
+        time is { } known and not UnixTime.End ? UnixTime.ToDateTime(known) : null;
 
     private object Facts(StudentRecord record)
     {
@@ -76,17 +81,84 @@ public sealed class StudentExport(School school, AuditLog audit, ReadingQuery qu
                 AlertLimits = person.Limits is null ? null : JsonNode.Parse(person.Limits),
                 Classes = rows.Memberships.Select(member => classes.GetValueOrDefault(member.ClassId)?.Name),
             },
-            Contacts = rows.Contacts.OrderBy(one => one.Id).Select(one => new { one.Name, one.Email, one.Phone, GetsArrivalMail = one.Notify }),
-            Attendance = rows.CheckIns.OrderBy(one => one.Time).Select(one => new { Day = DateOnly.FromDayNumber(one.SchoolDay), Time = Time(one.Time), one.Source, one.IsUndone }),
-            BadgeScans = record.Scans.OrderBy(one => one.FromTime).Select(one => new { Time = Time(one.FromTime), Reader = one.Device }),
-            Letters = rows.Letters.OrderBy(one => one.CreatedAt).Select(one => new { Time = Time(one.CreatedAt), one.Recipient, one.Subject, one.Body, State = $"{one.State}", one.Problem }),
-            Alerts = record.Alerts.OrderBy(one => one.FromTime).Select(one =>
-                new { Start = Time(one.FromTime), End = Time(one.ToTime), one.Device, one.Kind, one.Severity, one.Why, one.AnsweredBy, AnsweredAt = Time(one.AnsweredAt) }),
-            Assignments = rows.Assignments.OrderBy(one => one.FromTime).Select(one =>
-                new { one.Device, Class = classes.GetValueOrDefault(one.ClassId)?.Name, From = Time(one.FromTime), To = Time(one.ToTime) }),
-            LessonNotes = record.Notes.Select(one => new { Time = Time(one.Time), one.Author, one.Note }),
-            Rejects = store.Rejects.Where(new SpanSet(record.Worn).Has).Select(one => new { Time = Time(one.Time), one.Device, one.Topic, one.Payload, one.Reason }),
-            Audit = rows.Audit.OrderBy(one => one.Time).Select(one => new { Time = Time(one.Time), one.Who, one.What }),
+            Contacts = rows
+                .Contacts.OrderBy(one => one.Id)
+                .Select(one => new
+                {
+                    one.Name,
+                    one.Email,
+                    one.Phone,
+                    GetsArrivalMail = one.Notify,
+                }),
+            Attendance = rows
+                .CheckIns.OrderBy(one => one.Time)
+                .Select(one => new
+                {
+                    Day = DateOnly.FromDayNumber(one.SchoolDay),
+                    Time = Time(one.Time),
+                    one.Source,
+                    one.IsUndone,
+                }),
+            BadgeScans = record
+                .Scans.OrderBy(one => one.FromTime)
+                .Select(one => new { Time = Time(one.FromTime), Reader = one.Device }),
+            Letters = rows
+                .Letters.OrderBy(one => one.CreatedAt)
+                .Select(one => new
+                {
+                    Time = Time(one.CreatedAt),
+                    one.Recipient,
+                    one.Subject,
+                    one.Body,
+                    State = $"{one.State}",
+                    one.Problem,
+                }),
+            Alerts = record
+                .Alerts.OrderBy(one => one.FromTime)
+                .Select(one => new
+                {
+                    Start = Time(one.FromTime),
+                    End = Time(one.ToTime),
+                    one.Device,
+                    one.Kind,
+                    one.Severity,
+                    one.Why,
+                    one.AnsweredBy,
+                    AnsweredAt = Time(one.AnsweredAt),
+                }),
+            Assignments = rows
+                .Assignments.OrderBy(one => one.FromTime)
+                .Select(one => new
+                {
+                    one.Device,
+                    Class = classes.GetValueOrDefault(one.ClassId)?.Name,
+                    From = Time(one.FromTime),
+                    To = Time(one.ToTime),
+                }),
+            LessonNotes = record.Notes.Select(one => new
+            {
+                Time = Time(one.Time),
+                one.Author,
+                one.Note,
+            }),
+            Rejects = store
+                .Rejects.Where(new SpanSet(record.Worn).Has)
+                .Select(one => new
+                {
+                    Time = Time(one.Time),
+                    one.Device,
+                    one.Topic,
+                    one.Payload,
+                    one.Reason,
+                }),
+            Audit = rows
+                .Audit.OrderBy(one => one.Time)
+                .Select(one => new
+                {
+                    Time = Time(one.Time),
+                    one.Who,
+                    one.What,
+                }),
         };
     }
 }

@@ -15,15 +15,35 @@ internal sealed class StudentRecord
     {
         Rows = new PersonalRows(school.Tables, id);
         Person = Rows.Person ?? throw new SchoolException("This person is no longer on the roster.");
-        Worn = [.. Rows.Assignments.OrderBy(one => one.FromTime).Select(one => new ErasureSpan { PersonId = id, Device = one.Device, FromTime = one.FromTime, ToTime = one.ToTime })];
+        Worn =
+        [
+            .. Rows
+                .Assignments.OrderBy(one => one.FromTime)
+                .Select(one => new ErasureSpan
+                {
+                    PersonId = id,
+                    Device = one.Device,
+                    FromTime = one.FromTime,
+                    ToTime = one.ToTime,
+                }),
+        ];
         Scans = FindScans(school, query);
 
         // A span that was assigned afterwards has alerts that were nobody's when they fired.
         var worn = Worn.ToLookup(span => span.Device);
-        Alerts = [.. Rows.Alerts, .. school.Tables.Where<AlertRow>(nameof(AlertRow.StudentId), 0).Where(alert => worn[alert.Device].Any(span => span.Range.Contains(alert.FromTime)))];
+        Alerts =
+        [
+            .. Rows.Alerts,
+            .. school
+                .Tables.Where<AlertRow>(nameof(AlertRow.StudentId), 0)
+                .Where(alert => worn[alert.Device].Any(span => span.Range.Contains(alert.FromTime))),
+        ];
 
         // Scripts without capitals have no spaces to find a name's ends by.
-        Name = new Regex($@"(?<![\p{{Lu}}\p{{Ll}}]){Regex.Escape(Person.Name)}(?![\p{{Lu}}\p{{Ll}}])", RegexOptions.IgnoreCase | RegexOptions.CultureInvariant);
+        Name = new Regex(
+            $@"(?<![\p{{Lu}}\p{{Ll}}]){Regex.Escape(Person.Name)}(?![\p{{Lu}}\p{{Ll}}])",
+            RegexOptions.IgnoreCase | RegexOptions.CultureInvariant
+        );
         Notes = school.Tables.All<LessonNote>().FindAll(note => Name.IsMatch(note.Note) && !HasNamesake(school, note));
     }
 
@@ -45,7 +65,8 @@ internal sealed class StudentRecord
     /// <summary>The teachers' notes that name the person.</summary>
     public List<LessonNote> Notes { get; }
 
-    private bool HasNamesake(School school, LessonNote note) => school.Tables.Find<Lesson>(note.LessonId) is { } lesson
+    private bool HasNamesake(School school, LessonNote note) =>
+        school.Tables.Find<Lesson>(note.LessonId) is { } lesson
         && school.State.PeopleOf(lesson.ClassId).Any(other => other.Id != Person.Id && Name.IsMatch(other.Name));
 
     /// <summary>
@@ -55,16 +76,40 @@ internal sealed class StudentRecord
     private List<ErasureSpan> FindScans(School school, ReadingQuery query)
     {
         var badge = Person.Badge.Length == 0 ? double.NaN : Badge.Number(Person.Badge);
-        var scans = query.Readings(new ReadingFilter(null, Badge.Channel, TimeRange.All))
-            .SelectMany(page => page.Samples.ToArray().Select(scan => (Reader: page.Series.Device, scan.Time, Id: scan.Value))).ToList();
-        var arrivals = scans.Join(school.Tables.All<CheckIn>(), scan => (scan.Reader, scan.Time), checkIn => (checkIn.Source, checkIn.Time), (scan, checkIn) => (scan.Id, scan.Time, checkIn.PersonId)).ToList();
-        var own = arrivals.Where(arrival => arrival.PersonId == Person.Id).ToLookup(arrival => arrival.Id, arrival => new TimeRange(arrival.Time, arrival.Time + SchoolDay));
-        var handedOver = arrivals.Where(arrival => arrival.Id == badge && arrival.PersonId != Person.Id).Select(arrival => arrival.Time + SchoolDay).DefaultIfEmpty().Max();
+        var scans = query
+            .Readings(new ReadingFilter(null, Badge.Channel, TimeRange.All))
+            .SelectMany(page =>
+                page.Samples.ToArray().Select(scan => (Reader: page.Series.Device, scan.Time, Id: scan.Value))
+            )
+            .ToList();
+        var arrivals = scans
+            .Join(
+                school.Tables.All<CheckIn>(),
+                scan => (scan.Reader, scan.Time),
+                checkIn => (checkIn.Source, checkIn.Time),
+                (scan, checkIn) => (scan.Id, scan.Time, checkIn.PersonId)
+            )
+            .ToList();
+        var own = arrivals
+            .Where(arrival => arrival.PersonId == Person.Id)
+            .ToLookup(arrival => arrival.Id, arrival => new TimeRange(arrival.Time, arrival.Time + SchoolDay));
+        var handedOver = arrivals
+            .Where(arrival => arrival.Id == badge && arrival.PersonId != Person.Id)
+            .Select(arrival => arrival.Time + SchoolDay)
+            .DefaultIfEmpty()
+            .Max();
         return
         [
             .. from scan in scans
-               where (scan.Id == badge && scan.Time >= handedOver) || own[scan.Id].Any(day => day.Contains(scan.Time))
-               select new ErasureSpan { PersonId = Person.Id, Device = scan.Reader, Channel = Badge.Channel, FromTime = scan.Time, ToTime = scan.Time + 1 },
+            where (scan.Id == badge && scan.Time >= handedOver) || own[scan.Id].Any(day => day.Contains(scan.Time))
+            select new ErasureSpan
+            {
+                PersonId = Person.Id,
+                Device = scan.Reader,
+                Channel = Badge.Channel,
+                FromTime = scan.Time,
+                ToTime = scan.Time + 1,
+            },
         ];
     }
 }

@@ -12,12 +12,19 @@ public static class ReportCsv
     public static byte[] Of(IEnumerable<(Person Student, PhaseReport Report)> rows, SchoolClock clock)
     {
         using var file = new MemoryStream();
-        using (var csv = new CsvWriter(new StreamWriter(file, Encoding.UTF8), new CsvConfiguration(CultureInfo.InvariantCulture) { InjectionOptions = InjectionOptions.Escape }))
+        using (
+            var csv = new CsvWriter(
+                new StreamWriter(file, Encoding.UTF8),
+                new CsvConfiguration(CultureInfo.InvariantCulture) { InjectionOptions = InjectionOptions.Escape }
+            )
+        )
         {
             csv.WriteRecords(
                 from row in rows
                 let sway = row.Report.Sway
-                let vital = (Func<string, Pipeline.Queries.Bucket?>)(channel => row.Report.Vitals.TryGetValue(channel, out var bucket) ? bucket : null)
+                let vital = (Func<string, Pipeline.Queries.Bucket?>)(
+                    channel => row.Report.Vitals.TryGetValue(channel, out var bucket) ? bucket : null
+                )
                 select new
                 {
                     Student = row.Student.Name,
@@ -35,7 +42,8 @@ public static class ReportCsv
                     SwayRmsCm = Round(sway?.RmsDistanceCm),
                     SwayEllipseCm2 = Round(sway?.EllipseAreaCm2),
                     SwayFrequencyHz = Round(sway?.MeanFrequencyHz),
-                });
+                }
+            );
         }
 
         return file.ToArray();

@@ -6,7 +6,15 @@ using static Saito.Classroom.SchoolException;
 namespace Saito.Classroom.Roster;
 
 /// <summary>A row of a roster file: a person, or why it is none.</summary>
-public sealed record RosterLine(int Line, string Name, Person? Person, bool IsNew, string[] Classes, Contact[] Contacts, string? Problem);
+public sealed record RosterLine(
+    int Line,
+    string Name,
+    Person? Person,
+    bool IsNew,
+    string[] Classes,
+    Contact[] Contacts,
+    string? Problem
+);
 
 /// <summary>What importing a file would do. While there is a <see cref="Question"/>, it has no lines.</summary>
 public sealed record RosterFile(List<RosterLine> Lines, string[] UnusedColumns, string? Question)
@@ -31,12 +39,22 @@ public sealed record RosterFile(List<RosterLine> Lines, string[] UnusedColumns, 
     public static RosterFile Read(List<string[]> rows, DateOrder? order, SchoolState school, DateOnly today)
     {
         // A title such as "Students" is a heading too, so the row with the most headings wins.
-        var (header, fields) = rows.Take(HeaderWithinRows).Select(row => Array.ConvertAll(row, FieldOf)).Index()
-            .Where(row => row.Item.Contains("name") || row.Item.Contains("first")).OrderByDescending(row => row.Item.Count(field => field is not null)).FirstOrDefault();
-        Unless(fields is not null, "No row of headings was found. The file needs a column called Name, or columns called First name and Last name.");
+        var (header, fields) = rows.Take(HeaderWithinRows)
+            .Select(row => Array.ConvertAll(row, FieldOf))
+            .Index()
+            .Where(row => row.Item.Contains("name") || row.Item.Contains("first"))
+            .OrderByDescending(row => row.Item.Count(field => field is not null))
+            .FirstOrDefault();
+        Unless(
+            fields is not null,
+            "No row of headings was found. The file needs a column called Name, or columns called First name and Last name."
+        );
         string[] Cells(string[] row, string field) => [.. row.Where((_, column) => fields[column] == field)];
 
-        var data = rows.Index().Skip(header + 1).Where(row => row.Item.Any(cell => cell.Length > 0) && !row.Item.SequenceEqual(rows[header])).ToList();
+        var data = rows.Index()
+            .Skip(header + 1)
+            .Where(row => row.Item.Any(cell => cell.Length > 0) && !row.Item.SequenceEqual(rows[header]))
+            .ToList();
         string[] unused = [.. rows[header].Where((heading, column) => heading.Length > 0 && fields[column] is null)];
         var proven = BirthDates.OrderOf([.. data.SelectMany(row => Cells(row.Item, "born"))], today, out var doubtful);
         if (order is null && doubtful is not null)
@@ -45,7 +63,11 @@ public sealed record RosterFile(List<RosterLine> Lines, string[] UnusedColumns, 
         }
 
         var reader = new RosterLineReader(school, today, order ?? proven);
-        return new RosterFile(data.ConvertAll(row => reader.Read(row.Index + 1, field => Cells(row.Item, field))), unused, null);
+        return new RosterFile(
+            data.ConvertAll(row => reader.Read(row.Index + 1, field => Cells(row.Item, field))),
+            unused,
+            null
+        );
     }
 
     /// <summary>Saves the good lines. People who are already there are updated, and stay in their other classes.</summary>
@@ -62,12 +84,18 @@ public sealed record RosterFile(List<RosterLine> Lines, string[] UnusedColumns, 
                     changes.Add(classes[name] = one = new SchoolClass { Name = name });
                 }
 
-                changes.Add(school.IsIn(one.Id, line.Person!.Id) ? [] : [new Member { ClassId = one.Id, MemberId = line.Person.Id }]);
+                changes.Add(
+                    school.IsIn(one.Id, line.Person!.Id)
+                        ? []
+                        : [new Member { ClassId = one.Id, MemberId = line.Person.Id }]
+                );
             }
         }
     }
 
-    private static Regex Heading(string pattern) => new($"^({pattern})$", RegexOptions.IgnoreCase | RegexOptions.CultureInvariant);
+    private static Regex Heading(string pattern) =>
+        new($"^({pattern})$", RegexOptions.IgnoreCase | RegexOptions.CultureInvariant);
 
-    private static string? FieldOf(string heading) => Array.Find(Headings, known => known.Heading.IsMatch(string.Concat(heading.Where(char.IsLetterOrDigit)))).Field;
+    private static string? FieldOf(string heading) =>
+        Array.Find(Headings, known => known.Heading.IsMatch(string.Concat(heading.Where(char.IsLetterOrDigit)))).Field;
 }

@@ -27,14 +27,20 @@ public static class Sheet
             if (extension == ".XLSX")
             {
                 using var zip = new ZipArchive(new MemoryStream(file));
-                Unless(zip.Entries.Sum(entry => entry.Length) <= MostUnpackedBytes, "The workbook holds over 50 MB. Copy the roster into a new one.");
+                Unless(
+                    zip.Entries.Sum(entry => entry.Length) <= MostUnpackedBytes,
+                    "The workbook holds over 50 MB. Copy the roster into a new one."
+                );
             }
             else if (extension != ".XLS")
             {
                 // The reader takes over 100 bytes for each cell of a row, however empty.
                 foreach (var line in file.AsSpan().SplitAny("\r\n"u8))
                 {
-                    Unless(line.GetOffsetAndLength(file.Length).Length <= MostLineBytes, "A line of the file is over 64 KB. Put one person on each line.");
+                    Unless(
+                        line.GetOffsetAndLength(file.Length).Length <= MostLineBytes,
+                        "A line of the file is over 64 KB. Put one person on each line."
+                    );
                 }
             }
 
@@ -42,23 +48,38 @@ public static class Sheet
             {
                 ".XLSX" => ExcelReaderFactory.CreateOpenXmlReader(new MemoryStream(file)),
                 ".XLS" => ExcelReaderFactory.CreateBinaryReader(new MemoryStream(file)),
-                _ => ExcelReaderFactory.CreateCsvReader(new MemoryStream(file), new ExcelReaderConfiguration { AutodetectSeparators = [',', ';', '\t', '|'] }),
+                _ => ExcelReaderFactory.CreateCsvReader(
+                    new MemoryStream(file),
+                    new ExcelReaderConfiguration { AutodetectSeparators = [',', ';', '\t', '|'] }
+                ),
             };
             var rows = new List<string[]>();
             while (reader.Read())
             {
                 Unless(rows.Count < MostRows, $"The file has over {MostRows} rows. Split it.");
-                rows.Add([.. Enumerable.Range(0, Math.Min(reader.FieldCount, MostColumns)).Select(column => Text(reader.GetValue(column)))]);
+                rows.Add([
+                    .. Enumerable
+                        .Range(0, Math.Min(reader.FieldCount, MostColumns))
+                        .Select(column => Text(reader.GetValue(column))),
+                ]);
             }
 
             return rows;
         }
         catch (Exception error) when (error is ExcelReaderException or InvalidDataException or System.Xml.XmlException)
         {
-            throw new SchoolException("This is not a workbook that Saito can open. Save it as .xlsx or CSV, without a password.");
+            throw new SchoolException(
+                "This is not a workbook that Saito can open. Save it as .xlsx or CSV, without a password."
+            );
         }
     }
 
     private static string Text(object? cell) =>
-        (cell is DateTime date ? date.ToString("yyyy-MM-dd", CultureInfo.InvariantCulture) : Convert.ToString(cell, CultureInfo.InvariantCulture) ?? "").Trim().Normalize(NormalizationForm.FormKC);
+        (
+            cell is DateTime date
+                ? date.ToString("yyyy-MM-dd", CultureInfo.InvariantCulture)
+                : Convert.ToString(cell, CultureInfo.InvariantCulture) ?? ""
+        )
+            .Trim()
+            .Normalize(NormalizationForm.FormKC);
 }

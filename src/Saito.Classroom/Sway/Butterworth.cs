@@ -21,7 +21,9 @@ internal static class Butterworth
         var (sin, cos) = Math.SinCos(2 * Math.PI * cutoff);
         var scale = 1 / (1 + (sin * damping));
         var (gain, first, second) = ((1 - cos) / 2 * scale, -2 * cos * scale, (1 - (sin * damping)) * scale);
-        double rest = values[0], near = 0, far = 0;
+        double rest = values[0],
+            near = 0,
+            far = 0;
         foreach (ref var value in values.AsSpan())
         {
             var input = gain * (value - rest);

@@ -12,15 +12,25 @@ internal static class Dropouts
     /// <summary>Also leaves out a sample that is no later than the one before.</summary>
     public static List<SwayPoint> Remove(IReadOnlyList<SwayPoint> points)
     {
-        var usual = points.Where(point => point.Load >= LeastLoad).Select(point => point.Load!.Value).DefaultIfEmpty().Median();
+        var usual = points
+            .Where(point => point.Load >= LeastLoad)
+            .Select(point => point.Load!.Value)
+            .DefaultIfEmpty()
+            .Median();
         var least = Math.Max(LeastLoad, LeastShareOfUsualLoad * usual);
         var kept = new List<SwayPoint>(points.Count);
         var previous = points.FirstOrDefault(point => point is not { X: 0, Y: 0 });
         foreach (var point in points)
         {
             // A plate that loses its load reports the origin. With no load to go by, the leap there gives it away.
-            var lost = point.Load is { } load ? load < least : point is { X: 0, Y: 0 } && double.Hypot(previous.X, previous.Y) > 2;
-            if (!lost && Math.Abs(point.X) + Math.Abs(point.Y) <= FarthestCm && (kept.Count == 0 || point.Time > previous.Time))
+            var lost = point.Load is { } load
+                ? load < least
+                : point is { X: 0, Y: 0 } && double.Hypot(previous.X, previous.Y) > 2;
+            if (
+                !lost
+                && Math.Abs(point.X) + Math.Abs(point.Y) <= FarthestCm
+                && (kept.Count == 0 || point.Time > previous.Time)
+            )
             {
                 kept.Add(previous = point);
             }

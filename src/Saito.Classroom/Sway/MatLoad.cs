@@ -14,14 +14,19 @@ public readonly record struct MatLoad(double Load, double Back, double Right)
     public static MatLoad OfCorners(double frontLeft, double frontRight, double backLeft, double backRight)
     {
         var load = frontLeft + frontRight + backLeft + backRight;
-        return load > 0 ? new(load, ((backLeft + backRight) / load) - 0.5, ((frontRight + backRight) / load) - 0.5) : default;
+        return load > 0
+            ? new(load, ((backLeft + backRight) / load) - 0.5, ((frontRight + backRight) / load) - 0.5)
+            : default;
     }
 
     /// <summary>Reads a frame as the pipeline keeps it, without allocating. The first row is the front, and the load is in the cells' own unit.</summary>
     public static MatLoad OfGrid(ReadOnlySpan<char> grid)
     {
-        double load = 0, back = 0, right = 0;
-        int rows = 0, columns = 0;
+        double load = 0,
+            back = 0,
+            right = 0;
+        int rows = 0,
+            columns = 0;
         var body = grid.Trim("[]");
         foreach (var row in body.Split("],["))
         {
@@ -29,9 +34,17 @@ public readonly record struct MatLoad(double Load, double Back, double Right)
             columns = 0;
             foreach (var cell in cells.Split(','))
             {
-                if (cells[cell] is not "0" && double.TryParse(cells[cell], CultureInfo.InvariantCulture, out var value) && value > 0)
+                if (
+                    cells[cell] is not "0"
+                    && double.TryParse(cells[cell], CultureInfo.InvariantCulture, out var value)
+                    && value > 0
+                )
                 {
-                    (load, back, right) = (load + value, back + (value * (rows + 0.5)), right + (value * (columns + 0.5)));
+                    (load, back, right) = (
+                        load + value,
+                        back + (value * (rows + 0.5)),
+                        right + (value * (columns + 0.5))
+                    );
                 }
 
                 columns++;
@@ -40,7 +53,9 @@ public readonly record struct MatLoad(double Load, double Back, double Right)
             rows++;
         }
 
-        return load > 0 && double.IsFinite(back + right + load) ? new(load, (back / load / rows) - 0.5, (right / load / columns) - 0.5) : default;
+        return load > 0 && double.IsFinite(back + right + load)
+            ? new(load, (back / load / rows) - 0.5, (right / load / columns) - 0.5)
+            : default;
     }
 
     /// <summary>The centre of pressure, in cm from the middle of the mat.</summary>

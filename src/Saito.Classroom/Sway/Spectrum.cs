@@ -9,10 +9,19 @@ internal static class Spectrum
     /// <summary>The mean frequency of each axis, weighted by its power. Null if neither moves.</summary>
     public static double? MeanFrequency(Stretch even)
     {
-        var axes = new[] { even.X, even.Y }.Where(values => values.Max() > values.Min()).Select(Welch).Where(power => power.Sum() > 0).ToList();
+        var axes = new[] { even.X, even.Y }
+            .Where(values => values.Max() > values.Min())
+            .Select(Welch)
+            .Where(power => power.Sum() > 0)
+            .ToList();
         var binHertz = 1 / (even.Period * (even.Times.Length / 2));
-        return axes.Count == 0 ? null
-            : binHertz * axes.Sum(power => power.Sum() * Trapezoid([.. power.Select((value, bin) => value * bin)]) / Trapezoid(power)) / axes.Sum(power => power.Sum());
+        return axes.Count == 0
+            ? null
+            : binHertz
+                * axes.Sum(power =>
+                    power.Sum() * Trapezoid([.. power.Select((value, bin) => value * bin)]) / Trapezoid(power)
+                )
+                / axes.Sum(power => power.Sum());
     }
 
     private static double Trapezoid(double[] values) => values.Sum() - ((values[0] + values[^1]) / 2);

@@ -8,11 +8,19 @@ namespace Saito.Classroom.Sway;
 public sealed class RangeTooLongException(string message) : Exception(message);
 
 /// <summary>Streams the channels of one device, up to a limit for each. Enumerating blocks.</summary>
-internal sealed class StoredSamples(ReadingQuery query, string device, TimeRange range, int most, CancellationToken cancel)
+internal sealed class StoredSamples(
+    ReadingQuery query,
+    string device,
+    TimeRange range,
+    int most,
+    CancellationToken cancel
+)
 {
-    public IEnumerable<Sample<double>> Readings(string channel) => Flatten(query.Readings(new ReadingFilter(device, channel, range)));
+    public IEnumerable<Sample<double>> Readings(string channel) =>
+        Flatten(query.Readings(new ReadingFilter(device, channel, range)));
 
-    public IEnumerable<Sample<string>> Frames() => Flatten(query.Frames(new ReadingFilter(device, MatFrame.Channel, range)));
+    public IEnumerable<Sample<string>> Frames() =>
+        Flatten(query.Frames(new ReadingFilter(device, MatFrame.Channel, range)));
 
     private IEnumerable<Sample<T>> Flatten<T>(IEnumerable<Page<T>> pages)
     {
@@ -22,7 +30,9 @@ internal sealed class StoredSamples(ReadingQuery query, string device, TimeRange
             cancel.ThrowIfCancellationRequested();
             if ((count += samples.Length) > most)
             {
-                throw new RangeTooLongException($"This range has more than {most} readings of {series.Channel}. Choose a shorter one.");
+                throw new RangeTooLongException(
+                    $"This range has more than {most} readings of {series.Channel}. Choose a shorter one."
+                );
             }
 
             for (var index = 0; index < samples.Length; index++)

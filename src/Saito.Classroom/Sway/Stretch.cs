@@ -20,7 +20,10 @@ internal sealed record Stretch(double[] Times, double[] X, double[] Y)
     /// <summary>Each sample stands for one period, so 6,000 samples at 100 Hz are 60 s.</summary>
     public double Seconds => Times.Length * Period;
 
-    public double PathLength => Enumerable.Range(1, X.Length - 1).Sum(index => Math.Sqrt(Square(X[index] - X[index - 1]) + Square(Y[index] - Y[index - 1])));
+    public double PathLength =>
+        Enumerable
+            .Range(1, X.Length - 1)
+            .Sum(index => Math.Sqrt(Square(X[index] - X[index - 1]) + Square(Y[index] - Y[index - 1])));
 
     public static List<Stretch> Split(List<SwayPoint> points)
     {
@@ -35,7 +38,13 @@ internal sealed record Stretch(double[] Times, double[] X, double[] Y)
                 var part = points[start..end];
                 if (part.Count >= FewestSamples && part[^1].Time - part[0].Time >= ShortestGapSeconds * UnixTime.Second)
                 {
-                    stretches.Add(new([.. part.Select(point => (double)(point.Time - part[0].Time) / UnixTime.Second)], [.. part.Select(point => point.X)], [.. part.Select(point => point.Y)]));
+                    stretches.Add(
+                        new(
+                            [.. part.Select(point => (double)(point.Time - part[0].Time) / UnixTime.Second)],
+                            [.. part.Select(point => point.X)],
+                            [.. part.Select(point => point.Y)]
+                        )
+                    );
                 }
 
                 start = end;
@@ -46,7 +55,8 @@ internal sealed record Stretch(double[] Times, double[] X, double[] Y)
     }
 
     /// <summary>As many samples, evenly spaced.</summary>
-    public Stretch Even() => Resample(Generate.LinearSpaced(Times.Length, 0, Times[^1]), (line, time) => line.Interpolate(time));
+    public Stretch Even() =>
+        Resample(Generate.LinearSpaced(Times.Length, 0, Times[^1]), (line, time) => line.Interpolate(time));
 
     /// <summary>A moving mean taken at 25 Hz, then a low-pass filter. A trace slower than the filter is only evened out.</summary>
     public Stretch Smooth()
@@ -56,11 +66,14 @@ internal sealed record Stretch(double[] Times, double[] X, double[] Y)
             return Even();
         }
 
-        var smooth = Resample(Generate.LinearSpaced((int)Math.Round(Times[^1] * SmoothHertz) + 1, 0, Times[^1]), (line, time) =>
-        {
-            var (from, to) = (Math.Max(0, time - (MeanSeconds / 2)), Math.Min(Times[^1], time + (MeanSeconds / 2)));
-            return line.Integrate(from, to) / (to - from);
-        });
+        var smooth = Resample(
+            Generate.LinearSpaced((int)Math.Round(Times[^1] * SmoothHertz) + 1, 0, Times[^1]),
+            (line, time) =>
+            {
+                var (from, to) = (Math.Max(0, time - (MeanSeconds / 2)), Math.Min(Times[^1], time + (MeanSeconds / 2)));
+                return line.Integrate(from, to) / (to - from);
+            }
+        );
         Butterworth.LowPass(smooth.X, CutoffHertz / SmoothHertz);
         Butterworth.LowPass(smooth.Y, CutoffHertz / SmoothHertz);
         return smooth;

@@ -24,7 +24,10 @@ public static class SwayAnalysis
         }
 
         var stretches = smooth ? raw.ConvertAll(stretch => stretch.Smooth()) : raw;
-        var (x, y) = (Centred(stretches.SelectMany(stretch => stretch.X)), Centred(stretches.SelectMany(stretch => stretch.Y)));
+        var (x, y) = (
+            Centred(stretches.SelectMany(stretch => stretch.X)),
+            Centred(stretches.SelectMany(stretch => stretch.Y))
+        );
         var (rmsX, rmsY) = (x.RootMeanSquare(), y.RootMeanSquare());
         var path = stretches.Sum(stretch => stretch.PathLength);
         var distance = x.Zip(y, double.Hypot).Average();
@@ -46,10 +49,13 @@ public static class SwayAnalysis
             RangeMlCm: y.Max() - y.Min(),
             FarthestFromSettledCm: x.Zip(y, (back, side) => double.Hypot(back - settledX, side - settledY)).Max(),
             EllipseAreaCm2: Math.PI * ellipse.SemiMajorCm * ellipse.SemiMinorCm,
-            MeanFrequencyHz: IsLongEnough(longest.Seconds) ? Spectrum.MeanFrequency(smooth ? longest : longest.Even()) : null,
+            MeanFrequencyHz: IsLongEnough(longest.Seconds)
+                ? Spectrum.MeanFrequency(smooth ? longest : longest.Even())
+                : null,
             RotationalFrequencyHz: path > 0 ? path / seconds / (2 * Math.PI * distance) : null,
             ellipse,
-            Reduce(x, y, stretches));
+            Reduce(x, y, stretches)
+        );
     }
 
     private static bool IsLongEnough(double seconds) => Math.Round(seconds, 1) >= FewestSeconds;
@@ -68,7 +74,11 @@ public static class SwayAnalysis
         var scale = 2 * quantile * (count - 1) * (count + 1) / (count * (count - 2));
         var (xx, yy, xy) = (x.Variance(), y.Variance(), x.Covariance(y));
         var (middle, spread) = ((xx + yy) / 2, double.Hypot((xx - yy) / 2, xy));
-        return new(Math.Sqrt(scale * (middle + spread)), Math.Sqrt(scale * Math.Max(0, middle - spread)), double.RadiansToDegrees(Math.Atan2(2 * xy, xx - yy) / 2));
+        return new(
+            Math.Sqrt(scale * (middle + spread)),
+            Math.Sqrt(scale * Math.Max(0, middle - spread)),
+            double.RadiansToDegrees(Math.Atan2(2 * xy, xx - yy) / 2)
+        );
     }
 
     private static List<TracePoint> Reduce(double[] x, double[] y, List<Stretch> stretches)
@@ -80,7 +90,13 @@ public static class SwayAnalysis
             end += stretch.X.Length;
             for (var first = index; index < end; index += stride)
             {
-                trace.Add(new TracePoint(Math.Round(x[index], 3), Math.Round(y[index], 3), AfterGap: index == first && index > 0));
+                trace.Add(
+                    new TracePoint(
+                        Math.Round(x[index], 3),
+                        Math.Round(y[index], 3),
+                        AfterGap: index == first && index > 0
+                    )
+                );
             }
         }
 

@@ -15,29 +15,51 @@ public static class SwayChannels
 
     /// <summary>The first that has readings: centre of pressure, corner cells or frames (given the mat's size), or the head. It blocks.</summary>
     /// <exception cref="RangeTooLongException">A channel has more than <see cref="MostSamples"/> in the range.</exception>
-    public static IReadOnlyList<SwayPoint> Read(ReadingQuery query, string device, TimeRange range, MatSize? size = null, CancellationToken cancel = default)
+    public static IReadOnlyList<SwayPoint> Read(
+        ReadingQuery query,
+        string device,
+        TimeRange range,
+        MatSize? size = null,
+        CancellationToken cancel = default
+    )
     {
         var stored = new StoredSamples(query, device, range, MostSamples, cancel);
         var points = Pair(stored.Readings("cop_x"), stored.Readings("cop_y"), stored.Readings("load"));
         if (points.Count == 0 && size is { } mat)
         {
             points = FromCorners([.. MatLoad.CornerChannels.Select(stored.Readings)], mat);
-            points = points.Count > 0 ? points : [.. stored.Frames().Select(frame => MatLoad.OfGrid(frame.Value).At(frame.Time, mat))];
+            points =
+                points.Count > 0
+                    ? points
+                    : [.. stored.Frames().Select(frame => MatLoad.OfGrid(frame.Value).At(frame.Time, mat))];
         }
 
         return points.Count > 0 ? points : Pair(stored.Readings("head_x"), stored.Readings("head_y"), []);
     }
 
     /// <summary>Joins channels, each in rising time, on the times of x.</summary>
-    public static IReadOnlyList<SwayPoint> Pair(IEnumerable<Sample<double>> x, IEnumerable<Sample<double>> y, IEnumerable<Sample<double>> load)
+    public static IReadOnlyList<SwayPoint> Pair(
+        IEnumerable<Sample<double>> x,
+        IEnumerable<Sample<double>> y,
+        IEnumerable<Sample<double>> load
+    )
     {
-        using Nearest side = new(y, SameMoment), weight = new(load, UnixTime.Second);
-        return [.. from sample in x let other = side.At(sample.Time) where other is not null select new SwayPoint(sample.Time, sample.Value, other.Value, weight.At(sample.Time))];
+        using Nearest side = new(y, SameMoment),
+            weight = new(load, UnixTime.Second);
+        return
+        [
+            .. from sample in x
+            let other = side.At(sample.Time)
+            where other is not null
+            select new SwayPoint(sample.Time, sample.Value, other.Value, weight.At(sample.Time)),
+        ];
     }
 
     private static List<SwayPoint> FromCorners(IEnumerable<Sample<double>>[] corners, MatSize size)
     {
-        using Nearest frontRight = new(corners[1], SameMoment), backLeft = new(corners[2], SameMoment), backRight = new(corners[3], SameMoment);
+        using Nearest frontRight = new(corners[1], SameMoment),
+            backLeft = new(corners[2], SameMoment),
+            backRight = new(corners[3], SameMoment);
         var points = new List<SwayPoint>();
         foreach (var (time, frontLeft) in corners[0])
         {

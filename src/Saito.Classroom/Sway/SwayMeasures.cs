@@ -30,4 +30,5 @@ public sealed record SwayMeasures(
     double? MeanFrequencyHz,
     double? RotationalFrequencyHz,
     SwayEllipse Ellipse,
-    IReadOnlyList<TracePoint> Trace);
+    IReadOnlyList<TracePoint> Trace
+);

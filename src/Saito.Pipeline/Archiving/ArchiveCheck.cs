@@ -17,16 +17,32 @@ public sealed class ArchiveCheck(ArchiveFolder folder)
     {
         folder.EnsurePresent();
         var parts = folder.Parts(range).ToList();
-        var expected = known.Where(part => !range.Within(TimeRange.DayOf(part.DayStart)).IsEmpty).ToDictionary(part => part.Name);
-        var faults = expected.Keys.Union(folder.PartsWithData(range)).Except(parts).Select(part => $"{folder.ManifestPath(part)} is missing.").ToList();
-        faults.AddRange(expected.Values.ExceptBy(parts, part => part.Name).Select(part => folder.DataPath(part.Name, part.Frames)).Where(path => !File.Exists(path)).Select(path => $"{path} is missing."));
+        var expected = known
+            .Where(part => !range.Within(TimeRange.DayOf(part.DayStart)).IsEmpty)
+            .ToDictionary(part => part.Name);
+        var faults = expected
+            .Keys.Union(folder.PartsWithData(range))
+            .Except(parts)
+            .Select(part => $"{folder.ManifestPath(part)} is missing.")
+            .ToList();
+        faults.AddRange(
+            expected
+                .Values.ExceptBy(parts, part => part.Name)
+                .Select(part => folder.DataPath(part.Name, part.Frames))
+                .Where(path => !File.Exists(path))
+                .Select(path => $"{path} is missing.")
+        );
 
         var rows = parts.ToDictionary(part => part, part => Try(() => Manifest.Read(folder.ManifestPath(part)))?.Rows);
         var (done, all) = (0L, rows.Values.Sum() ?? 0);
         foreach (var part in parts.Where(part => rows[part] is not null))
         {
             progress(done, all);
-            if (Try(() => Check(part)) is { } manifest && expected.TryGetValue(part, out var indexed) && !manifest.Describes(indexed))
+            if (
+                Try(() => Check(part)) is { } manifest
+                && expected.TryGetValue(part, out var indexed)
+                && !manifest.Describes(indexed)
+            )
             {
                 faults.Add(folder.NotOurs(indexed));
             }
@@ -58,12 +74,16 @@ public sealed class ArchiveCheck(ArchiveFolder folder)
         var path = folder.DataPath(part, manifest.Frames);
         foreach (var block in manifest.Blocks)
         {
-            _ = manifest.Frames ? _frames.Read(path, manifest.ToBlock(part, block), block.Series).Count : _readings.Read(path, manifest.ToBlock(part, block), block.Series).Count;
+            _ = manifest.Frames
+                ? _frames.Read(path, manifest.ToBlock(part, block), block.Series).Count
+                : _readings.Read(path, manifest.ToBlock(part, block), block.Series).Count;
         }
 
         manifest.EnsureDescribes(path);
         return manifest.Rows != manifest.Blocks.Sum(block => (long)block.Rows)
-            ? throw new ArchiveException($"{folder.ManifestPath(part)} is damaged: its row counts do not add up. Put it back from a backup.")
+            ? throw new ArchiveException(
+                $"{folder.ManifestPath(part)} is damaged: its row counts do not add up. Put it back from a backup."
+            )
             : manifest;
     }
 }

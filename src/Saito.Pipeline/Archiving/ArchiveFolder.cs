@@ -28,15 +28,20 @@ public sealed class ArchiveFolder(string root)
     public void Create()
     {
         Disk.CreateFolder(root);
-        Disk.Replace(Path.Combine(root, Marker), "This is a Saito archive: a folder of gzipped CSV for each UTC day. Saito writes here only while this file exists.\n"u8);
+        Disk.Replace(
+            Path.Combine(root, Marker),
+            "This is a Saito archive: a folder of gzipped CSV for each UTC day. Saito writes here only while this file exists.\n"u8
+        );
     }
 
     public void EnsurePresent()
     {
         if (!IsPresent)
         {
-            throw new ArchiveException($"The archive is not at {root}: there is no {Marker}. Mount its disk, or point --archive to where it is now. " +
-                "To begin a new archive there instead, create an empty file of that name.");
+            throw new ArchiveException(
+                $"The archive is not at {root}: there is no {Marker}. Mount its disk, or point --archive to where it is now. "
+                    + "To begin a new archive there instead, create an empty file of that name."
+            );
         }
     }
 
@@ -46,7 +51,12 @@ public sealed class ArchiveFolder(string root)
         EnsurePresent();
         try
         {
-            return new FileStream(Path.Combine(root, Marker), FileMode.Open, toRewrite ? FileAccess.ReadWrite : FileAccess.Read, toRewrite ? FileShare.None : FileShare.Read);
+            return new FileStream(
+                Path.Combine(root, Marker),
+                FileMode.Open,
+                toRewrite ? FileAccess.ReadWrite : FileAccess.Read,
+                toRewrite ? FileShare.None : FileShare.Read
+            );
         }
         catch (IOException error) when (IsLockedOut(error))
         {
@@ -55,19 +65,28 @@ public sealed class ArchiveFolder(string root)
     }
 
     /// <summary>Whether a file or folder is one of those at the top of this archive.</summary>
-    internal bool Owns(FileSystemInfo entry) => Path.GetDirectoryName(entry.FullName) == root
-        && (entry.Name == Marker || entry.FullName == RestoredFlag || TryParseDay(entry.Name) is not null || FileSystemName.MatchesSimpleExpression(TablePattern, entry.Name));
+    internal bool Owns(FileSystemInfo entry) =>
+        Path.GetDirectoryName(entry.FullName) == root
+        && (
+            entry.Name == Marker
+            || entry.FullName == RestoredFlag
+            || TryParseDay(entry.Name) is not null
+            || FileSystemName.MatchesSimpleExpression(TablePattern, entry.Name)
+        );
 
     /// <summary>The files of the embedded store's archive table.</summary>
     internal string[] TableFiles() => Directory.GetFiles(root, TablePattern);
 
-    internal string NotOurs(Part part) => $"{DataPath(part.Name, part.Frames)} is not the file that this database archived under that name.";
+    internal string NotOurs(Part part) =>
+        $"{DataPath(part.Name, part.Frames)} is not the file that this database archived under that name.";
 
-    internal static long DayOf(string part) => TryParseDay(part.Split('/')[0]) ?? throw new ArgumentException($"{part} is not a part's name.", nameof(part));
+    internal static long DayOf(string part) =>
+        TryParseDay(part.Split('/')[0]) ?? throw new ArgumentException($"{part} is not a part's name.", nameof(part));
 
     internal string ManifestPath(string part) => Path.Combine(root, part + ManifestEnding);
 
-    internal string DataPath(string part, bool frames) => Path.Combine(root, part + (frames ? FramesEnding : ReadingsEnding));
+    internal string DataPath(string part, bool frames) =>
+        Path.Combine(root, part + (frames ? FramesEnding : ReadingsEnding));
 
     /// <summary>A part's text until its manifest is written, so that no reader of *.csv.gz ever sees rows that may be written again.</summary>
     internal string PartialPath(string part) => Path.Combine(root, part + PartialEnding);
@@ -75,7 +94,8 @@ public sealed class ArchiveFolder(string root)
     /// <summary>The parts that have a manifest, in the days that a range touches.</summary>
     internal IEnumerable<string> Parts(TimeRange range) => Find(range, ManifestEnding);
 
-    internal IEnumerable<string> PartsWithData(TimeRange range) => Find(range, ReadingsEnding).Concat(Find(range, FramesEnding));
+    internal IEnumerable<string> PartsWithData(TimeRange range) =>
+        Find(range, ReadingsEnding).Concat(Find(range, FramesEnding));
 
     internal IEnumerable<string> PartialParts() => Find(TimeRange.All, PartialEnding);
 
@@ -85,8 +105,15 @@ public sealed class ArchiveFolder(string root)
         EnsurePresent();
         var folder = UnixTime.ToDateTime(day).ToString(DayFormat, CultureInfo.InvariantCulture);
         Disk.CreateFolder(Path.Combine(root, folder));
-        return Enumerable.Range(1, int.MaxValue).Select(number => $"{folder}/part-{number:D4}").First(part =>
-            !taken.Contains(part) && !File.Exists(ManifestPath(part)) && !File.Exists(DataPath(part, true)) && !File.Exists(DataPath(part, false)));
+        return Enumerable
+            .Range(1, int.MaxValue)
+            .Select(number => $"{folder}/part-{number:D4}")
+            .First(part =>
+                !taken.Contains(part)
+                && !File.Exists(ManifestPath(part))
+                && !File.Exists(DataPath(part, true))
+                && !File.Exists(DataPath(part, false))
+            );
     }
 
     private IEnumerable<string> Find(TimeRange range, string ending) =>
@@ -99,5 +126,13 @@ public sealed class ArchiveFolder(string root)
     private static bool IsLockedOut(IOException error) => error.HResult is 11 or 35 or unchecked((int)0x80070020);
 
     private static long? TryParseDay(string name) =>
-        DateTimeOffset.TryParseExact(name, DayFormat, CultureInfo.InvariantCulture, DateTimeStyles.AssumeUniversal, out var day) ? UnixTime.From(day) : null;
+        DateTimeOffset.TryParseExact(
+            name,
+            DayFormat,
+            CultureInfo.InvariantCulture,
+            DateTimeStyles.AssumeUniversal,
+            out var day
+        )
+            ? UnixTime.From(day)
+            : null;
 }

@@ -11,15 +11,22 @@ internal sealed class ArchiveIndex(Store store, ArchiveFolder folder, JobRun run
     public IReadOnlySet<string> Names => _names;
 
     /// <summary>The rows that this job has added, before a restart too.</summary>
-    public long RowsOfJob { get; private set; } = store.Parts.All().Where(part => part.JobId == run.Job.Id).Sum(part => part.Samples);
+    public long RowsOfJob { get; private set; } =
+        store.Parts.All().Where(part => part.JobId == run.Job.Id).Sum(part => part.Samples);
 
     /// <summary>Finishes the part that a crash left with its manifest, and removes one that it left with none, or with that of the text it was to replace.</summary>
     public void SettlePartials()
     {
         foreach (var part in folder.PartialParts())
         {
-            if (File.Exists(folder.ManifestPath(part)) && Manifest.Read(folder.ManifestPath(part)) is var manifest
-                && (manifest.Describes(folder.PartialPath(part)) || !(_names.Contains(part) || File.Exists(folder.DataPath(part, manifest.Frames)))))
+            if (
+                File.Exists(folder.ManifestPath(part))
+                && Manifest.Read(folder.ManifestPath(part)) is var manifest
+                && (
+                    manifest.Describes(folder.PartialPath(part))
+                    || !(_names.Contains(part) || File.Exists(folder.DataPath(part, manifest.Frames)))
+                )
+            )
             {
                 Disk.Rename(folder.PartialPath(part), folder.DataPath(part, manifest.Frames));
             }
@@ -31,13 +38,16 @@ internal sealed class ArchiveIndex(Store store, ArchiveFolder folder, JobRun run
     }
 
     /// <summary>The parts on disk that the index lacks: after a crash, or because the database is newer than the archive.</summary>
-    public List<string> Unknown(TimeRange range) => [.. folder.Parts(range).Union(folder.PartsWithData(range)).Where(part => !_names.Contains(part))];
+    public List<string> Unknown(TimeRange range) =>
+        [.. folder.Parts(range).Union(folder.PartsWithData(range)).Where(part => !_names.Contains(part))];
 
     /// <summary>Checks a part that is on disk, and adds it.</summary>
     public void Adopt(string part)
     {
         var path = folder.ManifestPath(part);
-        var manifest = File.Exists(path) ? new ArchiveCheck(folder).Check(part) : throw new ArchiveException($"{path} is missing. Put it back from a backup.");
+        var manifest = File.Exists(path)
+            ? new ArchiveCheck(folder).Check(part)
+            : throw new ArchiveException($"{path} is missing. Put it back from a backup.");
 
         // The job that named it may have been killed before it synced the name.
         Disk.SyncFolder(Path.GetDirectoryName(path)!);
@@ -55,7 +65,10 @@ internal sealed class ArchiveIndex(Store store, ArchiveFolder folder, JobRun run
             run.EnsureWanted();
             folder.EnsurePresent();
         }
-        catch (Exception error) when ((error is OperationCanceledException || Disk.IsFailure(error)) && File.Exists(folder.PartialPath(part)))
+        catch (Exception error)
+            when ((error is OperationCanceledException || Disk.IsFailure(error))
+                && File.Exists(folder.PartialPath(part))
+            )
         {
             File.Delete(folder.PartialPath(part));
             throw;
@@ -84,7 +97,9 @@ internal sealed class ArchiveIndex(Store store, ArchiveFolder folder, JobRun run
             Frames = manifest.Frames,
             Samples = manifest.Rows,
             FileBytes = manifest.Bytes,
-            TableBytes = manifest.Frames ? manifest.TextBytes * 3 / 2 : manifest.Rows * ArchivePlan.TableBytesPerReading,
+            TableBytes = manifest.Frames
+                ? manifest.TextBytes * 3 / 2
+                : manifest.Rows * ArchivePlan.TableBytesPerReading,
             JobId = old?.JobId ?? run.Job.Id,
             Rewritten = manifest.Rewritten,
             TableState = old?.TableState ?? TableState.Loading,

@@ -26,7 +26,10 @@ internal sealed record ArchivePlan(List<Stretch> Readings, List<Stretch> Frames)
     public static ArchivePlan Of(Store store, TimeRange range, Action afterStep)
     {
         var series = store.Series.Find();
-        return new(Find<double>(store, series, range, afterStep), Find<string>(store, series.FindAll(one => one.Name.Channel == MatFrame.Channel), range, afterStep));
+        return new(
+            Find<double>(store, series, range, afterStep),
+            Find<string>(store, series.FindAll(one => one.Name.Channel == MatFrame.Channel), range, afterStep)
+        );
     }
 
     public ArchivePreview Preview(Store store)
@@ -36,11 +39,19 @@ internal sealed record ArchivePlan(List<Stretch> Readings, List<Stretch> Frames)
         return new ArchivePreview(
             Rows,
             Readings.Concat(Frames).DistinctBy(stretch => UnixTime.StartOfDay(stretch.Range.From)).Count(),
-            (long)((readings * TableBytesPerReading) + (frames * Mean(true, part => part.TableBytes, TableBytesPerFrame))),
-            (long)((readings * Mean(false, part => part.FileBytes, TextBytesPerReading)) + (frames * Mean(true, part => part.FileBytes, TextBytesPerFrame))));
+            (long)(
+                (readings * TableBytesPerReading) + (frames * Mean(true, part => part.TableBytes, TableBytesPerFrame))
+            ),
+            (long)(
+                (readings * Mean(false, part => part.FileBytes, TextBytesPerReading))
+                + (frames * Mean(true, part => part.FileBytes, TextBytesPerFrame))
+            )
+        );
 
         double Mean(bool ofFrames, Func<Storage.Archive.Part, long> bytes, double ifNone) =>
-            parts[ofFrames].Any(part => part.Samples > 0) ? (double)parts[ofFrames].Sum(bytes) / parts[ofFrames].Sum(part => part.Samples) : ifNone;
+            parts[ofFrames].Any(part => part.Samples > 0)
+                ? (double)parts[ofFrames].Sum(bytes) / parts[ofFrames].Sum(part => part.Samples)
+                : ifNone;
     }
 
     private static List<Stretch> Find<T>(Store store, List<StoredSeries> all, TimeRange range, Action afterStep)

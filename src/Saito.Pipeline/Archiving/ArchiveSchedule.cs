@@ -17,7 +17,9 @@ internal sealed class ArchiveSchedule(Store store, ArchiveOptions options, TimeP
     {
         // A mark in the future comes from a clock that was wrong, and must not silence the schedule.
         var now = clock.GetUtcNow();
-        var served = store.Settings.Get(ServedTo) is { } text ? DateTimeOffset.Parse(text, CultureInfo.InvariantCulture) : now;
+        var served = store.Settings.Get(ServedTo) is { } text
+            ? DateTimeOffset.Parse(text, CultureInfo.InvariantCulture)
+            : now;
         return options.Schedule?.GetNextOccurrence(served > now.AddDays(1) ? now.AddDays(-1) : served, options.Zone);
     }
 
@@ -34,7 +36,15 @@ internal sealed class ArchiveSchedule(Store store, ArchiveOptions options, TimeP
         var now = clock.GetUtcNow();
         if (Next() <= now)
         {
-            store.Jobs.Add(new Job { Kind = JobKind.Archive, Scheduled = true, ToTime = UnixTime.From(now - options.Age), CreatedAt = UnixTime.From(now) });
+            store.Jobs.Add(
+                new Job
+                {
+                    Kind = JobKind.Archive,
+                    Scheduled = true,
+                    ToTime = UnixTime.From(now - options.Age),
+                    CreatedAt = UnixTime.From(now),
+                }
+            );
         }
 
         store.Settings.Set(ServedTo, now.ToString("O", CultureInfo.InvariantCulture));

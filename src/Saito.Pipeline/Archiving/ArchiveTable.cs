@@ -11,7 +11,13 @@ namespace Saito.Pipeline.Archiving;
 /// Keeps the archive table a copy of the parts that were most recently archived or restored, within its retention
 /// and its size. It is loaded from the text, so it never holds a row that the text lacks. For one job.
 /// </summary>
-internal sealed class ArchiveTable(Store store, ArchiveFolder folder, ArchiveOptions options, JobRun run, TimeProvider clock) : IDisposable
+internal sealed class ArchiveTable(
+    Store store,
+    ArchiveFolder folder,
+    ArchiveOptions options,
+    JobRun run,
+    TimeProvider clock
+) : IDisposable
 {
     private const int TransactionBytes = 256 << 10;
 
@@ -33,7 +39,11 @@ internal sealed class ArchiveTable(Store store, ArchiveFolder folder, ArchiveOpt
         try
         {
             ReloadIfLost();
-            foreach (var part in store.Parts.InTable().Where(part => part.TableState == TableState.Loading && !_unreadable.Contains(part.Name)))
+            foreach (
+                var part in store
+                    .Parts.InTable()
+                    .Where(part => part.TableState == TableState.Loading && !_unreadable.Contains(part.Name))
+            )
             {
                 MakeRoom(part.TableBytes);
                 if (options.TableRetention == TimeSpan.Zero || part.TableBytes > BudgetBytes())
@@ -54,7 +64,9 @@ internal sealed class ArchiveTable(Store store, ArchiveFolder folder, ArchiveOpt
         catch (StoreException error)
         {
             _hasFailed = true;
-            run.Problems.Add($"The archive table could not be brought up to date, and the next job will try again. {error.Message}");
+            run.Problems.Add(
+                $"The archive table could not be brought up to date, and the next job will try again. {error.Message}"
+            );
         }
     }
 
@@ -65,12 +77,25 @@ internal sealed class ArchiveTable(Store store, ArchiveFolder folder, ArchiveOpt
     {
         if (store.IsEmbedded && !File.Exists(store.ArchiveFile(folder.Root)))
         {
-            store.Parts.InTable().FindAll(part => part.TableState != TableState.Loading)
-                .ForEach(part => store.Parts.SetState(part.Name, part.TableState == TableState.In ? TableState.Loading : TableState.Out, part.TableStateAt));
+            store
+                .Parts.InTable()
+                .FindAll(part => part.TableState != TableState.Loading)
+                .ForEach(part =>
+                    store.Parts.SetState(
+                        part.Name,
+                        part.TableState == TableState.In ? TableState.Loading : TableState.Out,
+                        part.TableStateAt
+                    )
+                );
         }
     }
 
-    private long BudgetBytes() => options.TableBytes ?? ((store.IsEmbedded ? Disk.SpaceOf("archive", folder.Root).TotalBytes : store.LimitBytes() ?? long.MaxValue) / 4);
+    private long BudgetBytes() =>
+        options.TableBytes
+        ?? (
+            (store.IsEmbedded ? Disk.SpaceOf("archive", folder.Root).TotalBytes : store.LimitBytes() ?? long.MaxValue)
+            / 4
+        );
 
     private void MakeRoom(long bytes)
     {
@@ -79,7 +104,10 @@ internal sealed class ArchiveTable(Store store, ArchiveFolder folder, ArchiveOpt
         var due = run.Now - (long)options.TableRetention.TotalMicroseconds;
         foreach (var part in held)
         {
-            if ((over > 0 || part.TableStateAt <= due || part.TableState == TableState.Leaving) && !_unreadable.Contains(part.Name))
+            if (
+                (over > 0 || part.TableStateAt <= due || part.TableState == TableState.Leaving)
+                && !_unreadable.Contains(part.Name)
+            )
             {
                 // The table may have the last good copy.
                 if (!run.Try(() => new ArchiveCheck(folder).Check(part.Name)))
@@ -112,7 +140,9 @@ internal sealed class ArchiveTable(Store store, ArchiveFolder folder, ArchiveOpt
             {
                 // A lane steps over the rows that an earlier try left.
                 new Lane<T>(_tables.Of<T>(), runs, new Tally(clock)).Write();
-                borrowed.ForEach(array => ArrayPool<Sample<T>>.Shared.Return(array, clearArray: !typeof(T).IsValueType));
+                borrowed.ForEach(array =>
+                    ArrayPool<Sample<T>>.Shared.Return(array, clearArray: !typeof(T).IsValueType)
+                );
                 (runs, borrowed, bytes) = ([], [], 0);
                 run.Done(JobStep.TableRowsLoaded);
             }
@@ -135,7 +165,9 @@ internal sealed class ArchiveTable(Store store, ArchiveFolder folder, ArchiveOpt
         foreach (var block in store.Parts.Blocks(part.Name))
         {
             // Late rows that lie within the block go with it. They too are in the text.
-            _ = part.Frames ? _tables.Frames.TryDelete(block.Series, block.Range, int.MaxValue) : _tables.Readings.TryDelete(block.Series, block.Range, int.MaxValue);
+            _ = part.Frames
+                ? _tables.Frames.TryDelete(block.Series, block.Range, int.MaxValue)
+                : _tables.Readings.TryDelete(block.Series, block.Range, int.MaxValue);
             run.Done(JobStep.TableRowsDeleted);
         }
 

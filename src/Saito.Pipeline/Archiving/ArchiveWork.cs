@@ -5,7 +5,14 @@ using Saito.Storage.Archive;
 namespace Saito.Pipeline.Archiving;
 
 /// <summary>What each kind of job does. Any of them can be started again after a crash.</summary>
-internal sealed class ArchiveWork(Store store, ArchiveFolder folder, ArchiveOptions options, JournalResidue journal, JobRun run, TimeProvider clock)
+internal sealed class ArchiveWork(
+    Store store,
+    ArchiveFolder folder,
+    ArchiveOptions options,
+    JournalResidue journal,
+    JobRun run,
+    TimeProvider clock
+)
 {
     public void Do()
     {
@@ -78,7 +85,8 @@ internal sealed class ArchiveWork(Store store, ArchiveFolder folder, ArchiveOpti
         PartsOfJob().ForEach(part => run.Progress(run.Job.RowsDone + rewriter.Salvage(part), 0));
     }
 
-    private List<Part> PartsOfJob() => store.Parts.All().FindAll(part => !run.Job.Range.Within(TimeRange.DayOf(part.DayStart)).IsEmpty);
+    private List<Part> PartsOfJob() =>
+        store.Parts.All().FindAll(part => !run.Job.Range.Within(TimeRange.DayOf(part.DayStart)).IsEmpty);
 
     private void AdoptUnknown(ArchiveIndex index)
     {

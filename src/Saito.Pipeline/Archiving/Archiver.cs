@@ -8,7 +8,13 @@ using Saito.Storage.School;
 namespace Saito.Pipeline.Archiving;
 
 /// <summary>Runs the queue of archive jobs, one at a time among all servers on the database. Its calls block.</summary>
-public sealed partial class Archiver(Store store, JournalWriter journal, ArchiveOptions options, TimeProvider clock, ILogger<Archiver> log) : IDisposable
+public sealed partial class Archiver(
+    Store store,
+    JournalWriter journal,
+    ArchiveOptions options,
+    TimeProvider clock,
+    ILogger<Archiver> log
+) : IDisposable
 {
     private const string FolderSetting = "archiveFolder";
     private const int ReportedProblems = 100;
@@ -30,11 +36,20 @@ public sealed partial class Archiver(Store store, JournalWriter journal, Archive
 
     public DateTimeOffset? NextRun() => _schedule.Next();
 
-    public ArchivePreview Preview(TimeRange range, CancellationToken cancel) => ArchivePlan.Of(store, range, cancel.ThrowIfCancellationRequested).Preview(store);
+    public ArchivePreview Preview(TimeRange range, CancellationToken cancel) =>
+        ArchivePlan.Of(store, range, cancel.ThrowIfCancellationRequested).Preview(store);
 
     public Job Queue(JobKind kind, TimeRange range)
     {
-        var job = store.Jobs.Add(new Job { Kind = kind, FromTime = range.From, ToTime = range.To, CreatedAt = clock.UnixNow() });
+        var job = store.Jobs.Add(
+            new Job
+            {
+                Kind = kind,
+                FromTime = range.From,
+                ToTime = range.To,
+                CreatedAt = clock.UnixNow(),
+            }
+        );
         _wake.Release();
         return job;
     }
@@ -88,7 +103,12 @@ public sealed partial class Archiver(Store store, JournalWriter journal, Archive
     internal void RunDueJobs(CancellationToken stop)
     {
         _residue.Follow();
-        if (!_schedule.NeedsServing() && store.Jobs.Next() is null && !File.Exists(Folder.RestoredFlag) && !IsErasureLeft())
+        if (
+            !_schedule.NeedsServing()
+            && store.Jobs.Next() is null
+            && !File.Exists(Folder.RestoredFlag)
+            && !IsErasureLeft()
+        )
         {
             return;
         }
@@ -115,12 +135,28 @@ public sealed partial class Archiver(Store store, JournalWriter journal, Archive
         // With the turn in hand, a job marked as running is one whose server died.
         while (store.Jobs.Next() is { } job)
         {
-            Run(new JobRun(job with { State = JobState.Running }, store, turn, new Pace(journal), clock, AfterStep, stop), turn, stop);
+            Run(
+                new JobRun(
+                    job with
+                    {
+                        State = JobState.Running,
+                    },
+                    store,
+                    turn,
+                    new Pace(journal),
+                    clock,
+                    AfterStep,
+                    stop
+                ),
+                turn,
+                stop
+            );
         }
     }
 
     /// <summary>Whether an erasure is to be tried again: its job failed, was cancelled, or was never queued because of a crash.</summary>
-    private bool IsErasureLeft() => (_erasureFailedAt is not { } failedAt || clock.GetElapsedTime(failedAt) >= ErasureRetryPeriod)
+    private bool IsErasureLeft() =>
+        (_erasureFailedAt is not { } failedAt || clock.GetElapsedTime(failedAt) >= ErasureRetryPeriod)
         && store.School.Newest<ErasureSpan>(nameof(ErasureSpan.Id), 0, long.MaxValue, limit: 1).Count > 0;
 
     private void Run(JobRun run, ITurn turn, CancellationToken stop)
@@ -144,8 +180,14 @@ public sealed partial class Archiver(Store store, JournalWriter journal, Archive
 
         // If the database went away, this throws, and the job goes on when it is back.
         turn.EnsureHeld();
-        var problem = run.Problems.Count == 0 ? null : string.Join('\n', run.Problems.Distinct().Take(ReportedProblems));
-        var job = run.Job with { State = problem is null ? state : JobState.Failed, Problem = problem, FinishedAt = run.Now };
+        var problem =
+            run.Problems.Count == 0 ? null : string.Join('\n', run.Problems.Distinct().Take(ReportedProblems));
+        var job = run.Job with
+        {
+            State = problem is null ? state : JobState.Failed,
+            Problem = problem,
+            FinishedAt = run.Now,
+        };
         store.Jobs.Save(job);
         if (job.Kind == JobKind.Erase)
         {

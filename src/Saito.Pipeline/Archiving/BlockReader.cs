@@ -30,18 +30,29 @@ internal sealed class BlockReader<T>
         {
             Unpack(path, block);
             Parse(_text.WrittenSpan, Encoding.UTF8.GetBytes(_format.Names(series) + ","));
-            return _samples.Count == block.Samples && _samples[0].Time == block.FirstTime && _samples[^1].Time == block.LastTime
+            return
+                _samples.Count == block.Samples
+                && _samples[0].Time == block.FirstTime
+                && _samples[^1].Time == block.LastTime
                 ? _samples
                 : throw new InvalidDataException("Its rows are not the ones that were written.");
         }
         catch (Exception error) when (error is FileNotFoundException or DirectoryNotFoundException)
         {
-            throw new ArchiveException($"{path} is missing. Mount the archive's disk, or put the file back from a backup.", error);
+            throw new ArchiveException(
+                $"{path} is missing. Mount the archive's disk, or put the file back from a backup.",
+                error
+            );
         }
-        catch (Exception error) when (error is InvalidDataException or FormatException or ArgumentOutOfRangeException || Disk.IsFailure(error))
+        catch (Exception error)
+            when (error is InvalidDataException or FormatException or ArgumentOutOfRangeException
+                || Disk.IsFailure(error)
+            )
         {
             throw new ArchiveException(
-                $"{path} is damaged where it holds {series.Channel} of {series.Device} from {UnixTime.ToDateTime(block.FirstTime):u}. Put it back from a backup.", error);
+                $"{path} is damaged where it holds {series.Channel} of {series.Device} from {UnixTime.ToDateTime(block.FirstTime):u}. Put it back from a backup.",
+                error
+            );
         }
     }
 
@@ -53,7 +64,15 @@ internal sealed class BlockReader<T>
             _packed = new byte[block.Bytes * 2];
         }
 
-        using (var file = new FileStream(path, FileMode.Open, FileAccess.Read, FileShare.ReadWrite | FileShare.Delete, bufferSize: 0))
+        using (
+            var file = new FileStream(
+                path,
+                FileMode.Open,
+                FileAccess.Read,
+                FileShare.ReadWrite | FileShare.Delete,
+                bufferSize: 0
+            )
+        )
         {
             file.Position = block.StartByte;
             file.ReadExactly(_packed, 0, block.Bytes);
@@ -89,15 +108,23 @@ internal sealed class BlockReader<T>
                 secondStart = ParseSecond(second);
             }
 
-            if (!Utf8Parser.TryParse(line[(SecondBytes + 1)..], out int fraction, out _) || !line[TimeBytes..].StartsWith(names))
+            if (
+                !Utf8Parser.TryParse(line[(SecondBytes + 1)..], out int fraction, out _)
+                || !line[TimeBytes..].StartsWith(names)
+            )
             {
                 throw new FormatException("A row is not of this series.");
             }
 
             var value = line[(TimeBytes + names.Length)..];
-            _samples.Add(new Sample<T>(
-                secondStart + fraction,
-                typeof(T) == typeof(double) ? (T)(object)double.Parse(value, CultureInfo.InvariantCulture) : (T)(object)Encoding.UTF8.GetString(value[1..^1])));
+            _samples.Add(
+                new Sample<T>(
+                    secondStart + fraction,
+                    typeof(T) == typeof(double)
+                        ? (T)(object)double.Parse(value, CultureInfo.InvariantCulture)
+                        : (T)(object)Encoding.UTF8.GetString(value[1..^1])
+                )
+            );
         }
     }
 
@@ -106,6 +133,8 @@ internal sealed class BlockReader<T>
         Span<byte> roundTrip = stackalloc byte[TimeBytes + 1];
         second.CopyTo(roundTrip);
         ".0000000Z"u8.CopyTo(roundTrip[SecondBytes..]);
-        return Utf8Parser.TryParse(roundTrip, out DateTimeOffset time, out _, 'O') ? UnixTime.From(time) : throw new FormatException("A row has no time.");
+        return Utf8Parser.TryParse(roundTrip, out DateTimeOffset time, out _, 'O')
+            ? UnixTime.From(time)
+            : throw new FormatException("A row has no time.");
     }
 }

@@ -8,7 +8,15 @@ namespace Saito.Pipeline.Archiving;
 /// Moves one kind of sample from the hot table to text. It writes only what the text lacks and deletes only what it has read,
 /// so it can be stopped anywhere and run again, and late or repeated readings need no case of their own.
 /// </summary>
-internal sealed class HotMover<T>(Store store, ArchiveFolder folder, ArchiveIndex index, ArchiveOptions options, JobRun run, TimeProvider clock, Action afterPart)
+internal sealed class HotMover<T>(
+    Store store,
+    ArchiveFolder folder,
+    ArchiveIndex index,
+    ArchiveOptions options,
+    JobRun run,
+    TimeProvider clock,
+    Action afterPart
+)
 {
     // A stretch into which late rows keep falling is left for the next job.
     private const int Passes = 4;
@@ -22,7 +30,9 @@ internal sealed class HotMover<T>(Store store, ArchiveFolder folder, ArchiveInde
 
     public void Move(List<Stretch> stretches)
     {
-        foreach (var day in stretches.GroupBy(stretch => UnixTime.StartOfDay(stretch.Range.From)).OrderBy(day => day.Key))
+        foreach (
+            var day in stretches.GroupBy(stretch => UnixTime.StartOfDay(stretch.Range.From)).OrderBy(day => day.Key)
+        )
         {
             folder.EnsurePresent();
             run.Try(() => MoveDay(day.Key, [.. day]));
@@ -45,7 +55,11 @@ internal sealed class HotMover<T>(Store store, ArchiveFolder folder, ArchiveInde
 
     private void Gather(long day, Stretch stretch)
     {
-        for (var left = stretch.Range; !left.IsEmpty && store.Hot.Of<T>().Read(stretch.Series.Key, left, _page) is > 0 and var count; run.Pulse())
+        for (
+            var left = stretch.Range;
+            !left.IsEmpty && store.Hot.Of<T>().Read(stretch.Series.Key, left, _page) is > 0 and var count;
+            run.Pulse()
+        )
         {
             var read = stretch with { Range = new TimeRange(_page[0].Time, _page[count - 1].Time + 1), Rows = count };
             left = left with { From = count < _page.Length ? left.To : read.Range.To };
@@ -63,7 +77,9 @@ internal sealed class HotMover<T>(Store store, ArchiveFolder folder, ArchiveInde
     {
         foreach (var block in store.Parts.Blocks(read.Series.Key, Values.AreFrames<T>(), read.Range))
         {
-            var archived = CollectionsMarshal.AsSpan(_reader.Read(folder.DataPath(block.Part, block.Frames), block, read.Series.Name));
+            var archived = CollectionsMarshal.AsSpan(
+                _reader.Read(folder.DataPath(block.Part, block.Frames), block, read.Series.Name)
+            );
             var kept = 0;
             foreach (var sample in samples)
             {

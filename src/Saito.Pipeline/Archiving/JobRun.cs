@@ -18,7 +18,15 @@ internal enum JobStep
 }
 
 /// <summary>A running job's progress, problems and lock.</summary>
-internal sealed class JobRun(Job job, Store store, ITurn turn, Pace pace, TimeProvider clock, Action<JobStep>? afterStep, CancellationToken stop)
+internal sealed class JobRun(
+    Job job,
+    Store store,
+    ITurn turn,
+    Pace pace,
+    TimeProvider clock,
+    Action<JobStep>? afterStep,
+    CancellationToken stop
+)
 {
     private static readonly TimeSpan ReportPeriod = TimeSpan.FromMilliseconds(250);
 

@@ -8,7 +8,15 @@ using Saito.Storage.Catalog;
 namespace Saito.Pipeline.Archiving;
 
 /// <summary>A gzip member of a part: <see cref="Length"/> bytes from <see cref="Offset"/>, with rows of one series.</summary>
-internal sealed record ManifestBlock(string Device, string Channel, DateTimeOffset First, DateTimeOffset Last, int Rows, long Offset, int Length)
+internal sealed record ManifestBlock(
+    string Device,
+    string Channel,
+    DateTimeOffset First,
+    DateTimeOffset Last,
+    int Rows,
+    long Offset,
+    int Length
+)
 {
     [JsonIgnore]
     public SeriesName Series => new(Device, Channel);
@@ -26,7 +34,16 @@ internal sealed record ManifestBlock(string Device, string Channel, DateTimeOffs
 /// <param name="Sha256">Of the file, as sha256sum prints it.</param>
 /// <param name="Blocks">In the order of the file.</param>
 /// <param name="Rewritten">Whether the file has been written again since it was archived, as erasure does.</param>
-internal sealed partial record Manifest(int Version, bool Frames, long Rows, long Bytes, long TextBytes, string Sha256, List<ManifestBlock> Blocks, bool Rewritten = false)
+internal sealed partial record Manifest(
+    int Version,
+    bool Frames,
+    long Rows,
+    long Bytes,
+    long TextBytes,
+    string Sha256,
+    List<ManifestBlock> Blocks,
+    bool Rewritten = false
+)
 {
     public const int CurrentVersion = 1;
 
@@ -39,13 +56,15 @@ internal sealed partial record Manifest(int Version, bool Frames, long Rows, lon
                 ? throw new ArchiveException($"{path} was written by a newer Saito. Upgrade Saito to read it.")
                 : json.Deserialize(Json.Default.Manifest)!;
         }
-        catch (Exception error) when (error is JsonException or KeyNotFoundException or InvalidOperationException or FormatException)
+        catch (Exception error)
+            when (error is JsonException or KeyNotFoundException or InvalidOperationException or FormatException)
         {
             throw new ArchiveException($"{path} is damaged: it is not a manifest. {error.Message}", error);
         }
     }
 
-    public void Write(string path) => Disk.Replace(path, JsonSerializer.SerializeToUtf8Bytes(this, Json.Default.Manifest));
+    public void Write(string path) =>
+        Disk.Replace(path, JsonSerializer.SerializeToUtf8Bytes(this, Json.Default.Manifest));
 
     public bool Describes(Part part) => (part.Samples, part.FileBytes) == (Rows, Bytes);
 
@@ -59,24 +78,32 @@ internal sealed partial record Manifest(int Version, bool Frames, long Rows, lon
     {
         if (!File.Exists(path) || !Describes(path))
         {
-            throw new ArchiveException($"{path} is damaged: its SHA-256 or size is not the one in its manifest. Put both back from a backup.");
+            throw new ArchiveException(
+                $"{path} is damaged: its SHA-256 or size is not the one in its manifest. Put both back from a backup."
+            );
         }
     }
 
-    public Block ToBlock(string part, ManifestBlock block, SeriesKey key = default) => new()
-    {
-        DeviceId = key.Device,
-        ChannelId = key.Channel,
-        Frames = Frames,
-        FirstTime = UnixTime.From(block.First),
-        LastTime = UnixTime.From(block.Last),
-        Samples = block.Rows,
-        Part = part,
-        StartByte = block.Offset,
-        Bytes = block.Length,
-    };
+    public Block ToBlock(string part, ManifestBlock block, SeriesKey key = default) =>
+        new()
+        {
+            DeviceId = key.Device,
+            ChannelId = key.Channel,
+            Frames = Frames,
+            FirstTime = UnixTime.From(block.First),
+            LastTime = UnixTime.From(block.Last),
+            Samples = block.Rows,
+            Part = part,
+            StartByte = block.Offset,
+            Bytes = block.Length,
+        };
 
-    [JsonSourceGenerationOptions(JsonSerializerDefaults.Web, WriteIndented = true, RespectRequiredConstructorParameters = true, RespectNullableAnnotations = true)]
+    [JsonSourceGenerationOptions(
+        JsonSerializerDefaults.Web,
+        WriteIndented = true,
+        RespectRequiredConstructorParameters = true,
+        RespectNullableAnnotations = true
+    )]
     [JsonSerializable(typeof(Manifest))]
     private sealed partial class Json : JsonSerializerContext;
 }

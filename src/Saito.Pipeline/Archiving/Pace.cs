@@ -24,7 +24,8 @@ internal sealed class Pace(JournalWriter journal)
 
     public void Rest(CancellationToken stop)
     {
-        var isBusy = journal.Syncs - _syncsBeforeWindow > BusySyncsPerSecond * Math.Max(1, _window.Elapsed.TotalSeconds);
+        var isBusy =
+            journal.Syncs - _syncsBeforeWindow > BusySyncsPerSecond * Math.Max(1, _window.Elapsed.TotalSeconds);
         if (_window.Elapsed >= Window)
         {
             (_wasBusy, _syncsBeforeWindow) = (isBusy, journal.Syncs);
@@ -35,7 +36,9 @@ internal sealed class Pace(JournalWriter journal)
         {
             if (isBusy || _wasBusy)
             {
-                stop.WaitHandle.WaitOne(TimeSpan.FromTicks(Math.Min(LongestRest.Ticks, (_work.Elapsed * RestPerWork).Ticks)));
+                stop.WaitHandle.WaitOne(
+                    TimeSpan.FromTicks(Math.Min(LongestRest.Ticks, (_work.Elapsed * RestPerWork).Ticks))
+                );
             }
 
             _work.Restart();

@@ -33,7 +33,18 @@ internal sealed class PartFile<T> : IDisposable
     {
         Begin();
         _format.Write(series, samples, _text);
-        return Copy(new ManifestBlock(series.Device, series.Channel, UnixTime.ToDateTime(samples[0].Time), UnixTime.ToDateTime(samples[^1].Time), samples.Length, 0, 0), Pack());
+        return Copy(
+            new ManifestBlock(
+                series.Device,
+                series.Channel,
+                UnixTime.ToDateTime(samples[0].Time),
+                UnixTime.ToDateTime(samples[^1].Time),
+                samples.Length,
+                0,
+                0
+            ),
+            Pack()
+        );
     }
 
     /// <summary>Adds a block that is already packed.</summary>
@@ -54,7 +65,14 @@ internal sealed class PartFile<T> : IDisposable
         Begin();
         Disk.Sync(_file.SafeFileHandle);
         return new Manifest(
-            Manifest.CurrentVersion, Values.AreFrames<T>(), _blocks.Sum(block => (long)block.Rows), _file.Length, _textBytes, Convert.ToHexStringLower(_hash.GetHashAndReset()), _blocks);
+            Manifest.CurrentVersion,
+            Values.AreFrames<T>(),
+            _blocks.Sum(block => (long)block.Rows),
+            _file.Length,
+            _textBytes,
+            Convert.ToHexStringLower(_hash.GetHashAndReset()),
+            _blocks
+        );
     }
 
     public void Dispose()

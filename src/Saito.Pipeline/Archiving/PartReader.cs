@@ -39,12 +39,18 @@ internal sealed class PartReader<T>(Store store, ArchiveFolder folder)
             List<Sample<T>> samples =
             [
                 .. from listed in manifest.Blocks
-                   where listed.Series == series && !listed.Range.Within(block.Range).IsEmpty
-                   from sample in _reader.Read(folder.DataPath(block.Part, block.Frames), manifest.ToBlock(block.Part, listed), series)
-                   where block.Range.Contains(sample.Time)
-                   select sample,
+                where listed.Series == series && !listed.Range.Within(block.Range).IsEmpty
+                from sample in _reader.Read(
+                    folder.DataPath(block.Part, block.Frames),
+                    manifest.ToBlock(block.Part, listed),
+                    series
+                )
+                where block.Range.Contains(sample.Time)
+                select sample,
             ];
-            return samples.Count == block.Samples || (manifest.Rewritten && samples.Count < block.Samples) ? samples : null;
+            return samples.Count == block.Samples || (manifest.Rewritten && samples.Count < block.Samples)
+                ? samples
+                : null;
         }
         catch (Exception error) when (Disk.IsFailure(error))
         {
@@ -54,7 +60,10 @@ internal sealed class PartReader<T>(Store store, ArchiveFolder folder)
 
     private List<Sample<T>>? FromTable(Block block)
     {
-        if (store.Parts.Find(block.Part)?.TableState != TableState.In || (store.IsEmbedded && !File.Exists(store.ArchiveFile(folder.Root))))
+        if (
+            store.Parts.Find(block.Part)?.TableState != TableState.In
+            || (store.IsEmbedded && !File.Exists(store.ArchiveFile(folder.Root)))
+        )
         {
             return null;
         }
@@ -62,6 +71,8 @@ internal sealed class PartReader<T>(Store store, ArchiveFolder folder)
         // Late rows of other parts may lie between. Only the exact count proves that none of the block's own is missing.
         using var tables = store.OpenArchive(folder.Root);
         var rows = new Sample<T>[block.Samples + 1];
-        return tables.Of<T>().Read(block.Series, block.Range, rows) == block.Samples ? [.. rows.AsSpan(0, block.Samples)] : null;
+        return tables.Of<T>().Read(block.Series, block.Range, rows) == block.Samples
+            ? [.. rows.AsSpan(0, block.Samples)]
+            : null;
     }
 }

@@ -16,7 +16,9 @@ internal sealed class PartRewriter(Store store, ArchiveFolder folder, ArchiveInd
     private readonly ArrayBufferWriter<byte> _text = new();
     private readonly BlockReader<double> _readings = new();
     private readonly BlockReader<string> _frames = new();
-    private readonly Lazy<Dictionary<SeriesKey, SeriesName>> _names = new(() => store.Series.Find().ToDictionary(series => series.Key, series => series.Name));
+    private readonly Lazy<Dictionary<SeriesKey, SeriesName>> _names = new(() =>
+        store.Series.Find().ToDictionary(series => series.Key, series => series.Name)
+    );
 
     /// <summary>Takes the rows of some spans out of a part, and returns how many they were.</summary>
     public long Erase(string part, SpanSet spans)
@@ -26,10 +28,12 @@ internal sealed class PartRewriter(Store store, ArchiveFolder folder, ArchiveInd
     }
 
     /// <summary>Whether a part's files are there, and of the sizes that the index has.</summary>
-    public bool Fits(Part part) => ManifestOf(part) is { } manifest && manifest.Describes(part) && SizeOf(part) == part.FileBytes;
+    public bool Fits(Part part) =>
+        ManifestOf(part) is { } manifest && manifest.Describes(part) && SizeOf(part) == part.FileBytes;
 
     /// <summary>Whether the index has any block of a part that touches the spans.</summary>
-    public bool Touches(Part part, SpanSet spans) => store.Parts.Blocks(part.Name).Exists(block => spans.Within(_names.Value[block.Series], block.Range).Length > 0);
+    public bool Touches(Part part, SpanSet spans) =>
+        store.Parts.Blocks(part.Name).Exists(block => spans.Within(_names.Value[block.Series], block.Range).Length > 0);
 
     /// <summary>Makes a part and its index agree, where they come from different times or the file is lost. What either of them has erased stays erased.</summary>
     public void Mend(Part part)
@@ -39,7 +43,14 @@ internal sealed class PartRewriter(Store store, ArchiveFolder folder, ArchiveInd
         {
             index.Adopt(part.Name);
         }
-        else if (SizeOf(part) is null || (manifest is null ? SizeOf(part) == part.FileBytes : manifest.Describes(part) || (part.Rewritten && manifest.Rows > part.Samples)))
+        else if (
+            SizeOf(part) is null
+            || (
+                manifest is null
+                    ? SizeOf(part) == part.FileBytes
+                    : manifest.Describes(part) || (part.Rewritten && manifest.Rows > part.Samples)
+            )
+        )
         {
             FromIndex(part, acceptsLoss: false);
         }
@@ -63,9 +74,11 @@ internal sealed class PartRewriter(Store store, ArchiveFolder folder, ArchiveInd
         }
     }
 
-    private Manifest? ManifestOf(Part part) => File.Exists(folder.ManifestPath(part.Name)) ? Manifest.Read(folder.ManifestPath(part.Name)) : null;
+    private Manifest? ManifestOf(Part part) =>
+        File.Exists(folder.ManifestPath(part.Name)) ? Manifest.Read(folder.ManifestPath(part.Name)) : null;
 
-    private long? SizeOf(Part part) => new FileInfo(folder.DataPath(part.Name, part.Frames)) is { Exists: true } file ? file.Length : null;
+    private long? SizeOf(Part part) =>
+        new FileInfo(folder.DataPath(part.Name, part.Frames)) is { Exists: true } file ? file.Length : null;
 
     private Manifest FromIndex(Part part, bool acceptsLoss)
     {
@@ -73,28 +86,36 @@ internal sealed class PartRewriter(Store store, ArchiveFolder folder, ArchiveInd
         return part.Frames ? FromIndex(part, _frames, acceptsLoss) : FromIndex(part, _readings, acceptsLoss);
     }
 
-    private Manifest FromIndex<T>(Part part, BlockReader<T> checker, bool acceptsLoss) => Rewrite(part.Name, checker, (_, add) =>
-    {
-        var reader = new PartReader<T>(store, folder);
-        foreach (var block in store.Parts.Blocks(part.Name))
+    private Manifest FromIndex<T>(Part part, BlockReader<T> checker, bool acceptsLoss) =>
+        Rewrite(part.Name, checker, (_, add) =>
         {
-            try
+            var reader = new PartReader<T>(store, folder);
+            foreach (var block in store.Parts.Blocks(part.Name))
             {
-                add(_names.Value[block.Series], CollectionsMarshal.AsSpan(reader.Read(_names.Value[block.Series], block)));
+                try
+                {
+                    add(
+                        _names.Value[block.Series],
+                        CollectionsMarshal.AsSpan(reader.Read(_names.Value[block.Series], block))
+                    );
+                }
+                catch (ArchiveException) when (acceptsLoss)
+                {
+                    // Neither the text nor the table has it.
+                }
             }
-            catch (ArchiveException) when (acceptsLoss)
-            {
-                // Neither the text nor the table has it.
-            }
-        }
-    });
+        });
 
     /// <summary>Blocks that lose no row are copied as they are. One that loses its middle becomes two, so the index alone says which rows stayed.</summary>
     private Manifest Erase<T>(string part, Manifest old, SpanSet spans, BlockReader<T> reader)
     {
         var path = folder.DataPath(part, old.Frames);
-        var touched = old.Blocks.Where(block => spans.Within(block.Series, block.Range) is [_, ..] ranges
-            && (Covers(ranges, block) || Read(block).Exists(sample => SpanSet.Has(ranges, sample.Time)))).ToHashSet();
+        var touched = old
+            .Blocks.Where(block =>
+                spans.Within(block.Series, block.Range) is [_, ..] ranges
+                && (Covers(ranges, block) || Read(block).Exists(sample => SpanSet.Has(ranges, sample.Time)))
+            )
+            .ToHashSet();
         if (touched.Count == 0)
         {
             return old;
@@ -133,18 +154,22 @@ internal sealed class PartRewriter(Store store, ArchiveFolder folder, ArchiveInd
         static bool Covers(TimeRange[] ranges, ManifestBlock block) => ranges.Contains(block.Range);
     }
 
-    private Manifest Rewrite<T>(string part, BlockReader<T> checker, Action<PartFile<T>, Action<SeriesName, ReadOnlySpan<Sample<T>>>> fill) => index.Commit(part, partial =>
-    {
-        Manifest manifest;
-        List<ManifestBlock> packed = [];
-        using (var file = new PartFile<T>(partial, _text))
+    private Manifest Rewrite<T>(
+        string part,
+        BlockReader<T> checker,
+        Action<PartFile<T>, Action<SeriesName, ReadOnlySpan<Sample<T>>>> fill
+    ) => index.Commit(part, partial =>
         {
-            fill(file, (series, samples) => packed.AddRange(samples.IsEmpty ? [] : [file.Add(series, samples)]));
-            manifest = file.Finish() with { Rewritten = true };
-        }
+            Manifest manifest;
+            List<ManifestBlock> packed = [];
+            using (var file = new PartFile<T>(partial, _text))
+            {
+                fill(file, (series, samples) => packed.AddRange(samples.IsEmpty ? [] : [file.Add(series, samples)]));
+                manifest = file.Finish() with { Rewritten = true };
+            }
 
-        packed.ForEach(block => checker.Read(partial, manifest.ToBlock(part, block), block.Series));
-        manifest.EnsureDescribes(partial);
-        return manifest;
-    });
+            packed.ForEach(block => checker.Read(partial, manifest.ToBlock(part, block), block.Series));
+            manifest.EnsureDescribes(partial);
+            return manifest;
+        });
 }

@@ -78,5 +78,7 @@ internal sealed class PartWriter<T>(ArchiveOptions options)
     }
 
     private ReadOnlySpan<Sample<T>> SamplesOf(int block) =>
-        CollectionsMarshal.AsSpan(_samples)[_blocks[block].Start..(block + 1 < _blocks.Count ? _blocks[block + 1].Start : Count)];
+        CollectionsMarshal.AsSpan(_samples)[
+            _blocks[block].Start..(block + 1 < _blocks.Count ? _blocks[block + 1].Start : Count)
+        ];
 }

@@ -7,7 +7,13 @@ namespace Saito.Pipeline.Archiving;
 public sealed record StorageState(List<Space> Spaces, List<string> Warnings);
 
 /// <summary>Watches for what will cost readings later: something filling up, a missing archive, a failed job. It says so daily until that ends.</summary>
-public sealed partial class StorageWatch(Store store, ArchiveOptions options, string dataFolder, TimeProvider clock, ILogger<StorageWatch> log) : IDisposable
+public sealed partial class StorageWatch(
+    Store store,
+    ArchiveOptions options,
+    string dataFolder,
+    TimeProvider clock,
+    ILogger<StorageWatch> log
+) : IDisposable
 {
     private static readonly TimeSpan CheckPeriod = TimeSpan.FromMinutes(5);
     private static readonly TimeSpan ReminderPeriod = TimeSpan.FromDays(1);
@@ -26,9 +32,14 @@ public sealed partial class StorageWatch(Store store, ArchiveOptions options, st
         {
             folder.EnsurePresent();
             spaces.Add(Probe("the archive volume", folder.Root));
-            if (store.Parts.All().Select(part => part.Name).Except(folder.PartsWithData(TimeRange.All)).ToList() is [var first, ..] missing)
+            if (
+                store.Parts.All().Select(part => part.Name).Except(folder.PartsWithData(TimeRange.All)).ToList()
+                is [var first, ..] missing
+            )
             {
-                warnings.Add($"{missing.Count} of the archive's text files are missing, the first being {first}. Put them back from a backup, or give them up with \"saito archive salvage\".");
+                warnings.Add(
+                    $"{missing.Count} of the archive's text files are missing, the first being {first}. Put them back from a backup, or give them up with \"saito archive salvage\"."
+                );
             }
         }
         catch (IOException error)
@@ -37,10 +48,21 @@ public sealed partial class StorageWatch(Store store, ArchiveOptions options, st
         }
 
         spaces.AddRange(store.Spaces());
-        warnings.AddRange(spaces.Where(space => space.IsLow).Select(space =>
-            $"Less than a fifth of {space.Name} is free. Make room there, or archive sooner with --archive-after-days, or keep less with --archive-table-days."));
-        warnings.AddRange(new[] { JobKind.Archive, JobKind.Verify, JobKind.Erase, JobKind.Reconcile }.Select(store.Jobs.LastEnded).Where(job => job?.State == JobState.Failed).Select(job =>
-            $"{job!.Kind} job {job.Id} failed, and none has succeeded since. {job.Problem?.Split('\n')[0]}"));
+        warnings.AddRange(
+            spaces
+                .Where(space => space.IsLow)
+                .Select(space =>
+                    $"Less than a fifth of {space.Name} is free. Make room there, or archive sooner with --archive-after-days, or keep less with --archive-table-days."
+                )
+        );
+        warnings.AddRange(
+            new[] { JobKind.Archive, JobKind.Verify, JobKind.Erase, JobKind.Reconcile }
+                .Select(store.Jobs.LastEnded)
+                .Where(job => job?.State == JobState.Failed)
+                .Select(job =>
+                    $"{job!.Kind} job {job.Id} failed, and none has succeeded since. {job.Problem?.Split('\n')[0]}"
+                )
+        );
         return _latest = new StorageState(spaces, warnings);
     }
 
@@ -56,7 +78,11 @@ public sealed partial class StorageWatch(Store store, ArchiveOptions options, st
             try
             {
                 var warnings = Check().Warnings;
-                loggedAt = loggedAt.Where(logged => warnings.Contains(logged.Key) && clock.GetElapsedTime(logged.Value) < ReminderPeriod).ToDictionary();
+                loggedAt = loggedAt
+                    .Where(logged =>
+                        warnings.Contains(logged.Key) && clock.GetElapsedTime(logged.Value) < ReminderPeriod
+                    )
+                    .ToDictionary();
                 foreach (var warning in warnings.Where(warning => loggedAt.TryAdd(warning, clock.GetTimestamp())))
                 {
                     LogWarning(log, warning);
@@ -66,8 +92,7 @@ public sealed partial class StorageWatch(Store store, ArchiveOptions options, st
             {
                 // The writer reports a database that is away.
             }
-        }
-        while (WaitHandle.WaitAny([stop.WaitHandle, _wake], CheckPeriod) != 0);
+        } while (WaitHandle.WaitAny([stop.WaitHandle, _wake], CheckPeriod) != 0);
     }
 
     private Space Probe(string name, string folder)
@@ -75,14 +100,23 @@ public sealed partial class StorageWatch(Store store, ArchiveOptions options, st
         var space = Disk.SpaceOf(name, folder);
         try
         {
-            using var file = new FileStream(Path.Combine(folder, $"probe-{Guid.NewGuid():N}.tmp"), FileMode.CreateNew, FileAccess.Write, FileShare.None, bufferSize: 0, FileOptions.DeleteOnClose);
-            var times = Enumerable.Range(0, 3).Select(_ =>
-            {
-                var start = clock.GetTimestamp();
-                RandomAccess.Write(file.SafeFileHandle, new byte[4096], 0);
-                Disk.Sync(file.SafeFileHandle);
-                return clock.GetElapsedTime(start).TotalMilliseconds;
-            });
+            using var file = new FileStream(
+                Path.Combine(folder, $"probe-{Guid.NewGuid():N}.tmp"),
+                FileMode.CreateNew,
+                FileAccess.Write,
+                FileShare.None,
+                bufferSize: 0,
+                FileOptions.DeleteOnClose
+            );
+            var times = Enumerable
+                .Range(0, 3)
+                .Select(_ =>
+                {
+                    var start = clock.GetTimestamp();
+                    RandomAccess.Write(file.SafeFileHandle, new byte[4096], 0);
+                    Disk.Sync(file.SafeFileHandle);
+                    return clock.GetElapsedTime(start).TotalMilliseconds;
+                });
             return space with { SyncMilliseconds = times.Order().ElementAt(1) };
         }
         catch (Exception error) when (Disk.IsFailure(error))

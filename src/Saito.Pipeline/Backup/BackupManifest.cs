@@ -29,15 +29,22 @@ public sealed partial record BackupManifest(int Version, DateTimeOffset Began, L
     /// <summary>Null if the backup is of a newer format.</summary>
     internal static BackupManifest? Read(ZipArchive zip)
     {
-        var entry = zip.GetEntry(EntryName) is { Length: <= MostBytes } found ? found : throw new InvalidDataException($"It has no {EntryName}.");
+        var entry = zip.GetEntry(EntryName) is { Length: <= MostBytes } found
+            ? found
+            : throw new InvalidDataException($"It has no {EntryName}.");
         var bytes = new byte[entry.Length];
         using (var content = entry.Open())
         {
             content.ReadExactly(bytes);
         }
 
-        using var json = Crc32.HashToUInt32(bytes) == entry.Crc32 ? JsonDocument.Parse(bytes) : throw new InvalidDataException($"{EntryName} fails its checksum.");
-        return json.RootElement.GetProperty("version").GetInt32() > CurrentVersion ? null : json.Deserialize(BackupJson.Default.BackupManifest);
+        using var json =
+            Crc32.HashToUInt32(bytes) == entry.Crc32
+                ? JsonDocument.Parse(bytes)
+                : throw new InvalidDataException($"{EntryName} fails its checksum.");
+        return json.RootElement.GetProperty("version").GetInt32() > CurrentVersion
+            ? null
+            : json.Deserialize(BackupJson.Default.BackupManifest);
     }
 
     internal void Write(ZipArchive zip)
@@ -46,7 +53,12 @@ public sealed partial record BackupManifest(int Version, DateTimeOffset Began, L
         JsonSerializer.Serialize(content, this, BackupJson.Default.BackupManifest);
     }
 
-    [JsonSourceGenerationOptions(JsonSerializerDefaults.Web, WriteIndented = true, RespectRequiredConstructorParameters = true, RespectNullableAnnotations = true)]
+    [JsonSourceGenerationOptions(
+        JsonSerializerDefaults.Web,
+        WriteIndented = true,
+        RespectRequiredConstructorParameters = true,
+        RespectNullableAnnotations = true
+    )]
     [JsonSerializable(typeof(BackupManifest))]
     private sealed partial class BackupJson : JsonSerializerContext;
 }

@@ -19,15 +19,29 @@ public sealed class BackupReader : IDisposable
         try
         {
             _zip = new ZipArchive(_file, ZipArchiveMode.Read);
-            Manifest = BackupManifest.Read(_zip) ?? throw new IOException($"{path} was written by a newer Saito. Upgrade Saito to restore it.");
+            Manifest = BackupManifest.Read(_zip)
+                ?? throw new IOException($"{path} was written by a newer Saito. Upgrade Saito to restore it.");
             Manifest.Files.ForEach(file => Copy(file, Stream.Null));
         }
         catch (Exception error)
         {
             _file.Dispose();
-            if (error is InvalidDataException or EndOfStreamException or JsonException or KeyNotFoundException or InvalidOperationException or FormatException or NotSupportedException or ArgumentException)
+            if (
+                error
+                is InvalidDataException
+                    or EndOfStreamException
+                    or JsonException
+                    or KeyNotFoundException
+                    or InvalidOperationException
+                    or FormatException
+                    or NotSupportedException
+                    or ArgumentException
+            )
             {
-                throw new InvalidDataException($"{path} is damaged, cut short or not a Saito backup, and nothing was changed. Use another copy. {error.Message}", error);
+                throw new InvalidDataException(
+                    $"{path} is damaged, cut short or not a Saito backup, and nothing was changed. Use another copy. {error.Message}",
+                    error
+                );
             }
 
             throw;
@@ -46,12 +60,16 @@ public sealed class BackupReader : IDisposable
 
         if (!IsEmpty(dataFolder, entry => entry.FullName == archive.Root || (keepArchive && archive.Owns(entry))))
         {
-            throw new IOException($"{dataFolder} is not empty, and a restore overwrites nothing. Give a new folder with --data.");
+            throw new IOException(
+                $"{dataFolder} is not empty, and a restore overwrites nothing. Give a new folder with --data."
+            );
         }
 
         if (!keepArchive && !IsEmpty(archive.Root, entry => entry.FullName == dataFolder))
         {
-            throw new IOException($"{archive.Root} is not empty, and a restore overwrites nothing. Give a new folder with --archive, or add --keep-archive if it is this school's and has survived.");
+            throw new IOException(
+                $"{archive.Root} is not empty, and a restore overwrites nothing. Give a new folder with --archive, or add --keep-archive if it is this school's and has survived."
+            );
         }
     }
 
@@ -83,7 +101,10 @@ public sealed class BackupReader : IDisposable
             archive.Create();
         }
 
-        Disk.Replace(archive.RestoredFlag, "Saito will reconcile this archive with its database at the next start.\n"u8);
+        Disk.Replace(
+            archive.RestoredFlag,
+            "Saito will reconcile this archive with its database at the next start.\n"u8
+        );
         folders.ToList().ForEach(Disk.SyncFolder);
         File.Delete(unfinished);
         Disk.SyncFolder(dataFolder);
@@ -95,20 +116,32 @@ public sealed class BackupReader : IDisposable
         _file.Dispose();
     }
 
-    private static bool IsOfArchive(BackupEntry file) => file.Name.StartsWith(BackupManifest.Archive, StringComparison.Ordinal);
+    private static bool IsOfArchive(BackupEntry file) =>
+        file.Name.StartsWith(BackupManifest.Archive, StringComparison.Ordinal);
 
     private static bool IsEmpty(string folder, Func<FileSystemInfo, bool> isAllowed) =>
-        !Directory.Exists(folder) || new DirectoryInfo(folder).EnumerateFileSystemInfos().All(entry => entry.Name == "lost+found" || isAllowed(entry));
+        !Directory.Exists(folder)
+        || new DirectoryInfo(folder)
+            .EnumerateFileSystemInfos()
+            .All(entry => entry.Name == "lost+found" || isAllowed(entry));
 
     private void Copy(BackupEntry file, Stream target)
     {
         var levels = file.Name.Split('/');
-        if (levels is not ["data" or "archive", _, ..] || Array.Exists(levels, level => level is "" or "." or ".." || level.AsSpan().ContainsAny(Path.GetInvalidFileNameChars())))
+        if (
+            levels is not ["data" or "archive", _, ..]
+            || Array.Exists(levels, level =>
+                level is "" or "." or ".." || level.AsSpan().ContainsAny(Path.GetInvalidFileNameChars())
+            )
+        )
         {
             throw new InvalidDataException($"It names a file outside its folders: {file.Name}.");
         }
 
-        using var content = _zip.GetEntry(file.Name) is { } entry && entry.Length == file.Bytes ? entry.Open() : throw new InvalidDataException($"{file.Name} is missing or has the wrong size.");
+        using var content =
+            _zip.GetEntry(file.Name) is { } entry && entry.Length == file.Bytes
+                ? entry.Open()
+                : throw new InvalidDataException($"{file.Name} is missing or has the wrong size.");
         if (_copy.Run(file.Name, content, target) != file)
         {
             throw new InvalidDataException($"{file.Name} in {Path.GetFileName(_path)} fails its checksum.");

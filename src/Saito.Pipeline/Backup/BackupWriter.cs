@@ -9,7 +9,12 @@ namespace Saito.Pipeline.Backup;
 /// Copies a school into one ZIP file, whether or not its server runs. It copies the journal, then the database, then the archive.
 /// A reading leaves each of them only once it is in the next, so none can slip between, and the server never has to stop.
 /// </summary>
-public sealed class BackupWriter(string dataFolder, ArchiveFolder archive, Action<string> warn, CancellationToken cancel)
+public sealed class BackupWriter(
+    string dataFolder,
+    ArchiveFolder archive,
+    Action<string> warn,
+    CancellationToken cancel
+)
 {
     private const string Journal = "journal";
     private const int OwnerOnly = (int)(UnixFileMode.UserRead | UnixFileMode.UserWrite) << 16;
@@ -24,9 +29,19 @@ public sealed class BackupWriter(string dataFolder, ArchiveFolder archive, Actio
     /// <summary>Writes the backup and reads it back. It has its name only once it is whole.</summary>
     public BackupManifest Write(string path)
     {
-        if (Path.Exists(path) || Array.Exists([dataFolder, archive.Root], folder => path.StartsWith(Path.TrimEndingDirectorySeparator(folder) + Path.DirectorySeparatorChar, StringComparison.Ordinal)))
+        if (
+            Path.Exists(path)
+            || Array.Exists([dataFolder, archive.Root], folder =>
+                path.StartsWith(
+                    Path.TrimEndingDirectorySeparator(folder) + Path.DirectorySeparatorChar,
+                    StringComparison.Ordinal
+                )
+            )
+        )
         {
-            throw new IOException($"Give the backup a name that no file has, outside the data and archive folders, and not {path}.");
+            throw new IOException(
+                $"Give the backup a name that no file has, outside the data and archive folders, and not {path}."
+            );
         }
 
         DataFolder.EnsureUsable(dataFolder);
@@ -91,7 +106,9 @@ public sealed class BackupWriter(string dataFolder, ArchiveFolder archive, Actio
         var folder = Path.Combine(dataFolder, Journal);
 
         // Newest first. Once one has gone, it and all before it are in the database, and to copy one of those would leave a gap.
-        foreach (var (index, number) in (Directory.Exists(folder) ? JournalFormat.Segments(folder) : []).Reverse().Index())
+        foreach (
+            var (index, number) in (Directory.Exists(folder) ? JournalFormat.Segments(folder) : []).Reverse().Index()
+        )
         {
             var path = JournalFormat.SegmentPath(folder, number);
             using var segment = TryOpen(path);
@@ -101,7 +118,12 @@ public sealed class BackupWriter(string dataFolder, ArchiveFolder archive, Actio
             }
 
             using var whole = index == 0 ? Settled(segment) : null;
-            Add(zip, $"{BackupManifest.Data}{Journal}/{Path.GetFileName(path)}", whole ?? (Stream)segment, CompressionLevel.Fastest);
+            Add(
+                zip,
+                $"{BackupManifest.Data}{Journal}/{Path.GetFileName(path)}",
+                whole ?? (Stream)segment,
+                CompressionLevel.Fastest
+            );
         }
     }
 
@@ -141,7 +163,14 @@ public sealed class BackupWriter(string dataFolder, ArchiveFolder archive, Actio
     private void AddArchive(ZipArchive zip, List<string> known)
     {
         // Text is listed first, as it gets its name after its manifest does.
-        foreach (var part in archive.PartsWithData(TimeRange.All).Union(archive.Parts(TimeRange.All)).Union(known).Order(StringComparer.Ordinal).ToList())
+        foreach (
+            var part in archive
+                .PartsWithData(TimeRange.All)
+                .Union(archive.Parts(TimeRange.All))
+                .Union(known)
+                .Order(StringComparer.Ordinal)
+                .ToList()
+        )
         {
             var manifest = ReadManifest(part);
             var frames = manifest?.Frames ?? File.Exists(archive.DataPath(part, frames: true));
@@ -158,7 +187,8 @@ public sealed class BackupWriter(string dataFolder, ArchiveFolder archive, Actio
             AddIfThere(zip, NameInArchive(archive.ManifestPath(part)), archive.ManifestPath(part));
         }
 
-        string NameInArchive(string path) => BackupManifest.Archive + Path.GetRelativePath(archive.Root, path).Replace('\\', '/');
+        string NameInArchive(string path) =>
+            BackupManifest.Archive + Path.GetRelativePath(archive.Root, path).Replace('\\', '/');
     }
 
     private Manifest? ReadManifest(string part)
@@ -179,8 +209,18 @@ public sealed class BackupWriter(string dataFolder, ArchiveFolder archive, Actio
     {
         foreach (var entry in folder.GetFileSystemInfos().OrderBy(entry => entry.Name, StringComparer.Ordinal))
         {
-            var isApart = prefix == BackupManifest.Data && (entry.Name is Journal or "server.json" or "lost+found" || entry.Name.StartsWith(Store.EmbeddedFile, StringComparison.Ordinal));
-            if (isApart || entry.Extension is ".tmp" or ".lock" || entry.FullName == archive.Root || archive.Owns(entry))
+            var isApart =
+                prefix == BackupManifest.Data
+                && (
+                    entry.Name is Journal or "server.json" or "lost+found"
+                    || entry.Name.StartsWith(Store.EmbeddedFile, StringComparison.Ordinal)
+                );
+            if (
+                isApart
+                || entry.Extension is ".tmp" or ".lock"
+                || entry.FullName == archive.Root
+                || archive.Owns(entry)
+            )
             {
                 continue;
             }
@@ -202,7 +242,12 @@ public sealed class BackupWriter(string dataFolder, ArchiveFolder archive, Actio
         if (file is not null)
         {
             // Videos are packed already.
-            Add(zip, name, file, Path.GetExtension(name) == ".json" ? CompressionLevel.Fastest : CompressionLevel.NoCompression);
+            Add(
+                zip,
+                name,
+                file,
+                Path.GetExtension(name) == ".json" ? CompressionLevel.Fastest : CompressionLevel.NoCompression
+            );
         }
     }
 
@@ -219,7 +264,13 @@ public sealed class BackupWriter(string dataFolder, ArchiveFolder archive, Actio
     {
         try
         {
-            return new FileStream(path, FileMode.Open, FileAccess.Read, FileShare.ReadWrite | FileShare.Delete, bufferSize: 0);
+            return new FileStream(
+                path,
+                FileMode.Open,
+                FileAccess.Read,
+                FileShare.ReadWrite | FileShare.Delete,
+                bufferSize: 0
+            );
         }
         catch (Exception error) when (error is FileNotFoundException or DirectoryNotFoundException)
         {

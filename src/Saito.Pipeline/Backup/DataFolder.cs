@@ -15,10 +15,18 @@ public static partial class DataFolder
     {
         if (File.Exists(Path.Combine(folder, Restoring)))
         {
-            throw new InvalidDataException($"A restore into {folder} has not finished. If it was stopped, delete what it wrote and restore again.");
+            throw new InvalidDataException(
+                $"A restore into {folder} has not finished. If it was stopped, delete what it wrote and restore again."
+            );
         }
 
-        if (Array.Find(Directory.GetFiles(folder), path => Versioned().Match(path) is { Success: true } name && int.Parse(name.Groups[1].Value, CultureInfo.InvariantCulture) > SmallFileVersion) is { } newer)
+        if (
+            Array.Find(Directory.GetFiles(folder), path =>
+                Versioned().Match(path) is { Success: true } name
+                && int.Parse(name.Groups[1].Value, CultureInfo.InvariantCulture) > SmallFileVersion
+            ) is
+            { } newer
+        )
         {
             throw new InvalidDataException($"{newer} was written by a newer Saito. Upgrade Saito.");
         }

@@ -12,26 +12,47 @@ public sealed record Mapping(string From, string To, string? Unit = null);
 public sealed partial class ChannelMaps(DeviceAccounts accounts)
 {
     /// <summary>Says why these cannot be one device's mappings, or returns null.</summary>
-    public static string? ProblemOf(Mapping?[] mappings) => mappings.Length > Limits.ChannelsPerDevice || mappings.DistinctBy(mapping => mapping?.From).Count() < mappings.Length
-        ? $"A device can have one mapping for each channel, and {Limits.ChannelsPerDevice} in all."
-        : mappings.Select(mapping => Name.ProblemOfChannel(mapping?.From) ?? Name.ProblemOfChannel(mapping!.To) ?? ProblemOfUnit(mapping)).FirstOrDefault(problem => problem is not null);
+    public static string? ProblemOf(Mapping?[] mappings) =>
+        mappings.Length > Limits.ChannelsPerDevice
+        || mappings.DistinctBy(mapping => mapping?.From).Count() < mappings.Length
+            ? $"A device can have one mapping for each channel, and {Limits.ChannelsPerDevice} in all."
+            : mappings
+                .Select(mapping =>
+                    Name.ProblemOfChannel(mapping?.From) ?? Name.ProblemOfChannel(mapping!.To) ?? ProblemOfUnit(mapping)
+                )
+                .FirstOrDefault(problem => problem is not null);
 
-    public static Mapping[] Of(Device device) => JsonSerializer.Deserialize(device.MappingText ?? "[]", StoredJson.Default.MappingArray)!;
+    public static Mapping[] Of(Device device) =>
+        JsonSerializer.Deserialize(device.MappingText ?? "[]", StoredJson.Default.MappingArray)!;
 
     /// <summary>Replaces a device's mappings, for the readings from now on. It blocks.</summary>
-    public void Set(Device device, Mapping[] mappings) => accounts.SetMappings(device, mappings.Length == 0 ? null : JsonSerializer.Serialize(mappings, StoredJson.Default.MappingArray));
+    public void Set(Device device, Mapping[] mappings) =>
+        accounts.SetMappings(
+            device,
+            mappings.Length == 0 ? null : JsonSerializer.Serialize(mappings, StoredJson.Default.MappingArray)
+        );
 
     /// <summary>Puts stored mappings into effect.</summary>
     internal static void Apply(Device device, string? text)
     {
         device.MappingText = text;
-        device.Mappings = text is null ? null : Of(device).ToDictionary(mapping => mapping.From, mapping => (Encoding.UTF8.GetBytes(mapping.To), UnitOf(mapping)));
+        device.Mappings = text is null
+            ? null
+            : Of(device)
+                .ToDictionary(
+                    mapping => mapping.From,
+                    mapping => (Encoding.UTF8.GetBytes(mapping.To), UnitOf(mapping))
+                );
     }
 
     private static Unit UnitOf(Mapping mapping) => Unit.Of(Encoding.UTF8.GetBytes(mapping.Unit ?? ""));
 
-    private static string? ProblemOfUnit(Mapping mapping) => UnitOf(mapping).Quantity is var quantity and not Quantity.Unstated
-        && (quantity == Quantity.Other || (Meaning.Of(Encoding.UTF8.GetBytes(mapping.To)) is { } meaning && meaning.Quantity != quantity))
+    private static string? ProblemOfUnit(Mapping mapping) =>
+        UnitOf(mapping).Quantity is var quantity and not Quantity.Unstated
+        && (
+            quantity == Quantity.Other
+            || (Meaning.Of(Encoding.UTF8.GetBytes(mapping.To)) is { } meaning && meaning.Quantity != quantity)
+        )
             ? $"Saito cannot convert \"{mapping.Unit}\" for {mapping.To}. Give a unit such as F, m/s2 or mm, or none."
             : null;
 

@@ -12,7 +12,11 @@ public sealed class Device
     internal Device(string name)
     {
         (Name, JournalPrefix) = (name, Encoding.UTF8.GetBytes(name + '\0'));
-        Channels = new ConcurrentDictionary<byte[], Series>(concurrencyLevel: 1, capacity: 7, Utf8Comparer.Instance).GetAlternateLookup<ReadOnlySpan<byte>>();
+        Channels = new ConcurrentDictionary<byte[], Series>(
+            concurrencyLevel: 1,
+            capacity: 7,
+            Utf8Comparer.Instance
+        ).GetAlternateLookup<ReadOnlySpan<byte>>();
     }
 
     public string Name { get; }
@@ -35,7 +39,9 @@ public sealed class Device
 
     /// <summary>The units that this sender has announced, by topic.</summary>
     internal ConcurrentDictionary<string, Unit>.AlternateLookup<ReadOnlySpan<char>> Units =>
-        LazyInitializer.EnsureInitialized(ref _units, () => new(concurrencyLevel: 1, capacity: 7, StringComparer.Ordinal)).GetAlternateLookup<ReadOnlySpan<char>>();
+        LazyInitializer
+            .EnsureInitialized(ref _units, () => new(concurrencyLevel: 1, capacity: 7, StringComparer.Ordinal))
+            .GetAlternateLookup<ReadOnlySpan<char>>();
 
     /// <summary>By channel, where its values go instead. It is replaced whole, never changed.</summary>
     internal Dictionary<string, (byte[] Channel, Unit Unit)>? Mappings { get; set; }

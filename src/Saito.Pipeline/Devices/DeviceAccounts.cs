@@ -11,7 +11,13 @@ namespace Saito.Pipeline.Devices;
 /// Who may sign in, and each device's mappings. The database holds the truth, the directory a copy for signing in, and a file a copy
 /// for a server that starts while the database is away. Only signing in is free of blocking.
 /// </summary>
-public sealed partial class DeviceAccounts(Store store, DeviceDirectory directory, string dataFolder, TimeProvider clock, ILogger<DeviceAccounts> log)
+public sealed partial class DeviceAccounts(
+    Store store,
+    DeviceDirectory directory,
+    string dataFolder,
+    TimeProvider clock,
+    ILogger<DeviceAccounts> log
+)
 {
     private static readonly TimeSpan RefreshPeriod = TimeSpan.FromSeconds(2);
 
@@ -27,7 +33,8 @@ public sealed partial class DeviceAccounts(Store store, DeviceDirectory director
     /// <summary>Raised when a token stops being valid, so that its connections can be closed.</summary>
     public event Action<Device>? TokenEnded;
 
-    public Device? SignIn(string name, ReadOnlySpan<byte> token) => directory.Find(name) is { } device && Tokens.Matches(token, device.TokenHash) ? device : null;
+    public Device? SignIn(string name, ReadOnlySpan<byte> token) =>
+        directory.Find(name) is { } device && Tokens.Matches(token, device.TokenHash) ? device : null;
 
     /// <summary>The device that has this token, for senders that give no name.</summary>
     public Device? SignInByToken(string token) => _byTokenHash.GetValueOrDefault(Tokens.Hash(token));
@@ -36,7 +43,12 @@ public sealed partial class DeviceAccounts(Store store, DeviceDirectory director
     public string? Create(string name, bool gateway)
     {
         var token = Tokens.New();
-        var row = new DeviceRow { Name = name, TokenHash = Tokens.Hash(token), Gateway = gateway };
+        var row = new DeviceRow
+        {
+            Name = name,
+            TokenHash = Tokens.Hash(token),
+            Gateway = gateway,
+        };
         lock (_changing)
         {
             if (!store.Devices.TryAdd(name, row.TokenHash, gateway))
@@ -107,7 +119,9 @@ public sealed partial class DeviceAccounts(Store store, DeviceDirectory director
         {
             if (_copyIsStale || !File.Exists(_copyPath))
             {
-                var rows = directory.All.Where(device => device.CanSignIn || device.MappingText is not null).Select(RowOf);
+                var rows = directory
+                    .All.Where(device => device.CanSignIn || device.MappingText is not null)
+                    .Select(RowOf);
                 Disk.Replace(_copyPath, JsonSerializer.SerializeToUtf8Bytes([.. rows], CopyJson.Default.ListDeviceRow));
                 _copyIsStale = false;
             }
@@ -124,7 +138,14 @@ public sealed partial class DeviceAccounts(Store store, DeviceDirectory director
         }
     }
 
-    private static DeviceRow RowOf(Device device) => new() { Name = device.Name, TokenHash = device.TokenHash, Gateway = device.IsGateway, Mappings = device.MappingText };
+    private static DeviceRow RowOf(Device device) =>
+        new()
+        {
+            Name = device.Name,
+            TokenHash = device.TokenHash,
+            Gateway = device.IsGateway,
+            Mappings = device.MappingText,
+        };
 
     /// <summary>The first time, it also loads the series, and returns them.</summary>
     private List<StoredSeries> Refresh()
@@ -136,7 +157,10 @@ public sealed partial class DeviceAccounts(Store store, DeviceDirectory director
             lock (_changing)
             {
                 var rows = store.Devices.All();
-                var gone = directory.All.Select(device => device.Name).Except(rows.Select(row => row.Name)).Select(name => new DeviceRow { Name = name });
+                var gone = directory
+                    .All.Select(device => device.Name)
+                    .Except(rows.Select(row => row.Name))
+                    .Select(name => new DeviceRow { Name = name });
                 rows.Concat(gone).ToList().ForEach(Apply);
             }
 

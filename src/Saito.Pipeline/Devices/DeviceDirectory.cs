@@ -25,7 +25,8 @@ public sealed class DeviceDirectory
 
     /// <summary>Says why a device of this name cannot be added, or returns null.</summary>
     public string? ProblemOfNew(ReadOnlySpan<char> name) =>
-        Name.ProblemOfDevice(name) ?? (_deviceCount >= Limits.Devices ? $"This server already has its limit of {Limits.Devices} devices." : null);
+        Name.ProblemOfDevice(name)
+        ?? (_deviceCount >= Limits.Devices ? $"This server already has its limit of {Limits.Devices} devices." : null);
 
     /// <summary>The same devices without their series, for a trial that must leave no trace.</summary>
     internal DeviceDirectory Copy()
@@ -41,7 +42,11 @@ public sealed class DeviceDirectory
     }
 
     /// <summary>Finds a device, or adds one without a token if its name and the limits allow.</summary>
-    internal bool TryGet(ReadOnlySpan<char> name, [NotNullWhen(true)] out Device? device, [NotNullWhen(false)] out string? problem)
+    internal bool TryGet(
+        ReadOnlySpan<char> name,
+        [NotNullWhen(true)] out Device? device,
+        [NotNullWhen(false)] out string? problem
+    )
     {
         device = Find(name);
         problem = device is null ? ProblemOfNew(name) : null;
@@ -80,7 +85,12 @@ public sealed class DeviceDirectory
     }
 
     /// <summary>Finds a series, or adds it if its name and the limits allow.</summary>
-    internal bool TryGet(Device device, ReadOnlySpan<byte> channel, [NotNullWhen(true)] out Series? series, [NotNullWhen(false)] out string? problem)
+    internal bool TryGet(
+        Device device,
+        ReadOnlySpan<byte> channel,
+        [NotNullWhen(true)] out Series? series,
+        [NotNullWhen(false)] out string? problem
+    )
     {
         problem = null;
         if ((series = device.Latest = device.Find(channel, device.Latest)) is not null)
@@ -91,11 +101,19 @@ public sealed class DeviceDirectory
         var name = Encoding.UTF8.GetString(channel);
         lock (_adding)
         {
-            problem = (device.IsLink ? "Neither the topic nor the payload says which device this is from. Publish it on saito/DEVICE." : null)
+            problem = (
+                device.IsLink
+                    ? "Neither the topic nor the payload says which device this is from. Publish it on saito/DEVICE."
+                    : null
+            )
                 ?? Name.ProblemOfChannel(name)
-                ?? (device.Channels.Dictionary.Count >= Limits.ChannelsPerDevice
-                    ? $"This device already has its limit of {Limits.ChannelsPerDevice} channels. Check that its channel names do not keep changing."
-                    : _seriesCount >= Limits.Series ? $"This server already has its limit of {Limits.Series} channels over all devices." : null);
+                ?? (
+                    device.Channels.Dictionary.Count >= Limits.ChannelsPerDevice
+                        ? $"This device already has its limit of {Limits.ChannelsPerDevice} channels. Check that its channel names do not keep changing."
+                    : _seriesCount >= Limits.Series
+                        ? $"This server already has its limit of {Limits.Series} channels over all devices."
+                    : null
+                );
             series = problem is null ? Get(new SeriesName(device.Name, name)) : null;
             return problem is null;
         }

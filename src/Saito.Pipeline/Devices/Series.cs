@@ -9,7 +9,8 @@ public sealed class Series
 {
     private ReceiptClock? _clock;
 
-    internal Series(int index, Device device, (string Text, byte[] Bytes) channel) => (Index, Device, (Channel, ChannelBytes)) = (index, device, channel);
+    internal Series(int index, Device device, (string Text, byte[] Bytes) channel) =>
+        (Index, Device, (Channel, ChannelBytes)) = (index, device, channel);
 
     /// <summary>Counts up from 0 in this process, so that arrays can stand in for dictionaries.</summary>
     public int Index { get; }

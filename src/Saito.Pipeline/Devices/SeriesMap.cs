@@ -7,7 +7,10 @@ public sealed class SeriesMap<T>(Func<Series, T> make)
     private readonly Lock _growing = new();
     private T?[] _values = [];
 
-    public T this[Series series] => _values is var values && series.Index < values.Length && values[series.Index] is { } known ? known : Add(series);
+    public T this[Series series] =>
+        _values is var values && series.Index < values.Length && values[series.Index] is { } known
+            ? known
+            : Add(series);
 
     private T Add(Series series)
     {

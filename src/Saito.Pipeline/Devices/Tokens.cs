@@ -10,5 +10,6 @@ public static class Tokens
 
     public static byte[] Hash(string token) => SHA256.HashData(System.Text.Encoding.UTF8.GetBytes(token));
 
-    public static bool Matches(ReadOnlySpan<byte> token, byte[]? hash) => CryptographicOperations.FixedTimeEquals(SHA256.HashData(token), hash);
+    public static bool Matches(ReadOnlySpan<byte> token, byte[]? hash) =>
+        CryptographicOperations.FixedTimeEquals(SHA256.HashData(token), hash);
 }

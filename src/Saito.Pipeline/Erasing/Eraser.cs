@@ -83,9 +83,10 @@ internal sealed class Eraser(Store store, ArchiveFolder folder, ArchiveIndex ind
 
     private void Delete<T>(SampleTable<T> table, SeriesKey series, TimeRange left, JobStep step)
     {
-        for (var first = new Sample<T>[1]; !left.IsEmpty && table.Read(series, left, first) > 0;)
+        for (var first = new Sample<T>[1]; !left.IsEmpty && table.Read(series, left, first) > 0; )
         {
-            var piece = left.Within(TimeRange.DayOf(first[0].Time)).Within(new(first[0].Time, first[0].Time + DeleteStep));
+            var piece = left.Within(TimeRange.DayOf(first[0].Time))
+                .Within(new(first[0].Time, first[0].Time + DeleteStep));
             var rows = step == JobStep.HotRowsDeleted ? table.Count(series, piece) : 0;
             table.TryDelete(series, piece, int.MaxValue);
             left = left with { From = piece.To };
@@ -102,7 +103,13 @@ internal sealed class Eraser(Store store, ArchiveFolder folder, ArchiveIndex ind
         var rewriter = new PartRewriter(store, folder, index);
         var indexed = store.Parts.All().ToDictionary(part => part.Name);
         var parts = folder.Parts(TimeRange.All).Union(folder.PartsWithData(TimeRange.All)).Union(indexed.Keys);
-        foreach (var name in parts.GroupBy(ArchiveFolder.DayOf).Where(day => spans.Touches(TimeRange.DayOf(day.Key))).SelectMany(day => day).ToList())
+        foreach (
+            var name in parts
+                .GroupBy(ArchiveFolder.DayOf)
+                .Where(day => spans.Touches(TimeRange.DayOf(day.Key)))
+                .SelectMany(day => day)
+                .ToList()
+        )
         {
             run.Try(() =>
             {

@@ -23,7 +23,8 @@ internal sealed class JournalResidue(Store store, JournalWriter journal)
         DeleteDamaged(DateTime.MaxValue);
     }
 
-    public void TellOtherServers() => store.Settings.Set(ErasedAt, _followed = DateTime.UtcNow.ToString("O", CultureInfo.InvariantCulture));
+    public void TellOtherServers() =>
+        store.Settings.Set(ErasedAt, _followed = DateTime.UtcNow.ToString("O", CultureInfo.InvariantCulture));
 
     /// <summary>Acts on an erasure that this process has not seen: another server's, or one from before its start.</summary>
     public void Follow()

@@ -25,7 +25,10 @@ internal sealed partial record Column(string Heading, string Name, string UnitTe
 {
     private static readonly Words<object> Roles = new()
     {
-        { "time ts timestamp datetime timeutc timestamputc phonetimestamp elapsed elapsedtime second seconds minute minutes unixtime epoch", Role.Time },
+        {
+            "time ts timestamp datetime timeutc timestamputc phonetimestamp elapsed elapsedtime second seconds minute minutes unixtime epoch",
+            Role.Time
+        },
         { "date", Role.Date },
         { "device deviceid devicename", Role.Device },
         { "channel metric field measurement", Role.Name },
@@ -47,25 +50,48 @@ internal sealed partial record Column(string Heading, string Name, string UnitTe
 
     public static Column Of(string heading, IEnumerable<string> renames)
     {
-        var text = renames.FirstOrDefault(rename => Renames(rename, heading))?[(heading.Length + 1)..].Trim() ?? heading;
-        var (name, unit) = Bracketed().Match(text) is { Success: true } parts ? (parts.Groups[1].Value, parts.Groups[2].Value.Trim()) : (text, "");
-        if (unit.Length == 0 && text.AsSpan().LastIndexOfAny('_', ' ') is > 0 and var at && IsUnitOf(text[..at], text[(at + 1)..]))
+        var text = renames.FirstOrDefault(rename => Renames(rename, heading))?[(heading.Length + 1)..].Trim()
+            ?? heading;
+        var (name, unit) = Bracketed().Match(text) is { Success: true } parts
+            ? (parts.Groups[1].Value, parts.Groups[2].Value.Trim())
+            : (text, "");
+        if (
+            unit.Length == 0
+            && text.AsSpan().LastIndexOfAny('_', ' ') is > 0 and var at
+            && IsUnitOf(text[..at], text[(at + 1)..])
+        )
         {
             (name, unit) = (text[..at], text[(at + 1)..]);
         }
 
-        return new Column(heading, name, unit, name.Length == 0 ? Role.Unused : (Role?)Roles.Find(name) ?? Role.Channel);
+        return new Column(
+            heading,
+            name,
+            unit,
+            name.Length == 0 ? Role.Unused : (Role?)Roles.Find(name) ?? Role.Channel
+        );
     }
 
     public static bool NamesDevice(ReadOnlySpan<byte> key) => (Role?)Roles.Find(key) == Role.Device;
 
-    public static bool Renames(string rename, string heading) => rename.StartsWith($"{heading}=", StringComparison.OrdinalIgnoreCase);
+    public static bool Renames(string rename, string heading) =>
+        rename.StartsWith($"{heading}=", StringComparison.OrdinalIgnoreCase);
 
-    public static bool IsUnit(string cell) => TimeColumn.Scale(cell.Trim(Brackets)) is not null || Unit.Of(Encoding.UTF8.GetBytes(cell.Trim(Brackets))).Quantity > Quantity.Other;
+    public static bool IsUnit(string cell) =>
+        TimeColumn.Scale(cell.Trim(Brackets)) is not null
+        || Unit.Of(Encoding.UTF8.GetBytes(cell.Trim(Brackets))).Quantity > Quantity.Other;
 
     /// <summary>The zone that a heading such as <c>Time (UTC-8)</c> names.</summary>
-    public TimeZoneInfo? Zone() => Offset().Match(Heading) is not { Success: true } zone ? null : TimeZoneInfo.CreateCustomTimeZone(
-        zone.Value, new TimeSpan(int.Parse($"0{zone.Groups[2]}", null), int.Parse($"0{zone.Groups[3]}", null), 0) * (zone.Groups[1].Value == "+" ? 1 : -1), null, null);
+    public TimeZoneInfo? Zone() =>
+        Offset().Match(Heading) is not { Success: true } zone
+            ? null
+            : TimeZoneInfo.CreateCustomTimeZone(
+                zone.Value,
+                new TimeSpan(int.Parse($"0{zone.Groups[2]}", null), int.Parse($"0{zone.Groups[3]}", null), 0)
+                    * (zone.Groups[1].Value == "+" ? 1 : -1),
+                null,
+                null
+            );
 
     /// <summary>Takes the unit from a cell of its own, unless the heading has one.</summary>
     public Column WithUnit(string cell) => UnitText.Length > 0 ? this : this with { UnitText = cell.Trim(Brackets) };
@@ -79,24 +105,37 @@ internal sealed partial record Column(string Heading, string Name, string UnitTe
         }
 
         var unit = Unit.Of(Encoding.UTF8.GetBytes(UnitText));
-        var name = Encoding.UTF8.GetBytes(unit.Quantity == Quantity.Acceleration && Name.Length == 1 ? $"acc_{Name}" : Name);
+        var name = Encoding.UTF8.GetBytes(
+            unit.Quantity == Quantity.Acceleration && Name.Length == 1 ? $"acc_{Name}" : Name
+        );
         if (Meaning.Of(name) is { } meaning && unit.Quantity != meaning.Quantity)
         {
             // Under Saito's own name a value is in Saito's unit, as in an export.
             var channel = Encoding.UTF8.GetString(meaning.Channel);
             var isOwn = channel.Equals(Name.Replace(' ', '_'), StringComparison.OrdinalIgnoreCase);
-            var choices = meaning.Quantity switch { Quantity.Temperature => "C or F", Quantity.Length => "cm, mm, m or in", Quantity.Acceleration => "g, mg or m/s2", _ => null };
+            var choices = meaning.Quantity switch
+            {
+                Quantity.Temperature => "C or F",
+                Quantity.Length => "cm, mm, m or in",
+                Quantity.Acceleration => "g, mg or m/s2",
+                _ => null,
+            };
             if (unit != Unit.Unstated || (!isOwn && choices is not null))
             {
-                throw new QuestionException($"Which unit is \"{Heading}\" in? Give --column \"{Heading}={channel}[UNIT]\"{(choices is null ? "" : $" with {choices}")}, or another name for it.");
+                throw new QuestionException(
+                    $"Which unit is \"{Heading}\" in? Give --column \"{Heading}={channel}[UNIT]\"{(choices is null ? "" : $" with {choices}")}, or another name for it."
+                );
             }
         }
 
         return (Meaning.Resolve(name, ref unit).ToArray(), unit);
     }
 
-    private static bool IsUnitOf(string name, string unit) => (Role?)Roles.Find(name) == Role.Time ? TimeColumn.Scale(unit) is not null
-        : Meaning.Of(Encoding.UTF8.GetBytes(name))?.Quantity is { } quantity and not Quantity.Other && quantity == Unit.Of(Encoding.UTF8.GetBytes(unit)).Quantity;
+    private static bool IsUnitOf(string name, string unit) =>
+        (Role?)Roles.Find(name) == Role.Time
+            ? TimeColumn.Scale(unit) is not null
+            : Meaning.Of(Encoding.UTF8.GetBytes(name))?.Quantity is { } quantity and not Quantity.Other
+                && quantity == Unit.Of(Encoding.UTF8.GetBytes(unit)).Quantity;
 
     [GeneratedRegex(@"(?:utc|gmt)(?:\s*([-+−])\s*(1[0-3]|0?[0-9])(?::?([0-5][0-9]))?)?", RegexOptions.IgnoreCase)]
     private static partial Regex Offset();

@@ -21,7 +21,10 @@ internal sealed class FileText : TextReader
         _rest = text;
         _buffered = _buffer.AsMemory(0, text.ReadBlock(_buffer));
         var start = _buffered.Span;
-        Head = start[..(start.Length == HeadLength && start.LastIndexOfAny('\n', '\r') is > 0 and var end ? end : start.Length)].ToString();
+        Head = start[
+            ..(start.Length == HeadLength && start.LastIndexOfAny('\n', '\r') is > 0 and var end ? end : start.Length)
+        ]
+            .ToString();
     }
 
     /// <summary>The first lines.</summary>
@@ -30,7 +33,13 @@ internal sealed class FileText : TextReader
     /// <summary>The rows that are not empty, with their line numbers and without the space around their cells.</summary>
     public static IEnumerable<(int Line, string[] Cells)> Rows(TextReader text, string delimiter)
     {
-        var layout = new CsvConfiguration(CultureInfo.InvariantCulture) { Delimiter = delimiter, BadDataFound = null, IgnoreBlankLines = false, TrimOptions = TrimOptions.Trim };
+        var layout = new CsvConfiguration(CultureInfo.InvariantCulture)
+        {
+            Delimiter = delimiter,
+            BadDataFound = null,
+            IgnoreBlankLines = false,
+            TrimOptions = TrimOptions.Trim,
+        };
         using var csv = new CsvParser(text, layout, leaveOpen: true);
         while (csv.Read())
         {
@@ -73,7 +82,7 @@ internal sealed class FileText : TextReader
     public override string? ReadLine()
     {
         string? line = null;
-        for (var end = -1; end < 0 && Fill();)
+        for (var end = -1; end < 0 && Fill(); )
         {
             end = _buffered.Span.IndexOf('\n');
             line = string.Concat(line, end < 0 ? _buffered.Span : _buffered.Span[..end]);
@@ -94,7 +103,9 @@ internal sealed class FileText : TextReader
     {
         if (length > Limits.PacketBytes)
         {
-            throw new QuestionException($"The next line has more than {Limits.PacketBytes} characters, or a quote in it does not close. Put one row or message on each line.");
+            throw new QuestionException(
+                $"The next line has more than {Limits.PacketBytes} characters, or a quote in it does not close. Put one row or message on each line."
+            );
         }
     }
 

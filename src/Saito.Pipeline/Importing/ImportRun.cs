@@ -29,11 +29,29 @@ internal sealed class ImportRun
     private readonly Dictionary<Series, Sample<double>> _last = [];
     private readonly SortedSet<string> _channels = new(StringComparer.Ordinal);
     private Task _synced = Task.CompletedTask;
-    private long _readings, _missing, _rejected, _from = long.MaxValue, _to;
+    private long _readings,
+        _missing,
+        _rejected,
+        _from = long.MaxValue,
+        _to;
 
-    public ImportRun(JournalWriter journal, ReadingWriter writer, DeviceDirectory directory, TimeProvider clock, ImportOptions options, CancellationToken cancel)
+    public ImportRun(
+        JournalWriter journal,
+        ReadingWriter writer,
+        DeviceDirectory directory,
+        TimeProvider clock,
+        ImportOptions options,
+        CancellationToken cancel
+    )
     {
-        (_journal, _writer, _directory, Options, _cancel, Now) = (journal, writer, directory, options, cancel, clock.UnixNow());
+        (_journal, _writer, _directory, Options, _cancel, Now) = (
+            journal,
+            writer,
+            directory,
+            options,
+            cancel,
+            clock.UnixNow()
+        );
         Message = new Message(_record, directory, options.Zone) { IsFromFile = true };
     }
 
@@ -61,7 +79,9 @@ internal sealed class ImportRun
     /// <summary>The device that a line names, or else that of the options. Null, with the line rejected, if it cannot be one.</summary>
     public Device? DeviceOf(string? name, int values)
     {
-        name = string.IsNullOrEmpty(name) ? Options.Device ?? throw new QuestionException("Which device is this from? Give --device NAME.") : name;
+        name = string.IsNullOrEmpty(name)
+            ? Options.Device ?? throw new QuestionException("Which device is this from? Give --device NAME.")
+            : name;
         if (!_directory.TryGet(name, out var device, out var problem))
         {
             Reject(problem, values);
@@ -74,7 +94,11 @@ internal sealed class ImportRun
     {
         if (!Message.IsSound(time, Now) || !double.IsFinite(value))
         {
-            Reject(double.IsFinite(value) ? "The time is not between the year 2000 and now." : "The value is too large for a 64-bit float.");
+            Reject(
+                double.IsFinite(value)
+                    ? "The time is not between the year 2000 and now."
+                    : "The value is too large for a 64-bit float."
+            );
         }
         else if (!_directory.TryGet(device, channel, out var series, out var problem))
         {
@@ -82,7 +106,9 @@ internal sealed class ImportRun
         }
         else if (_last.TryGetValue(series, out var last) && last.Time == time && !Values.Same(last.Value, value))
         {
-            Reject($"\"{Encoding.UTF8.GetString(channel)}\" already has another value at this time. Check that the times have not lost their seconds or fractions.");
+            Reject(
+                $"\"{Encoding.UTF8.GetString(channel)}\" already has another value at this time. Check that the times have not lost their seconds or fractions."
+            );
         }
         else
         {
@@ -107,7 +133,10 @@ internal sealed class ImportRun
     public void Reject(string reason, int values = 1, bool once = false)
     {
         _rejected += values;
-        if (_errors.Count < KeptErrors && !_errors.Exists(error => error.Reason == reason && (once || error.Line == Line)))
+        if (
+            _errors.Count < KeptErrors
+            && !_errors.Exists(error => error.Reason == reason && (once || error.Line == Line))
+        )
         {
             _errors.Add(new LineError(Line, reason));
         }
@@ -118,7 +147,16 @@ internal sealed class ImportRun
         BeginLine(Line);
         Append();
         _synced.Wait(_cancel);
-        return new(kind, _readings, _missing, _rejected, _readings == 0 ? null : UnixTime.ToDateTime(_from), _readings == 0 ? null : UnixTime.ToDateTime(_to), [.. _channels], _errors);
+        return new(
+            kind,
+            _readings,
+            _missing,
+            _rejected,
+            _readings == 0 ? null : UnixTime.ToDateTime(_from),
+            _readings == 0 ? null : UnixTime.ToDateTime(_to),
+            [.. _channels],
+            _errors
+        );
     }
 
     private void Append()

@@ -11,4 +11,13 @@ public sealed record LineError(long Line, string Reason);
 /// <param name="To">The latest reading.</param>
 /// <param name="Channels">The channels that got readings.</param>
 /// <param name="Errors">The reasons for the first rejected values.</param>
-public sealed record ImportSummary(string Kind, long Readings, long Missing, long Rejected, DateTime? From, DateTime? To, List<string> Channels, List<LineError> Errors);
+public sealed record ImportSummary(
+    string Kind,
+    long Readings,
+    long Missing,
+    long Rejected,
+    DateTime? From,
+    DateTime? To,
+    List<string> Channels,
+    List<LineError> Errors
+);

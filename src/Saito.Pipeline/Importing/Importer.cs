@@ -28,10 +28,17 @@ public sealed class Importer(JournalWriter journal, ReadingWriter writer, Device
     {
         var head = text.Head.AsSpan().TrimStart();
         return head.IsEmpty ? "empty file"
-            : head.StartsWith("Obj\u0001") ? throw new QuestionException("This is Avro. Set the encoding of the hub's storage route to JSON.")
-            : head.Contains('\0') ? throw new QuestionException("This is not text. Unpack it if it is an archive, or save it as CSV UTF-8 if it is a workbook.")
+            : head.StartsWith("Obj\u0001")
+                ? throw new QuestionException("This is Avro. Set the encoding of the hub's storage route to JSON.")
+            : head.Contains('\0')
+                ? throw new QuestionException(
+                    "This is not text. Unpack it if it is an archive, or save it as CSV UTF-8 if it is a workbook."
+                )
             : head[0] == '{' || head.StartsWith("[{") ? JsonLines.Read(text, run)
-            : head[0] == '[' && head[1..].TrimStart().StartsWith("{") ? throw new QuestionException("This is one JSON array. Put each of its items on a line, as \"jq -c .[]\" does.")
+            : head[0] == '[' && head[1..].TrimStart().StartsWith("{")
+                ? throw new QuestionException(
+                    "This is one JSON array. Put each of its items on a line, as \"jq -c .[]\" does."
+                )
             : Tekscan.Recognises(head) ? Tekscan.Read(text, run)
             : Empatica.Recognises(run.Options.Name, text.Head) ? Empatica.Read(text, run)
             : Table.Read(text, run);

@@ -42,7 +42,9 @@ internal static class JsonLines
 
         var body = json.Property("Body"u8);
         var enqueued = json.Property("EnqueuedTimeUtc"u8);
-        run.Message.RecordedAt = Timestamps.TryRead(enqueued.Text(), run.Now, TimeZoneInfo.Utc, out var time) ? time : null;
+        run.Message.RecordedAt = Timestamps.TryRead(enqueued.Text(), run.Now, TimeZoneInfo.Utc, out var time)
+            ? time
+            : null;
         var device = Text(json.Property("SystemProperties"u8).Property("connectionDeviceId"u8));
         if (body.IsAtContainer())
         {
@@ -58,7 +60,11 @@ internal static class JsonLines
 
     private static string? DeviceOf(Utf8JsonReader json)
     {
-        for (var isObject = json.TokenType == JsonTokenType.StartObject; isObject && json.NextProperty(out var key); json.Skip())
+        for (
+            var isObject = json.TokenType == JsonTokenType.StartObject;
+            isObject && json.NextProperty(out var key);
+            json.Skip()
+        )
         {
             if (Column.NamesDevice(key) && Text(json) is { } name)
             {
@@ -79,5 +85,6 @@ internal static class JsonLines
         }
     }
 
-    private static string? Text(Utf8JsonReader json) => json.TokenType is JsonTokenType.String or JsonTokenType.Number ? Encoding.UTF8.GetString(json.Text()) : null;
+    private static string? Text(Utf8JsonReader json) =>
+        json.TokenType is JsonTokenType.String or JsonTokenType.Number ? Encoding.UTF8.GetString(json.Text()) : null;
 }

@@ -15,7 +15,13 @@ internal sealed class Table
     private readonly TableLayout _layout;
     private readonly CellNumbers _numbers;
     private readonly TimeColumn _times;
-    private readonly int _time, _date, _device, _name, _value, _unit, _load;
+    private readonly int _time,
+        _date,
+        _device,
+        _name,
+        _value,
+        _unit,
+        _load;
     private readonly (int Index, byte[] Channel, Unit Unit)[] _channels;
     private readonly bool _isExport;
     private readonly HashSet<byte[]> _textChannels;
@@ -24,20 +30,57 @@ internal sealed class Table
     private Table(TableLayout layout, ImportRun run)
     {
         (_layout, _run, _isExport) = (layout, run, layout.IsExport && !run.Options.Columns.Any());
-        (_device, _name, _value, _unit) = (layout.IndexOf(Role.Device), layout.IndexOf(Role.Name), layout.IndexOf(Role.Value), layout.IndexOf(Role.Unit));
-        (_time, _date) = layout.IndexOf(Role.Time) is >= 0 and var time ? (time, layout.IndexOf(Role.Date)) : (layout.IndexOf(Role.Date), -1);
-        _channels = [.. layout.Columns.Index().Where(column => column.Item.Role == Role.Channel && _name < 0).Select(column => Target(column.Index, column.Item))];
-        _load = _channels.Where(channel => channel.Channel.AsSpan().SequenceEqual("load"u8)).Select(channel => channel.Index).FirstOrDefault(-1);
-        if (_channels.GroupBy(channel => Encoding.UTF8.GetString(channel.Channel)).FirstOrDefault(same => same.Count() > 1) is { } twins)
+        (_device, _name, _value, _unit) = (
+            layout.IndexOf(Role.Device),
+            layout.IndexOf(Role.Name),
+            layout.IndexOf(Role.Value),
+            layout.IndexOf(Role.Unit)
+        );
+        (_time, _date) = layout.IndexOf(Role.Time) is >= 0 and var time
+            ? (time, layout.IndexOf(Role.Date))
+            : (layout.IndexOf(Role.Date), -1);
+        _channels =
+        [
+            .. layout
+                .Columns.Index()
+                .Where(column => column.Item.Role == Role.Channel && _name < 0)
+                .Select(column => Target(column.Index, column.Item)),
+        ];
+        _load = _channels
+            .Where(channel => channel.Channel.AsSpan().SequenceEqual("load"u8))
+            .Select(channel => channel.Index)
+            .FirstOrDefault(-1);
+        if (
+            _channels
+                .GroupBy(channel => Encoding.UTF8.GetString(channel.Channel))
+                .FirstOrDefault(same => same.Count() > 1) is
+            { } twins
+        )
         {
-            throw new QuestionException($"Which column is \"{twins.Key}\"? Several would be. Change a heading, or give --column \"{layout.Columns[twins.Last().Index].Heading}=NAME\".");
+            throw new QuestionException(
+                $"Which column is \"{twins.Key}\"? Several would be. Change a heading, or give --column \"{layout.Columns[twins.Last().Index].Heading}=NAME\"."
+            );
         }
 
         int[] numeric = [_time, _value, .. _channels.Select(channel => channel.Index)];
-        _numbers = new CellNumbers(run.Options.Decimals, layout.Delimiter, layout.Sample.SelectMany(row => numeric.Select(index => Cell(row.Cells, index))));
-        _textChannels = [.. _channels.Where(channel => !layout.Sample.Exists(row => Cell(row.Cells, channel.Index).Any(char.IsDigit))).Select(channel => channel.Channel)];
+        _numbers = new CellNumbers(
+            run.Options.Decimals,
+            layout.Delimiter,
+            layout.Sample.SelectMany(row => numeric.Select(index => Cell(row.Cells, index)))
+        );
+        _textChannels =
+        [
+            .. _channels
+                .Where(channel => !layout.Sample.Exists(row => Cell(row.Cells, channel.Index).Any(char.IsDigit)))
+                .Select(channel => channel.Channel),
+        ];
         var zone = layout.Columns[_time].Zone() ?? run.Options.Zone;
-        _times = new TimeColumn(layout.Columns[_time], new CellTimes(zone, run.Options.Dates, layout.Sample.Select(row => TimeOf(row.Cells))), _numbers, run.Options.Start ?? layout.Start);
+        _times = new TimeColumn(
+            layout.Columns[_time],
+            new CellTimes(zone, run.Options.Dates, layout.Sample.Select(row => TimeOf(row.Cells))),
+            _numbers,
+            run.Options.Start ?? layout.Start
+        );
 
         static (int, byte[], Unit) Target(int index, Column column)
         {
@@ -53,7 +96,9 @@ internal sealed class Table
         var layout = TableLayout.Of(text.Head, run.Options);
         new Table(layout, run).CheckSample();
         var table = new Table(layout, run);
-        foreach (var (line, cells) in FileText.Rows(text, layout.Delimiter).SkipWhile(row => row.Line <= layout.HeadingLine))
+        foreach (
+            var (line, cells) in FileText.Rows(text, layout.Delimiter).SkipWhile(row => row.Line <= layout.HeadingLine)
+        )
         {
             run.BeginLine(line);
             table.ReadRow(cells);
@@ -74,7 +119,9 @@ internal sealed class Table
             {
                 if (hasMovedOn && time == first)
                 {
-                    throw new QuestionException("The time starts again here. Which column tells the recordings apart? Give --column HEADING=device.");
+                    throw new QuestionException(
+                        "The time starts again here. Which column tells the recordings apart? Give --column HEADING=device."
+                    );
                 }
 
                 hasMovedOn |= time != (first ??= time);
@@ -92,7 +139,10 @@ internal sealed class Table
         {
             _run.Reject(CellTimes.Problem(TimeOf(cells)), ValuesPerRow);
         }
-        else if (_run.DeviceOf(_isExport ? Unescaped(Cell(cells, _device)) : Cell(cells, _device), ValuesPerRow) is { } device)
+        else if (
+            _run.DeviceOf(_isExport ? Unescaped(Cell(cells, _device)) : Cell(cells, _device), ValuesPerRow) is
+            { } device
+        )
         {
             if (_name >= 0)
             {
@@ -104,7 +154,13 @@ internal sealed class Table
             var isUnloaded = _load >= 0 && _numbers.TryRead(Cell(cells, _load), out var load) && load == 0;
             foreach (var (index, channel, unit) in _channels)
             {
-                Add(device, channel, unit, time, isUnloaded && channel.AsSpan().StartsWith("cop_"u8) ? "NaN" : Cell(cells, index));
+                Add(
+                    device,
+                    channel,
+                    unit,
+                    time,
+                    isUnloaded && channel.AsSpan().StartsWith("cop_"u8) ? "NaN" : Cell(cells, index)
+                );
             }
         }
     }
@@ -116,7 +172,10 @@ internal sealed class Table
             return;
         }
 
-        if (_numbers.TryRead(cell, out var value) || Badge.TryReadValue(channel, Encoding.UTF8.GetBytes(cell), out value))
+        if (
+            _numbers.TryRead(cell, out var value)
+            || Badge.TryReadValue(channel, Encoding.UTF8.GetBytes(cell), out value)
+        )
         {
             _run.Add(device, channel, time, unit.Convert(value));
         }
@@ -128,7 +187,10 @@ internal sealed class Table
         else if (_textChannels.Contains(channel) && !CellNumbers.IsMissing(cell))
         {
             // Said once, or a column of remarks would crowd out every other error.
-            _run.Reject($"The column {Rejects.Quote(channel)} holds text, and Saito stores numbers. To leave it out, give --column HEADING=", once: true);
+            _run.Reject(
+                $"The column {Rejects.Quote(channel)} holds text, and Saito stores numbers. To leave it out, give --column HEADING=",
+                once: true
+            );
         }
         else
         {
@@ -140,7 +202,9 @@ internal sealed class Table
     {
         if (!_targets.TryGetValue((name, unit), out var target))
         {
-            target = _isExport ? (Encoding.UTF8.GetBytes(Unescaped(name)), Unit.Unstated) : Column.Of(name, _run.Options.Columns).WithUnit(unit).Target();
+            target = _isExport
+                ? (Encoding.UTF8.GetBytes(Unescaped(name)), Unit.Unstated)
+                : Column.Of(name, _run.Options.Columns).WithUnit(unit).Target();
             if (_targets.Count < CachedTargets && name.Length + unit.Length <= Limits.NameBytes)
             {
                 _targets[(name, unit)] = target;
@@ -150,7 +214,8 @@ internal sealed class Table
         return target;
     }
 
-    private string TimeOf(string[] cells) => _date < 0 ? Cell(cells, _time) : $"{Cell(cells, _date)} {Cell(cells, _time)}";
+    private string TimeOf(string[] cells) =>
+        _date < 0 ? Cell(cells, _time) : $"{Cell(cells, _date)} {Cell(cells, _time)}";
 
     private static string Unescaped(string name) => name.StartsWith('\'') ? name[1..] : name;
 

@@ -10,5 +10,6 @@ internal sealed record Echo(double Value, long Time, int? Listener)
 {
     private const long SameBroadcast = 2 * UnixTime.Second;
 
-    public bool Repeats(Echo? last) => last?.Value == Value && (Listener is null || (Listener != last.Listener && Time - last.Time < SameBroadcast));
+    public bool Repeats(Echo? last) =>
+        last?.Value == Value && (Listener is null || (Listener != last.Listener && Time - last.Time < SameBroadcast));
 }

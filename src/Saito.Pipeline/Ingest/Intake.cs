@@ -28,7 +28,13 @@ public sealed class Intake
     private readonly ArrayBufferWriter<byte> _bytes = new();
     private long _receivedAt;
 
-    public Intake(JournalWriter journal, DeviceDirectory directory, TimeProvider clock, TimeZoneInfo zone, IEnumerable<IReadingWatcher> watchers)
+    public Intake(
+        JournalWriter journal,
+        DeviceDirectory directory,
+        TimeProvider clock,
+        TimeZoneInfo zone,
+        IEnumerable<IReadingWatcher> watchers
+    )
     {
         (_journal, _directory, _clock, _watchers) = (journal, directory, clock, [.. watchers]);
         _message = new Message(_record, directory, zone);
@@ -40,7 +46,8 @@ public sealed class Intake
     public bool IsFull => _record.Rows.Count >= RecordRows || _record.Rejects.Count >= RecordRejects;
 
     /// <summary>How many values have been set aside since the last commit, and the first reason.</summary>
-    public (int Values, string? Reason) Rejected => (_record.Rejects.Sum(reject => reject.Readings), _record.Rejects.FirstOrDefault()?.Reason);
+    public (int Values, string? Reason) Rejected =>
+        (_record.Rejects.Sum(reject => reject.Readings), _record.Rejects.FirstOrDefault()?.Reason);
 
     /// <summary>How many readings have been accepted since the last commit.</summary>
     public int Accepted => _record.Rows.Count + _record.Frames.Count;
@@ -60,7 +67,10 @@ public sealed class Intake
         var route = Route.Of(topic, payload);
         var device = sender;
         var isOwnTopic = route.Naming == Naming.Strict && route.Device.SequenceEqual(sender.Name) && !sender.IsLink;
-        if ((isReplay || !isOwnTopic) && !TryAdmit(route, sender, topic, payload, isReplay, out device, out var isAllowed))
+        if (
+            (isReplay || !isOwnTopic)
+            && !TryAdmit(route, sender, topic, payload, isReplay, out device, out var isAllowed)
+        )
         {
             return isAllowed;
         }
@@ -95,9 +105,15 @@ public sealed class Intake
         trial.Accept(twin, topic, payload);
         var record = trial._record;
         return new Preview(
-            record.Rows.ConvertAll(row => new PreviewReading(UnixTime.ToDateTime(row.Time), record.Series[row.Slot].Device.Name, record.Series[row.Slot].Channel, row.Value)),
+            record.Rows.ConvertAll(row => new PreviewReading(
+                UnixTime.ToDateTime(row.Time),
+                record.Series[row.Slot].Device.Name,
+                record.Series[row.Slot].Channel,
+                row.Value
+            )),
             record.Frames.Count,
-            record.Rejects.ConvertAll(reject => reject.Reason));
+            record.Rejects.ConvertAll(reject => reject.Reason)
+        );
     }
 
     /// <summary>Sets a whole message aside.</summary>
@@ -119,7 +135,12 @@ public sealed class Intake
 
             foreach (var watcher in Use == IntakeUse.Share ? [] : _watchers)
             {
-                watcher.Watch(CollectionsMarshal.AsSpan(_record.Series), CollectionsMarshal.AsSpan(_record.Rows), CollectionsMarshal.AsSpan(_record.Frames), _receivedAt);
+                watcher.Watch(
+                    CollectionsMarshal.AsSpan(_record.Series),
+                    CollectionsMarshal.AsSpan(_record.Rows),
+                    CollectionsMarshal.AsSpan(_record.Frames),
+                    _receivedAt
+                );
             }
 
             return synced;
@@ -133,7 +154,15 @@ public sealed class Intake
     }
 
     /// <summary>Finds the device for a message that holds readings. Any other message is counted or refused here.</summary>
-    private bool TryAdmit(in Route route, Device sender, ReadOnlySpan<char> topic, ReadOnlySpan<byte> payload, bool isReplay, [NotNullWhen(true)] out Device? device, out bool isAllowed)
+    private bool TryAdmit(
+        in Route route,
+        Device sender,
+        ReadOnlySpan<char> topic,
+        ReadOnlySpan<byte> payload,
+        bool isReplay,
+        [NotNullWhen(true)] out Device? device,
+        out bool isAllowed
+    )
     {
         (device, isAllowed) = (null, true);
         if (route.Format == Format.Discovery)
@@ -148,7 +177,12 @@ public sealed class Intake
         else if (route.Format == Format.Unknown)
         {
             var own = sender.IsLink ? "DEVICE" : sender.Name;
-            Refuse(sender, topic, payload, $"Saito does not read this topic. Publish on {Route.Prefix}{own} or {Route.Prefix}{own}/CHANNEL.");
+            Refuse(
+                sender,
+                topic,
+                payload,
+                $"Saito does not read this topic. Publish on {Route.Prefix}{own} or {Route.Prefix}{own}/CHANNEL."
+            );
         }
         else if ((device = DeviceOf(route, sender, out var problem)) is null && problem is null)
         {
@@ -168,7 +202,11 @@ public sealed class Intake
     {
         problem = null;
         var name = route.Device;
-        if (route.Naming == Naming.Sender || (name.SequenceEqual(sender.Name) && !sender.IsLink) || (route.Naming == Naming.Loose && !sender.IsGateway))
+        if (
+            route.Naming == Naming.Sender
+            || (name.SequenceEqual(sender.Name) && !sender.IsLink)
+            || (route.Naming == Naming.Loose && !sender.IsGateway)
+        )
         {
             return sender;
         }
@@ -176,7 +214,13 @@ public sealed class Intake
         if (route.Naming == Naming.Overheard)
         {
             var address = name.ToString().Replace(":", "", StringComparison.Ordinal).ToUpperInvariant();
-            if ((_directory.Find(address) ?? _directory.Find(string.Join(':', address.Chunk(2).Select(pair => new string(pair))))) is not { } known)
+            if (
+                (
+                    _directory.Find(address)
+                    ?? _directory.Find(string.Join(':', address.Chunk(2).Select(pair => new string(pair))))
+                )
+                is not { } known
+            )
             {
                 return null;
             }
@@ -186,16 +230,26 @@ public sealed class Intake
 
         if (!sender.IsGateway && !name.SequenceEqual(sender.Name))
         {
-            problem = $"{sender.Name} may publish only on {Route.Prefix}{sender.Name}. To publish for others, a device must be created as a gateway.";
+            problem =
+                $"{sender.Name} may publish only on {Route.Prefix}{sender.Name}. To publish for others, a device must be created as a gateway.";
             return null;
         }
 
-        return _directory.TryGet(name.Contains('/') ? name.ToString().Replace('/', '-') : name, out var device, out problem) ? device : null;
+        return _directory.TryGet(
+            name.Contains('/') ? name.ToString().Replace('/', '-') : name,
+            out var device,
+            out problem
+        )
+            ? device
+            : null;
     }
 
     private void ReadNumber(in Route route, Device sender, ReadOnlySpan<char> topic, ReadOnlySpan<byte> payload)
     {
-        var room = route.Channel.Length <= Limits.NameBytes ? stackalloc byte[3 * Limits.NameBytes] : new byte[3 * route.Channel.Length];
+        var room =
+            route.Channel.Length <= Limits.NameBytes
+                ? stackalloc byte[3 * Limits.NameBytes]
+                : new byte[3 * route.Channel.Length];
         var channel = room[..Encoding.UTF8.GetBytes(route.Channel, room)];
         if (route.Format == Format.NativeNumber)
         {
@@ -203,7 +257,12 @@ public sealed class Intake
             return;
         }
 
-        NamedValue.Read(channel, sender.Units.TryGetValue(topic, out var unit) ? unit : Unit.Unstated, payload[Ascii.Trim(payload)], _message);
+        NamedValue.Read(
+            channel,
+            sender.Units.TryGetValue(topic, out var unit) ? unit : Unit.Unstated,
+            payload[Ascii.Trim(payload)],
+            _message
+        );
         _message.EndMoment(null);
     }
 }

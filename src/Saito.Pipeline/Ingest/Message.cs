@@ -74,7 +74,11 @@ internal sealed class Message(Record record, DeviceDirectory directory, TimeZone
         var (device, text) = (_addressee, name.Length <= Limits.NameBytes ? _name : new char[name.Length]);
         var length = Encoding.UTF8.GetChars(name, text);
         problem = null;
-        if (length > 0 && !text.AsSpan(0, length).SequenceEqual(device.Name) && (!IsFromGateway || !directory.TryGet(text.AsSpan(0, length), out device, out problem)))
+        if (
+            length > 0
+            && !text.AsSpan(0, length).SequenceEqual(device.Name)
+            && (!IsFromGateway || !directory.TryGet(text.AsSpan(0, length), out device, out problem))
+        )
         {
             problem ??= $"To publish for others, {_addressee.Name} must be created as a gateway.";
             return false;
@@ -93,7 +97,8 @@ internal sealed class Message(Record record, DeviceDirectory directory, TimeZone
     }
 
     /// <summary>The slot of a channel, or -1 with the reason that it cannot be used.</summary>
-    public int Channel(ReadOnlySpan<byte> name, out string? problem) => directory.TryGet(_device, name, out var series, out problem) ? record.SlotOf(series) : -1;
+    public int Channel(ReadOnlySpan<byte> name, out string? problem) =>
+        directory.TryGet(_device, name, out var series, out problem) ? record.SlotOf(series) : -1;
 
     public void Add(int channel, double value) => record.Rows.Add(new Row(channel, 0, value));
 
@@ -111,7 +116,9 @@ internal sealed class Message(Record record, DeviceDirectory directory, TimeZone
         var index = _problems.FindIndex(problem => problem.Reason == reason);
         if (index < 0 && _problems.Count <= KeptReasons)
         {
-            _problems.Add((_problems.Count < KeptReasons ? reason : "More values of this message could not be used.", values));
+            _problems.Add(
+                (_problems.Count < KeptReasons ? reason : "More values of this message could not be used.", values)
+            );
             return;
         }
 
@@ -212,7 +219,12 @@ internal sealed class Message(Record record, DeviceDirectory directory, TimeZone
         SettleTimes();
         foreach (var (reason, values) in _problems)
         {
-            record.Rejects.Add(Rejects.Of(ReceivedAt, _addressee.Name, topic, payload, reason) with { Readings = values });
+            record.Rejects.Add(
+                Rejects.Of(ReceivedAt, _addressee.Name, topic, payload, reason) with
+                {
+                    Readings = values,
+                }
+            );
         }
     }
 
@@ -231,7 +243,11 @@ internal sealed class Message(Record record, DeviceDirectory directory, TimeZone
             {
                 record.Rows.Add(row);
             }
-            else if (Channel(target.Channel, out var problem) is >= 0 and var slot && target.Unit.Convert(row.Value) is var value && double.IsFinite(value))
+            else if (
+                Channel(target.Channel, out var problem) is >= 0 and var slot
+                && target.Unit.Convert(row.Value) is var value
+                && double.IsFinite(value)
+            )
             {
                 record.Rows.Add(new Row(slot, row.Time, value));
             }
@@ -255,13 +271,19 @@ internal sealed class Message(Record record, DeviceDirectory directory, TimeZone
 
     private void DateFromFile(Moment moment, long? time, long length)
     {
-        if ((time is { } sent && IsSound(sent, ReceivedAt - length) ? sent : RecordedAt - length) is { } start && IsSound(start, ReceivedAt))
+        if (
+            (time is { } sent && IsSound(sent, ReceivedAt - length) ? sent : RecordedAt - length) is { } start
+            && IsSound(start, ReceivedAt)
+        )
         {
             moment.StartAt(start);
         }
         else if (Here != _momentStart)
         {
-            Reject("These values have no time between the year 2000 and now. Give \"ts\" as Unix time or ISO 8601.", Here.Rows - _momentStart.Rows + Here.Frames - _momentStart.Frames);
+            Reject(
+                "These values have no time between the year 2000 and now. Give \"ts\" as Unix time or ISO 8601.",
+                Here.Rows - _momentStart.Rows + Here.Frames - _momentStart.Frames
+            );
             Truncate(_momentStart);
         }
     }
@@ -276,7 +298,11 @@ internal sealed class Message(Record record, DeviceDirectory directory, TimeZone
             }
             else
             {
-                Moment.Restamp(record, _relative.Select(entry => entry.Moment), ReceivedAt + _relative.Max(entry => entry.Offset));
+                Moment.Restamp(
+                    record,
+                    _relative.Select(entry => entry.Moment),
+                    ReceivedAt + _relative.Max(entry => entry.Offset)
+                );
             }
 
             _relative.Clear();
@@ -305,7 +331,10 @@ internal sealed class Message(Record record, DeviceDirectory directory, TimeZone
     {
         var spaced = rows.ToArray().Where(row => row.Time > 0).Select(row => row.Slot).ToHashSet();
         var kept = Array.FindAll(rows.ToArray(), row => !spaced.Contains(row.Slot));
-        Reject("A list of samples needs \"hz\", the samples per second: at most 1000000, and enough to fit the list into a week.", rows.Length - kept.Length);
+        Reject(
+            "A list of samples needs \"hz\", the samples per second: at most 1000000, and enough to fit the list into a week.",
+            rows.Length - kept.Length
+        );
         Truncate(_momentStart with { Frames = record.Frames.Count });
         record.Rows.AddRange(kept);
     }
@@ -314,13 +343,17 @@ internal sealed class Message(Record record, DeviceDirectory directory, TimeZone
     {
         var rows = record.Rows[_messageStart.Rows..];
         var frames = record.Frames[_messageStart.Frames..];
-        var wrong = rows.RemoveAll(row => row.Time < EarliestTime) + frames.RemoveAll(frame => frame.Time < EarliestTime);
+        var wrong =
+            rows.RemoveAll(row => row.Time < EarliestTime) + frames.RemoveAll(frame => frame.Time < EarliestTime);
         if (wrong > 0)
         {
             Truncate(_messageStart);
             record.Rows.AddRange(rows);
             record.Frames.AddRange(frames);
-            Reject("The device's clock is wrong, and this message's times lie decades apart. Set its clock, or send no \"ts\".", wrong);
+            Reject(
+                "The device's clock is wrong, and this message's times lie decades apart. Set its clock, or send no \"ts\".",
+                wrong
+            );
         }
     }
 

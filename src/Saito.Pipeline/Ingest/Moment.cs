@@ -16,22 +16,36 @@ internal readonly record struct Moment(Record Record, Mark From, Mark To)
     public static void Restamp(Record record, IEnumerable<Moment> moments, long receivedAt)
     {
         // A frame's index is written as its complement, so that one list can hold both kinds.
-        var indexes = moments.SelectMany(moment => Enumerable.Range(moment.From.Rows, moment.Rows.Length)
-            .Concat(Enumerable.Range(moment.From.Frames, moment.Frames.Length).Select(index => ~index))).ToList();
+        var indexes = moments
+            .SelectMany(moment =>
+                Enumerable
+                    .Range(moment.From.Rows, moment.Rows.Length)
+                    .Concat(Enumerable.Range(moment.From.Frames, moment.Frames.Length).Select(index => ~index))
+            )
+            .ToList();
         var last = indexes.Select(index => TimeAt(index)).DefaultIfEmpty().Max();
-        foreach (var series in indexes.OrderBy(index => TimeAt(index)).GroupBy(index => index < 0 ? record.Frames[~index].Slot : record.Rows[index].Slot))
+        foreach (
+            var series in indexes
+                .OrderBy(index => TimeAt(index))
+                .GroupBy(index => index < 0 ? record.Frames[~index].Slot : record.Rows[index].Slot)
+        )
         {
             // A stopped clock gives many samples one time. Each goes a microsecond after the last.
             var newest = long.MinValue;
             var times = series.Select(index => newest = Math.Max(TimeAt(index), newest + 1)).ToArray();
-            var shift = record.Series[series.Key].Clock.Shift(times, receivedAt - Math.Max(0, last - newest), receivedAt);
+            var shift = record
+                .Series[series.Key]
+                .Clock.Shift(times, receivedAt - Math.Max(0, last - newest), receivedAt);
             foreach (var (index, time) in series.Zip(times))
             {
                 TimeAt(index) = time + shift;
             }
         }
 
-        ref long TimeAt(int index) => ref index < 0 ? ref CollectionsMarshal.AsSpan(record.Frames)[~index].Time : ref CollectionsMarshal.AsSpan(record.Rows)[index].Time;
+        ref long TimeAt(int index) =>
+            ref index < 0
+                ? ref CollectionsMarshal.AsSpan(record.Frames)[~index].Time
+                : ref CollectionsMarshal.AsSpan(record.Rows)[index].Time;
     }
 
     /// <summary>Turns times that count from the moment's start into real ones.</summary>

@@ -4,5 +4,7 @@ namespace Saito.Pipeline.Ingest;
 public sealed class QuestionException(string message) : Exception(message)
 {
     internal static QuestionException Zone(string time) =>
-        new($"Which time zone is \"{time}\" in? Give --time-zone, such as --time-zone America/Los_Angeles or --time-zone UTC.");
+        new(
+            $"Which time zone is \"{time}\" in? Give --time-zone, such as --time-zone America/Los_Angeles or --time-zone UTC."
+        );
 }

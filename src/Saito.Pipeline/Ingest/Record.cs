@@ -93,7 +93,11 @@ internal sealed class Record
             SlotOf(series = SeriesOf(ReadBytes(ref input), series, directory));
         }
 
-        Rows.AddRange(MemoryMarshal.Cast<byte, Row>(Take(ref input, counts[1] * System.Runtime.CompilerServices.Unsafe.SizeOf<Row>())));
+        Rows.AddRange(
+            MemoryMarshal.Cast<byte, Row>(
+                Take(ref input, counts[1] * System.Runtime.CompilerServices.Unsafe.SizeOf<Row>())
+            )
+        );
         for (var i = 0; i < counts[2]; i++)
         {
             Frames.Add(new FrameRow(ReadValue<int>(ref input), ReadValue<long>(ref input), ReadText(ref input)));
@@ -101,34 +105,45 @@ internal sealed class Record
 
         for (var i = 0; i < counts[3]; i++)
         {
-            Rejects.Add(new Reject
-            {
-                Readings = ReadValue<int>(ref input),
-                Time = ReadValue<long>(ref input),
-                Device = ReadText(ref input),
-                Topic = ReadText(ref input),
-                Payload = ReadText(ref input),
-                Reason = ReadText(ref input),
-            });
+            Rejects.Add(
+                new Reject
+                {
+                    Readings = ReadValue<int>(ref input),
+                    Time = ReadValue<long>(ref input),
+                    Device = ReadText(ref input),
+                    Topic = ReadText(ref input),
+                    Payload = ReadText(ref input),
+                    Reason = ReadText(ref input),
+                }
+            );
         }
     }
 
     private static Series SeriesOf(ReadOnlySpan<byte> name, Series? before, DeviceDirectory directory)
     {
-        if (before is not null && name.StartsWith(before.Device.JournalPrefix) && before.Device.Find(name[before.Device.JournalPrefix.Length..], before) is { } next)
+        if (
+            before is not null
+            && name.StartsWith(before.Device.JournalPrefix)
+            && before.Device.Find(name[before.Device.JournalPrefix.Length..], before) is { } next
+        )
         {
             return next;
         }
 
         var zero = name.IndexOf((byte)0);
         var device = Encoding.UTF8.GetString(name[..zero]);
-        return directory.Find(device)?.Find(name[(zero + 1)..], before: null) ?? directory.Get(new SeriesName(device, Encoding.UTF8.GetString(name[(zero + 1)..])));
+        return directory.Find(device)?.Find(name[(zero + 1)..], before: null)
+            ?? directory.Get(new SeriesName(device, Encoding.UTF8.GetString(name[(zero + 1)..])));
     }
 
     private static void WriteValue<T>(ArrayBufferWriter<byte> output, T value)
         where T : unmanaged => output.Write(MemoryMarshal.AsBytes(new ReadOnlySpan<T>(in value)));
 
-    private static void WriteBytes(ArrayBufferWriter<byte> output, ReadOnlySpan<byte> bytes, ReadOnlySpan<byte> more = default)
+    private static void WriteBytes(
+        ArrayBufferWriter<byte> output,
+        ReadOnlySpan<byte> bytes,
+        ReadOnlySpan<byte> more = default
+    )
     {
         var length = bytes.Length + more.Length;
         var span = output.GetSpan(sizeof(int) + length);
@@ -141,7 +156,8 @@ internal sealed class Record
     private static unsafe T ReadValue<T>(ref ReadOnlySpan<byte> input)
         where T : unmanaged => MemoryMarshal.Read<T>(Take(ref input, sizeof(T)));
 
-    private static ReadOnlySpan<byte> ReadBytes(ref ReadOnlySpan<byte> input) => Take(ref input, ReadValue<int>(ref input));
+    private static ReadOnlySpan<byte> ReadBytes(ref ReadOnlySpan<byte> input) =>
+        Take(ref input, ReadValue<int>(ref input));
 
     private static string ReadText(ref ReadOnlySpan<byte> input) => Encoding.UTF8.GetString(ReadBytes(ref input));
 

@@ -27,7 +27,10 @@ internal sealed class Checkpoint : IDisposable
         }
         catch (IOException error) when (File.Exists(path))
         {
-            throw new IOException($"Another Saito server is using {folder}. Stop it, or give this one its own --data.", error);
+            throw new IOException(
+                $"Another Saito server is using {folder}. Stop it, or give this one its own --data.",
+                error
+            );
         }
     }
 

@@ -25,12 +25,19 @@ internal static class JournalFormat
 
     private static ReadOnlySpan<byte> SegmentMarker => "SAITOJNL"u8;
 
-    public static string SegmentPath(string folder, long segment) => Path.Combine(folder, segment.ToString("D16", CultureInfo.InvariantCulture) + ".journal");
+    public static string SegmentPath(string folder, long segment) =>
+        Path.Combine(folder, segment.ToString("D16", CultureInfo.InvariantCulture) + ".journal");
 
-    public static IEnumerable<long> Segments(string folder) => Directory.EnumerateFiles(folder, "*.journal")
-        .Select(path => long.TryParse(Path.GetFileNameWithoutExtension(path), CultureInfo.InvariantCulture, out var number) ? number : 0)
-        .Where(number => number > 0)
-        .Order();
+    public static IEnumerable<long> Segments(string folder) =>
+        Directory
+            .EnumerateFiles(folder, "*.journal")
+            .Select(path =>
+                long.TryParse(Path.GetFileNameWithoutExtension(path), CultureInfo.InvariantCulture, out var number)
+                    ? number
+                    : 0
+            )
+            .Where(number => number > 0)
+            .Order();
 
     public static byte[] SegmentHeader(int version = Version)
     {
@@ -43,7 +50,8 @@ internal static class JournalFormat
 
     /// <summary>Whether a header is whole and of a later format. A damaged header is not: the frames speak for themselves.</summary>
     public static bool IsNewer(ReadOnlySpan<byte> header) =>
-        BinaryPrimitives.ReadInt32LittleEndian(header[8..]) is > Version and var version && header.SequenceEqual(SegmentHeader(version));
+        BinaryPrimitives.ReadInt32LittleEndian(header[8..]) is > Version and var version
+        && header.SequenceEqual(SegmentHeader(version));
 
     /// <summary>Fills in the header at the start of <paramref name="frame"/>.</summary>
     public static void Seal(Span<byte> frame, long first, int count, long segment, long offset)
@@ -57,16 +65,27 @@ internal static class JournalFormat
 
     /// <summary>The length that a frame's header claims, or 0 if it is no header.</summary>
     public static int ClaimedLength(ReadOnlySpan<byte> header) =>
-        header.Length >= FrameHeaderBytes && header.StartsWith(FrameMarker)
-        && BinaryPrimitives.ReadInt32LittleEndian(header[12..]) is >= FrameHeaderBytes and <= MaxFrameBytes and var length ? length : 0;
+        header.Length >= FrameHeaderBytes
+        && header.StartsWith(FrameMarker)
+        && BinaryPrimitives.ReadInt32LittleEndian(header[12..])
+            is >= FrameHeaderBytes
+                and <= MaxFrameBytes
+                and var length
+            ? length
+            : 0;
 
     public static bool TryOpen(ReadOnlyMemory<byte> bytes, long segment, long offset, out Frame frame)
     {
         var span = bytes.Span;
-        frame = new Frame(BinaryPrimitives.ReadInt64LittleEndian(span[16..]), BinaryPrimitives.ReadInt32LittleEndian(span[24..]), bytes[FrameHeaderBytes..]);
+        frame = new Frame(
+            BinaryPrimitives.ReadInt64LittleEndian(span[16..]),
+            BinaryPrimitives.ReadInt32LittleEndian(span[24..]),
+            bytes[FrameHeaderBytes..]
+        );
         return BinaryPrimitives.ReadUInt64LittleEndian(span[4..]) == Checksum(span, segment, offset);
     }
 
     // Seeded by its place, a frame is valid nowhere else: not in stale disk blocks, nor quoted inside another frame.
-    private static ulong Checksum(ReadOnlySpan<byte> frame, long segment, long offset) => XxHash3.HashToUInt64(frame[12..], (segment << 32) + offset);
+    private static ulong Checksum(ReadOnlySpan<byte> frame, long segment, long offset) =>
+        XxHash3.HashToUInt64(frame[12..], (segment << 32) + offset);
 }

@@ -18,7 +18,10 @@ internal sealed class JournalReader(JournalWriter journal, Action<JournalDamage>
         frame = default;
         while (Position < end.Item)
         {
-            if (_segment is not null && _segment.TryRead(_segment.Number == end.Segment ? end.Offset : long.MaxValue, out frame))
+            if (
+                _segment is not null
+                && _segment.TryRead(_segment.Number == end.Segment ? end.Offset : long.MaxValue, out frame)
+            )
             {
                 // Earlier frames are those before the checkpoint, and those written again after a failed sync.
                 var isNew = frame.End > Position;
@@ -85,9 +88,17 @@ internal sealed class JournalReader(JournalWriter journal, Action<JournalDamage>
 
         var keptIn = Path.Combine(journal.Folder, "damaged");
         Disk.CreateFolder(keptIn);
-        foreach (var number in journal.Segments.Numbers().Where(number => number >= _segmentOfLastFrame && number <= _segment?.Number))
+        foreach (
+            var number in journal
+                .Segments.Numbers()
+                .Where(number => number >= _segmentOfLastFrame && number <= _segment?.Number)
+        )
         {
-            File.Copy(JournalFormat.SegmentPath(journal.Folder, number), JournalFormat.SegmentPath(keptIn, number), overwrite: true);
+            File.Copy(
+                JournalFormat.SegmentPath(journal.Folder, number),
+                JournalFormat.SegmentPath(keptIn, number),
+                overwrite: true
+            );
         }
 
         onDamage(new JournalDamage(item - Position, keptIn));

@@ -52,12 +52,19 @@ public sealed class JournalWriter : IDisposable
             _rations = new Rations(Segments, clock);
             var onDisk = Segments.Items();
             FirstItem = Checkpoint.AtStart ?? onDisk?.First ?? 0;
-            _end = new JournalEnd(Math.Max(FirstItem, onDisk?.End ?? 0), Segments.Numbers().LastOrDefault(), long.MaxValue);
+            _end = new JournalEnd(
+                Math.Max(FirstItem, onDisk?.End ?? 0),
+                Segments.Numbers().LastOrDefault(),
+                long.MaxValue
+            );
 
             // A kill can leave a frame that was written and not synced. It will be stored, so it has to stay.
             if (_end.Segment > 0)
             {
-                using var last = Disk.OpenToWrite(JournalFormat.SegmentPath(options.Folder, _end.Segment), FileMode.OpenOrCreate);
+                using var last = Disk.OpenToWrite(
+                    JournalFormat.SegmentPath(options.Folder, _end.Segment),
+                    FileMode.OpenOrCreate
+                );
                 Disk.Sync(last.SafeFileHandle);
             }
         }
@@ -188,7 +195,11 @@ public sealed class JournalWriter : IDisposable
     /// <summary>Blocks the journal's one reader until there are items from <paramref name="item"/> on, or retired segments to free.</summary>
     internal void WaitForItem(long item, CancellationToken cancel)
     {
-        for (_advanced.Reset(); _end.Item <= item && (_end.Segment <= Volatile.Read(ref _closedTo) || Segments.Numbers().Length < 2); _advanced.Reset())
+        for (
+            _advanced.Reset();
+            _end.Item <= item && (_end.Segment <= Volatile.Read(ref _closedTo) || Segments.Numbers().Length < 2);
+            _advanced.Reset()
+        )
         {
             _advanced.Wait(cancel);
         }
@@ -196,7 +207,7 @@ public sealed class JournalWriter : IDisposable
 
     private void WriteGroups()
     {
-        for (var last = false; !last;)
+        for (var last = false; !last; )
         {
             _hasRecords.Wait();
             lock (_gate)
@@ -206,7 +217,10 @@ public sealed class JournalWriter : IDisposable
                 last = _stopping;
             }
 
-            if ((_writing.Items > 0 || (_end.Segment > 0 && _end.Segment <= Volatile.Read(ref _closedTo))) && !TryCommit(_writing))
+            if (
+                (_writing.Items > 0 || (_end.Segment > 0 && _end.Segment <= Volatile.Read(ref _closedTo)))
+                && !TryCommit(_writing)
+            )
             {
                 _writing.Synced.SetCanceled();
                 _gathering.Synced.SetCanceled();
@@ -223,7 +237,11 @@ public sealed class JournalWriter : IDisposable
         {
             try
             {
-                if (_segment is null || _segment.Length >= _options.SegmentSizeBytes || _segment.Number <= Volatile.Read(ref _closedTo))
+                if (
+                    _segment is null
+                    || _segment.Length >= _options.SegmentSizeBytes
+                    || _segment.Number <= Volatile.Read(ref _closedTo)
+                )
                 {
                     _segment?.Dispose();
                     _segment = new SegmentWriter(_options.Folder, _end.Segment + 1);
@@ -261,7 +279,8 @@ public sealed class JournalWriter : IDisposable
 
         public int Items { get; set; }
 
-        public TaskCompletionSource Synced { get; private set; } = new(TaskCreationOptions.RunContinuationsAsynchronously);
+        public TaskCompletionSource Synced { get; private set; } =
+            new(TaskCreationOptions.RunContinuationsAsynchronously);
 
         public void Complete()
         {

@@ -15,7 +15,10 @@ internal sealed class Rations(SegmentSet segments, TimeProvider clock)
     private readonly ConcurrentDictionary<object, long> _paidAt = new();
 
     /// <summary>A sender may be a second ahead, so that a burst waits for nothing.</summary>
-    public bool MustWait(object sender) => segments.IsHalfFull && _paidAt.TryGetValue(sender, out var paidAt) && paidAt - clock.GetTimestamp() > clock.TimestampFrequency;
+    public bool MustWait(object sender) =>
+        segments.IsHalfFull
+        && _paidAt.TryGetValue(sender, out var paidAt)
+        && paidAt - clock.GetTimestamp() > clock.TimestampFrequency;
 
     public void Charge(object sender, int bytes)
     {
@@ -25,7 +28,8 @@ internal sealed class Rations(SegmentSet segments, TimeProvider clock)
                 sender,
                 static (_, bill) => bill.Now + bill.Cost,
                 static (_, paidAt, bill) => Math.Max(paidAt, bill.Now) + bill.Cost,
-                (Now: clock.GetTimestamp(), Cost: bytes * clock.TimestampFrequency / BytesPerSecond));
+                (Now: clock.GetTimestamp(), Cost: bytes * clock.TimestampFrequency / BytesPerSecond)
+            );
         }
     }
 }

@@ -7,7 +7,10 @@ internal sealed class SegmentReader(string folder, long number) : IDisposable
 {
     private const int WindowBytes = 256 << 10;
 
-    private readonly SafeFileHandle _file = File.OpenHandle(JournalFormat.SegmentPath(folder, number), share: FileShare.ReadWrite | FileShare.Delete);
+    private readonly SafeFileHandle _file = File.OpenHandle(
+        JournalFormat.SegmentPath(folder, number),
+        share: FileShare.ReadWrite | FileShare.Delete
+    );
     private byte[] _window = new byte[WindowBytes];
     private long _windowStart;
     private int _windowLength;
@@ -27,9 +30,14 @@ internal sealed class SegmentReader(string folder, long number) : IDisposable
             }
 
             var length = JournalFormat.ClaimedLength(header.Span);
-            if (length > 0 && _offset + length <= limit && (length <= _window.Length || _offset + length <= RandomAccess.GetLength(_file))
-                && Bytes(length, limit) is var bytes && bytes.Length >= length
-                && JournalFormat.TryOpen(bytes[..length], number, _offset, out frame))
+            if (
+                length > 0
+                && _offset + length <= limit
+                && (length <= _window.Length || _offset + length <= RandomAccess.GetLength(_file))
+                && Bytes(length, limit) is var bytes
+                && bytes.Length >= length
+                && JournalFormat.TryOpen(bytes[..length], number, _offset, out frame)
+            )
             {
                 _offset += length;
                 return true;
@@ -58,7 +66,10 @@ internal sealed class SegmentReader(string folder, long number) : IDisposable
 
             var room = _window.AsSpan(0, (int)Math.Min(_window.Length, limit - _offset));
             (_windowStart, _windowLength) = (_offset, 0);
-            while (_windowLength < Math.Min(wanted, room.Length) && RandomAccess.Read(_file, room[_windowLength..], _offset + _windowLength) is > 0 and var read)
+            while (
+                _windowLength < Math.Min(wanted, room.Length)
+                && RandomAccess.Read(_file, room[_windowLength..], _offset + _windowLength) is > 0 and var read
+            )
             {
                 _windowLength += read;
             }

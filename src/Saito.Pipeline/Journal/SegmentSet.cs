@@ -24,7 +24,9 @@ internal sealed class SegmentSet
             using var file = File.OpenRead(JournalFormat.SegmentPath(options.Folder, number));
             if (file.Read(header) == header.Length && JournalFormat.IsNewer(header))
             {
-                throw new InvalidDataException($"{file.Name} was written by a newer Saito. Upgrade Saito, or let that version finish storing it.");
+                throw new InvalidDataException(
+                    $"{file.Name} was written by a newer Saito. Upgrade Saito, or let that version finish storing it."
+                );
             }
 
             Grew(number, file.Length);
@@ -84,7 +86,10 @@ internal sealed class SegmentSet
         _checkedAt = _clock.GetTimestamp();
         try
         {
-            _mostBytes = Math.Min(_options.CapBytes, Bytes + Disk.SpaceOf("journal", _options.Folder).FreeBytes - _options.ReserveBytes);
+            _mostBytes = Math.Min(
+                _options.CapBytes,
+                Bytes + Disk.SpaceOf("journal", _options.Folder).FreeBytes - _options.ReserveBytes
+            );
         }
         catch (Exception error) when (Disk.IsFailure(error))
         {
@@ -97,7 +102,10 @@ internal sealed class SegmentSet
     {
         var numbers = Numbers();
         return numbers.SelectMany(Frames).Take(1).ToList() is [var first]
-            ? (first.First, numbers.Reverse().Select(number => Frames(number).LastOrDefault().End).FirstOrDefault(end => end > 0))
+            ? (
+                first.First,
+                numbers.Reverse().Select(number => Frames(number).LastOrDefault().End).FirstOrDefault(end => end > 0)
+            )
             : null;
     }
 

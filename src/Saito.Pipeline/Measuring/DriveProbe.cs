@@ -16,9 +16,9 @@ public static class DriveProbe
     public static IReadOnlyList<Pattern> Patterns { get; } =
     [
         .. from isRandom in new[] { false, true }
-           from readPercent in new[] { 100, 0, 70 }
-           from depth in new[] { 1, 4, 32 }
-           select new Pattern(isRandom, readPercent, depth),
+        from readPercent in new[] { 100, 0, 70 }
+        from depth in new[] { 1, 4, 32 }
+        select new Pattern(isRandom, readPercent, depth),
     ];
 
     /// <summary>Throws if this user cannot make a file in the folder.</summary>
@@ -30,22 +30,40 @@ public static class DriveProbe
         }
         catch (Exception error) when (error is UnauthorizedAccessException or DirectoryNotFoundException)
         {
-            throw new IOException(error is DirectoryNotFoundException ? $"There is no folder {folder}." : $"This user may not make a file in {folder}.", error);
+            throw new IOException(
+                error is DirectoryNotFoundException
+                    ? $"There is no folder {folder}."
+                    : $"This user may not make a file in {folder}.",
+                error
+            );
         }
     }
 
     /// <summary>Runs the syncs and then each pattern, for <paramref name="each"/> apiece.</summary>
-    public static DriveFigures Measure(string folder, long fileBytes, IReadOnlyList<Pattern> patterns, TimeSpan each, Action<double> progress, CancellationToken cancel)
+    public static DriveFigures Measure(
+        string folder,
+        long fileBytes,
+        IReadOnlyList<Pattern> patterns,
+        TimeSpan each,
+        Action<double> progress,
+        CancellationToken cancel
+    )
     {
         using var file = new UncachedFile(folder, patterns.Select(pattern => pattern.QueueDepth).Append(1).Max());
         fileBytes -= fileBytes % FillBytes;
         Fill(file, fileBytes, cancel);
         var block = UncachedFile.NewBuffer(UncachedFile.Alignment);
-        var syncs = Time(each, MostRequests, Stopwatch.StartNew(), request =>
-        {
-            RandomAccess.Write(file[0], block, (long)request * block.Count % fileBytes);
-            Disk.Sync(file[0]);
-        }, cancel);
+        var syncs = Time(
+            each,
+            MostRequests,
+            Stopwatch.StartNew(),
+            request =>
+            {
+                RandomAccess.Write(file[0], block, (long)request * block.Count % fileBytes);
+                Disk.Sync(file[0]);
+            },
+            cancel
+        );
         var figures = new List<PatternFigures>();
         foreach (var pattern in patterns)
         {
@@ -72,21 +90,49 @@ public static class DriveProbe
         Disk.Sync(file[0]);
     }
 
-    private static PatternFigures Measure(UncachedFile file, long fileBytes, Pattern pattern, TimeSpan duration, CancellationToken cancel)
+    private static PatternFigures Measure(
+        UncachedFile file,
+        long fileBytes,
+        Pattern pattern,
+        TimeSpan duration,
+        CancellationToken cancel
+    )
     {
         var (blocks, next, watch) = (fileBytes / pattern.BlockBytes, 0L, new Stopwatch());
-        var buffers = Enumerable.Range(0, pattern.QueueDepth).Select(_ => UncachedFile.NewBuffer(pattern.BlockBytes)).ToList();
+        var buffers = Enumerable
+            .Range(0, pattern.QueueDepth)
+            .Select(_ => UncachedFile.NewBuffer(pattern.BlockBytes))
+            .ToList();
         using var ready = new Barrier(pattern.QueueDepth, _ => watch.Start());
-        var times = Task.WhenAll(buffers.Select((buffer, thread) => Blocking.Run(() =>
-        {
-            ready.SignalAndWait(cancel);
-            return Time(duration, MostRequests / pattern.QueueDepth, watch, _ => Request(thread, buffer), cancel);
-        }))).GetAwaiter().GetResult();
-        return new PatternFigures(pattern, times.Sum(list => list.Count) / watch.Elapsed.TotalSeconds, Latency.Of(times.SelectMany(list => list)));
+        var times = Task.WhenAll(
+                buffers.Select(
+                    (buffer, thread) =>
+                        Blocking.Run(() =>
+                        {
+                            ready.SignalAndWait(cancel);
+                            return Time(
+                                duration,
+                                MostRequests / pattern.QueueDepth,
+                                watch,
+                                _ => Request(thread, buffer),
+                                cancel
+                            );
+                        })
+                )
+            )
+            .GetAwaiter()
+            .GetResult();
+        return new PatternFigures(
+            pattern,
+            times.Sum(list => list.Count) / watch.Elapsed.TotalSeconds,
+            Latency.Of(times.SelectMany(list => list))
+        );
 
         void Request(int thread, ArraySegment<byte> buffer)
         {
-            var offset = (pattern.IsRandom ? Random.Shared.NextInt64(blocks) : Interlocked.Increment(ref next) % blocks) * pattern.BlockBytes;
+            var offset =
+                (pattern.IsRandom ? Random.Shared.NextInt64(blocks) : Interlocked.Increment(ref next) % blocks)
+                * pattern.BlockBytes;
             if (Random.Shared.Next(100) >= pattern.ReadPercent)
             {
                 RandomAccess.Write(file[thread], buffer, offset);
@@ -98,7 +144,13 @@ public static class DriveProbe
         }
     }
 
-    private static List<double> Time(TimeSpan duration, int most, Stopwatch watch, Action<int> request, CancellationToken cancel)
+    private static List<double> Time(
+        TimeSpan duration,
+        int most,
+        Stopwatch watch,
+        Action<int> request,
+        CancellationToken cancel
+    )
     {
         var times = new List<double>();
         do
@@ -107,8 +159,7 @@ public static class DriveProbe
             var start = Stopwatch.GetTimestamp();
             request(times.Count);
             times.Add(Stopwatch.GetElapsedTime(start).TotalMilliseconds);
-        }
-        while (watch.Elapsed < duration && times.Count < most);
+        } while (watch.Elapsed < duration && times.Count < most);
         return times;
     }
 }

@@ -14,8 +14,19 @@ public sealed record Growth(double TableBytes, double TextBytes, bool IsMeasured
 
     /// <summary>Goes by the busiest of the last archived days, as weekends would halve a mean.</summary>
     public static Growth Of(IEnumerable<Part> parts) =>
-        parts.GroupBy(part => part.DayStart).OrderBy(day => day.Key).TakeLast(RecentDays)
-            .Select(day => new Growth(day.Sum(part => part.TableBytes), day.Sum(part => part.FileBytes), IsMeasured: true))
+        parts
+            .GroupBy(part => part.DayStart)
+            .OrderBy(day => day.Key)
+            .TakeLast(RecentDays)
+            .Select(day => new Growth(
+                day.Sum(part => part.TableBytes),
+                day.Sum(part => part.FileBytes),
+                IsMeasured: true
+            ))
             .MaxBy(day => day.TableBytes)
-        ?? new Growth(TypicalRows * ArchivePlan.TableBytesPerReading, TypicalRows * ArchivePlan.TextBytesPerReading, IsMeasured: false);
+        ?? new Growth(
+            TypicalRows * ArchivePlan.TableBytesPerReading,
+            TypicalRows * ArchivePlan.TextBytesPerReading,
+            IsMeasured: false
+        );
 }

@@ -19,7 +19,8 @@ public sealed class Study(StudyPlace place, StudyPlan plan, CancellationToken ca
     }
 
     /// <summary>How many timings <see cref="Run(Action{Timing})"/> reports.</summary>
-    public static int CountTimings(StudyPlan plan) => Enum.GetValues<StudyKey>().Sum(key => IsSaitos(key) ? (5 * plan.Threads.Count) + 1 : 4 * plan.Threads.Count);
+    public static int CountTimings(StudyPlan plan) =>
+        Enum.GetValues<StudyKey>().Sum(key => IsSaitos(key) ? (5 * plan.Threads.Count) + 1 : 4 * plan.Threads.Count);
 
     public void Run(Action<Timing> report)
     {
@@ -67,7 +68,10 @@ public sealed class Study(StudyPlace place, StudyPlan plan, CancellationToken ca
     private Timing Median(Func<Timing> measure)
     {
         List<Timing> timings = [measure()];
-        while (timings.Count < MostRepeats && timings.Sum(timing => timing.Seconds) + timings[^1].Seconds < plan.Budget.TotalSeconds)
+        while (
+            timings.Count < MostRepeats
+            && timings.Sum(timing => timing.Seconds) + timings[^1].Seconds < plan.Budget.TotalSeconds
+        )
         {
             timings.Add(measure());
         }

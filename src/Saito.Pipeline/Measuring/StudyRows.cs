@@ -19,7 +19,12 @@ internal sealed class StudyRows
     public StudyRows(Store store, int rows)
     {
         var directory = new DeviceDirectory();
-        SeriesName[] names = [.. Enumerable.Range(0, Math.Min(rows, Students * Sensors)).Select(index => new SeriesName($"student-{index / Sensors}", $"sensor-{index % Sensors}"))];
+        SeriesName[] names =
+        [
+            .. Enumerable
+                .Range(0, Math.Min(rows, Students * Sensors))
+                .Select(index => new SeriesName($"student-{index / Sensors}", $"sensor-{index % Sensors}")),
+        ];
         _series = Array.ConvertAll(names, directory.Get);
         foreach (var (series, key) in _series.Zip(store.Series.Resolve(names)))
         {
@@ -38,6 +43,9 @@ internal sealed class StudyRows
     {
         var (moment, series) = Math.DivRem(row, _series.Length);
         var noise = (long)(((ulong)row * 0x9E3779B97F4A7C15) >> 54);
-        return new(Start + (moment * Period) + noise, series % 4 == 0 ? 60 + (noise % 40) : ((series % Sensors * 500) + noise) / 100.0);
+        return new(
+            Start + (moment * Period) + noise,
+            series % 4 == 0 ? 60 + (noise % 40) : ((series % Sensors * 500) + noise) / 100.0
+        );
     }
 }

@@ -11,14 +11,23 @@ using Saito.Storage.Measuring;
 namespace Saito.Pipeline.Measuring;
 
 /// <summary>The timed work on one scratch store. Each kind checks, off the clock, that the rows it claims are there.</summary>
-internal sealed class Trial(ScratchStore scratch, StudyKey key, StudyPlan plan, string dataFolder, string archiveFolder, CancellationToken cancel)
+internal sealed class Trial(
+    ScratchStore scratch,
+    StudyKey key,
+    StudyPlan plan,
+    string dataFolder,
+    string archiveFolder,
+    CancellationToken cancel
+)
 {
     private readonly StudyRows _rows = new(scratch.Store, plan.Rows);
 
     public Timing InsertEachRow(int threads)
     {
         scratch.Hot.Clear();
-        var timing = EachRow(Operation.Insert, threads, row => scratch.Hot.Insert(_rows.KeyOf(row), _rows.SampleOf(row)));
+        var timing = EachRow(Operation.Insert, threads, row =>
+            scratch.Hot.Insert(_rows.KeyOf(row), _rows.SampleOf(row))
+        );
         Check("rows were in the table after the inserts", scratch.Hot.Count(), timing.Rows);
         return timing;
     }
@@ -36,7 +45,12 @@ internal sealed class Trial(ScratchStore scratch, StudyKey key, StudyPlan plan, 
             timing = EachRow(Operation.Archive, threads, row =>
             {
                 var (series, sample) = (_rows.KeyOf(row), Select(row));
-                text.WriteLine(string.Create(CultureInfo.InvariantCulture, $"{series.Device},{series.Channel},{UnixTime.ToDateTime(sample.Time):O},{sample.Value}"));
+                text.WriteLine(
+                    string.Create(
+                        CultureInfo.InvariantCulture,
+                        $"{series.Device},{series.Channel},{UnixTime.ToDateTime(sample.Time):O},{sample.Value}"
+                    )
+                );
                 scratch.Archived.Insert(series, sample);
                 scratch.Hot.Delete(series, sample.Time);
             });
@@ -61,9 +75,15 @@ internal sealed class Trial(ScratchStore scratch, StudyKey key, StudyPlan plan, 
             }
 
             var runs = batch.TakeSorted();
-            Together(key == StudyKey.RandomGuid
-                ? runs.Select(run => run.Run).Chunk((runs.Count + threads - 1) / threads).Select(share => (Action)(() => scratch.Hot.LoadWithRandomGuids(share, cancel)))
-                : Lane<double>.Deal(scratch.Store.Hot.Readings, runs, threads, new Tally(TimeProvider.System)).Select(lane => (Action)lane.Write));
+            Together(
+                key == StudyKey.RandomGuid
+                    ? runs.Select(run => run.Run)
+                        .Chunk((runs.Count + threads - 1) / threads)
+                        .Select(share => (Action)(() => scratch.Hot.LoadWithRandomGuids(share, cancel)))
+                    : Lane<double>
+                        .Deal(scratch.Store.Hot.Readings, runs, threads, new Tally(TimeProvider.System))
+                        .Select(lane => (Action)lane.Write)
+            );
         }
 
         var timing = new Timing(Operation.Insert, key, Way.Saito, threads, plan.Rows, watch.Elapsed.TotalSeconds);
@@ -77,13 +97,23 @@ internal sealed class Trial(ScratchStore scratch, StudyKey key, StudyPlan plan, 
         var pages = Enumerable.Range(0, threads).Select(_ => new Sample<double>[Values.PageRows<double>()]).ToList();
         var (taken, matched) = (0, 0L);
         var watch = Stopwatch.StartNew();
-        Together(pages.Select(page => (Action)(() =>
-        {
-            for (int series; (series = Interlocked.Increment(ref taken) - 1) < _rows.SeriesCount; cancel.ThrowIfCancellationRequested())
-            {
-                Interlocked.Add(ref matched, Matching(series, page));
-            }
-        })));
+        Together(
+            pages.Select(page =>
+                (Action)(
+                    () =>
+                    {
+                        for (
+                            int series;
+                            (series = Interlocked.Increment(ref taken) - 1) < _rows.SeriesCount;
+                            cancel.ThrowIfCancellationRequested()
+                        )
+                        {
+                            Interlocked.Add(ref matched, Matching(series, page));
+                        }
+                    }
+                )
+            )
+        );
         var timing = new Timing(Operation.Select, key, Way.Saito, threads, plan.Rows, watch.Elapsed.TotalSeconds);
         Check("rows were read back as written", matched, plan.Rows);
         return timing;
@@ -93,9 +123,19 @@ internal sealed class Trial(ScratchStore scratch, StudyKey key, StudyPlan plan, 
     public Timing Archive()
     {
         scratch.Archived.Clear();
-        using var journal = new JournalWriter(new JournalOptions { Folder = Path.Combine(dataFolder, "journal") }, TimeProvider.System, NullLogger<JournalWriter>.Instance);
+        using var journal = new JournalWriter(
+            new JournalOptions { Folder = Path.Combine(dataFolder, "journal") },
+            TimeProvider.System,
+            NullLogger<JournalWriter>.Instance
+        );
         var options = new ArchiveOptions { Folder = archiveFolder, TableBytes = long.MaxValue };
-        using var archiver = new Archiver(scratch.Store, journal, options, TimeProvider.System, NullLogger<Archiver>.Instance);
+        using var archiver = new Archiver(
+            scratch.Store,
+            journal,
+            options,
+            TimeProvider.System,
+            NullLogger<Archiver>.Instance
+        );
         archiver.ClaimFolder();
         var job = archiver.Queue(JobKind.Archive, TimeRange.All);
         var watch = Stopwatch.StartNew();
@@ -114,27 +154,41 @@ internal sealed class Trial(ScratchStore scratch, StudyKey key, StudyPlan plan, 
     {
         var taken = 0L;
         var watch = Stopwatch.StartNew();
-        Together(Enumerable.Repeat(
-            () =>
-            {
-                while (Interlocked.Increment(ref taken) - 1 is var row && row < plan.Rows)
+        Together(
+            Enumerable.Repeat(
+                () =>
                 {
-                    cancel.ThrowIfCancellationRequested();
-                    work(row);
-                    if (plan.Budget > TimeSpan.Zero && watch.Elapsed >= plan.Budget)
+                    while (Interlocked.Increment(ref taken) - 1 is var row && row < plan.Rows)
                     {
-                        break;
+                        cancel.ThrowIfCancellationRequested();
+                        work(row);
+                        if (plan.Budget > TimeSpan.Zero && watch.Elapsed >= plan.Budget)
+                        {
+                            break;
+                        }
                     }
-                }
-            },
-            threads));
-        return new Timing(operation, key, Way.RowAtATime, threads, Math.Min(taken, plan.Rows), watch.Elapsed.TotalSeconds);
+                },
+                threads
+            )
+        );
+        return new Timing(
+            operation,
+            key,
+            Way.RowAtATime,
+            threads,
+            Math.Min(taken, plan.Rows),
+            watch.Elapsed.TotalSeconds
+        );
     }
 
     private Sample<double> Select(long row)
     {
         var sample = _rows.SampleOf(row);
-        Check("rows matched a key and its value", scratch.Hot.Select(_rows.KeyOf(row), sample.Time) == sample.Value ? 1 : 0, 1);
+        Check(
+            "rows matched a key and its value",
+            scratch.Hot.Select(_rows.KeyOf(row), sample.Time) == sample.Value ? 1 : 0,
+            1
+        );
         return sample;
     }
 
@@ -160,13 +214,16 @@ internal sealed class Trial(ScratchStore scratch, StudyKey key, StudyPlan plan, 
         Check("rows were left in the hot table", scratch.Hot.Count(), plan.Rows - rows);
     }
 
-    private static void Together(IEnumerable<Action> work) => Task.WhenAll(work.Select(Blocking.Run)).GetAwaiter().GetResult();
+    private static void Together(IEnumerable<Action> work) =>
+        Task.WhenAll(work.Select(Blocking.Run)).GetAwaiter().GetResult();
 
     private static void Check(string what, long found, long expected)
     {
         if (found != expected)
         {
-            throw new InvalidDataException($"A count is wrong, so no timing can be trusted: {found} {what}, and not {expected}. Check the drive and the database.");
+            throw new InvalidDataException(
+                $"A count is wrong, so no timing can be trusted: {found} {what}, and not {expected}. Check the drive and the database."
+            );
         }
     }
 }

@@ -24,7 +24,15 @@ internal sealed partial class UncachedFile : IDisposable
             while (_handles.Count < threads)
             {
                 var mode = _handles.Count == 0 ? FileMode.CreateNew : FileMode.Open;
-                _handles.Add(File.OpenHandle(path, mode, FileAccess.ReadWrite, FileShare.ReadWrite | FileShare.Delete, OperatingSystem.IsWindows() ? NoBuffering : FileOptions.None));
+                _handles.Add(
+                    File.OpenHandle(
+                        path,
+                        mode,
+                        FileAccess.ReadWrite,
+                        FileShare.ReadWrite | FileShare.Delete,
+                        OperatingSystem.IsWindows() ? NoBuffering : FileOptions.None
+                    )
+                );
             }
         }
         finally
@@ -35,14 +43,17 @@ internal sealed partial class UncachedFile : IDisposable
             }
         }
 
-        IsUncached = OperatingSystem.IsWindows() || (OperatingSystem.IsLinux() && _handles.TrueForAll(handle => Control(handle, SetFlags, Direct) == 0));
+        IsUncached =
+            OperatingSystem.IsWindows()
+            || (OperatingSystem.IsLinux() && _handles.TrueForAll(handle => Control(handle, SetFlags, Direct) == 0));
     }
 
     /// <summary>False where the system or the file system cannot do without the cache.</summary>
     public bool IsUncached { get; }
 
     // O_DIRECT.
-    private static int Direct => RuntimeInformation.ProcessArchitecture is Architecture.Arm or Architecture.Arm64 ? 0x10000 : 0x4000;
+    private static int Direct =>
+        RuntimeInformation.ProcessArchitecture is Architecture.Arm or Architecture.Arm64 ? 0x10000 : 0x4000;
 
     public SafeFileHandle this[int thread] => _handles[thread];
 

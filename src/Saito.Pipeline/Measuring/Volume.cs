@@ -12,15 +12,27 @@ public sealed record Volume(string Mount, string Format, bool IsMemory, long Fre
     {
         var real = WithoutLinks(new DirectoryInfo(NearestExisting(folder)));
         var drive = new DriveInfo(real);
-        var mount = OperatingSystem.IsWindows() ? drive.Name : DriveInfo.GetDrives().Select(mounted => mounted.Name)
-            .Where(name => (real + '/').StartsWith(name.TrimEnd('/') + '/', StringComparison.Ordinal)).MaxBy(name => name.Length) ?? "/";
+        var mount = OperatingSystem.IsWindows()
+            ? drive.Name
+            : DriveInfo
+                .GetDrives()
+                .Select(mounted => mounted.Name)
+                .Where(name => (real + '/').StartsWith(name.TrimEnd('/') + '/', StringComparison.Ordinal))
+                .MaxBy(name => name.Length)
+                ?? "/";
         var format = new DriveInfo(mount).DriveFormat;
-        var isMemory = OperatingSystem.IsWindows() ? drive.DriveType == DriveType.Ram : format is "tmpfs" or "ramfs" or "devtmpfs" or "udev";
+        var isMemory = OperatingSystem.IsWindows()
+            ? drive.DriveType == DriveType.Ram
+            : format is "tmpfs" or "ramfs" or "devtmpfs" or "udev";
         return new Volume(mount, format, isMemory, drive.AvailableFreeSpace, drive.TotalSize);
     }
 
-    public static string NearestExisting(string folder) => Directory.Exists(folder) ? folder
-        : NearestExisting(Path.GetDirectoryName(folder) ?? throw new DirectoryNotFoundException($"There is no drive {folder}."));
+    public static string NearestExisting(string folder) =>
+        Directory.Exists(folder)
+            ? folder
+            : NearestExisting(
+                Path.GetDirectoryName(folder) ?? throw new DirectoryNotFoundException($"There is no drive {folder}.")
+            );
 
     private static string WithoutLinks(DirectoryInfo folder)
     {
@@ -30,6 +42,8 @@ public sealed record Volume(string Mount, string Format, bool IsMemory, long Fre
         }
 
         var path = Path.Combine(WithoutLinks(parent), folder.Name);
-        return Directory.ResolveLinkTarget(path, returnFinalTarget: false) is { } target ? WithoutLinks(new DirectoryInfo(target.FullName)) : path;
+        return Directory.ResolveLinkTarget(path, returnFinalTarget: false) is { } target
+            ? WithoutLinks(new DirectoryInfo(target.FullName))
+            : path;
     }
 }

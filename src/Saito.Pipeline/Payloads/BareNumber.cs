@@ -11,9 +11,11 @@ internal static class BareNumber
         var text = payload[Ascii.Trim(payload)].Trim((byte)'"');
         if (!Badge.TryReadValue(channel, text, out var value))
         {
-            message.Reject(text is [(byte)'{' or (byte)'[', ..]
-                ? "A topic that ends in a channel takes a bare number. Publish JSON on saito/DEVICE."
-                : Numbers.Problem(channel, text));
+            message.Reject(
+                text is [(byte)'{' or (byte)'[', ..]
+                    ? "A topic that ends in a channel takes a bare number. Publish JSON on saito/DEVICE."
+                    : Numbers.Problem(channel, text)
+            );
         }
         else if (message.Channel(channel, out var problem) is >= 0 and var slot)
         {

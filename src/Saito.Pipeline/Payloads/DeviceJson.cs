@@ -10,7 +10,11 @@ internal static partial class DeviceJson
 {
     public delegate void Decoder(ref Utf8JsonReader json, Message message);
 
-    private static readonly JsonReaderOptions Options = new() { MaxDepth = Limits.JsonDepth, AllowTrailingCommas = true };
+    private static readonly JsonReaderOptions Options = new()
+    {
+        MaxDepth = Limits.JsonDepth,
+        AllowTrailingCommas = true,
+    };
 
     /// <summary>Runs a decoder from the first token. If the syntax fails, it runs again with every bare word in quotes.</summary>
     public static void Read(ReadOnlySpan<byte> payload, Message message, Decoder decode)
@@ -29,7 +33,8 @@ internal static partial class DeviceJson
     }
 
     /// <summary>The current token's text, with escapes undone.</summary>
-    public static ReadOnlySpan<byte> Text(this scoped ref Utf8JsonReader json) => json.ValueIsEscaped ? Unescape(ref json) : json.ValueSpan;
+    public static ReadOnlySpan<byte> Text(this scoped ref Utf8JsonReader json) =>
+        json.ValueIsEscaped ? Unescape(ref json) : json.ValueSpan;
 
     /// <summary>Steps over the object or array that starts here, and returns how many values it held.</summary>
     public static int SkipValues(this ref Utf8JsonReader json)
@@ -47,7 +52,8 @@ internal static partial class DeviceJson
     public static int SkipValue(this ref Utf8JsonReader json) => json.IsAtContainer() ? json.SkipValues() : 1;
 
     /// <summary>Moves to the next value of an array.</summary>
-    public static bool NextItem(this ref Utf8JsonReader json) => json.Read() && json.TokenType != JsonTokenType.EndArray;
+    public static bool NextItem(this ref Utf8JsonReader json) =>
+        json.Read() && json.TokenType != JsonTokenType.EndArray;
 
     /// <summary>Moves to the next value of an object, and gives its name.</summary>
     public static bool NextProperty(this scoped ref Utf8JsonReader json, out ReadOnlySpan<byte> name)
@@ -60,7 +66,11 @@ internal static partial class DeviceJson
     /// <summary>Looks ahead in the object that starts here. Returns a reader at the named value, or one that has no token.</summary>
     public static Utf8JsonReader Property(this Utf8JsonReader json, scoped ReadOnlySpan<byte> name)
     {
-        for (var isObject = json.TokenType == JsonTokenType.StartObject; isObject && json.NextProperty(out var key); json.Skip())
+        for (
+            var isObject = json.TokenType == JsonTokenType.StartObject;
+            isObject && json.NextProperty(out var key);
+            json.Skip()
+        )
         {
             if (key.SequenceEqual(name))
             {
@@ -71,7 +81,8 @@ internal static partial class DeviceJson
         return default;
     }
 
-    public static bool IsAtContainer(this ref Utf8JsonReader json) => json.TokenType is JsonTokenType.StartObject or JsonTokenType.StartArray;
+    public static bool IsAtContainer(this ref Utf8JsonReader json) =>
+        json.TokenType is JsonTokenType.StartObject or JsonTokenType.StartArray;
 
     private static JsonException? Try(ReadOnlySpan<byte> payload, Message message, Decoder decode)
     {
@@ -106,18 +117,23 @@ internal static partial class DeviceJson
     }
 
     // Latin-1 maps bytes to characters one to one, so the bytes in between come back unchanged.
-    private static byte[] QuoteBareWords(ReadOnlySpan<byte> payload) => Encoding.Latin1.GetBytes(Token().Replace(
-        Encoding.Latin1.GetString(payload),
-        token => token.Value[0] switch
-        {
-            '"' => token.Value,
-            ':' => ":null",
-            _ => $"\"{token.Value.Replace('\\', '/')}\"",
-        }));
+    private static byte[] QuoteBareWords(ReadOnlySpan<byte> payload) =>
+        Encoding.Latin1.GetBytes(
+            Token()
+                .Replace(Encoding.Latin1.GetString(payload), token => token.Value[0] switch
+                    {
+                        '"' => token.Value,
+                        ':' => ":null",
+                        _ => $"\"{token.Value.Replace('\\', '/')}\"",
+                    })
+        );
 
     // A string (also an unfinished one, which keeps the search linear), a colon with no value, or bare words.
-    [GeneratedRegex("""
-        "(?>[^"\\]+|\\.)*"?|:(?=\s*[,}])|(?>[^\s"{}\[\],:]+)(?>[ ]+[^\s"{}\[\],:]+)*
-        """, RegexOptions.Singleline)]
+    [GeneratedRegex(
+        """
+            "(?>[^"\\]+|\\.)*"?|:(?=\s*[,}])|(?>[^\s"{}\[\],:]+)(?>[ ]+[^\s"{}\[\],:]+)*
+            """,
+        RegexOptions.Singleline
+    )]
     private static partial Regex Token();
 }

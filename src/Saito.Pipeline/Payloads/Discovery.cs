@@ -18,9 +18,14 @@ internal static class Discovery
             var json = new Utf8JsonReader(payload);
             json.Read();
             var topic = Either(json, "stat_t"u8, "state_topic"u8);
-            if (topic.Length is > 0 and <= LongestTopic && sender.Units.Dictionary.Count < (sender.IsGateway ? TopicsPerSender : Limits.ChannelsPerDevice))
+            if (
+                topic.Length is > 0 and <= LongestTopic
+                && sender.Units.Dictionary.Count < (sender.IsGateway ? TopicsPerSender : Limits.ChannelsPerDevice)
+            )
             {
-                sender.Units.Dictionary[Encoding.UTF8.GetString(topic)] = Unit.Of(Either(json, "unit_of_meas"u8, "unit_of_measurement"u8));
+                sender.Units.Dictionary[Encoding.UTF8.GetString(topic)] = Unit.Of(
+                    Either(json, "unit_of_meas"u8, "unit_of_measurement"u8)
+                );
             }
         }
         catch (JsonException)

@@ -33,7 +33,9 @@ internal static class Formats
             return otherwise;
         }
 
-        payload = payload.StartsWith((byte)'{') ? payload : payload[(payload.StartsWith(Encoding.UTF8.Preamble) ? 3 : 0)..].TrimStart(" \t\r\n"u8);
+        payload = payload.StartsWith((byte)'{')
+            ? payload
+            : payload[(payload.StartsWith(Encoding.UTF8.Preamble) ? 3 : 0)..].TrimStart(" \t\r\n"u8);
         return payload is [(byte)'{' or (byte)'[', ..] ? (MayHaveSign(payload) ? OfJson(payload) : null) ?? otherwise
             : payload.Contains((byte)'=') && payload.Contains((byte)' ') ? Format.LineProtocol
             : otherwise;
@@ -73,7 +75,10 @@ internal static class Formats
     }
 
     // Far cheaper than parsing, and false for nearly all of Saito's own JSON.
-    private static bool MayHaveSign(ReadOnlySpan<byte> json) => json[0] == '[' ? Has(json, "n\""u8) : Has(json, "\"Time"u8) || Has(json, "\"model_id"u8) || Has(json, "\"payload"u8);
+    private static bool MayHaveSign(ReadOnlySpan<byte> json) =>
+        json[0] == '['
+            ? Has(json, "n\""u8)
+            : Has(json, "\"Time"u8) || Has(json, "\"model_id"u8) || Has(json, "\"payload"u8);
 
     private static Format? OfJson(ReadOnlySpan<byte> payload)
     {
@@ -90,12 +95,25 @@ internal static class Formats
             {
                 if (json.IsAtContainer())
                 {
-                    return !isList && key.SequenceEqual("payload"u8) && json.TokenType == JsonTokenType.StartArray && json.Read() && json.TokenType == JsonTokenType.StartObject
-                        ? Format.SensorLogger : null;
+                    return
+                        !isList
+                        && key.SequenceEqual("payload"u8)
+                        && json.TokenType == JsonTokenType.StartArray
+                        && json.Read()
+                        && json.TokenType == JsonTokenType.StartObject
+                        ? Format.SensorLogger
+                        : null;
                 }
 
                 var isText = json.TokenType == JsonTokenType.String && !Numbers.TryRead(json.Text(), out _);
-                if ((isList ? (IsSenMl(key, isText, payload) ? Format.SenMl : null) : isText ? OfLabel(key) : null) is { } format)
+                if (
+                    (
+                        isList ? (IsSenMl(key, isText, payload) ? Format.SenMl : null)
+                        : isText ? OfLabel(key)
+                        : null
+                    ) is
+                    { } format
+                )
                 {
                     return Has(payload, "\"ts\""u8) ? null : format;
                 }
@@ -109,13 +127,23 @@ internal static class Formats
         return null;
     }
 
-    private static Format? OfLabel(ReadOnlySpan<byte> key) => key.SequenceEqual("Time"u8) ? Format.Tasmota : key.SequenceEqual("model_id"u8) ? Format.Theengs : null;
+    private static Format? OfLabel(ReadOnlySpan<byte> key) =>
+        key.SequenceEqual("Time"u8) ? Format.Tasmota
+        : key.SequenceEqual("model_id"u8) ? Format.Theengs
+        : null;
 
     /// <summary>Whether a field of the first record, with the rest of the payload, shows names and values as SenML has them.</summary>
     private static bool IsSenMl(ReadOnlySpan<byte> key, bool isText, ReadOnlySpan<byte> payload) =>
         (isText && key.SequenceEqual("bn"u8))
-        || (((isText && key.SequenceEqual("n"u8)) || ((key.SequenceEqual("bt"u8) || key.SequenceEqual("bver"u8)) && (Has(payload, "\"n\""u8) || Has(payload, "\"bn\""u8))))
-            && (Has(payload, "\"v"u8) || Has(payload, "\"s\""u8)));
+        || (
+            (
+                (isText && key.SequenceEqual("n"u8))
+                || (
+                    (key.SequenceEqual("bt"u8) || key.SequenceEqual("bver"u8))
+                    && (Has(payload, "\"n\""u8) || Has(payload, "\"bn\""u8))
+                )
+            ) && (Has(payload, "\"v"u8) || Has(payload, "\"s\""u8))
+        );
 
     private static bool Has(ReadOnlySpan<byte> payload, ReadOnlySpan<byte> text) => payload.IndexOf(text) >= 0;
 }

@@ -7,10 +7,14 @@ namespace Saito.Pipeline.Payloads;
 /// <summary>InfluxDB's line protocol: <c>measurement,tag=value field=value time</c>, one point a line.</summary>
 internal static class LineProtocol
 {
-    private const string Shape = "A line of line protocol looks like: vitals,device=band-7 hr=81i,skin_temp=33.2 1790000000000";
+    private const string Shape =
+        "A line of line protocol looks like: vitals,device=band-7 hr=81i,skin_temp=33.2 1790000000000";
 
     // Under these measurements, "core_temp" and "load" are not a person's.
-    private static readonly Words<string> Things = new() { { "cpu gpu system disk host room ambient environment weather battery", "" } };
+    private static readonly Words<string> Things = new()
+    {
+        { "cpu gpu system disk host room ambient environment weather battery", "" },
+    };
 
     public static void Read(ReadOnlySpan<byte> payload, Message message)
     {
@@ -31,7 +35,11 @@ internal static class LineProtocol
         var fields = Take(ref line, ' ', quotes: true);
         var measurement = Unescape(Take(ref series, ','));
         long time = 0;
-        if (measurement.IsEmpty || !fields.Contains((byte)'=') || (!line.IsEmpty && !Timestamps.TryRead(line, message.ReceivedAt, message.Zone, out time)))
+        if (
+            measurement.IsEmpty
+            || !fields.Contains((byte)'=')
+            || (!line.IsEmpty && !Timestamps.TryRead(line, message.ReceivedAt, message.Zone, out time))
+        )
         {
             message.Reject(Shape);
             return;
@@ -69,7 +77,12 @@ internal static class LineProtocol
             var meaning = Meaning.Of(name);
             if (meaning is null || (isThing && meaning.Quantity is Quantity.Temperature or Quantity.Force))
             {
-                name = NamedValue.Join(room, NamedValue.Join(room, 0, default, measurement).Length, "_"u8, isOnlyValue ? default : field);
+                name = NamedValue.Join(
+                    room,
+                    NamedValue.Join(room, 0, default, measurement).Length,
+                    "_"u8,
+                    isOnlyValue ? default : field
+                );
                 name = NamedValue.Join(room, name.Length, "_"u8, tags);
                 meaning = Meaning.Of(name);
             }
@@ -81,21 +94,26 @@ internal static class LineProtocol
     }
 
     /// <summary>A field's value without the marks of its type.</summary>
-    private static ReadOnlySpan<byte> Plain(ReadOnlySpan<byte> text) => text switch
-    {
-        [.., >= (byte)'0' and <= (byte)'9', (byte)'i' or (byte)'u'] => text[..^1],
-        [(byte)'t' or (byte)'T'] => "1"u8,
-        [(byte)'f' or (byte)'F'] => "0"u8,
-        [(byte)'"', .. var inner, (byte)'"'] => inner,
-        _ => text,
-    };
+    private static ReadOnlySpan<byte> Plain(ReadOnlySpan<byte> text) =>
+        text switch
+        {
+            [.., >= (byte)'0' and <= (byte)'9', (byte)'i' or (byte)'u'] => text[..^1],
+            [(byte)'t' or (byte)'T'] => "1"u8,
+            [(byte)'f' or (byte)'F'] => "0"u8,
+            [(byte)'"', .. var inner, (byte)'"'] => inner,
+            _ => text,
+        };
 
     /// <summary>Returns what comes before the next separator that is neither escaped nor quoted, and moves past it.</summary>
     private static ReadOnlySpan<byte> Take(scoped ref ReadOnlySpan<byte> rest, char separator, bool quotes = false)
     {
         var text = rest;
         var isQuoted = false;
-        for (var at = 0; at < text.Length && text[at..].IndexOfAny((byte)separator, (byte)'\\', (byte)'"') is >= 0 and var next; at++)
+        for (
+            var at = 0;
+            at < text.Length && text[at..].IndexOfAny((byte)separator, (byte)'\\', (byte)'"') is >= 0 and var next;
+            at++
+        )
         {
             at += next;
             if (text[at] == '\\')
@@ -117,6 +135,14 @@ internal static class LineProtocol
         return text;
     }
 
-    private static ReadOnlySpan<byte> Unescape(ReadOnlySpan<byte> text) => !text.Contains((byte)'\\') ? text
-        : Encoding.UTF8.GetBytes(new StringBuilder(Encoding.UTF8.GetString(text)).Replace("\\ ", " ").Replace("\\,", ",").Replace("\\=", "=").ToString());
+    private static ReadOnlySpan<byte> Unescape(ReadOnlySpan<byte> text) =>
+        !text.Contains((byte)'\\')
+            ? text
+            : Encoding.UTF8.GetBytes(
+                new StringBuilder(Encoding.UTF8.GetString(text))
+                    .Replace("\\ ", " ")
+                    .Replace("\\,", ",")
+                    .Replace("\\=", "=")
+                    .ToString()
+            );
 }

@@ -28,7 +28,10 @@ public static class MatFrame
             message.AddFrame(slot, Encoding.UTF8.GetString(text.WrittenSpan));
             if (badCells > 0)
             {
-                message.Reject("Cells of this grid are not numbers. The frame was stored with null in their place.", badCells);
+                message.Reject(
+                    "Cells of this grid are not numbers. The frame was stored with null in their place.",
+                    badCells
+                );
             }
         }
         else

@@ -15,13 +15,21 @@ internal sealed class NamedJson
     public static readonly NamedJson Theengs = new(
         "time timestamp",
         "id mac mactype name brand model modelid type tempf manufacturerdata servicedata servicedatauuid advtype cidc acts cont track prmac encr device",
-        name => name.StartsWith("acc"u8) ? Unit.MetresPerSecondSquared : Unit.Unstated);
+        name => name.StartsWith("acc"u8) ? Unit.MetresPerSecondSquared : Unit.Unstated
+    );
 
-    private const string TasmotaLabels = "epoch id device deviceid address mac tempunit pressureunit speedunit totalstarttime";
+    private const string TasmotaLabels =
+        "epoch id device deviceid address mac tempunit pressureunit speedunit totalstarttime";
 
     private static readonly NamedJson TasmotaCelsius = new("time", TasmotaLabels);
-    private static readonly NamedJson TasmotaFahrenheit = new(
-        "time", TasmotaLabels, name => name.EndsWith("Temperature"u8) || name.EndsWith("DewPoint"u8) || name.EndsWith("OBJTMP"u8) || name.EndsWith("AMBTMP"u8) ? Unit.Fahrenheit : Unit.Unstated);
+    private static readonly NamedJson TasmotaFahrenheit = new("time", TasmotaLabels, name =>
+        name.EndsWith("Temperature"u8)
+        || name.EndsWith("DewPoint"u8)
+        || name.EndsWith("OBJTMP"u8)
+        || name.EndsWith("AMBTMP"u8)
+            ? Unit.Fahrenheit
+            : Unit.Unstated
+    );
 
     private const string TimeRole = "time";
 
@@ -34,29 +42,36 @@ internal sealed class NamedJson
 
     /// <summary>Tasmota names its unit after the values that it applies to.</summary>
     public static NamedJson Tasmota(ReadOnlySpan<byte> payload) =>
-        payload.LastIndexOf("\"TempUnit\""u8) is >= 0 and var at && payload[(at + 10)..].TrimStart(": \""u8).StartsWith("F"u8) ? TasmotaFahrenheit : TasmotaCelsius;
+        payload.LastIndexOf("\"TempUnit\""u8) is >= 0 and var at
+        && payload[(at + 10)..].TrimStart(": \""u8).StartsWith("F"u8)
+            ? TasmotaFahrenheit
+            : TasmotaCelsius;
 
     /// <summary>ThingsBoard's gateway telemetry: the moments of each device, under its name.</summary>
-    public static void ReadGateway(ReadOnlySpan<byte> payload, Message message) => DeviceJson.Read(payload, message, static (ref json, message) =>
-    {
-        if (json.TokenType != JsonTokenType.StartObject)
+    public static void ReadGateway(ReadOnlySpan<byte> payload, Message message) =>
+        DeviceJson.Read(payload, message, static (ref json, message) =>
         {
-            message.Reject("Send an object with a list of moments for each device, such as {\"band-7\":[{\"hr\":81}]}.", json.SkipValue());
-            return;
-        }
+            if (json.TokenType != JsonTokenType.StartObject)
+            {
+                message.Reject(
+                    "Send an object with a list of moments for each device, such as {\"band-7\":[{\"hr\":81}]}.",
+                    json.SkipValue()
+                );
+                return;
+            }
 
-        while (json.NextProperty(out var device))
-        {
-            if (message.TrySpeakFor(device, out var problem))
+            while (json.NextProperty(out var device))
             {
-                Plain.ReadMoments(ref json, message);
+                if (message.TrySpeakFor(device, out var problem))
+                {
+                    Plain.ReadMoments(ref json, message);
+                }
+                else
+                {
+                    message.Reject(problem, json.SkipValue());
+                }
             }
-            else
-            {
-                message.Reject(problem, json.SkipValue());
-            }
-        }
-    });
+        });
 
     public void Read(ReadOnlySpan<byte> payload, Message message) => DeviceJson.Read(payload, message, _decode);
 
@@ -79,7 +94,13 @@ internal sealed class NamedJson
         }
     }
 
-    private void ReadFields(ref Utf8JsonReader json, Message message, scoped Span<byte> path, int length, ref (long? Time, double Hertz) moment)
+    private void ReadFields(
+        ref Utf8JsonReader json,
+        Message message,
+        scoped Span<byte> path,
+        int length,
+        ref (long? Time, double Hertz) moment
+    )
     {
         while (json.NextProperty(out var key))
         {
@@ -94,7 +115,13 @@ internal sealed class NamedJson
             }
             else if (json.TokenType == JsonTokenType.StartObject)
             {
-                ReadFields(ref json, message, path, length == 0 && key.SequenceEqual("values"u8) ? 0 : NamedValue.Join(path, length, "_"u8, key).Length, ref moment);
+                ReadFields(
+                    ref json,
+                    message,
+                    path,
+                    length == 0 && key.SequenceEqual("values"u8) ? 0 : NamedValue.Join(path, length, "_"u8, key).Length,
+                    ref moment
+                );
             }
             else if (length == 0 && json.TokenType == JsonTokenType.Number && key.SequenceEqual("hz"u8))
             {
@@ -107,7 +134,13 @@ internal sealed class NamedJson
             else
             {
                 // A pulse is a pulse whichever sensor it is listed under. That does not hold for a temperature.
-                ReadValue(ref json, length == 0 || Meaning.Of(key)?.Quantity == Quantity.Rate ? key : NamedValue.Join(path, length, "_"u8, key), message);
+                ReadValue(
+                    ref json,
+                    length == 0 || Meaning.Of(key)?.Quantity == Quantity.Rate
+                        ? key
+                        : NamedValue.Join(path, length, "_"u8, key),
+                    message
+                );
             }
         }
     }

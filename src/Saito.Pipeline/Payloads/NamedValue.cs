@@ -9,10 +9,23 @@ internal static class NamedValue
     /// <summary>Room for a name that is joined from parts. One that fills it is past the limit on names, and is rejected as such.</summary>
     public const int NameRoom = Limits.NameBytes + 4;
 
-    public static void Read(ReadOnlySpan<byte> name, Unit unit, ReadOnlySpan<byte> text, Message message, int index = 0) => Read(name, Meaning.Of(name), unit, text, message, index);
+    public static void Read(
+        ReadOnlySpan<byte> name,
+        Unit unit,
+        ReadOnlySpan<byte> text,
+        Message message,
+        int index = 0
+    ) => Read(name, Meaning.Of(name), unit, text, message, index);
 
     /// <summary>For a caller that has looked the name up.</summary>
-    public static void Read(ReadOnlySpan<byte> name, Meaning? meaning, Unit unit, ReadOnlySpan<byte> text, Message message, int index = 0)
+    public static void Read(
+        ReadOnlySpan<byte> name,
+        Meaning? meaning,
+        Unit unit,
+        ReadOnlySpan<byte> text,
+        Message message,
+        int index = 0
+    )
     {
         var channel = Meaning.Resolve(name, meaning, ref unit);
         if (Badge.TryReadValue(channel, text, out var value) || TryReadSwitch(text, out value))
@@ -25,7 +38,8 @@ internal static class NamedValue
         }
     }
 
-    public static void Add(ReadOnlySpan<byte> name, Unit unit, double value, Message message) => Store(Meaning.Resolve(name, ref unit), unit.Convert(value), message, 0);
+    public static void Add(ReadOnlySpan<byte> name, Unit unit, double value, Message message) =>
+        Store(Meaning.Resolve(name, ref unit), unit.Convert(value), message, 0);
 
     /// <summary>Writes <paramref name="part"/> after the first <paramref name="length"/> bytes of a name, and returns the whole.</summary>
     public static Span<byte> Join(Span<byte> room, int length, ReadOnlySpan<byte> separator, ReadOnlySpan<byte> part)

@@ -6,9 +6,11 @@ namespace Saito.Pipeline.Payloads;
 /// <summary>Saito's own JSON: a moment or an array of moments, each with values, evenly spaced samples or a mat frame.</summary>
 internal static class NativeJson
 {
-    private const string Shape = "Send a JSON object such as {\"hr\":81}, or an array of them. A bare number goes on saito/DEVICE/CHANNEL.";
+    private const string Shape =
+        "Send a JSON object such as {\"hr\":81}, or an array of them. A bare number goes on saito/DEVICE/CHANNEL.";
 
-    public static void Read(ReadOnlySpan<byte> payload, Message message) => DeviceJson.Read(payload, message, ReadPayload);
+    public static void Read(ReadOnlySpan<byte> payload, Message message) =>
+        DeviceJson.Read(payload, message, ReadPayload);
 
     private static void ReadPayload(ref Utf8JsonReader json, Message message)
     {
@@ -96,7 +98,9 @@ internal static class NativeJson
         if (!message.IsFromFile)
         {
             message.FlagClock();
-            message.Reject("\"ts\" is not a time, so the values were stored at their time of receipt. Send Unix time, or ISO 8601 such as 2027-01-31T09:00:00Z.");
+            message.Reject(
+                "\"ts\" is not a time, so the values were stored at their time of receipt. Send Unix time, or ISO 8601 such as 2027-01-31T09:00:00Z."
+            );
         }
 
         return null;
@@ -120,12 +124,20 @@ internal static class NativeJson
         }
     }
 
-    private static bool TryReadNumber(ref Utf8JsonReader json, ReadOnlySpan<byte> name, Message message, out double value)
+    private static bool TryReadNumber(
+        ref Utf8JsonReader json,
+        ReadOnlySpan<byte> name,
+        Message message,
+        out double value
+    )
     {
         value = 0;
         if (json.IsAtContainer())
         {
-            message.Reject($"The value of {Rejects.Quote(name)} is nested. Give each number a name of its own, as in {{\"acc_x\":0.1,\"acc_y\":0.2}}.", json.SkipValues());
+            message.Reject(
+                $"The value of {Rejects.Quote(name)} is nested. Give each number a name of its own, as in {{\"acc_x\":0.1,\"acc_y\":0.2}}.",
+                json.SkipValues()
+            );
             return false;
         }
 

@@ -24,16 +24,26 @@ internal static class Numbers
             return true;
         }
 
-        return double.TryParse(text, NumberStyles.Float, CultureInfo.InvariantCulture, out value) && double.IsFinite(value);
+        return double.TryParse(text, NumberStyles.Float, CultureInfo.InvariantCulture, out value)
+            && double.IsFinite(value);
     }
 
     /// <summary>Whether the text is one of the ways to say that a sensor gave no value.</summary>
-    public static bool IsMissing(ReadOnlySpan<byte> text) => text.Length <= 12 &&
-        Encoding.UTF8.GetString(text).Trim().TrimStart('+', '-').ToUpperInvariant() is "" or "NULL" or "NAN" or "NONE" or "INF" or "INFINITY";
+    public static bool IsMissing(ReadOnlySpan<byte> text) =>
+        text.Length <= 12
+        && Encoding.UTF8.GetString(text).Trim().TrimStart('+', '-').ToUpperInvariant()
+            is ""
+                or "NULL"
+                or "NAN"
+                or "NONE"
+                or "INF"
+                or "INFINITY";
 
     /// <summary>Why <see cref="TryRead"/> failed, for the rejects.</summary>
     public static string Problem(ReadOnlySpan<byte> channel, ReadOnlySpan<byte> text) =>
-        IsMissing(text) ? $"The value of {Rejects.Quote(channel)} is missing (null, NaN or infinite). If this goes on, check the sensor."
-        : double.TryParse(text, NumberStyles.Float, CultureInfo.InvariantCulture, out _) ? $"The value of {Rejects.Quote(channel)} is too large for a 64-bit float."
+        IsMissing(text)
+            ? $"The value of {Rejects.Quote(channel)} is missing (null, NaN or infinite). If this goes on, check the sensor."
+        : double.TryParse(text, NumberStyles.Float, CultureInfo.InvariantCulture, out _)
+            ? $"The value of {Rejects.Quote(channel)} is too large for a 64-bit float."
         : $"The value of {Rejects.Quote(channel)}, {Rejects.Quote(text)}, is not a number. Send it like 33.2, with a point and no unit.";
 }

@@ -1,7 +1,12 @@
 namespace Saito.Pipeline.Payloads;
 
 /// <summary>What a topic says about its message: the format, and perhaps the device and the channel.</summary>
-internal readonly ref struct Route(Format format, ReadOnlySpan<char> device = default, ReadOnlySpan<char> channel = default, Naming naming = Naming.Sender)
+internal readonly ref struct Route(
+    Format format,
+    ReadOnlySpan<char> device = default,
+    ReadOnlySpan<char> channel = default,
+    Naming naming = Naming.Sender
+)
 {
     public const string Prefix = "saito/";
 
@@ -42,12 +47,22 @@ internal readonly ref struct Route(Format format, ReadOnlySpan<char> device = de
         var last = Last(topic);
         return first switch
         {
-            _ when topic.IndexOf(Bluetooth) is >= 0 and var at => new(Format.Theengs, topic[(at + Bluetooth.Length)..], naming: Naming.Overheard),
-            "v1" or "v2" when topic is "v1/devices/me/telemetry" or "v2/t" => new(Formats.Of(payload, Format.NamedJson)),
+            _ when topic.IndexOf(Bluetooth) is >= 0 and var at => new(
+                Format.Theengs,
+                topic[(at + Bluetooth.Length)..],
+                naming: Naming.Overheard
+            ),
+            "v1" or "v2" when topic is "v1/devices/me/telemetry" or "v2/t" => new(
+                Formats.Of(payload, Format.NamedJson)
+            ),
             "v1" when topic is "v1/gateway/telemetry" => new(Format.ThingsBoardGateway),
             "v1" when rest.StartsWith("devices/me/") || rest.StartsWith("gateway/") => new(Format.Chatter),
             "v2" when rest is "a" => new(Format.Chatter),
-            "devices" when rest.IndexOf("/messages/events") is > 0 and var end => new(Formats.Of(payload, Format.NamedJson), rest[..end], naming: Naming.Strict),
+            "devices" when rest.IndexOf("/messages/events") is > 0 and var end => new(
+                Formats.Of(payload, Format.NamedJson),
+                rest[..end],
+                naming: Naming.Strict
+            ),
             "tele" when last is "SENSOR" => new(Format.Tasmota, Parent(rest), naming: Naming.Loose),
             "zigbee2mqtt" => OfZigbee(rest, payload),
             "homeassistant" => new(last is "config" ? Format.Discovery : Format.Chatter),
@@ -56,15 +71,41 @@ internal readonly ref struct Route(Format format, ReadOnlySpan<char> device = de
             _ when last is "state" && Last(Parent(Parent(topic))) is "sensor" or "binary_sensor" or "text_sensor" =>
                 new(Format.NamedNumber, Parent(Parent(Parent(topic))), Last(Parent(topic)), Naming.Loose),
             "tele" or "stat" or "cmnd" or "tasmota" or "esphome" or "$iothub" or "$SYS" => new(Format.Chatter),
-            _ when Formats.Of(payload, Format.Unknown) is var format and (Format.SenMl or Format.LineProtocol or Format.SensorLogger) && last is not "debug" => new(format),
-            _ when last is "status" or "debug" or "LWT" or "version" or "availability" or "SYStoMQTT" or "BTtoMQTT" or "WebUItoMQTT" or "RLStoMQTT" or "LOGtoMQTT"
-                || (last is "state" or "command" && Last(Parent(Parent(topic))) is "switch" or "light" or "button" or "select" or "number" or "update") => new(Format.Chatter),
+            _ when Formats.Of(payload, Format.Unknown)
+                    is var format
+                        and (Format.SenMl or Format.LineProtocol or Format.SensorLogger)
+                    && last is not "debug" => new(format),
+            _ when last
+                    is "status"
+                        or "debug"
+                        or "LWT"
+                        or "version"
+                        or "availability"
+                        or "SYStoMQTT"
+                        or "BTtoMQTT"
+                        or "WebUItoMQTT"
+                        or "RLStoMQTT"
+                        or "LOGtoMQTT"
+                    || (
+                        last is "state" or "command"
+                        && Last(Parent(Parent(topic)))
+                            is "switch"
+                                or "light"
+                                or "button"
+                                or "select"
+                                or "number"
+                                or "update"
+                    ) => new(Format.Chatter),
             _ => new(Format.Unknown),
         };
     }
 
     private static Route OfZigbee(ReadOnlySpan<char> path, ReadOnlySpan<byte> payload) =>
-        path.StartsWith("bridge/") || Last(path) is "set" or "get" or "availability" || Last(Parent(path)) is "set" or "get" || payload.IsEmpty ? new(Format.Chatter)
+        path.StartsWith("bridge/")
+        || Last(path) is "set" or "get" or "availability"
+        || Last(Parent(path)) is "set" or "get"
+        || payload.IsEmpty
+            ? new(Format.Chatter)
         : payload.TrimStart(" \t\r\n"u8).StartsWith("{"u8) ? new(Format.Zigbee2Mqtt, path, naming: Naming.Relayed)
         : Last(path) is "last_seen" ? new(Format.Chatter)
         : new(Format.NamedNumber, Parent(path), Last(path), Naming.Relayed);

@@ -14,42 +14,56 @@ internal ref struct SenMl
     private const int Version = 10;
     private const long LeastUnixTime = (1L << 28) * UnixTime.Second;
 
-    private static readonly SearchValues<byte> NameBytes = SearchValues.Create("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-:./_"u8);
+    private static readonly SearchValues<byte> NameBytes = SearchValues.Create(
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-:./_"u8
+    );
 
-    private ReadOnlySpan<byte> _baseName, _baseUnit, _name, _unit, _text;
-    private double? _baseValue, _baseSum, _value, _sum, _version;
-    private long _baseTime, _time;
+    private ReadOnlySpan<byte> _baseName,
+        _baseUnit,
+        _name,
+        _unit,
+        _text;
+    private double? _baseValue,
+        _baseSum,
+        _value,
+        _sum,
+        _version;
+    private long _baseTime,
+        _time;
     private int _valueFields;
-    private bool _isText, _takesBase, _isMalformed;
+    private bool _isText,
+        _takesBase,
+        _isMalformed;
     private string? _packProblem;
 
     // The first thing in the pack to have a well-known channel, as a hash of its name. A second must not be mixed in with it.
     private ulong? _owner;
 
-    public static void Read(ReadOnlySpan<byte> payload, Message message) => DeviceJson.Read(payload, message, static (ref json, message) =>
-    {
-        var pack = default(SenMl);
-        Span<byte> room = stackalloc byte[NamedValue.NameRoom];
-        var records = 0;
-        for (; json.NextItem(); records++)
+    public static void Read(ReadOnlySpan<byte> payload, Message message) =>
+        DeviceJson.Read(payload, message, static (ref json, message) =>
         {
-            if (json.TokenType == JsonTokenType.StartObject)
+            var pack = default(SenMl);
+            Span<byte> room = stackalloc byte[NamedValue.NameRoom];
+            var records = 0;
+            for (; json.NextItem(); records++)
             {
-                pack.ReadRecord(ref json);
-                pack.Resolve(room, message);
+                if (json.TokenType == JsonTokenType.StartObject)
+                {
+                    pack.ReadRecord(ref json);
+                    pack.Resolve(room, message);
+                }
+                else
+                {
+                    message.Reject("A SenML record is a JSON object.", json.SkipValue());
+                }
             }
-            else
-            {
-                message.Reject("A SenML record is a JSON object.", json.SkipValue());
-            }
-        }
 
-        if (pack._packProblem is { } problem)
-        {
-            message.Restart();
-            message.Reject(problem, records);
-        }
-    });
+            if (pack._packProblem is { } problem)
+            {
+                message.Restart();
+                message.Reject(problem, records);
+            }
+        });
 
     private void ReadRecord(scoped ref Utf8JsonReader json)
     {
@@ -104,10 +118,14 @@ internal ref struct SenMl
                 break;
             case [(byte)'b', (byte)'v', (byte)'e', (byte)'r']:
                 var version = Number(text);
-                _packProblem ??= version is >= 1 and <= Version && version == (_version ??= version) ? null : $"All records of a SenML pack need one version, of at most {Version}.";
+                _packProblem ??=
+                    version is >= 1 and <= Version && version == (_version ??= version)
+                        ? null
+                        : $"All records of a SenML pack need one version, of at most {Version}.";
                 break;
             case [.., (byte)'_']:
-                _packProblem ??= $"The SenML field {Rejects.Quote(label)} must be understood for the pack to be used, and Saito does not know it.";
+                _packProblem ??=
+                    $"The SenML field {Rejects.Quote(label)} must be understood for the pack to be used, and Saito does not know it.";
                 break;
         }
     }
@@ -120,11 +138,19 @@ internal ref struct SenMl
             return;
         }
 
-        scoped ReadOnlySpan<byte> name = NamedValue.Join(room, NamedValue.Join(room, 0, default, _baseName).Length, default, _name);
-        var problem = name.IsEmpty || name.ContainsAnyExcept(NameBytes) || !char.IsAsciiLetterOrDigit((char)name[0])
-            ? "A SenML name starts with a letter or digit, and holds only those and - : . / _"
+        scoped ReadOnlySpan<byte> name = NamedValue.Join(
+            room,
+            NamedValue.Join(room, 0, default, _baseName).Length,
+            default,
+            _name
+        );
+        var problem =
+            name.IsEmpty || name.ContainsAnyExcept(NameBytes) || !char.IsAsciiLetterOrDigit((char)name[0])
+                ? "A SenML name starts with a letter or digit, and holds only those and - : . / _"
             : _isMalformed ? "In SenML, \"t\" and \"s\" are numbers."
-            : _valueFields > 1 || (_valueFields == 0 && !hasSum) ? "A SenML record has exactly one of v, vs, vb and vd, or else a sum." : null;
+            : _valueFields > 1 || (_valueFields == 0 && !hasSum)
+                ? "A SenML record has exactly one of v, vs, vb and vd, or else a sum."
+            : null;
         if (problem is not null)
         {
             message.Reject(problem);
@@ -142,7 +168,10 @@ internal ref struct SenMl
         else if (_name.IsEmpty)
         {
             // Records without names of their own are told apart by their units.
-            name = unitText.SequenceEqual("beat/min"u8) && IsOwner(name) ? "hr"u8 : NamedValue.Join(room, name.Length, "/"u8, unitText);
+            name =
+                unitText.SequenceEqual("beat/min"u8) && IsOwner(name)
+                    ? "hr"u8
+                    : NamedValue.Join(room, name.Length, "/"u8, unitText);
         }
 
         AddValue(name, Unit.Of(unitText), unitText, message);
@@ -162,7 +191,12 @@ internal ref struct SenMl
         }
     }
 
-    private readonly void AddValue(scoped ReadOnlySpan<byte> name, Unit unit, ReadOnlySpan<byte> unitText, Message message)
+    private readonly void AddValue(
+        scoped ReadOnlySpan<byte> name,
+        Unit unit,
+        ReadOnlySpan<byte> unitText,
+        Message message
+    )
     {
         if ((_takesBase && _baseValue is { } offset ? offset + _value : _value) is { } value)
         {

@@ -7,24 +7,25 @@ namespace Saito.Pipeline.Payloads;
 /// <summary>The pushes of the Sensor Logger phone app: entries that each have a sensor's name, a time and values.</summary>
 internal static class SensorLogger
 {
-    public static void Read(ReadOnlySpan<byte> payload, Message message) => DeviceJson.Read(payload, message, static (ref json, message) =>
-    {
-        var entries = json.Property("payload"u8);
-        var phone = message.IsFromGateway ? json.Property("deviceId"u8) : default;
-        json.Skip();
-        if (entries.TokenType != JsonTokenType.StartArray)
+    public static void Read(ReadOnlySpan<byte> payload, Message message) =>
+        DeviceJson.Read(payload, message, static (ref json, message) =>
         {
-            message.Reject("A push from Sensor Logger has its entries in \"payload\".");
-        }
-        else if (message.IsFromGateway && !message.TrySpeakFor(phone.Text(), out var problem))
-        {
-            message.Reject(problem, entries.SkipValues());
-        }
-        else
-        {
-            ReadEntries(ref entries, message);
-        }
-    });
+            var entries = json.Property("payload"u8);
+            var phone = message.IsFromGateway ? json.Property("deviceId"u8) : default;
+            json.Skip();
+            if (entries.TokenType != JsonTokenType.StartArray)
+            {
+                message.Reject("A push from Sensor Logger has its entries in \"payload\".");
+            }
+            else if (message.IsFromGateway && !message.TrySpeakFor(phone.Text(), out var problem))
+            {
+                message.Reject(problem, entries.SkipValues());
+            }
+            else
+            {
+                ReadEntries(ref entries, message);
+            }
+        });
 
     private static void ReadEntries(ref Utf8JsonReader json, Message message)
     {
@@ -44,7 +45,13 @@ internal static class SensorLogger
         }
     }
 
-    private static void ReadValues(ref Utf8JsonReader json, scoped ReadOnlySpan<byte> sensor, scoped Span<byte> room, ref long? time, Message message)
+    private static void ReadValues(
+        ref Utf8JsonReader json,
+        scoped ReadOnlySpan<byte> sensor,
+        scoped Span<byte> room,
+        ref long? time,
+        Message message
+    )
     {
         while (json.NextProperty(out var field))
         {
@@ -67,16 +74,36 @@ internal static class SensorLogger
         }
     }
 
-    private static void ReadValue(ReadOnlySpan<byte> sensor, ReadOnlySpan<byte> field, ReadOnlySpan<byte> text, Span<byte> room, Message message)
+    private static void ReadValue(
+        ReadOnlySpan<byte> sensor,
+        ReadOnlySpan<byte> field,
+        ReadOnlySpan<byte> text,
+        Span<byte> room,
+        Message message
+    )
     {
-        if (text.StartsWith("-"u8) && sensor.SequenceEqual("location"u8) && (field.StartsWith("speed"u8) || field.StartsWith("bearing"u8) || field.EndsWith("Accuracy"u8)))
+        if (
+            text.StartsWith("-"u8)
+            && sensor.SequenceEqual("location"u8)
+            && (field.StartsWith("speed"u8) || field.StartsWith("bearing"u8) || field.EndsWith("Accuracy"u8))
+        )
         {
             // The app's way to say that it has no value.
             text = default;
         }
 
         var isLevel = field.SequenceEqual("batteryLevel"u8);
-        var unit = isLevel ? Unit.Ratio : field.Length == 1 && sensor.SequenceEqual("accelerometer"u8) ? Unit.MetresPerSecondSquared : Unit.Unstated;
-        NamedValue.Read(isLevel || field.SequenceEqual("bpm"u8) ? field : NamedValue.Join(room, NamedValue.Join(room, 0, default, sensor).Length, "_"u8, field), unit, text, message);
+        var unit =
+            isLevel ? Unit.Ratio
+            : field.Length == 1 && sensor.SequenceEqual("accelerometer"u8) ? Unit.MetresPerSecondSquared
+            : Unit.Unstated;
+        NamedValue.Read(
+            isLevel || field.SequenceEqual("bpm"u8)
+                ? field
+                : NamedValue.Join(room, NamedValue.Join(room, 0, default, sensor).Length, "_"u8, field),
+            unit,
+            text,
+            message
+        );
     }
 }

@@ -37,10 +37,15 @@ internal static class Timestamps
     public static long Resolve(DateTime clock, TimeZoneInfo zone, long near)
     {
         var asUtc = UnixTime.From(new DateTimeOffset(clock.Ticks, TimeSpan.Zero));
-        return zone.IsAmbiguousTime(clock) ? Nearest(asUtc, zone.GetAmbiguousTimeOffsets(clock), near) : asUtc - (zone.GetUtcOffset(clock).Ticks / TimeSpan.TicksPerMicrosecond);
+        return zone.IsAmbiguousTime(clock)
+            ? Nearest(asUtc, zone.GetAmbiguousTimeOffsets(clock), near)
+            : asUtc - (zone.GetUtcOffset(clock).Ticks / TimeSpan.TicksPerMicrosecond);
     }
 
-    private static long Scale(long number) => number < LeastMilliseconds ? UnixTime.Second : number < LeastMicroseconds ? 1000 : 1;
+    private static long Scale(long number) =>
+        number < LeastMilliseconds ? UnixTime.Second
+        : number < LeastMicroseconds ? 1000
+        : 1;
 
     private static bool TryReadIso(ReadOnlySpan<byte> text, long receivedAt, TimeZoneInfo? zone, out long time)
     {
@@ -48,7 +53,12 @@ internal static class Timestamps
         Span<char> chars = stackalloc char[LongestText];
 
         // The year must lead: 01/02/2027 could be either month.
-        if (text.Length is < 16 or > LongestText || text[4] != '-' || text[7] != '-' || !Encoding.UTF8.TryGetChars(text, chars, out var length))
+        if (
+            text.Length is < 16 or > LongestText
+            || text[4] != '-'
+            || text[7] != '-'
+            || !Encoding.UTF8.TryGetChars(text, chars, out var length)
+        )
         {
             return false;
         }
@@ -66,10 +76,16 @@ internal static class Timestamps
             return false;
         }
 
-        time = Resolve(parsed, parsed.Kind == DateTimeKind.Utc ? TimeZoneInfo.Utc : zone ?? throw QuestionException.Zone(chars.ToString()), receivedAt);
+        time = Resolve(
+            parsed,
+            parsed.Kind == DateTimeKind.Utc ? TimeZoneInfo.Utc : zone ?? throw QuestionException.Zone(chars.ToString()),
+            receivedAt
+        );
         return true;
     }
 
     private static long Nearest(long wallClock, TimeSpan[] offsets, long receivedAt) =>
-        offsets.Select(offset => wallClock - (offset.Ticks / TimeSpan.TicksPerMicrosecond)).MinBy(time => Math.Abs(time - receivedAt));
+        offsets
+            .Select(offset => wallClock - (offset.Ticks / TimeSpan.TicksPerMicrosecond))
+            .MinBy(time => Math.Abs(time - receivedAt));
 }

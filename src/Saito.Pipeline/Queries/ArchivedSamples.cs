@@ -14,7 +14,11 @@ internal sealed class ArchivedSamples<T>(Store store, ArchiveFolder folder)
     private Sample<T>[] _out = [];
 
     /// <summary>The samples of a range in rising time, each time once. Of two values for a time, the archived one came first and stays.</summary>
-    public IEnumerable<ReadOnlyMemory<Sample<T>>> Merge(StoredSeries series, TimeRange range, ReadOnlyMemory<Sample<T>> hot)
+    public IEnumerable<ReadOnlyMemory<Sample<T>>> Merge(
+        StoredSeries series,
+        TimeRange range,
+        ReadOnlyMemory<Sample<T>> hot
+    )
     {
         // Asked after the hot rows were read: a job indexes rows before it deletes them, so none can slip between the tiers.
         var blocks = store.Parts.Blocks(series.Key, Values.AreFrames<T>(), range);
@@ -32,9 +36,11 @@ internal sealed class ArchivedSamples<T>(Store store, ArchiveFolder folder)
         yield return hot;
     }
 
-    private static ReadOnlySpan<Sample<T>> Before(long time, ReadOnlySpan<Sample<T>> samples) => samples[..~samples.BinarySearch(new JustBefore(time))];
+    private static ReadOnlySpan<Sample<T>> Before(long time, ReadOnlySpan<Sample<T>> samples) =>
+        samples[..~samples.BinarySearch(new JustBefore(time))];
 
-    private static ReadOnlySpan<Sample<T>> From(long time, ReadOnlySpan<Sample<T>> samples) => samples[Before(time, samples).Length..];
+    private static ReadOnlySpan<Sample<T>> From(long time, ReadOnlySpan<Sample<T>> samples) =>
+        samples[Before(time, samples).Length..];
 
     /// <summary>Merges samples into those held, which win a tie.</summary>
     private void Hold(ReadOnlySpan<Sample<T>> samples)

@@ -33,7 +33,12 @@ public static class Buckets
         }
     }
 
-    private static Sample<Bucket> Add(Sample<Bucket> open, ReadOnlySpan<Sample<double>> samples, long width, List<Sample<Bucket>> closed)
+    private static Sample<Bucket> Add(
+        Sample<Bucket> open,
+        ReadOnlySpan<Sample<double>> samples,
+        long width,
+        List<Sample<Bucket>> closed
+    )
     {
         var (start, (min, mean, max, count)) = open;
         foreach (var (time, value) in samples)
@@ -42,7 +47,11 @@ public static class Buckets
             {
                 // A running mean, as the sum of values near the largest double would overflow.
                 count++;
-                (min, mean, max) = (Math.Min(min, value), mean + ((value / count) - (mean / count)), Math.Max(max, value));
+                (min, mean, max) = (
+                    Math.Min(min, value),
+                    mean + ((value / count) - (mean / count)),
+                    Math.Max(max, value)
+                );
                 continue;
             }
 

@@ -28,7 +28,7 @@ public sealed class ReadingQuery(Store store, ArchiveOptions archive)
         var archived = new ArchivedSamples<T>(store, new ArchiveFolder(archive.Folder));
         foreach (var series in store.Series.Find(filter.Device, filter.Channel))
         {
-            for (var left = filter.Range; !left.IsEmpty;)
+            for (var left = filter.Range; !left.IsEmpty; )
             {
                 var count = table.Read(series.Key, left, page);
                 var covered = count < page.Length ? left : left with { To = page[^1].Time + 1 };

@@ -39,9 +39,15 @@ public sealed class RowText<T>(TextFormat format)
 
     private static readonly JavaScriptEncoder Json = JavaScriptEncoder.Create(System.Text.Unicode.UnicodeRanges.All);
 
-    private static readonly string[] Columns = typeof(T) == typeof(double) ? ["value"] : typeof(T) == typeof(string) ? ["grid"] : ["min", "mean", "max", "count"];
+    private static readonly string[] Columns =
+        typeof(T) == typeof(double) ? ["value"]
+        : typeof(T) == typeof(string) ? ["grid"]
+        : ["min", "mean", "max", "count"];
 
-    private readonly byte[][] _labels = [.. Columns.Select(column => Encoding.UTF8.GetBytes(format == TextFormat.Csv ? "," : $",\"{column}\":"))];
+    private readonly byte[][] _labels =
+    [
+        .. Columns.Select(column => Encoding.UTF8.GetBytes(format == TextFormat.Csv ? "," : $",\"{column}\":")),
+    ];
     private readonly byte[] _second = new byte[TimeBytes + 1];
     private long _secondStart = -UnixTime.Second;
     private SeriesName _series;
@@ -49,7 +55,10 @@ public sealed class RowText<T>(TextFormat format)
     private bool _hasRows;
 
     public void Begin(IBufferWriter<byte> output) =>
-        Encoding.UTF8.GetBytes(format == TextFormat.Csv ? $"time,device,channel,{string.Join(',', Columns)}\n" : "[", output);
+        Encoding.UTF8.GetBytes(
+            format == TextFormat.Csv ? $"time,device,channel,{string.Join(',', Columns)}\n" : "[",
+            output
+        );
 
     public void End(IBufferWriter<byte> output) => output.Write(format == TextFormat.Csv ? [] : "]\n"u8);
 
@@ -62,7 +71,9 @@ public sealed class RowText<T>(TextFormat format)
 
         foreach (var (time, value) in samples)
         {
-            var row = new Cursor(output.GetSpan(_names.Length + RowBytesBesideNames + (value is string grid ? grid.Length : 0)));
+            var row = new Cursor(
+                output.GetSpan(_names.Length + RowBytesBesideNames + (value is string grid ? grid.Length : 0))
+            );
             if (format == TextFormat.Json)
             {
                 row.Put(_hasRows ? ",\n{\"time\":\""u8 : "{\"time\":\""u8);
@@ -154,9 +165,15 @@ public sealed class RowText<T>(TextFormat format)
         public void Put(double value)
         {
             var whole = (int)value == value;
-            _ = whole && !(value == 0 && double.IsNegative(value))
-                ? Utf8Formatter.TryFormat((int)value, _room[Length..], out var written)
-                : Utf8Formatter.TryFormat(value, _room[Length..], out written, whole ? new StandardFormat('F', 1) : default);
+            _ =
+                whole && !(value == 0 && double.IsNegative(value))
+                    ? Utf8Formatter.TryFormat((int)value, _room[Length..], out var written)
+                    : Utf8Formatter.TryFormat(
+                        value,
+                        _room[Length..],
+                        out written,
+                        whole ? new StandardFormat('F', 1) : default
+                    );
             Length += written;
         }
     }

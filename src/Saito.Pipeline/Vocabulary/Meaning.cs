@@ -12,7 +12,10 @@ internal sealed class Meaning(string channel, Quantity quantity)
     {
         { "hr bpm actbpm heartrate heartratebpm hrbpm pulserate", new("hr", Quantity.Rate) },
         { "skin skintemp skintemperature wristtemp wristtemperature", new("skin_temp", Quantity.Temperature) },
-        { "coretemp coretemperature bodytemp bodytemperature corebodytemperature", new("core_temp", Quantity.Temperature) },
+        {
+            "coretemp coretemperature bodytemp bodytemperature corebodytemperature",
+            new("core_temp", Quantity.Temperature)
+        },
         { "bpsys systolic sbp", new("bp_sys", Quantity.Pressure) },
         { "bpdia diastolic dbp", new("bp_dia", Quantity.Pressure) },
         { "spo2 oxygensaturation bloodoxygen", new("spo2", Quantity.Share) },
@@ -39,7 +42,8 @@ internal sealed class Meaning(string channel, Quantity quantity)
     /// The channel for a name, and in <paramref name="unit"/> the conversion that its values need. Other names stay as they are,
     /// and of their units only temperatures are converted. A known name in a unit that does not fit is kept out of Saito's channel.
     /// </summary>
-    public static ReadOnlySpan<byte> Resolve(ReadOnlySpan<byte> name, ref Unit unit) => Resolve(name, Of(name), ref unit);
+    public static ReadOnlySpan<byte> Resolve(ReadOnlySpan<byte> name, ref Unit unit) =>
+        Resolve(name, Of(name), ref unit);
 
     public static ReadOnlySpan<byte> Resolve(ReadOnlySpan<byte> name, Meaning? meaning, ref Unit unit)
     {

@@ -36,11 +36,16 @@ internal sealed class Words<T> : IEnumerable<T>
         {
             if ((char)letter is not ('_' or '-' or ' ' or '.'))
             {
-                hash = Mix(hash, plain[length++] = char.IsAsciiLetterUpper((char)letter) ? (byte)(letter | 0x20) : letter);
+                hash = Mix(
+                    hash,
+                    plain[length++] = char.IsAsciiLetterUpper((char)letter) ? (byte)(letter | 0x20) : letter
+                );
             }
         }
 
-        return _entries.TryGetValue(hash, out var entry) && plain[..length].SequenceEqual(entry.Word) ? entry.Meaning : null;
+        return _entries.TryGetValue(hash, out var entry) && plain[..length].SequenceEqual(entry.Word)
+            ? entry.Meaning
+            : null;
     }
 
     public IEnumerator<T> GetEnumerator() => _entries.Values.Select(entry => entry.Meaning).GetEnumerator();

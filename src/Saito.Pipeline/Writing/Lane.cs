@@ -55,7 +55,10 @@ internal sealed class Lane<T>(SampleTable<T> table, List<Pending<T>> runs, Tally
                 part.ForEach(run => run.MayRepeat = true);
                 if (attempt == Attempts)
                 {
-                    throw new StoreException(StoreFault.Away, "Another writer keeps inserting the same readings first.");
+                    throw new StoreException(
+                        StoreFault.Away,
+                        "Another writer keeps inserting the same readings first."
+                    );
                 }
             }
         }
@@ -110,7 +113,14 @@ internal sealed class Lane<T>(SampleTable<T> table, List<Pending<T>> runs, Tally
             while (next < samples.Count)
             {
                 var size = Math.Min(Values.PageRows<T>(), samples.Count - next + 64);
-                var stored = page.AsSpan(0, table.Read(run.Run.Series, new TimeRange(samples[next].Time, samples[^1].Time + 1), new(page, 0, size)));
+                var stored = page.AsSpan(
+                    0,
+                    table.Read(
+                        run.Run.Series,
+                        new TimeRange(samples[next].Time, samples[^1].Time + 1),
+                        new(page, 0, size)
+                    )
+                );
                 var knownTo = stored.Length < size ? long.MaxValue : stored[^1].Time;
                 for (; next < samples.Count && samples[next].Time <= knownTo; next++)
                 {

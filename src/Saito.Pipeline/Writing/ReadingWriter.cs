@@ -14,7 +14,13 @@ public sealed record ReadingCounts(long Received, long Stored, long Duplicates, 
 /// While it is behind, the next batch is read as this one is written. Memory is those two however far behind the database is, because the journal is the queue.
 /// </summary>
 public sealed partial class ReadingWriter(
-    JournalWriter journal, Store store, DeviceDirectory directory, WriterOptions options, TimeProvider clock, ILogger<ReadingWriter> log)
+    JournalWriter journal,
+    Store store,
+    DeviceDirectory directory,
+    WriterOptions options,
+    TimeProvider clock,
+    ILogger<ReadingWriter> log
+)
 {
     private const int BatchFrameBytes = 8 << 20;
     private static readonly TimeSpan PollPeriod = TimeSpan.FromMilliseconds(5);
@@ -44,11 +50,18 @@ public sealed partial class ReadingWriter(
         {
             var done = _progress;
             var end = journal.EndItem;
-            return new(end - journal.FirstItem, done.Item - journal.FirstItem - done.Duplicates - done.Rejected, done.Duplicates, done.Rejected, end - done.Item);
+            return new(
+                end - journal.FirstItem,
+                done.Item - journal.FirstItem - done.Duplicates - done.Rejected,
+                done.Duplicates,
+                done.Rejected,
+                end - done.Item
+            );
         }
     }
 
-    private bool IsBatchFull => _readings.Count >= options.RowsFor(_readings.Series.Count) || _frameBytes >= BatchFrameBytes;
+    private bool IsBatchFull =>
+        _readings.Count >= options.RowsFor(_readings.Series.Count) || _frameBytes >= BatchFrameBytes;
 
     /// <summary>Hurries the batch along and waits, at most <paramref name="patience"/>, until all that was appended is stored.</summary>
     public async Task<bool> CatchUpAsync(TimeSpan patience, CancellationToken cancel)
@@ -63,7 +76,11 @@ public sealed partial class ReadingWriter(
             Monitor.Pulse(_hurry);
         }
 
-        for (var start = clock.GetTimestamp(); _progress.Item < wanted && Problem is null && clock.GetElapsedTime(start) < patience;)
+        for (
+            var start = clock.GetTimestamp();
+            _progress.Item < wanted && Problem is null && clock.GetElapsedTime(start) < patience;
+
+        )
         {
             await Task.Delay(PollPeriod, cancel);
         }
@@ -86,15 +103,17 @@ public sealed partial class ReadingWriter(
                 WriteBatch(reader, stop);
                 Persist(() => reader.Commit(mark), stop);
                 _progress = new Progress(
-                    mark.Item, done.Duplicates + tally.Duplicates, done.Rejected + tally.Rejected,
-                    done.UrgentFlushes + (urgent ? 1 : 0), done.NormalFlushes + (urgent ? 0 : 1));
+                    mark.Item,
+                    done.Duplicates + tally.Duplicates,
+                    done.Rejected + tally.Rejected,
+                    done.UrgentFlushes + (urgent ? 1 : 0),
+                    done.NormalFlushes + (urgent ? 0 : 1)
+                );
                 _outage.Succeeded();
                 stop.ThrowIfCancellationRequested();
             }
         }
-        catch (OperationCanceledException) when (stop.IsCancellationRequested)
-        {
-        }
+        catch (OperationCanceledException) when (stop.IsCancellationRequested) { }
     }
 
     private void Fill(JournalReader reader)
@@ -106,8 +125,13 @@ public sealed partial class ReadingWriter(
             lastArrival = TryReadMore(reader) ? clock.GetTimestamp() : lastArrival;
             lock (_hurry)
             {
-                if (IsBatchFull || journal.IsFull || (_wantedItem > _progress.Item && _wantedItem <= reader.Position)
-                    || clock.GetElapsedTime(start) >= options.BatchDelay || clock.GetElapsedTime(lastArrival) >= options.QuietDelay)
+                if (
+                    IsBatchFull
+                    || journal.IsFull
+                    || (_wantedItem > _progress.Item && _wantedItem <= reader.Position)
+                    || clock.GetElapsedTime(start) >= options.BatchDelay
+                    || clock.GetElapsedTime(lastArrival) >= options.QuietDelay
+                )
                 {
                     return;
                 }
@@ -187,7 +211,9 @@ public sealed partial class ReadingWriter(
 
     private void ResolveKeys()
     {
-        foreach (var unknown in _readings.Series.Concat(_frames.Series).Where(series => series.Key is null).Chunk(2_000))
+        foreach (
+            var unknown in _readings.Series.Concat(_frames.Series).Where(series => series.Key is null).Chunk(2_000)
+        )
         {
             foreach (var (series, key) in unknown.Zip(store.Series.Resolve([.. unknown.Select(series => series.Name)])))
             {
@@ -196,19 +222,21 @@ public sealed partial class ReadingWriter(
         }
     }
 
-    private void WriteLanes<T>(Lane<T>[] lanes, CancellationToken stop) => Persist(
-        () =>
-        {
-            if (lanes is [var only])
+    private void WriteLanes<T>(Lane<T>[] lanes, CancellationToken stop) =>
+        Persist(
+            () =>
             {
-                only.Write();
-            }
-            else
-            {
-                Task.WhenAll(lanes.Select(lane => Blocking.Run(lane.Write))).GetAwaiter().GetResult();
-            }
-        },
-        stop);
+                if (lanes is [var only])
+                {
+                    only.Write();
+                }
+                else
+                {
+                    Task.WhenAll(lanes.Select(lane => Blocking.Run(lane.Write))).GetAwaiter().GetResult();
+                }
+            },
+            stop
+        );
 
     /// <summary>Tries a step until it works. Nothing that was acknowledged is ever given up.</summary>
     private void Persist(Action step, CancellationToken stop)
@@ -231,11 +259,20 @@ public sealed partial class ReadingWriter(
     private void OnDamage(JournalDamage damage)
     {
         LogDamage(log, damage.Items, damage.KeptIn);
-        var reason = $"The journal was damaged on disk, and these readings could not be read. Check the drive. The damaged files are in {damage.KeptIn}.";
-        _tally.Add(Rejects.Of(clock.UnixNow(), "", "", [], reason) with { Readings = (int)Math.Min(damage.Items, int.MaxValue) });
+        var reason =
+            $"The journal was damaged on disk, and these readings could not be read. Check the drive. The damaged files are in {damage.KeptIn}.";
+        _tally.Add(
+            Rejects.Of(clock.UnixNow(), "", "", [], reason) with
+            {
+                Readings = (int)Math.Min(damage.Items, int.MaxValue),
+            }
+        );
     }
 
-    [LoggerMessage(LogLevel.Critical, "The journal is damaged: {Readings} readings fail their checksum. The rest is being stored. Check the drive. The files are kept in {Folder}.")]
+    [LoggerMessage(
+        LogLevel.Critical,
+        "The journal is damaged: {Readings} readings fail their checksum. The rest is being stored. Check the drive. The files are kept in {Folder}."
+    )]
     private static partial void LogDamage(ILogger log, long readings, string folder);
 
     private sealed record Progress(long Item, long Duplicates, long Rejected, long UrgentFlushes, long NormalFlushes);

@@ -67,9 +67,20 @@ internal sealed class SampleBatch<T>
         {
             var samples = new ArraySegment<Sample<T>>(_sorted, start, _counts[series.Index] - start);
             var repeats = PutInTimeOrder(ref samples);
-            var run = _runOf[series.Index] ??= new Pending<T>(new StoredSeries(series.Name, series.Key!.Value), samples);
-            (run.Samples, run.MayRepeat, run.Repeats) = (samples, samples[0].Time <= run.NewestTime, repeats is [_, ..] ? new(run.Series, repeats.ToArray()) : null);
-            (run.NewestTime, start, _counts[series.Index]) = (Math.Max(run.NewestTime, samples[^1].Time), _counts[series.Index], 0);
+            var run = _runOf[series.Index] ??= new Pending<T>(
+                new StoredSeries(series.Name, series.Key!.Value),
+                samples
+            );
+            (run.Samples, run.MayRepeat, run.Repeats) = (
+                samples,
+                samples[0].Time <= run.NewestTime,
+                repeats is [_, ..] ? new(run.Series, repeats.ToArray()) : null
+            );
+            (run.NewestTime, start, _counts[series.Index]) = (
+                Math.Max(run.NewestTime, samples[^1].Time),
+                _counts[series.Index],
+                0
+            );
             _runs.Add(run);
         }
 

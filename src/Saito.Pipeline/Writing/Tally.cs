@@ -54,11 +54,18 @@ internal sealed class Tally(TimeProvider clock)
     }
 
     public void AddRefused<T>(SeriesName series, Sample<T> sample, string reason) => Add(series.Device, 1, () =>
-    {
-        var payload = $"{{\"ts\":\"{UnixTime.ToDateTime(sample.Time):yyyy-MM-dd'T'HH:mm:ss.ffffff'Z'}\",\"value\":{Values.Text(sample.Value)}}}";
-        var reject = Ingest.Rejects.Of(clock.UnixNow(), series.Device, $"saito/{series.Device}/{series.Channel}", Encoding.UTF8.GetBytes(payload), reason);
-        return reject with { TimeIsReceipt = false };
-    });
+        {
+            var payload =
+                $"{{\"ts\":\"{UnixTime.ToDateTime(sample.Time):yyyy-MM-dd'T'HH:mm:ss.ffffff'Z'}\",\"value\":{Values.Text(sample.Value)}}}";
+            var reject = Ingest.Rejects.Of(
+                clock.UnixNow(),
+                series.Device,
+                $"saito/{series.Device}/{series.Channel}",
+                Encoding.UTF8.GetBytes(payload),
+                reason
+            );
+            return reject with { TimeIsReceipt = false };
+        });
 
     private void Add(string device, int readings, Func<Reject> describe)
     {

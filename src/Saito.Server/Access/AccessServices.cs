@@ -39,22 +39,41 @@ internal static class AccessServices
     public static IServiceCollection AddAccess(this IServiceCollection services, Settings settings)
     {
         // Browsers share cookies among the ports of a host, where a demo may run beside the real thing. The servers of a district need one name.
-        var cookie = string.IsNullOrEmpty(settings.SqlServer) ? $"saito-{Convert.ToHexStringLower(SHA256.HashData(Encoding.UTF8.GetBytes(settings.Data)), 0, 4)}" : "saito";
+        var cookie = string.IsNullOrEmpty(settings.SqlServer)
+            ? $"saito-{Convert.ToHexStringLower(SHA256.HashData(Encoding.UTF8.GetBytes(settings.Data)), 0, 4)}"
+            : "saito";
         services.AddDataProtection().SetApplicationName("Saito");
-        services.AddOptions<KeyManagementOptions>().Configure<School>((keys, school) => keys.XmlRepository = new CookieKeys(school));
+        services
+            .AddOptions<KeyManagementOptions>()
+            .Configure<School>((keys, school) => keys.XmlRepository = new CookieKeys(school));
 
         // It would load the keys at start-up, which must not wait for the database.
         services.Remove(services.Single(service => service.ImplementationType?.Name == "DataProtectionHostedService"));
-        services.AddAntiforgery(antiforgery => (antiforgery.Cookie.Name, antiforgery.Cookie.SecurePolicy) = ($"{cookie}-form", CookieSecurePolicy.SameAsRequest));
-        services.AddAuthentication(EitherScheme)
-            .AddPolicyScheme(EitherScheme, null, either => either.ForwardDefaultSelector = context => context.Request.Headers.Authorization.Count > 0 ? BearerAuthentication.SchemeName : Cookies)
-            .AddScheme<Microsoft.AspNetCore.Authentication.AuthenticationSchemeOptions, BearerAuthentication>(BearerAuthentication.SchemeName, null)
+        services.AddAntiforgery(antiforgery =>
+            (antiforgery.Cookie.Name, antiforgery.Cookie.SecurePolicy) = (
+                $"{cookie}-form",
+                CookieSecurePolicy.SameAsRequest
+            )
+        );
+        services
+            .AddAuthentication(EitherScheme)
+            .AddPolicyScheme(EitherScheme, null, either =>
+                either.ForwardDefaultSelector = context =>
+                    context.Request.Headers.Authorization.Count > 0 ? BearerAuthentication.SchemeName : Cookies
+            )
+            .AddScheme<Microsoft.AspNetCore.Authentication.AuthenticationSchemeOptions, BearerAuthentication>(
+                BearerAuthentication.SchemeName,
+                null
+            )
             .AddCookie(options => Configure(options, cookie));
-        services.AddAuthorizationBuilder()
+        services
+            .AddAuthorizationBuilder()
             .SetFallbackPolicy(new AuthorizationPolicyBuilder().RequireRole(Admin).Build())
             .AddPolicy(Policies.Monitor, policy => policy.RequireRole(Enum.GetNames<TokenScope>()))
             .AddPolicy(Policies.Read, policy => policy.RequireRole(Admin, nameof(TokenScope.Read)))
-            .AddPolicy(Policies.Classes, policy => policy.RequireRole(Admin, nameof(TokenScope.Read), Principals.Teacher))
+            .AddPolicy(Policies.Classes, policy =>
+                policy.RequireRole(Admin, nameof(TokenScope.Read), Principals.Teacher)
+            )
             .AddPolicy(Policies.Staff, policy => policy.RequireRole(Admin, Principals.Teacher));
         return services.AddSingleton<AdminToken>().AddSingleton<Accounts>().AddSingleton<WelcomeLink>();
     }
@@ -65,30 +84,53 @@ internal static class AccessServices
         app.UseAuthorization();
 
         // Pages check their own forms. This covers the API, which a signed-in browser could otherwise be tricked into calling.
-        app.Use(async (context, next) =>
-        {
-            if (context.User.Identity?.AuthenticationType == Cookies && context.Request.Path.StartsWithSegments("/api")
-                && !await context.RequestServices.GetRequiredService<IAntiforgery>().IsRequestValidAsync(context))
+        app.Use(
+            async (context, next) =>
             {
-                throw new BadHttpRequestException("This request did not come from one of Saito's pages. Reload the page, or use a bearer token.");
-            }
+                if (
+                    context.User.Identity?.AuthenticationType == Cookies
+                    && context.Request.Path.StartsWithSegments("/api")
+                    && !await context.RequestServices.GetRequiredService<IAntiforgery>().IsRequestValidAsync(context)
+                )
+                {
+                    throw new BadHttpRequestException(
+                        "This request did not come from one of Saito's pages. Reload the page, or use a bearer token."
+                    );
+                }
 
-            await next(context);
-        });
+                await next(context);
+            }
+        );
     }
 
     /// <summary>For a route that gives out readings by device: records it against each student who wore that device in the range.</summary>
-    public static RouteHandlerBuilder AuditDevice(this RouteHandlerBuilder route) => route.AddEndpointFilter(async (call, next) =>
-    {
-        var (context, services) = (call.HttpContext, call.HttpContext.RequestServices);
-        var (device, range) = (QueryText.Name(context.Request.Query["device"]), QueryText.Range(context.Request.Query["from"], context.Request.Query["to"]));
-        var worn = await services.GetRequiredService<DatabaseCalls>().RunAsync(() => services.GetRequiredService<AssignmentEdits>().During(range), context.RequestAborted);
-        services.GetRequiredService<AuditLog>().Look(
-            context.User.AsViewer(),
-            $"Exported {context.Request.Path}{context.Request.QueryString}",
-            worn.Where(assignment => device is null || assignment.Device == device).Select(assignment => assignment.StudentId).DefaultIfEmpty());
-        return await next(call);
-    });
+    public static RouteHandlerBuilder AuditDevice(this RouteHandlerBuilder route) =>
+        route.AddEndpointFilter(
+            async (call, next) =>
+            {
+                var (context, services) = (call.HttpContext, call.HttpContext.RequestServices);
+                var (device, range) = (
+                    QueryText.Name(context.Request.Query["device"]),
+                    QueryText.Range(context.Request.Query["from"], context.Request.Query["to"])
+                );
+                var worn = await services
+                    .GetRequiredService<DatabaseCalls>()
+                    .RunAsync(
+                        () => services.GetRequiredService<AssignmentEdits>().During(range),
+                        context.RequestAborted
+                    );
+                services
+                    .GetRequiredService<AuditLog>()
+                    .Look(
+                        context.User.AsViewer(),
+                        $"Exported {context.Request.Path}{context.Request.QueryString}",
+                        worn.Where(assignment => device is null || assignment.Device == device)
+                            .Select(assignment => assignment.StudentId)
+                            .DefaultIfEmpty()
+                    );
+                return await next(call);
+            }
+        );
 
     private static void Configure(CookieAuthenticationOptions options, string name)
     {
@@ -102,7 +144,8 @@ internal static class AccessServices
 
             return Task.CompletedTask;
         };
-        options.Events.OnRedirectToAccessDenied = denied => Problems.WriteAsync(denied.HttpContext, StatusCodes.Status403Forbidden, "Only an admin can open this.");
+        options.Events.OnRedirectToAccessDenied = denied =>
+            Problems.WriteAsync(denied.HttpContext, StatusCodes.Status403Forbidden, "Only an admin can open this.");
         options.Events.OnRedirectToLogin = stranger =>
         {
             if (!Problems.WantsPage(stranger.Request))

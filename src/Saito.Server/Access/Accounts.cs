@@ -18,9 +18,11 @@ internal sealed class Accounts(School school) : IDisposable
     private static readonly Lazy<string> NobodysHash = new(() => Hasher.HashPassword("", Guid.NewGuid().ToString()));
 
     // By address as well as name, so that guessing at a teacher's password cannot lock the teacher out.
-    private readonly PartitionedRateLimiter<(string Address, string Name)> _attempts = PartitionedRateLimiter.CreateChained(
-        PerMinute(60, attempt => attempt.Address),
-        PerMinute(6, attempt => $"{attempt.Address} {attempt.Name}"));
+    private readonly PartitionedRateLimiter<(string Address, string Name)> _attempts =
+        PartitionedRateLimiter.CreateChained(
+            PerMinute(60, attempt => attempt.Address),
+            PerMinute(6, attempt => $"{attempt.Address} {attempt.Name}")
+        );
 
     private long _badSignIns;
 
@@ -28,30 +30,51 @@ internal sealed class Accounts(School school) : IDisposable
 
     public static string Hash(string? password)
     {
-        Unless(password?.Length is >= ShortestPassword and <= LongestName, $"A password needs at least {ShortestPassword} characters. A few words are easy to remember.");
+        Unless(
+            password?.Length is >= ShortestPassword and <= LongestName,
+            $"A password needs at least {ShortestPassword} characters. A few words are easy to remember."
+        );
         return Hasher.HashPassword("", password);
     }
 
     /// <summary>Without the letters and digits that look alike, as it will be read out or copied by hand.</summary>
-    public static string NewPassword() => string.Join('-', Enumerable.Range(0, 4).Select(_ => RandomNumberGenerator.GetString("abcdefghjkmnpqrstuvwxyz23456789", 4)));
+    public static string NewPassword() =>
+        string.Join(
+            '-',
+            Enumerable.Range(0, 4).Select(_ => RandomNumberGenerator.GetString("abcdefghjkmnpqrstuvwxyz23456789", 4))
+        );
 
     /// <summary>A new password signs the account out everywhere.</summary>
-    public static Account WithPassword(Account account, string? password) => account with { PasswordHash = Hash(password), Stamp = SchoolRow.NextId() };
+    public static Account WithPassword(Account account, string? password) =>
+        account with
+        {
+            PasswordHash = Hash(password),
+            Stamp = SchoolRow.NextId(),
+        };
 
     public static Account New(SchoolState state, string? userName, string? password, bool isAdmin)
     {
         var name = Required(userName, "the user name");
         Unless(Find(state, name) is null, $"There is already an account {name}.");
-        return new Account { UserName = name, PasswordHash = Hash(password), IsAdmin = isAdmin };
+        return new Account
+        {
+            UserName = name,
+            PasswordHash = Hash(password),
+            IsAdmin = isAdmin,
+        };
     }
 
     public Account SignIn(HttpContext context, string? userName, string? password)
     {
         var name = Line(userName, "the user name");
-        using var attempt = _attempts.AttemptAcquire(($"{context.Connection.RemoteIpAddress}", name.ToUpperInvariant()));
+        using var attempt = _attempts.AttemptAcquire(
+            ($"{context.Connection.RemoteIpAddress}", name.ToUpperInvariant())
+        );
         Unless(Counted(attempt.IsAcquired), "There have been too many attempts. Wait a minute, and try again.");
         var account = Find(school.State, name);
-        var matches = Hasher.VerifyHashedPassword("", account?.PasswordHash ?? NobodysHash.Value, password ?? "") != PasswordVerificationResult.Failed;
+        var matches =
+            Hasher.VerifyHashedPassword("", account?.PasswordHash ?? NobodysHash.Value, password ?? "")
+            != PasswordVerificationResult.Failed;
         Unless(Counted(matches && account is { IsDisabled: false }), "The user name or password is wrong.");
         return account!;
 
@@ -64,9 +87,20 @@ internal sealed class Accounts(School school) : IDisposable
 
     public void Dispose() => _attempts.Dispose();
 
-    public static Account? Find(SchoolState state, string name) => state.Accounts.Values.FirstOrDefault(account => account.UserName.Equals(name, StringComparison.OrdinalIgnoreCase));
+    public static Account? Find(SchoolState state, string name) =>
+        state.Accounts.Values.FirstOrDefault(account =>
+            account.UserName.Equals(name, StringComparison.OrdinalIgnoreCase)
+        );
 
-    private static PartitionedRateLimiter<(string Address, string Name)> PerMinute(int most, Func<(string Address, string Name), string> key) =>
+    private static PartitionedRateLimiter<(string Address, string Name)> PerMinute(
+        int most,
+        Func<(string Address, string Name), string> key
+    ) =>
         PartitionedRateLimiter.Create<(string, string), string>(attempt =>
-            RateLimitPartition.GetFixedWindowLimiter(key(attempt), _ => new FixedWindowRateLimiterOptions { PermitLimit = most, Window = TimeSpan.FromMinutes(1) }));
+            RateLimitPartition.GetFixedWindowLimiter(key(attempt), _ => new FixedWindowRateLimiterOptions
+            {
+                PermitLimit = most,
+                Window = TimeSpan.FromMinutes(1),
+            })
+        );
 }

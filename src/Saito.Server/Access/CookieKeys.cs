@@ -19,5 +19,8 @@ internal sealed class CookieKeys(School school) : IXmlRepository
 
     /// <summary>Of two servers that each make the next key, one wins, and the other then reads that key.</summary>
     public void StoreElement(XElement element, string friendlyName) =>
-        school.Change((_, changes) => changes.Add(new CookieKey { Id = _known + 1, KeyXml = element.ToString(SaveOptions.DisableFormatting) }));
+        school.Change(
+            (_, changes) =>
+                changes.Add(new CookieKey { Id = _known + 1, KeyXml = element.ToString(SaveOptions.DisableFormatting) })
+        );
 }

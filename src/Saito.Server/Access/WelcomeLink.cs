@@ -16,7 +16,10 @@ internal sealed partial class WelcomeLink(Settings settings, ILogger<WelcomeLink
 
     public Uri Url => new(ServerAddress.Load(settings.Data).Http, $"/welcome?code={_code}");
 
-    private static bool IsService => SystemdHelpers.IsSystemdService() || WindowsServiceHelpers.IsWindowsService() || Environment.GetEnvironmentVariable("SAITO_SERVICE") == "true";
+    private static bool IsService =>
+        SystemdHelpers.IsSystemdService()
+        || WindowsServiceHelpers.IsWindowsService()
+        || Environment.GetEnvironmentVariable("SAITO_SERVICE") == "true";
 
     /// <summary>A service's log has more readers than its admin, so there the link goes to a file in the data folder.</summary>
     public void Announce()
@@ -35,9 +38,15 @@ internal sealed partial class WelcomeLink(Settings settings, ILogger<WelcomeLink
 
     public bool Matches(string? code) => Tokens.Matches(Encoding.UTF8.GetBytes(code ?? ""), Tokens.Hash(_code));
 
-    [LoggerMessage(LogLevel.Information, "There is no account yet. Open this link to make the admin's. It works once: {Link}")]
+    [LoggerMessage(
+        LogLevel.Information,
+        "There is no account yet. Open this link to make the admin's. It works once: {Link}"
+    )]
     private static partial void LogLink(ILogger log, Uri link);
 
-    [LoggerMessage(LogLevel.Information, "There is no account yet. Open the link in {Path} to make the admin's. It works once.")]
+    [LoggerMessage(
+        LogLevel.Information,
+        "There is no account yet. Open the link in {Path} to make the admin's. It works once."
+    )]
     private static partial void LogFile(ILogger log, string path);
 }

@@ -9,16 +9,38 @@ internal sealed record NewPassword(string Password);
 internal static class AccountRoutes
 {
     public static void MapAccounts(this IEndpointRouteBuilder routes) =>
-        routes.MapPost("/api/accounts/{name}/password", ResetAsync).ProducesProblem(404).WithSummary("Gives an account a new password, which is shown this once, and signs it out.");
+        routes
+            .MapPost("/api/accounts/{name}/password", ResetAsync)
+            .ProducesProblem(404)
+            .WithSummary("Gives an account a new password, which is shown this once, and signs it out.");
 
-    private static Task<NewPassword> ResetAsync(string name, HttpContext context, School school, AuditLog audit, DatabaseCalls database) => database.RunAsync(
-        () =>
-        {
-            var password = Accounts.NewPassword();
-            school.Change((state, changes) => changes.Save(Accounts.WithPassword(
-                Accounts.Find(state, name) ?? throw new BadHttpRequestException($"There is no account {name}.", StatusCodes.Status404NotFound), password)));
-            audit.Record(context.User.AsViewer(), $"Reset the password of {name}");
-            return new NewPassword(password);
-        },
-        context.RequestAborted);
+    private static Task<NewPassword> ResetAsync(
+        string name,
+        HttpContext context,
+        School school,
+        AuditLog audit,
+        DatabaseCalls database
+    ) =>
+        database.RunAsync(
+            () =>
+            {
+                var password = Accounts.NewPassword();
+                school.Change(
+                    (state, changes) =>
+                        changes.Save(
+                            Accounts.WithPassword(
+                                Accounts.Find(state, name)
+                                    ?? throw new BadHttpRequestException(
+                                        $"There is no account {name}.",
+                                        StatusCodes.Status404NotFound
+                                    ),
+                                password
+                            )
+                        )
+                );
+                audit.Record(context.User.AsViewer(), $"Reset the password of {name}");
+                return new NewPassword(password);
+            },
+            context.RequestAborted
+        );
 }

@@ -10,20 +10,54 @@ using Saito.Storage;
 namespace Saito.Server.Api;
 
 /// <summary>A row of /api/alerts/preview.</summary>
-internal sealed record PreviewedAlert(AlertKind Kind, Severity Severity, DateTime Start, DateTime Since, DateTime? End, string Device, string Channel, double Value, double Limit, string Why)
+internal sealed record PreviewedAlert(
+    AlertKind Kind,
+    Severity Severity,
+    DateTime Start,
+    DateTime Since,
+    DateTime? End,
+    string Device,
+    string Channel,
+    double Value,
+    double Limit,
+    string Why
+)
 {
-    public static PreviewedAlert Of(Alert alert) => new(
-        alert.Kind, alert.Severity, UnixTime.ToDateTime(alert.Start), UnixTime.ToDateTime(alert.Since), alert.End is { } end ? UnixTime.ToDateTime(end) : null,
-        alert.Device, alert.Channel, alert.Value, alert.Limit, alert.Why);
+    public static PreviewedAlert Of(Alert alert) =>
+        new(
+            alert.Kind,
+            alert.Severity,
+            UnixTime.ToDateTime(alert.Start),
+            UnixTime.ToDateTime(alert.Since),
+            alert.End is { } end ? UnixTime.ToDateTime(end) : null,
+            alert.Device,
+            alert.Channel,
+            alert.Value,
+            alert.Limit,
+            alert.Why
+        );
 }
 
 internal static class AnalysisRoutes
 {
     public static void MapAnalysis(this IEndpointRouteBuilder routes)
     {
-        routes.MapGet("/api/sway", SwayAsync).RequireAuthorization(Policies.Read).AuditDevice().ProducesProblem(400).ProducesProblem(422).ProducesProblem(503)
-            .WithSummary("The sway of a mat, seat or head, with a trace and its ellipse to draw. 422 means not enough data.");
-        routes.MapGet("/api/alerts/preview", PreviewAsync).RequireAuthorization(Policies.Read).AuditDevice().ProducesProblem(400).ProducesProblem(503)
+        routes
+            .MapGet("/api/sway", SwayAsync)
+            .RequireAuthorization(Policies.Read)
+            .AuditDevice()
+            .ProducesProblem(400)
+            .ProducesProblem(422)
+            .ProducesProblem(503)
+            .WithSummary(
+                "The sway of a mat, seat or head, with a trace and its ellipse to draw. 422 means not enough data."
+            );
+        routes
+            .MapGet("/api/alerts/preview", PreviewAsync)
+            .RequireAuthorization(Policies.Read)
+            .AuditDevice()
+            .ProducesProblem(400)
+            .ProducesProblem(503)
             .WithSummary("What the live rules raise over stored readings. It notifies nobody.");
     }
 
@@ -36,31 +70,66 @@ internal static class AnalysisRoutes
         [Description("none skips resampling and smoothing.")] string? filter,
         [Description("The mat's size from front to back, for frames and corner load cells.")] double? lengthCm,
         [Description("The mat's size from side to side.")] double? widthCm,
-        CancellationToken cancel)
+        CancellationToken cancel
+    )
     {
         var (name, range) = (Required(device), QueryText.Range(from, to));
-        var smooth = filter switch { null or "" => true, "none" => false, _ => throw new BadHttpRequestException("\"filter\" takes none, or is left out.") };
+        var smooth = filter switch
+        {
+            null or "" => true,
+            "none" => false,
+            _ => throw new BadHttpRequestException("\"filter\" takes none, or is left out."),
+        };
         MatSize? size = (lengthCm, widthCm) switch
         {
             (null, null) => null,
-            ( >= 1 and <= 1000, >= 1 and <= 1000) => new MatSize(lengthCm.Value, widthCm.Value),
-            _ => throw new BadHttpRequestException("\"lengthCm\" and \"widthCm\" go together, and each takes a number from 1 to 1000."),
+            (>= 1 and <= 1000, >= 1 and <= 1000) => new MatSize(lengthCm.Value, widthCm.Value),
+            _ => throw new BadHttpRequestException(
+                "\"lengthCm\" and \"widthCm\" go together, and each takes a number from 1 to 1000."
+            ),
         };
-        return await AnalyseAsync(database, () => SwayAnalysis.Measure(SwayChannels.Read(query, name, range, size, cancel), smooth), cancel) is { } sway
+        return
+            await AnalyseAsync(
+                database,
+                () => SwayAnalysis.Measure(SwayChannels.Read(query, name, range, size, cancel), smooth),
+                cancel
+            )
+                is { } sway
             ? TypedResults.Ok(sway)
             : TypedResults.Problem(
                 $"There is not enough data. Sway takes {SwayAnalysis.FewestSeconds} s and {SwayAnalysis.FewestSamples} samples of cop_x and cop_y, of head_x and head_y, or of frames or corner loads with lengthCm and widthCm.",
                 statusCode: StatusCodes.Status422UnprocessableEntity,
-                title: "Not enough data");
+                title: "Not enough data"
+            );
     }
 
-    private static async Task<IEnumerable<PreviewedAlert>> PreviewAsync(ReadingQuery query, Wearers wearers, DatabaseCalls database, string? device, string? from, string? to, CancellationToken cancel)
+    private static async Task<IEnumerable<PreviewedAlert>> PreviewAsync(
+        ReadingQuery query,
+        Wearers wearers,
+        DatabaseCalls database,
+        string? device,
+        string? from,
+        string? to,
+        CancellationToken cancel
+    )
     {
         var (name, range) = (Required(device), QueryText.Range(from, to));
-        return (await AnalyseAsync(database, () => wearers.During(name, range).SelectMany(span => AlertPreview.Run(query, name, span.Range, span.Wearer, cancel)).ToList(), cancel)).Select(PreviewedAlert.Of);
+        return (
+            await AnalyseAsync(
+                database,
+                () =>
+                    wearers
+                        .During(name, range)
+                        .SelectMany(span => AlertPreview.Run(query, name, span.Range, span.Wearer, cancel))
+                        .ToList(),
+                cancel
+            )
+        ).Select(PreviewedAlert.Of);
     }
 
-    private static string Required(string? device) => QueryText.Name(device) ?? throw new BadHttpRequestException("\"device\" takes the name of a device, and cannot be left out.");
+    private static string Required(string? device) =>
+        QueryText.Name(device)
+        ?? throw new BadHttpRequestException("\"device\" takes the name of a device, and cannot be left out.");
 
     private static async Task<T> AnalyseAsync<T>(DatabaseCalls database, Func<T> analysis, CancellationToken cancel)
     {

@@ -10,88 +10,186 @@ namespace Saito.Server.Api;
 internal sealed record NewJob(
     [property: Description("ISO 8601. Rows from this time on are left alone.")] string? Before = null,
     [property: Description("ISO 8601. Rows before this time are left alone.")] string? From = null,
-    JobKind Kind = JobKind.Archive);
+    JobKind Kind = JobKind.Archive
+);
 
 internal sealed record JobInfo(
-    long Id, JobKind Kind, JobState State, long Rows, long TotalRows, double Progress, bool Scheduled, DateTime? From, DateTime? Before, DateTime Created, DateTime? Finished, string[] Problems);
+    long Id,
+    JobKind Kind,
+    JobState State,
+    long Rows,
+    long TotalRows,
+    double Progress,
+    bool Scheduled,
+    DateTime? From,
+    DateTime? Before,
+    DateTime Created,
+    DateTime? Finished,
+    string[] Problems
+);
 
-internal sealed record ArchiveInfo(string Folder, string? Schedule, string TimeZone, DateTime? NextRun, long Rows, long TextBytes, long TableRows, List<Space> Spaces, List<string> Warnings);
+internal sealed record ArchiveInfo(
+    string Folder,
+    string? Schedule,
+    string TimeZone,
+    DateTime? NextRun,
+    long Rows,
+    long TextBytes,
+    long TableRows,
+    List<Space> Spaces,
+    List<string> Warnings
+);
 
 internal static class ArchiveRoutes
 {
     public static void MapArchive(this IEndpointRouteBuilder routes)
     {
         var archive = routes.MapGroup("/api/archive");
-        archive.MapGet("", StateAsync).WithSummary("The schedule, the archive's size, the room left, and what needs attention.");
-        archive.MapGet("/preview", PreviewAsync).ProducesProblem(400).WithSummary("How many rows a job would move, and about how much space they take.");
-        archive.MapPost("/jobs", StartAsync).ProducesProblem(400).WithSummary("Queues a job that archives, restores, verifies, reconciles, salvages, or finishes an erasure.");
+        archive
+            .MapGet("", StateAsync)
+            .WithSummary("The schedule, the archive's size, the room left, and what needs attention.");
+        archive
+            .MapGet("/preview", PreviewAsync)
+            .ProducesProblem(400)
+            .WithSummary("How many rows a job would move, and about how much space they take.");
+        archive
+            .MapPost("/jobs", StartAsync)
+            .ProducesProblem(400)
+            .WithSummary(
+                "Queues a job that archives, restores, verifies, reconciles, salvages, or finishes an erasure."
+            );
         archive.MapGet("/jobs", HistoryAsync).WithSummary("Jobs, newest first.");
         archive.MapGet("/jobs/{id}", FindAsync).ProducesProblem(404).WithSummary("A job and its progress.");
-        archive.MapPost("/jobs/{id}/cancel", CancelAsync).ProducesProblem(404).ProducesProblem(409).WithSummary("Stops a job. What it has finished stays archived.");
+        archive
+            .MapPost("/jobs/{id}/cancel", CancelAsync)
+            .ProducesProblem(404)
+            .ProducesProblem(409)
+            .WithSummary("Stops a job. What it has finished stays archived.");
     }
 
-    public static Accepted<JobInfo> Accepted(Job job) => TypedResults.Accepted($"/api/archive/jobs/{job.Id}", Info(job));
+    public static Accepted<JobInfo> Accepted(Job job) =>
+        TypedResults.Accepted($"/api/archive/jobs/{job.Id}", Info(job));
 
-    private static Task<ArchiveInfo> StateAsync(Archiver archiver, ArchiveOptions options, Hosting.Settings settings, StorageWatch watch, Store store, DatabaseCalls database, CancellationToken cancel) =>
+    private static Task<ArchiveInfo> StateAsync(
+        Archiver archiver,
+        ArchiveOptions options,
+        Hosting.Settings settings,
+        StorageWatch watch,
+        Store store,
+        DatabaseCalls database,
+        CancellationToken cancel
+    ) =>
         database.RunAsync(
             () =>
             {
                 var (parts, state) = (store.Parts.All(), watch.Check());
                 return new ArchiveInfo(
-                    options.Folder, options.Schedule is null ? null : settings.ArchiveSchedule, options.Zone.Id, archiver.NextRun()?.UtcDateTime,
-                    parts.Sum(part => part.Samples), parts.Sum(part => part.FileBytes), parts.Where(part => part.TableState == TableState.In).Sum(part => part.Samples),
-                    state.Spaces, state.Warnings);
+                    options.Folder,
+                    options.Schedule is null ? null : settings.ArchiveSchedule,
+                    options.Zone.Id,
+                    archiver.NextRun()?.UtcDateTime,
+                    parts.Sum(part => part.Samples),
+                    parts.Sum(part => part.FileBytes),
+                    parts.Where(part => part.TableState == TableState.In).Sum(part => part.Samples),
+                    state.Spaces,
+                    state.Warnings
+                );
             },
-            cancel);
+            cancel
+        );
 
-    private static async Task<ArchivePreview> PreviewAsync(Archiver archiver, ArchiveOptions options, TimeProvider clock, DatabaseCalls database, string? before, string? from, CancellationToken cancel)
+    private static async Task<ArchivePreview> PreviewAsync(
+        Archiver archiver,
+        ArchiveOptions options,
+        TimeProvider clock,
+        DatabaseCalls database,
+        string? before,
+        string? from,
+        CancellationToken cancel
+    )
     {
         var range = RangeOf(new NewJob(before, from), options, clock);
         await database.CatchUpAsync(cancel);
         return await database.RunAsync(() => archiver.Preview(range, cancel), cancel);
     }
 
-    private static async Task<Accepted<JobInfo>> StartAsync(NewJob? wanted, Archiver archiver, ArchiveOptions options, TimeProvider clock, DatabaseCalls database, CancellationToken cancel)
+    private static async Task<Accepted<JobInfo>> StartAsync(
+        NewJob? wanted,
+        Archiver archiver,
+        ArchiveOptions options,
+        TimeProvider clock,
+        DatabaseCalls database,
+        CancellationToken cancel
+    )
     {
         wanted ??= new NewJob();
-        var range = Enum.IsDefined(wanted.Kind) ? RangeOf(wanted, options, clock) : throw new BadHttpRequestException("\"kind\" is archive, restore, verify, reconcile, salvage or erase.");
+        var range = Enum.IsDefined(wanted.Kind)
+            ? RangeOf(wanted, options, clock)
+            : throw new BadHttpRequestException("\"kind\" is archive, restore, verify, reconcile, salvage or erase.");
         if (wanted.Kind == JobKind.Salvage && (range.From == 0 || range.To == UnixTime.End))
         {
-            throw new BadHttpRequestException("A salvage gives readings up for good, so it needs both ends of its range.");
+            throw new BadHttpRequestException(
+                "A salvage gives readings up for good, so it needs both ends of its range."
+            );
         }
 
         await database.CatchUpAsync(cancel);
         return Accepted(await database.RunAsync(() => archiver.Queue(wanted.Kind, range), cancel));
     }
 
-    private static Task<List<JobInfo>> HistoryAsync(Store store, DatabaseCalls database, string? limit, CancellationToken cancel) =>
-        database.RunAsync(() => store.Jobs.Newest(QueryText.Count(limit, nameof(limit), most: 10_000) ?? 100).ConvertAll(Info), cancel);
+    private static Task<List<JobInfo>> HistoryAsync(
+        Store store,
+        DatabaseCalls database,
+        string? limit,
+        CancellationToken cancel
+    ) =>
+        database.RunAsync(
+            () => store.Jobs.Newest(QueryText.Count(limit, nameof(limit), most: 10_000) ?? 100).ConvertAll(Info),
+            cancel
+        );
 
-    private static Task<JobInfo> FindAsync(string id, Store store, DatabaseCalls database, CancellationToken cancel) => database.RunAsync(() => Info(Find(store, id)), cancel);
+    private static Task<JobInfo> FindAsync(string id, Store store, DatabaseCalls database, CancellationToken cancel) =>
+        database.RunAsync(() => Info(Find(store, id)), cancel);
 
-    private static Task<JobInfo> CancelAsync(string id, Store store, TimeProvider clock, DatabaseCalls database, CancellationToken cancel) => database.RunAsync(
-        () => store.Jobs.TryCancel(Find(store, id).Id, clock.UnixNow())
-            ? Info(Find(store, id))
-            : throw new BadHttpRequestException($"Job {id} has already ended.", StatusCodes.Status409Conflict),
-        cancel);
+    private static Task<JobInfo> CancelAsync(
+        string id,
+        Store store,
+        TimeProvider clock,
+        DatabaseCalls database,
+        CancellationToken cancel
+    ) =>
+        database.RunAsync(
+            () =>
+                store.Jobs.TryCancel(Find(store, id).Id, clock.UnixNow())
+                    ? Info(Find(store, id))
+                    : throw new BadHttpRequestException($"Job {id} has already ended.", StatusCodes.Status409Conflict),
+            cancel
+        );
 
     private static Job Find(Store store, string id) =>
-        (long.TryParse(id, out var number) ? store.Jobs.Find(number) : null) ?? throw new BadHttpRequestException($"There is no job {id}.", StatusCodes.Status404NotFound);
+        (long.TryParse(id, out var number) ? store.Jobs.Find(number) : null)
+        ?? throw new BadHttpRequestException($"There is no job {id}.", StatusCodes.Status404NotFound);
 
     private static TimeRange RangeOf(NewJob job, ArchiveOptions options, TimeProvider clock) =>
-        TimeRange.Between(QueryText.Time(job.From, "from"), QueryText.Time(job.Before, "before") ?? (job.Kind == JobKind.Archive ? clock.GetUtcNow() - options.Age : null));
+        TimeRange.Between(
+            QueryText.Time(job.From, "from"),
+            QueryText.Time(job.Before, "before")
+                ?? (job.Kind == JobKind.Archive ? clock.GetUtcNow() - options.Age : null)
+        );
 
-    private static JobInfo Info(Job job) => new(
-        job.Id,
-        job.Kind,
-        job.State,
-        job.RowsDone,
-        job.RowsInAll,
-        job.State == JobState.Done ? 1 : (double)job.RowsDone / Math.Max(1, job.RowsInAll),
-        job.Scheduled,
-        job.FromTime == 0 ? null : UnixTime.ToDateTime(job.FromTime),
-        job.ToTime == UnixTime.End ? null : UnixTime.ToDateTime(job.ToTime),
-        UnixTime.ToDateTime(job.CreatedAt),
-        job.FinishedAt is { } finished ? UnixTime.ToDateTime(finished) : null,
-        job.Problem?.Split('\n') ?? []);
+    private static JobInfo Info(Job job) =>
+        new(
+            job.Id,
+            job.Kind,
+            job.State,
+            job.RowsDone,
+            job.RowsInAll,
+            job.State == JobState.Done ? 1 : (double)job.RowsDone / Math.Max(1, job.RowsInAll),
+            job.Scheduled,
+            job.FromTime == 0 ? null : UnixTime.ToDateTime(job.FromTime),
+            job.ToTime == UnixTime.End ? null : UnixTime.ToDateTime(job.ToTime),
+            UnixTime.ToDateTime(job.CreatedAt),
+            job.FinishedAt is { } finished ? UnixTime.ToDateTime(finished) : null,
+            job.Problem?.Split('\n') ?? []
+        );
 }

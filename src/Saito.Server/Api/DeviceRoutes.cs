@@ -10,7 +10,15 @@ internal sealed record NewDevice(string? Name, bool Gateway = false);
 internal sealed record DeviceToken(string Name, string Token);
 
 /// <summary>A device, and what this server has seen of it since start-up.</summary>
-internal sealed record DeviceInfo(string Name, bool Gateway, bool HasToken, bool Connected, DateTime? LastSeen, DateTime? LastBadClock, DateTime? LastSharedClientId);
+internal sealed record DeviceInfo(
+    string Name,
+    bool Gateway,
+    bool HasToken,
+    bool Connected,
+    DateTime? LastSeen,
+    DateTime? LastBadClock,
+    DateTime? LastSharedClientId
+);
 
 internal static class DeviceRoutes
 {
@@ -18,17 +26,37 @@ internal static class DeviceRoutes
     {
         var devices = routes.MapGroup("/api/devices");
         devices.MapGet("", List).WithSummary("All devices.");
-        devices.MapPost("", CreateAsync).ProducesProblem(400).ProducesProblem(409).WithSummary("Adds a device. Its token is shown this once.");
-        devices.MapGet("/{name}", (string name, DeviceDirectory directory, MqttListener mqtt) => Info(directory.Find(name) ?? throw Unknown(name), mqtt))
-            .ProducesProblem(404).WithSummary("One device.");
-        devices.MapPost("/{name}/token", RenewAsync).ProducesProblem(404).WithSummary("Gives a device a new token. The old one, and its connections, end at once.");
-        devices.MapDelete("/{name}/token", RevokeAsync).ProducesProblem(404).WithSummary("Revokes a device's token and ends its connections. Its readings stay.");
+        devices
+            .MapPost("", CreateAsync)
+            .ProducesProblem(400)
+            .ProducesProblem(409)
+            .WithSummary("Adds a device. Its token is shown this once.");
+        devices
+            .MapGet("/{name}", (string name, DeviceDirectory directory, MqttListener mqtt) =>
+                Info(directory.Find(name) ?? throw Unknown(name), mqtt)
+            )
+            .ProducesProblem(404)
+            .WithSummary("One device.");
+        devices
+            .MapPost("/{name}/token", RenewAsync)
+            .ProducesProblem(404)
+            .WithSummary("Gives a device a new token. The old one, and its connections, end at once.");
+        devices
+            .MapDelete("/{name}/token", RevokeAsync)
+            .ProducesProblem(404)
+            .WithSummary("Revokes a device's token and ends its connections. Its readings stay.");
     }
 
     private static IEnumerable<DeviceInfo> List(DeviceDirectory directory, MqttListener mqtt) =>
         directory.All.OrderBy(device => device.Name, StringComparer.Ordinal).Select(device => Info(device, mqtt));
 
-    private static async Task<Created<DeviceToken>> CreateAsync(NewDevice device, DeviceDirectory directory, DeviceAccounts accounts, DatabaseCalls database, CancellationToken cancel)
+    private static async Task<Created<DeviceToken>> CreateAsync(
+        NewDevice device,
+        DeviceDirectory directory,
+        DeviceAccounts accounts,
+        DatabaseCalls database,
+        CancellationToken cancel
+    )
     {
         var name = device.Name ?? "";
         if (directory.ProblemOfNew(name) is { } problem)
@@ -37,23 +65,49 @@ internal static class DeviceRoutes
         }
 
         var token = await database.RunAsync(() => accounts.Create(name, device.Gateway), cancel)
-            ?? throw new BadHttpRequestException($"There is already a device {name}. \"saito device token\" gives it a new token.", StatusCodes.Status409Conflict);
+            ?? throw new BadHttpRequestException(
+                $"There is already a device {name}. \"saito device token\" gives it a new token.",
+                StatusCodes.Status409Conflict
+            );
         return TypedResults.Created($"/api/devices/{Uri.EscapeDataString(name)}", new DeviceToken(name, token));
     }
 
-    private static async Task<DeviceToken> RenewAsync(string name, DeviceAccounts accounts, DatabaseCalls database, CancellationToken cancel)
+    private static async Task<DeviceToken> RenewAsync(
+        string name,
+        DeviceAccounts accounts,
+        DatabaseCalls database,
+        CancellationToken cancel
+    )
     {
         var token = Tokens.New();
-        return await database.RunAsync(() => accounts.TrySetToken(name, token), cancel) ? new DeviceToken(name, token) : throw Unknown(name);
+        return await database.RunAsync(() => accounts.TrySetToken(name, token), cancel)
+            ? new DeviceToken(name, token)
+            : throw Unknown(name);
     }
 
-    private static async Task<NoContent> RevokeAsync(string name, DeviceAccounts accounts, DatabaseCalls database, CancellationToken cancel) =>
-        await database.RunAsync(() => accounts.TrySetToken(name, null), cancel) ? TypedResults.NoContent() : throw Unknown(name);
+    private static async Task<NoContent> RevokeAsync(
+        string name,
+        DeviceAccounts accounts,
+        DatabaseCalls database,
+        CancellationToken cancel
+    ) =>
+        await database.RunAsync(() => accounts.TrySetToken(name, null), cancel)
+            ? TypedResults.NoContent()
+            : throw Unknown(name);
 
-    private static DeviceInfo Info(Device device, MqttListener mqtt) => new(
-        device.Name, device.IsGateway, device.CanSignIn, mqtt.Sessions.IsConnected(device), When(device.LastSeen), When(device.LastBadClock), When(device.LastSharedClientId));
+    private static DeviceInfo Info(Device device, MqttListener mqtt) =>
+        new(
+            device.Name,
+            device.IsGateway,
+            device.CanSignIn,
+            mqtt.Sessions.IsConnected(device),
+            When(device.LastSeen),
+            When(device.LastBadClock),
+            When(device.LastSharedClientId)
+        );
 
     private static DateTime? When(long time) => time == 0 ? null : UnixTime.ToDateTime(time);
 
-    private static BadHttpRequestException Unknown(string name) => new($"There is no device {name}.", StatusCodes.Status404NotFound);
+    private static BadHttpRequestException Unknown(string name) =>
+        new($"There is no device {name}.", StatusCodes.Status404NotFound);
 }

@@ -14,13 +14,30 @@ internal static class ImportRoutes
 
     private const int MostAtOnce = 2;
 
-    private static readonly ConcurrencyLimiter Running = new(new ConcurrencyLimiterOptions { PermitLimit = MostAtOnce });
+    private static readonly ConcurrencyLimiter Running = new(
+        new ConcurrencyLimiterOptions { PermitLimit = MostAtOnce }
+    );
 
-    public static void MapImport(this IEndpointRouteBuilder routes) => routes.MapPost(Route, ImportAsync).ProducesProblem(400).ProducesProblem(422).ProducesProblem(429)
-        .WithSummary("Loads the file in the body, of any size. 422 has a question that one of the parameters answers.");
+    public static void MapImport(this IEndpointRouteBuilder routes) =>
+        routes
+            .MapPost(Route, ImportAsync)
+            .ProducesProblem(400)
+            .ProducesProblem(422)
+            .ProducesProblem(429)
+            .WithSummary(
+                "Loads the file in the body, of any size. 422 has a question that one of the parameters answers."
+            );
 
     private static async Task<ImportSummary> ImportAsync(
-        HttpContext context, Importer importer, string? name, string? device, string? timeZone, string? start, string? dates, [FromQuery(Name = "decimal")] string? mark)
+        HttpContext context,
+        Importer importer,
+        string? name,
+        string? device,
+        string? timeZone,
+        string? start,
+        string? dates,
+        [FromQuery(Name = "decimal")] string? mark
+    )
     {
         context.Features.GetRequiredFeature<IHttpMaxRequestBodySizeFeature>().MaxRequestBodySize = null;
         context.Features.GetRequiredFeature<IHttpBodyControlFeature>().AllowSynchronousIO = true;
@@ -39,16 +56,24 @@ internal static class ImportRoutes
             using var turn = Running.AttemptAcquire();
             return turn.IsAcquired
                 ? await Blocking.Run(() => importer.Run(context.Request.Body, options, context.RequestAborted))
-                : throw new BadHttpRequestException($"{MostAtOnce} imports are running. Try again when one has ended.", StatusCodes.Status429TooManyRequests);
+                : throw new BadHttpRequestException(
+                    $"{MostAtOnce} imports are running. Try again when one has ended.",
+                    StatusCodes.Status429TooManyRequests
+                );
         }
         catch (Exception error) when (error is QuestionException or UserException)
         {
-            throw new BadHttpRequestException(error.Message, error is UserException ? StatusCodes.Status400BadRequest : StatusCodes.Status422UnprocessableEntity);
+            throw new BadHttpRequestException(
+                error.Message,
+                error is UserException ? StatusCodes.Status400BadRequest : StatusCodes.Status422UnprocessableEntity
+            );
         }
         finally
         {
             // A client reads no answer until it has sent all of its file.
-            await context.Request.Body.CopyToAsync(Stream.Null, context.RequestAborted).ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
+            await context
+                .Request.Body.CopyToAsync(Stream.Null, context.RequestAborted)
+                .ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
         }
     }
 }

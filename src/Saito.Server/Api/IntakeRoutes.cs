@@ -15,22 +15,48 @@ internal static class IntakeRoutes
 {
     public static void MapIntake(this IEndpointRouteBuilder routes)
     {
-        routes.MapPost("/api/devices/{name}/messages", (string name, string? topic, HttpContext context, DeviceAccounts accounts) =>
-            {
-                var token = AuthenticationHeaderValue.TryParse(context.Request.Headers.Authorization, out var header) ? header.Parameter : null;
-                return TakeAsync(context, () => accounts.SignInByToken(token ?? "") is { } device && device.Name == name ? device : null, QueryText.Name(topic) ?? $"saito/{name}");
-            })
-            .ForDevices("Takes a payload, as if it were published on saito/{name} or on the given topic. Send the device's token as a bearer token.");
-        routes.MapPost("/api/v1/{token}/telemetry", (string token, HttpContext context, DeviceAccounts accounts) =>
-                TakeAsync(context, () => accounts.SignInByToken(token), "v1/devices/me/telemetry"))
+        routes
+            .MapPost(
+                "/api/devices/{name}/messages",
+                (string name, string? topic, HttpContext context, DeviceAccounts accounts) =>
+                {
+                    var token = AuthenticationHeaderValue.TryParse(
+                        context.Request.Headers.Authorization,
+                        out var header
+                    )
+                        ? header.Parameter
+                        : null;
+                    return TakeAsync(
+                        context,
+                        () => accounts.SignInByToken(token ?? "") is { } device && device.Name == name ? device : null,
+                        QueryText.Name(topic) ?? $"saito/{name}"
+                    );
+                }
+            )
+            .ForDevices(
+                "Takes a payload, as if it were published on saito/{name} or on the given topic. Send the device's token as a bearer token."
+            );
+        routes
+            .MapPost("/api/v1/{token}/telemetry", (string token, HttpContext context, DeviceAccounts accounts) =>
+                TakeAsync(context, () => accounts.SignInByToken(token), "v1/devices/me/telemetry")
+            )
             .ForDevices("Takes a payload as ThingsBoard does, with the device's token in the path.");
         routes.MapMappings();
         routes.MapImport();
-        routes.MapGet("/api/hub", (HubLink hub) => hub.Status).WithSummary("The state of the link to an outside broker.");
+        routes
+            .MapGet("/api/hub", (HubLink hub) => hub.Status)
+            .WithSummary("The state of the link to an outside broker.");
     }
 
     private static void ForDevices(this RouteHandlerBuilder route, string summary) =>
-        route.AllowAnonymous().ProducesProblem(400).ProducesProblem(401).ProducesProblem(403).ProducesProblem(413).ProducesProblem(503).WithSummary(summary);
+        route
+            .AllowAnonymous()
+            .ProducesProblem(400)
+            .ProducesProblem(401)
+            .ProducesProblem(403)
+            .ProducesProblem(413)
+            .ProducesProblem(503)
+            .WithSummary(summary);
 
     private static async Task<Receipt> TakeAsync(HttpContext context, Func<Device?> signIn, string topic)
     {
@@ -38,7 +64,10 @@ internal static class IntakeRoutes
         Sender();
         if (journal.IsFull || journal.Problem is not null)
         {
-            throw new BadHttpRequestException("The journal takes no readings just now. Send this again later.", StatusCodes.Status503ServiceUnavailable);
+            throw new BadHttpRequestException(
+                "The journal takes no readings just now. Send this again later.",
+                StatusCodes.Status503ServiceUnavailable
+            );
         }
 
         using var body = await PayloadBody.ReadAsync(context.Request, context.RequestAborted);
@@ -51,9 +80,17 @@ internal static class IntakeRoutes
         var receipt = new Receipt(intake.Accepted, intake.Rejected.Values, intake.Rejected.Reason);
         await intake.Commit(sender).WaitAsync(context.RequestAborted);
         return receipt is { Accepted: 0, Reason: { } reason }
-            ? throw new BadHttpRequestException(reason, isAllowed ? StatusCodes.Status400BadRequest : StatusCodes.Status403Forbidden)
+            ? throw new BadHttpRequestException(
+                reason,
+                isAllowed ? StatusCodes.Status400BadRequest : StatusCodes.Status403Forbidden
+            )
             : receipt;
 
-        Device Sender() => signIn() ?? throw new BadHttpRequestException("This takes the device's own token.", StatusCodes.Status401Unauthorized);
+        Device Sender() =>
+            signIn()
+            ?? throw new BadHttpRequestException(
+                "This takes the device's own token.",
+                StatusCodes.Status401Unauthorized
+            );
     }
 }

@@ -6,19 +6,34 @@ namespace Saito.Server.Api;
 internal sealed class LogCounts(CollectorRegistry registry) : ILoggerProvider, ILogger
 {
     // All three are there from the start, as Prometheus sees no increase in a count that first appears at 1.
-    private readonly Dictionary<LogLevel, Counter.Child> _counts = new[] { LogLevel.Warning, LogLevel.Error, LogLevel.Critical }.ToDictionary(level => level, level =>
-        Prometheus.Metrics.WithCustomRegistry(registry).CreateCounter("saito_log_messages_total", "Warnings and errors in the log.", "level").WithLabels(level.ToString().ToLowerInvariant()));
+    private readonly Dictionary<LogLevel, Counter.Child> _counts = new[]
+    {
+        LogLevel.Warning,
+        LogLevel.Error,
+        LogLevel.Critical,
+    }.ToDictionary(
+        level => level,
+        level =>
+            Prometheus
+                .Metrics.WithCustomRegistry(registry)
+                .CreateCounter("saito_log_messages_total", "Warnings and errors in the log.", "level")
+                .WithLabels(level.ToString().ToLowerInvariant())
+    );
 
     public ILogger CreateLogger(string categoryName) => this;
 
     public bool IsEnabled(LogLevel logLevel) => _counts.ContainsKey(logLevel);
 
-    public void Log<TState>(LogLevel logLevel, EventId eventId, TState state, Exception? exception, Func<TState, Exception?, string> formatter) => _counts.GetValueOrDefault(logLevel)?.Inc();
+    public void Log<TState>(
+        LogLevel logLevel,
+        EventId eventId,
+        TState state,
+        Exception? exception,
+        Func<TState, Exception?, string> formatter
+    ) => _counts.GetValueOrDefault(logLevel)?.Inc();
 
     public IDisposable? BeginScope<TState>(TState state)
         where TState : notnull => null;
 
-    public void Dispose()
-    {
-    }
+    public void Dispose() { }
 }

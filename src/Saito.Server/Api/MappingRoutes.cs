@@ -13,14 +13,32 @@ internal static class MappingRoutes
     public static void MapMappings(this IEndpointRouteBuilder routes)
     {
         var device = routes.MapGroup("/api/devices/{name}").ProducesProblem(404);
-        device.MapGet("/mappings", (string name, DeviceDirectory directory) => ChannelMaps.Of(Find(name, directory))).WithSummary("The device's channel mappings.");
-        device.MapPut("/mappings", SetAsync).ProducesProblem(400).WithSummary("Replaces the device's channel mappings, for the readings from now on.");
-        device.MapPost("/preview", (string name, TrialMessage message, DeviceDirectory directory, ThreadLocal<Intake> intakes) =>
-                intakes.Value!.Preview(Find(name, directory), QueryText.Name(message.Topic) ?? $"saito/{name}", Encoding.UTF8.GetBytes(message.Payload ?? "")))
+        device
+            .MapGet("/mappings", (string name, DeviceDirectory directory) => ChannelMaps.Of(Find(name, directory)))
+            .WithSummary("The device's channel mappings.");
+        device
+            .MapPut("/mappings", SetAsync)
+            .ProducesProblem(400)
+            .WithSummary("Replaces the device's channel mappings, for the readings from now on.");
+        device
+            .MapPost(
+                "/preview",
+                (string name, TrialMessage message, DeviceDirectory directory, ThreadLocal<Intake> intakes) =>
+                    intakes.Value!.Preview(
+                        Find(name, directory),
+                        QueryText.Name(message.Topic) ?? $"saito/{name}",
+                        Encoding.UTF8.GetBytes(message.Payload ?? "")
+                    )
+            )
             .WithSummary("What a payload from this device would become. Nothing is stored.");
     }
 
-    private static async Task<Mapping[]> SetAsync(string name, Mapping[] mappings, DeviceDirectory directory, ChannelMaps maps)
+    private static async Task<Mapping[]> SetAsync(
+        string name,
+        Mapping[] mappings,
+        DeviceDirectory directory,
+        ChannelMaps maps
+    )
     {
         var device = Find(name, directory);
         if (ChannelMaps.ProblemOf(mappings) is { } problem)
@@ -33,5 +51,6 @@ internal static class MappingRoutes
     }
 
     private static Device Find(string name, DeviceDirectory directory) =>
-        directory.Find(name) ?? throw new BadHttpRequestException($"There is no device {name}.", StatusCodes.Status404NotFound);
+        directory.Find(name)
+        ?? throw new BadHttpRequestException($"There is no device {name}.", StatusCodes.Status404NotFound);
 }

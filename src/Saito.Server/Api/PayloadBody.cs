@@ -18,19 +18,28 @@ internal sealed class PayloadBody : IDisposable
         {
             "" or "IDENTITY" => null,
             "GZIP" => new GZipStream(request.Body, CompressionMode.Decompress, leaveOpen: true),
-            _ => throw new BadHttpRequestException("Send the body as it is, or with gzip.", StatusCodes.Status415UnsupportedMediaType),
+            _ => throw new BadHttpRequestException(
+                "Send the body as it is, or with gzip.",
+                StatusCodes.Status415UnsupportedMediaType
+            ),
         };
         var body = new PayloadBody();
         try
         {
-            while (await (unpacked ?? request.Body).ReadAsync(body._buffer.AsMemory(body._length), cancel) is > 0 and var read)
+            while (
+                await (unpacked ?? request.Body).ReadAsync(body._buffer.AsMemory(body._length), cancel)
+                    is > 0
+                        and var read
+            )
             {
                 body.Advance(read);
             }
         }
         catch (InvalidDataException)
         {
-            throw new BadHttpRequestException("The body is not gzip, though Content-Encoding says so, or it is cut short.");
+            throw new BadHttpRequestException(
+                "The body is not gzip, though Content-Encoding says so, or it is cut short."
+            );
         }
 
         return body;
@@ -42,7 +51,10 @@ internal sealed class PayloadBody : IDisposable
     {
         if ((_length += read) > Limits.PacketBytes)
         {
-            throw new BadHttpRequestException($"A payload can have at most {Limits.PacketBytes} bytes, once unpacked.", StatusCodes.Status413PayloadTooLarge);
+            throw new BadHttpRequestException(
+                $"A payload can have at most {Limits.PacketBytes} bytes, once unpacked.",
+                StatusCodes.Status413PayloadTooLarge
+            );
         }
 
         if (_length == _buffer.Length)

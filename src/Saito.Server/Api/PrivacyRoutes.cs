@@ -13,35 +13,63 @@ internal static class PrivacyRoutes
 
     public static void MapPrivacy(this IEndpointRouteBuilder routes)
     {
-        routes.MapGet("/api/students/{id}/export", ExportAsync).Produces<Stream>(200, Zip).ProducesProblem(404)
+        routes
+            .MapGet("/api/students/{id}/export", ExportAsync)
+            .Produces<Stream>(200, Zip)
+            .ProducesProblem(404)
             .WithSummary("All that is held on a student or aide, as a ZIP file of JSON and CSV.");
-        routes.MapDelete("/api/students/{id}", StartErasureAsync).ProducesProblem(404)
-            .WithSummary("Erases a student or aide for good. The job that it returns takes their readings out of every tier.");
+        routes
+            .MapDelete("/api/students/{id}", StartErasureAsync)
+            .ProducesProblem(404)
+            .WithSummary(
+                "Erases a student or aide for good. The job that it returns takes their readings out of every tier."
+            );
     }
 
     public static async Task<Job?> EraseAsync(HttpContext context, long id)
     {
         var database = context.RequestServices.GetRequiredService<DatabaseCalls>();
         await database.CatchUpAsync(context.RequestAborted);
-        return await database.RunAsync(() => ActivatorUtilities.CreateInstance<StudentErasure>(context.RequestServices).Erase(id, context.User.AsViewer()), context.RequestAborted);
+        return await database.RunAsync(
+            () =>
+                ActivatorUtilities
+                    .CreateInstance<StudentErasure>(context.RequestServices)
+                    .Erase(id, context.User.AsViewer()),
+            context.RequestAborted
+        );
     }
 
-    private static async Task<Accepted<JobInfo>> StartErasureAsync(long id, HttpContext context) => await EraseAsync(context, id) is { } job
-        ? ArchiveRoutes.Accepted(job)
-        : throw new BadHttpRequestException("There is no such person on the roster.", StatusCodes.Status404NotFound);
+    private static async Task<Accepted<JobInfo>> StartErasureAsync(long id, HttpContext context) =>
+        await EraseAsync(context, id) is { } job
+            ? ArchiveRoutes.Accepted(job)
+            : throw new BadHttpRequestException(
+                "There is no such person on the roster.",
+                StatusCodes.Status404NotFound
+            );
 
     /// <summary>A failure in mid-stream breaks the connection.</summary>
     private static async Task ExportAsync(long id, HttpContext context, School school, DatabaseCalls database)
     {
         var (student, cancel) = (SchoolRoutes.StudentOf(context, school, id), context.RequestAborted);
         await database.CatchUpAsync(cancel);
-        (context.Response.ContentType, context.Response.Headers.ContentDisposition) = (Zip, $"attachment; filename=student-{student.Id}.zip");
+        (context.Response.ContentType, context.Response.Headers.ContentDisposition) = (
+            Zip,
+            $"attachment; filename=student-{student.Id}.zip"
+        );
         await database.RunAsync(
             () =>
             {
-                ActivatorUtilities.CreateInstance<StudentExport>(context.RequestServices).Write(student.Id, context.User.AsViewer(), context.Response.BodyWriter.AsStream(leaveOpen: true), cancel);
+                ActivatorUtilities
+                    .CreateInstance<StudentExport>(context.RequestServices)
+                    .Write(
+                        student.Id,
+                        context.User.AsViewer(),
+                        context.Response.BodyWriter.AsStream(leaveOpen: true),
+                        cancel
+                    );
                 return true;
             },
-            cancel);
+            cancel
+        );
     }
 }

@@ -6,7 +6,16 @@ using Saito.Server.Access;
 namespace Saito.Server.Api;
 
 /// <summary>A row of /api/readings, for OpenAPI. With a bucket, it has min, mean, max and count in place of value.</summary>
-internal sealed record ReadingInfo(DateTime Time, string Device, string Channel, double? Value = null, double? Min = null, double? Mean = null, double? Max = null, long? Count = null);
+internal sealed record ReadingInfo(
+    DateTime Time,
+    string Device,
+    string Channel,
+    double? Value = null,
+    double? Min = null,
+    double? Mean = null,
+    double? Max = null,
+    long? Count = null
+);
 
 /// <summary>A row of /api/frames, for OpenAPI.</summary>
 internal sealed record FrameInfo(DateTime Time, string Device, string Channel, double?[][] Grid);
@@ -18,9 +27,21 @@ internal static class ReadingRoutes
 
     public static void MapReadings(this IEndpointRouteBuilder routes)
     {
-        routes.MapGet("/api/readings", ReadingsAsync).RequireAuthorization(Policies.Read).AuditDevice().Produces<ReadingInfo[]>(200, "application/json", Csv).ProducesProblem(400).ProducesProblem(503)
+        routes
+            .MapGet("/api/readings", ReadingsAsync)
+            .RequireAuthorization(Policies.Read)
+            .AuditDevice()
+            .Produces<ReadingInfo[]>(200, "application/json", Csv)
+            .ProducesProblem(400)
+            .ProducesProblem(503)
             .WithSummary("Every matching reading, once, by device, channel and time. Send Accept: text/csv for CSV.");
-        routes.MapGet("/api/frames", FramesAsync).RequireAuthorization(Policies.Read).AuditDevice().Produces<FrameInfo[]>(200, "application/json", Csv).ProducesProblem(400).ProducesProblem(503)
+        routes
+            .MapGet("/api/frames", FramesAsync)
+            .RequireAuthorization(Policies.Read)
+            .AuditDevice()
+            .Produces<FrameInfo[]>(200, "application/json", Csv)
+            .ProducesProblem(400)
+            .ProducesProblem(503)
             .WithSummary("Every matching mat frame, by device and time.");
     }
 
@@ -32,22 +53,55 @@ internal static class ReadingRoutes
         string? channel,
         [Description("ISO 8601, inclusive.")] string? from,
         [Description("ISO 8601, exclusive.")] string? to,
-        [Description("Gives min, mean, max and count for each stretch of this length: 500ms, 10s, 5m, 1h, 1d.")] string? bucket)
+        [Description("Gives min, mean, max and count for each stretch of this length: 500ms, 10s, 5m, 1h, 1d.")]
+            string? bucket
+    )
     {
-        return StreamAsync(context, database, query.Readings(new ReadingFilter(QueryText.Name(device), QueryText.Name(channel), QueryText.Range(from, to))), bucket);
+        return StreamAsync(
+            context,
+            database,
+            query.Readings(
+                new ReadingFilter(QueryText.Name(device), QueryText.Name(channel), QueryText.Range(from, to))
+            ),
+            bucket
+        );
     }
 
-    public static Task StreamAsync(HttpContext context, DatabaseCalls database, IEnumerable<Page<double>> pages, string? bucket) =>
-        QueryText.Duration(bucket, nameof(bucket)) is { } width ? StreamAsync(context, database, Buckets.Of(pages, width)) : StreamAsync(context, database, pages);
+    public static Task StreamAsync(
+        HttpContext context,
+        DatabaseCalls database,
+        IEnumerable<Page<double>> pages,
+        string? bucket
+    ) =>
+        QueryText.Duration(bucket, nameof(bucket)) is { } width
+            ? StreamAsync(context, database, Buckets.Of(pages, width))
+            : StreamAsync(context, database, pages);
 
-    private static Task FramesAsync(HttpContext context, ReadingQuery query, DatabaseCalls database, string? device, string? from, string? to) =>
-        StreamAsync(context, database, query.Frames(new ReadingFilter(QueryText.Name(device), null, QueryText.Range(from, to))));
+    private static Task FramesAsync(
+        HttpContext context,
+        ReadingQuery query,
+        DatabaseCalls database,
+        string? device,
+        string? from,
+        string? to
+    ) =>
+        StreamAsync(
+            context,
+            database,
+            query.Frames(new ReadingFilter(QueryText.Name(device), null, QueryText.Range(from, to)))
+        );
 
     /// <summary>A failure before the first chunk is a problem detail. A later one breaks the connection, so a part never passes for the whole.</summary>
     private static async Task StreamAsync<T>(HttpContext context, DatabaseCalls database, IEnumerable<Page<T>> rows)
     {
         var cancel = context.RequestAborted;
-        var csv = context.Request.Query["format"] == "csv" || context.Request.GetTypedHeaders().Accept.Any(type => type.MediaType.Equals(Csv, StringComparison.OrdinalIgnoreCase) && type.Quality != 0);
+        var csv =
+            context.Request.Query["format"] == "csv"
+            || context
+                .Request.GetTypedHeaders()
+                .Accept.Any(type =>
+                    type.MediaType.Equals(Csv, StringComparison.OrdinalIgnoreCase) && type.Quality != 0
+                );
         var text = new RowText<T>(csv ? TextFormat.Csv : TextFormat.Json);
         var chunk = new ArrayBufferWriter<byte>();
         context.Response.ContentType = csv ? "text/csv; charset=utf-8" : "application/json; charset=utf-8";

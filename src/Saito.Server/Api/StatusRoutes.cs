@@ -7,32 +7,72 @@ using Saito.Storage.Catalog;
 
 namespace Saito.Server.Api;
 
-internal sealed record RejectInfo(DateTime When, string Device, string Topic, string Payload, string Reason, int Readings);
+internal sealed record RejectInfo(
+    DateTime When,
+    string Device,
+    string Topic,
+    string Payload,
+    string Reason,
+    int Readings
+);
 
 /// <summary>How the server is doing, and what it set aside.</summary>
 internal static class StatusRoutes
 {
     public static void MapStatus(this IEndpointRouteBuilder routes)
     {
-        routes.MapGet("/healthz", Health).AllowAnonymous().ProducesProblem(503)
+        routes
+            .MapGet("/healthz", Health)
+            .AllowAnonymous()
+            .ProducesProblem(503)
             .WithSummary("200 while readings are accepted, also if the database is away.");
-        routes.MapGet("/metrics", (Metrics metrics, CancellationToken cancel) => TypedResults.Stream(body => metrics.WriteAsync(body, cancel), Metrics.ContentType))
-            .RequireAuthorization(Policies.Monitor).Produces<string>(contentType: "text/plain").WithSummary("Prometheus metrics.");
-        routes.MapGet("/api/stats", (ReadingWriter writer) => writer.Counts).RequireAuthorization(Policies.Monitor)
-            .WithSummary("Readings since start-up. Received is the sum of the rest, and stored means committed to the database.");
-        routes.MapGet("/api/rejects", RejectsAsync).RequireAuthorization(Policies.Read).AuditDevice().WithSummary("What was set aside, and why, newest first.");
+        routes
+            .MapGet("/metrics", (Metrics metrics, CancellationToken cancel) =>
+                TypedResults.Stream(body => metrics.WriteAsync(body, cancel), Metrics.ContentType)
+            )
+            .RequireAuthorization(Policies.Monitor)
+            .Produces<string>(contentType: "text/plain")
+            .WithSummary("Prometheus metrics.");
+        routes
+            .MapGet("/api/stats", (ReadingWriter writer) => writer.Counts)
+            .RequireAuthorization(Policies.Monitor)
+            .WithSummary(
+                "Readings since start-up. Received is the sum of the rest, and stored means committed to the database."
+            );
+        routes
+            .MapGet("/api/rejects", RejectsAsync)
+            .RequireAuthorization(Policies.Read)
+            .AuditDevice()
+            .WithSummary("What was set aside, and why, newest first.");
     }
 
     private static Results<ContentHttpResult, ProblemHttpResult> Health(JournalWriter journal) =>
         journal.Problem is not null ? TypedResults.Problem("The journal's disk takes no writes.", statusCode: 503)
-        : journal.IsFull ? TypedResults.Problem("The journal is full, so devices have to wait until the database catches up.", statusCode: 503)
+        : journal.IsFull
+            ? TypedResults.Problem(
+                "The journal is full, so devices have to wait until the database catches up.",
+                statusCode: 503
+            )
         : TypedResults.Text("ok\n");
 
-    private static async Task<List<RejectInfo>> RejectsAsync(Store store, DatabaseCalls database, string? device, string? limit, CancellationToken cancel)
+    private static async Task<List<RejectInfo>> RejectsAsync(
+        Store store,
+        DatabaseCalls database,
+        string? device,
+        string? limit,
+        CancellationToken cancel
+    )
     {
         var count = QueryText.Count(limit, nameof(limit), most: 10_000) ?? RejectTable.KeptPerDevice;
         await database.CatchUpAsync(cancel);
         var rejects = await database.RunAsync(() => store.Rejects.Newest(QueryText.Name(device), count), cancel);
-        return rejects.ConvertAll(reject => new RejectInfo(UnixTime.ToDateTime(reject.Time), reject.Device, reject.Topic, reject.Payload, reject.Reason, reject.Readings));
+        return rejects.ConvertAll(reject => new RejectInfo(
+            UnixTime.ToDateTime(reject.Time),
+            reject.Device,
+            reject.Topic,
+            reject.Payload,
+            reject.Reason,
+            reject.Readings
+        ));
     }
 }

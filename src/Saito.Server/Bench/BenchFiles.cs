@@ -17,7 +17,14 @@ internal sealed class BenchFiles(string path)
         await File.WriteAllTextAsync(Json, Figures.ToJson(report));
         await using var services = new ServiceCollection().BuildServiceProvider();
         await using var renderer = new HtmlRenderer(services, NullLoggerFactory.Instance);
-        var parameters = ParameterView.FromDictionary(new Dictionary<string, object?> { [nameof(BenchPage.Report)] = report });
-        await File.WriteAllTextAsync(Html, await renderer.Dispatcher.InvokeAsync(async () => (await renderer.RenderComponentAsync<BenchPage>(parameters)).ToHtmlString()));
+        var parameters = ParameterView.FromDictionary(
+            new Dictionary<string, object?> { [nameof(BenchPage.Report)] = report }
+        );
+        await File.WriteAllTextAsync(
+            Html,
+            await renderer.Dispatcher.InvokeAsync(async () =>
+                (await renderer.RenderComponentAsync<BenchPage>(parameters)).ToHtmlString()
+            )
+        );
     }
 }

@@ -32,9 +32,14 @@ public sealed record PlaceFigures
     public List<Timing> Timings { get; init; } = [];
 
     public IEnumerable<Timing> Of(Operation operation, StudyKey key, Way way) =>
-        Timings.Where(timing => (timing.Operation, timing.Key, timing.Way) == (operation, key, way)).OrderBy(timing => timing.Threads);
+        Timings
+            .Where(timing => (timing.Operation, timing.Key, timing.Way) == (operation, key, way))
+            .OrderBy(timing => timing.Threads);
 
     /// <summary>The timings as lines of a table: one for each operation, key and way.</summary>
     public IEnumerable<IGrouping<(Operation Operation, StudyKey Key, Way Way), Timing>> Lines() =>
-        Timings.OrderBy(timing => timing.Threads).GroupBy(timing => (timing.Operation, timing.Key, timing.Way)).OrderBy(line => line.Key);
+        Timings
+            .OrderBy(timing => timing.Threads)
+            .GroupBy(timing => (timing.Operation, timing.Key, timing.Way))
+            .OrderBy(line => line.Key);
 }

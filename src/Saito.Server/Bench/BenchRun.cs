@@ -13,7 +13,13 @@ internal sealed class BenchRun(List<StudyPlace> places, StudyPlan plan, Cancella
     public BenchReport Run(Action<PlaceFigures, Timing, double> progress)
     {
         var started = TimeProvider.System.GetUtcNow();
-        foreach (var folder in places.SelectMany(place => place.Store.SqlServer is null ? [place.Store.DataFolder, place.ArchiveFolder] : new[] { place.ArchiveFolder }))
+        foreach (
+            var folder in places.SelectMany(place =>
+                place.Store.SqlServer is null
+                    ? [place.Store.DataFolder, place.ArchiveFolder]
+                    : new[] { place.ArchiveFolder }
+            )
+        )
         {
             EnsureRoom(folder);
         }
@@ -24,11 +30,20 @@ internal sealed class BenchRun(List<StudyPlace> places, StudyPlan plan, Cancella
             new Study(place, plan, cancel).Run(timing =>
             {
                 found.Timings.Add(timing);
-                progress(found, timing, (double)figures.Sum(each => each.Timings.Count) / (places.Count * Study.CountTimings(plan)));
+                progress(
+                    found,
+                    timing,
+                    (double)figures.Sum(each => each.Timings.Count) / (places.Count * Study.CountTimings(plan))
+                );
             });
         }
 
-        return new BenchReport(started, $"{RuntimeInformation.OSDescription} with {Environment.ProcessorCount} processors", plan.Rows, figures);
+        return new BenchReport(
+            started,
+            $"{RuntimeInformation.OSDescription} with {Environment.ProcessorCount} processors",
+            plan.Rows,
+            figures
+        );
     }
 
     private PlaceFigures Meet(StudyPlace place)
@@ -41,7 +56,9 @@ internal sealed class BenchRun(List<StudyPlace> places, StudyPlan plan, Cancella
                 Name = store.DataFolder,
                 Product = product,
                 Volume = Volume.Of(store.DataFolder),
-                Sync = DriveProbe.Measure(store.DataFolder, DriveProbe.LeastFileBytes, [], SyncTime, _ => { }, cancel).Sync,
+                Sync = DriveProbe
+                    .Measure(store.DataFolder, DriveProbe.LeastFileBytes, [], SyncTime, _ => { }, cancel)
+                    .Sync,
             };
     }
 
@@ -52,10 +69,15 @@ internal sealed class BenchRun(List<StudyPlace> places, StudyPlan plan, Cancella
             throw new UserException($"There is no folder {folder}. Give one that exists, on the volume to measure.");
         }
 
-        var (needed, free) = (((long)plan.Rows * Study.ScratchBytesPerRow) + DriveProbe.LeastFileBytes, Volume.Of(folder).FreeBytes);
+        var (needed, free) = (
+            ((long)plan.Rows * Study.ScratchBytesPerRow) + DriveProbe.LeastFileBytes,
+            Volume.Of(folder).FreeBytes
+        );
         if (free < needed)
         {
-            throw new UserException($"{Figures.Count(plan.Rows)} rows need up to {Terminal.Size(needed)} in {folder}, which has {Terminal.Size(free)} free. Make room, or give fewer --rows.");
+            throw new UserException(
+                $"{Figures.Count(plan.Rows)} rows need up to {Terminal.Size(needed)} in {folder}, which has {Terminal.Size(free)} free. Make room, or give fewer --rows."
+            );
         }
     }
 }

@@ -7,18 +7,21 @@ namespace Saito.Server.Bench;
 /// <summary>How the table, the report and the recommendation put things.</summary>
 internal static class BenchWords
 {
-    public static string Of(StudyKey key) => key switch
-    {
-        StudyKey.Natural => "natural key",
-        StudyKey.OrderedGuid => "time-ordered GUID",
-        _ => "random GUID",
-    };
+    public static string Of(StudyKey key) =>
+        key switch
+        {
+            StudyKey.Natural => "natural key",
+            StudyKey.OrderedGuid => "time-ordered GUID",
+            _ => "random GUID",
+        };
 
     public static string Of(Way way) => way == Way.Saito ? "Saito's way" : "row at a time";
 
     public static string Threads(int count) => count == 1 ? "1 thread" : $"{count} threads";
 
-    public static string Describe(PlaceFigures place) => place.Volume is { } volume
-        ? $"{place.Product} on {volume.Format}, where a sync takes {Figures.Milliseconds(place.Sync!.Median)} ms" + (volume.IsMemory ? ". This is memory, not a drive" : "")
-        : place.Product;
+    public static string Describe(PlaceFigures place) =>
+        place.Volume is { } volume
+            ? $"{place.Product} on {volume.Format}, where a sync takes {Figures.Milliseconds(place.Sync!.Median)} ms"
+                + (volume.IsMemory ? ". This is memory, not a drive" : "")
+            : place.Product;
 }

@@ -10,27 +10,48 @@ internal static class DemoCommand
 {
     public static Command Create()
     {
-        var http = new Option<int>("--http-port") { Description = "0 takes a free port.", DefaultValueFactory = _ => 8080 };
-        var mqtt = new Option<int>("--mqtt-port") { Description = "0 takes a free port.", DefaultValueFactory = _ => 1883 };
-        var command = new Command("demo", "Run a simulated school in a throwaway folder, and print a link that signs in.") { http, mqtt };
-        command.SetAction(async (parsed, cancel) =>
+        var http = new Option<int>("--http-port")
         {
-            var folder = Directory.CreateTempSubdirectory("saito-demo-");
-            try
+            Description = "0 takes a free port.",
+            DefaultValueFactory = _ => 8080,
+        };
+        var mqtt = new Option<int>("--mqtt-port")
+        {
+            Description = "0 takes a free port.",
+            DefaultValueFactory = _ => 1883,
+        };
+        var command = new Command(
+            "demo",
+            "Run a simulated school in a throwaway folder, and print a link that signs in."
+        )
+        {
+            http,
+            mqtt,
+        };
+        command.SetAction(
+            async (parsed, cancel) =>
             {
-                // None of the machine's settings: a demo must never reach a real database or mail server.
-                await RunAsync(
-                    new ConfigurationBuilder().AddInMemoryCollection(
-                    [
-                        new("Saito:Data", folder.FullName), new("Saito:HttpPort", $"{parsed.GetValue(http)}"), new("Saito:MqttPort", $"{parsed.GetValue(mqtt)}"),
-                    ]).Build(),
-                    cancel);
+                var folder = Directory.CreateTempSubdirectory("saito-demo-");
+                try
+                {
+                    // None of the machine's settings: a demo must never reach a real database or mail server.
+                    await RunAsync(
+                        new ConfigurationBuilder()
+                            .AddInMemoryCollection([
+                                new("Saito:Data", folder.FullName),
+                                new("Saito:HttpPort", $"{parsed.GetValue(http)}"),
+                                new("Saito:MqttPort", $"{parsed.GetValue(mqtt)}"),
+                            ])
+                            .Build(),
+                        cancel
+                    );
+                }
+                finally
+                {
+                    folder.Delete(recursive: true);
+                }
             }
-            finally
-            {
-                folder.Delete(recursive: true);
-            }
-        });
+        );
         return command;
     }
 
@@ -44,7 +65,9 @@ internal static class DemoCommand
         demo.Found(link.DemoAccount.Value);
         using var server = new ServerClient(app.Services.GetRequiredService<Settings>().Data);
         var running = demo.RunAsync(server, app.Lifetime.ApplicationStopping);
-        Console.WriteLine($"\nThe demo school is running. Open this link to sign in, and press Ctrl+C to end:\n\n    {link.Url}\n");
+        Console.WriteLine(
+            $"\nThe demo school is running. Open this link to sign in, and press Ctrl+C to end:\n\n    {link.Url}\n"
+        );
         await app.WaitForShutdownAsync(cancel);
         await running;
     }

@@ -9,27 +9,59 @@ internal static class DeviceCommand
 
     public static Command Create()
     {
-        var name = new Argument<string>("name") { Description = "The device's name, which is also its MQTT user name." };
+        var name = new Argument<string>("name")
+        {
+            Description = "The device's name, which is also its MQTT user name.",
+        };
         var gateway = new Option<bool>("--gateway") { Description = "Let it publish for other devices." };
 
         var add = new Command("add", "Add a device and print its token, which is shown this once.") { name, gateway };
-        add.SetAction((parsed, cancel) => CallAsync(parsed, HttpMethod.Post, Route, new NewDevice(parsed.GetValue(name), parsed.GetValue(gateway)), cancel));
+        add.SetAction(
+            (parsed, cancel) =>
+                CallAsync(
+                    parsed,
+                    HttpMethod.Post,
+                    Route,
+                    new NewDevice(parsed.GetValue(name), parsed.GetValue(gateway)),
+                    cancel
+                )
+        );
 
         var token = new Command("token", "Replace a device's token and print the new one.") { name };
-        token.SetAction((parsed, cancel) => CallAsync(parsed, HttpMethod.Post, TokenRoute(parsed.GetRequiredValue(name)), null, cancel));
+        token.SetAction(
+            (parsed, cancel) =>
+                CallAsync(parsed, HttpMethod.Post, TokenRoute(parsed.GetRequiredValue(name)), null, cancel)
+        );
 
         var revoke = new Command("revoke", "End a device's token and its connections. Its readings stay.") { name };
-        revoke.SetAction((parsed, cancel) => CallAsync(parsed, HttpMethod.Delete, TokenRoute(parsed.GetRequiredValue(name)), null, cancel));
+        revoke.SetAction(
+            (parsed, cancel) =>
+                CallAsync(parsed, HttpMethod.Delete, TokenRoute(parsed.GetRequiredValue(name)), null, cancel)
+        );
 
         var list = new Command("list", "Show the devices.");
         list.SetAction(ListAsync);
 
-        return new Command("device", "Manage the devices of a running server.") { SettingOptions.Data, SettingOptions.Config, add, list, token, revoke };
+        return new Command("device", "Manage the devices of a running server.")
+        {
+            SettingOptions.Data,
+            SettingOptions.Config,
+            add,
+            list,
+            token,
+            revoke,
+        };
     }
 
     public static string TokenRoute(string name) => $"{Route}/{Uri.EscapeDataString(name)}/token";
 
-    private static async Task CallAsync(ParseResult parsed, HttpMethod method, string path, NewDevice? body, CancellationToken cancel)
+    private static async Task CallAsync(
+        ParseResult parsed,
+        HttpMethod method,
+        string path,
+        NewDevice? body,
+        CancellationToken cancel
+    )
     {
         using var server = ServerClient.For(parsed);
         if (await server.CallAsync<DeviceToken?>(method, path, body, cancel) is { } device)
@@ -44,18 +76,26 @@ internal static class DeviceCommand
         var devices = await server.GetAsync<List<DeviceInfo>>(Route, cancel);
         Terminal.WriteTable(
             ["Device", "State", "Last seen", "Notes"],
-            devices.Select(device => new[]
-            {
-                device.Name,
-                device.Connected ? "connected" : device.HasToken ? "offline" : "no token",
-                Terminal.Time(device.LastSeen),
-                string.Join(", ", new[]
+            devices.Select(device =>
+                new[]
                 {
-                    device.Gateway ? "gateway" : null,
-                    device.LastBadClock is null ? null : "bad clock",
-                    device.LastSharedClientId is null ? null : "shared client id",
-                }.OfType<string>()),
-            }),
-            "There are no devices yet. Add one with: saito device add NAME");
+                    device.Name,
+                    device.Connected ? "connected"
+                    : device.HasToken ? "offline"
+                    : "no token",
+                    Terminal.Time(device.LastSeen),
+                    string.Join(
+                        ", ",
+                        new[]
+                        {
+                            device.Gateway ? "gateway" : null,
+                            device.LastBadClock is null ? null : "bad clock",
+                            device.LastSharedClientId is null ? null : "shared client id",
+                        }.OfType<string>()
+                    ),
+                }
+            ),
+            "There are no devices yet. Add one with: saito device add NAME"
+        );
     }
 }

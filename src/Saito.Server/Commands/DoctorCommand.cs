@@ -11,60 +11,103 @@ internal static class DoctorCommand
     public static Command Create()
     {
         var settings = ServeCommand.Create().Options.Except([Data, Config]).ToList();
-        var seconds = Of<double?>("--seconds", "N", "How long to measure each volume. Longer shows more of the far tail. Default: 15.");
+        var seconds = Of<double?>(
+            "--seconds",
+            "N",
+            "How long to measure each volume. Longer shows more of the far tail. Default: 15."
+        );
         var json = Of<bool>("--json", null, "Write the figures and findings as JSON.");
-        var command = new Command("doctor", "Say whether this installation is sound. It takes the settings of serve, and changes nothing.") { Data, Config, seconds, json };
-        settings.ForEach(command.Add);
-        command.SetAction(async (parsed, cancel) =>
+        var command = new Command(
+            "doctor",
+            "Say whether this installation is sound. It takes the settings of serve, and changes nothing."
+        )
         {
-            var perDrive = (parsed.GetValue(seconds) ?? 15) is > 0 and <= 3_600 and var time ? TimeSpan.FromSeconds(time) : throw new UserException("--seconds goes from above 0 to 3600.");
-            var checkup = new Checkup(Read(parsed, settings), perDrive, cancel);
-            CheckupReport? report = null;
-            await Terminal.WithProgressAsync("Measuring", async bar => report = await Blocking.Run(() => checkup.Run(bar)));
-            if (parsed.GetValue(json))
+            Data,
+            Config,
+            seconds,
+            json,
+        };
+        settings.ForEach(command.Add);
+        command.SetAction(
+            async (parsed, cancel) =>
             {
-                Console.WriteLine(Figures.ToJson(report));
-            }
-            else
-            {
-                Print(report!);
-            }
+                var perDrive = (parsed.GetValue(seconds) ?? 15) is > 0 and <= 3_600 and var time
+                    ? TimeSpan.FromSeconds(time)
+                    : throw new UserException("--seconds goes from above 0 to 3600.");
+                var checkup = new Checkup(Read(parsed, settings), perDrive, cancel);
+                CheckupReport? report = null;
+                await Terminal.WithProgressAsync("Measuring", async bar =>
+                    report = await Blocking.Run(() => checkup.Run(bar))
+                );
+                if (parsed.GetValue(json))
+                {
+                    Console.WriteLine(Figures.ToJson(report));
+                }
+                else
+                {
+                    Print(report!);
+                }
 
-            return report!.IsSound ? 0 : 1;
-        });
+                return report!.IsSound ? 0 : 1;
+            }
+        );
         return command;
     }
 
     private static void Print(CheckupReport report)
     {
-        foreach (var drives in report.Drives.Where(drive => drive.Figures is not null).GroupBy(drive => drive.Volume.Mount))
+        foreach (
+            var drives in report.Drives.Where(drive => drive.Figures is not null).GroupBy(drive => drive.Volume.Mount)
+        )
         {
             var (volume, figures) = (drives.First().Volume, drives.First().Figures!);
-            Console.WriteLine($"{volume.Mount} ({volume.Format}) holds the {string.Join(", ", drives.Select(drive => Terminal.Word(drive.Role)))}. QD is the queue depth, and times are in ms.");
+            Console.WriteLine(
+                $"{volume.Mount} ({volume.Format}) holds the {string.Join(", ", drives.Select(drive => Terminal.Word(drive.Role)))}. QD is the queue depth, and times are in ms."
+            );
             Terminal.WriteTable(
                 ["Load", "QD", "Rate", "Mean", "Median", "p99", "p99.9", "Max"],
-                figures.Patterns.Select(each => Row(Name(each.Pattern), each.Pattern.QueueDepth, Rate(each), each.Latency))
+                figures
+                    .Patterns.Select(each => Row(Name(each.Pattern), each.Pattern.QueueDepth, Rate(each), each.Latency))
                     .Prepend(Row("write, sync", 1, $"{Figures.Count(1000 / figures.Sync.Mean)}/s", figures.Sync)),
-                ifEmpty: "");
+                ifEmpty: ""
+            );
             Console.WriteLine();
         }
 
         foreach (var finding in report.Findings.OrderBy(finding => finding.Verdict))
         {
-            var label = finding.Verdict == Verdict.NotChecked ? "not checked" : finding.Verdict == Verdict.Fault ? "FAULT" : Terminal.Word(finding.Verdict);
-            Console.WriteLine($"{label,-12}{finding.Subject}: {finding.Found}" + (finding.Advice is null ? "" : $"\n{"",-12}{finding.Advice}"));
+            var label =
+                finding.Verdict == Verdict.NotChecked ? "not checked"
+                : finding.Verdict == Verdict.Fault ? "FAULT"
+                : Terminal.Word(finding.Verdict);
+            Console.WriteLine(
+                $"{label, -12}{finding.Subject}: {finding.Found}"
+                    + (finding.Advice is null ? "" : $"\n{"", -12}{finding.Advice}")
+            );
         }
 
-        Console.WriteLine($"\n{(report.IsSound ? "No fault was found" : "This installation is not sound")}. Faults: {Count(Verdict.Fault)}. Warnings: {Count(Verdict.Warning)}. Not checked: {Count(Verdict.NotChecked)}.");
+        Console.WriteLine(
+            $"\n{(report.IsSound ? "No fault was found" : "This installation is not sound")}. Faults: {Count(Verdict.Fault)}. Warnings: {Count(Verdict.Warning)}. Not checked: {Count(Verdict.NotChecked)}."
+        );
 
         int Count(Verdict verdict) => report.Findings.Count(finding => finding.Verdict == verdict);
     }
 
-    private static string Name(Pattern pattern) => $"{(pattern.IsRandom ? "rand." : "seq.")} {pattern.ReadPercent switch { 100 => "read", 0 => "write", _ => "mix" }}";
+    private static string Name(Pattern pattern) =>
+        $"{(pattern.IsRandom ? "rand." : "seq.")} {pattern.ReadPercent switch { 100 => "read", 0 => "write", _ => "mix" }}";
 
     private static string Rate(PatternFigures figures) =>
-        figures.Pattern.IsRandom ? $"{Figures.Count(figures.RequestsPerSecond)}/s" : $"{Figures.Count(figures.RequestsPerSecond * figures.Pattern.BlockBytes / 1e6)} MB/s";
+        figures.Pattern.IsRandom
+            ? $"{Figures.Count(figures.RequestsPerSecond)}/s"
+            : $"{Figures.Count(figures.RequestsPerSecond * figures.Pattern.BlockBytes / 1e6)} MB/s";
 
     private static string[] Row(string load, int depth, string rate, Latency latency) =>
-        [load, $"{depth}", rate, .. new[] { latency.Mean, latency.Median, latency.P99, latency.P999, latency.Max }.Select(Figures.Milliseconds)];
+        [
+            load,
+            $"{depth}",
+            rate,
+            .. new[] { latency.Mean, latency.Median, latency.P99, latency.P999, latency.Max }.Select(
+                Figures.Milliseconds
+            ),
+        ];
 }

@@ -16,7 +16,15 @@ internal static class Failures
         {
             return 130;
         }
-        catch (Exception error) when (error is UserException or BadHttpRequestException or StoreException or InvalidDataException or System.Net.Sockets.SocketException || Disk.IsFailure(error))
+        catch (Exception error)
+            when (error
+                    is UserException
+                        or BadHttpRequestException
+                        or StoreException
+                        or InvalidDataException
+                        or System.Net.Sockets.SocketException
+                || Disk.IsFailure(error)
+            )
         {
             await Console.Error.WriteLineAsync($"saito: {error.Message}");
             return 1;

@@ -15,7 +15,8 @@ internal static class Figures
 
     public static string Count(double number) => number.ToString("N0", CultureInfo.InvariantCulture);
 
-    public static string Milliseconds(double time) => time.ToString(time < 1 ? "0.000" : "0.0", CultureInfo.InvariantCulture);
+    public static string Milliseconds(double time) =>
+        time.ToString(time < 1 ? "0.000" : "0.0", CultureInfo.InvariantCulture);
 
     public static string ToJson<T>(T figures) => JsonSerializer.Serialize(figures, Options);
 }

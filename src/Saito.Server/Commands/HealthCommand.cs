@@ -6,13 +6,19 @@ internal static class HealthCommand
 {
     public static Command Create()
     {
-        var command = new Command("health", "Exit with 0 if the server is running and accepts readings.") { SettingOptions.Data, SettingOptions.Config };
-        command.SetAction(async (parsed, cancel) =>
+        var command = new Command("health", "Exit with 0 if the server is running and accepts readings.")
         {
-            using var server = ServerClient.For(parsed);
-            using var response = await server.SendAsync(HttpMethod.Get, "/healthz", null, "text/plain", cancel);
-            Console.Write(await response.Content.ReadAsStringAsync(cancel));
-        });
+            SettingOptions.Data,
+            SettingOptions.Config,
+        };
+        command.SetAction(
+            async (parsed, cancel) =>
+            {
+                using var server = ServerClient.For(parsed);
+                using var response = await server.SendAsync(HttpMethod.Get, "/healthz", null, "text/plain", cancel);
+                Console.Write(await response.Content.ReadAsStringAsync(cancel));
+            }
+        );
         return command;
     }
 }

@@ -9,15 +9,24 @@ internal static class Terminal
 
     public static string Word(Enum value) => value.ToString().ToLowerInvariant();
 
-    public static string Size(long bytes) => string.Create(CultureInfo.InvariantCulture, $"{bytes / (bytes < 1e6 ? 1e3 : bytes < 1e9 ? 1e6 : 1e9):0.#} {(bytes < 1e6 ? "kB" : bytes < 1e9 ? "MB" : "GB")}");
+    public static string Size(long bytes) =>
+        string.Create(
+            CultureInfo.InvariantCulture,
+            $"{bytes / (bytes < 1e6 ? 1e3 : bytes < 1e9 ? 1e6 : 1e9):0.#} {(bytes < 1e6 ? "kB" : bytes < 1e9 ? "MB" : "GB")}"
+        );
 
     /// <summary>Shows a bar, on standard error, for work that reports its progress from 0 to 1.</summary>
     public static Task WithProgressAsync(string title, Func<Action<double>, Task> work) =>
-        Console.IsErrorRedirected ? work(_ => { }) : AnsiConsole.Create(new AnsiConsoleSettings { Out = new AnsiConsoleOutput(Console.Error) }).Progress().StartAsync(progress =>
-        {
-            var bar = progress.AddTask(title, maxValue: 1);
-            return work(fraction => bar.Value = fraction);
-        });
+        Console.IsErrorRedirected
+            ? work(_ => { })
+            : AnsiConsole
+                .Create(new AnsiConsoleSettings { Out = new AnsiConsoleOutput(Console.Error) })
+                .Progress()
+                .StartAsync(progress =>
+                {
+                    var bar = progress.AddTask(title, maxValue: 1);
+                    return work(fraction => bar.Value = fraction);
+                });
 
     /// <summary>A table for a person, or tab-separated lines for a pipe.</summary>
     public static void WriteTable(string[] header, IEnumerable<string[]> rows, string ifEmpty)

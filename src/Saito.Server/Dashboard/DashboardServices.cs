@@ -17,16 +17,21 @@ internal static class DashboardServices
     }
 
     /// <summary>Styles and scripts are inside the program. A browser keeps them, and asks each time whether they have changed.</summary>
-    public static void UseAssets(this WebApplication app) => app.UseStaticFiles(new StaticFileOptions
-    {
-        RequestPath = "/assets",
-        FileProvider = new EmbeddedFileProvider(typeof(DashboardServices).Assembly, "Assets"),
-        OnPrepareResponse = asset => asset.Context.Response.Headers.CacheControl = "no-cache",
-    });
+    public static void UseAssets(this WebApplication app) =>
+        app.UseStaticFiles(
+            new StaticFileOptions
+            {
+                RequestPath = "/assets",
+                FileProvider = new EmbeddedFileProvider(typeof(DashboardServices).Assembly, "Assets"),
+                OnPrepareResponse = asset => asset.Context.Response.Headers.CacheControl = "no-cache",
+            }
+        );
 
     public static void MapDashboard(this WebApplication app)
     {
         app.MapRazorPages();
-        app.MapGet("/videos/{name}", (string name, Videos videos) => videos.Serve(name)).RequireAuthorization(Policies.Staff).ExcludeFromDescription();
+        app.MapGet("/videos/{name}", (string name, Videos videos) => videos.Serve(name))
+            .RequireAuthorization(Policies.Staff)
+            .ExcludeFromDescription();
     }
 }

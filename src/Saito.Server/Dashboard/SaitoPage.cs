@@ -32,7 +32,10 @@ internal abstract class SaitoPage : PageModel
 
     /// <summary>Finds what the page is about, and loads what it shows. A failed form shows the page again, so this also runs then.</summary>
     [NonHandler]
-    public override async Task OnPageHandlerExecutionAsync(PageHandlerExecutingContext context, PageHandlerExecutionDelegate next)
+    public override async Task OnPageHandlerExecutionAsync(
+        PageHandlerExecutingContext context,
+        PageHandlerExecutionDelegate next
+    )
     {
         // Every page has a form, and the keys that sign forms are in the database.
         _ = School.LoadedState;
@@ -66,12 +69,21 @@ internal abstract class SaitoPage : PageModel
 
     protected long RouteId(string name = "id") => long.TryParse($"{RouteData.Values[name]}", out var id) ? id : 0;
 
-    protected Task<T> QueryAsync<T>(Func<T> query) => Service<DatabaseCalls>().RunAsync(query, HttpContext.RequestAborted);
+    protected Task<T> QueryAsync<T>(Func<T> query) =>
+        Service<DatabaseCalls>().RunAsync(query, HttpContext.RequestAborted);
 
     /// <summary>Makes a change, records it, and loads the page afresh so that reloading does not repeat it.</summary>
-    protected async Task<IActionResult> ChangeAsync(Action change, string what, IEnumerable<long>? students = null, string? then = null)
+    protected async Task<IActionResult> ChangeAsync(
+        Action change,
+        string what,
+        IEnumerable<long>? students = null,
+        string? then = null
+    )
     {
-        SchoolException.Unless(ModelState.IsValid, $"A value could not be read. {ModelState.Values.SelectMany(value => value.Errors).FirstOrDefault()?.ErrorMessage}");
+        SchoolException.Unless(
+            ModelState.IsValid,
+            $"A value could not be read. {ModelState.Values.SelectMany(value => value.Errors).FirstOrDefault()?.ErrorMessage}"
+        );
         await QueryAsync(() =>
         {
             change();
@@ -81,8 +93,12 @@ internal abstract class SaitoPage : PageModel
         return LocalRedirect(then ?? Request.Path.ToUriComponent());
     }
 
-    protected Task<IActionResult> ChangeAsync(Action<SchoolState, Changes> decide, string what, IEnumerable<long>? students = null, string? then = null) =>
-        ChangeAsync(() => School.Change(decide), what, students, then);
+    protected Task<IActionResult> ChangeAsync(
+        Action<SchoolState, Changes> decide,
+        string what,
+        IEnumerable<long>? students = null,
+        string? then = null
+    ) => ChangeAsync(() => School.Change(decide), what, students, then);
 }
 
 /// <summary>A page about one class, for its teachers.</summary>

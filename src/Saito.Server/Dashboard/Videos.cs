@@ -25,7 +25,14 @@ internal sealed class Videos(Settings settings)
 
     public void Delete(string name) => File.Delete(Path.Combine(_folder, name));
 
-    public IResult Serve(string name) => Guid.TryParse(Path.GetFileNameWithoutExtension(name), out _) && Path.GetFileName(name) == name && File.Exists(Path.Combine(_folder, name))
-        ? Results.File(Path.Combine(_folder, name), $"video/{Path.GetExtension(name)[1..]}", enableRangeProcessing: true)
-        : Results.NotFound();
+    public IResult Serve(string name) =>
+        Guid.TryParse(Path.GetFileNameWithoutExtension(name), out _)
+        && Path.GetFileName(name) == name
+        && File.Exists(Path.Combine(_folder, name))
+            ? Results.File(
+                Path.Combine(_folder, name),
+                $"video/{Path.GetExtension(name)[1..]}",
+                enableRangeProcessing: true
+            )
+            : Results.NotFound();
 }

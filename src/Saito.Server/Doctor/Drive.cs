@@ -8,7 +8,13 @@ namespace Saito.Server.Doctor;
 /// <param name="Volume">What it is on.</param>
 /// <param name="Figures">Null if the volume was too full to measure, or failed.</param>
 /// <param name="Failure">Why the folder cannot be written.</param>
-internal sealed record Drive(DriveRole Role, string Folder, Volume Volume, DriveFigures? Figures, string? Failure = null);
+internal sealed record Drive(
+    DriveRole Role,
+    string Folder,
+    Volume Volume,
+    DriveFigures? Figures,
+    string? Failure = null
+);
 
 internal enum DriveRole
 {

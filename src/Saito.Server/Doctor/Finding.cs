@@ -16,9 +16,12 @@ internal sealed record Finding(Verdict Verdict, string Subject, string Found, st
 {
     public static Finding Sound(string subject, string found) => new(Verdict.Sound, subject, found, null);
 
-    public static Finding NotChecked(string subject, string found, string advice) => new(Verdict.NotChecked, subject, found, advice);
+    public static Finding NotChecked(string subject, string found, string advice) =>
+        new(Verdict.NotChecked, subject, found, advice);
 
-    public static Finding Warning(string subject, string found, string advice) => new(Verdict.Warning, subject, found, advice);
+    public static Finding Warning(string subject, string found, string advice) =>
+        new(Verdict.Warning, subject, found, advice);
 
-    public static Finding Fault(string subject, string found, string advice) => new(Verdict.Fault, subject, found, advice);
+    public static Finding Fault(string subject, string found, string advice) =>
+        new(Verdict.Fault, subject, found, advice);
 }

@@ -25,13 +25,27 @@ internal sealed class SpaceFindings(List<Part> parts, ArchiveOptions archive)
             var free = volume.FreeBytes - (Has(DriveRole.Journal) ? journal.ReserveBytes : 0);
             if (free <= 0)
             {
-                yield return Finding.Fault(subject, $"Only {Terminal.Size(volume.FreeBytes)} is free" + (Has(DriveRole.Journal) ? $", and the journal does not grow into the last {Terminal.Size(journal.ReserveBytes)}." : "."), "Make room now.");
+                yield return Finding.Fault(
+                    subject,
+                    $"Only {Terminal.Size(volume.FreeBytes)} is free"
+                        + (
+                            Has(DriveRole.Journal)
+                                ? $", and the journal does not grow into the last {Terminal.Size(journal.ReserveBytes)}."
+                                : "."
+                        ),
+                    "Make room now."
+                );
                 continue;
             }
 
             if (Has(DriveRole.Database) || Has(DriveRole.Journal))
             {
-                yield return OfHot(subject, free, Has(DriveRole.Database) ? "if archiving stops" : "if the database is away", "Make room, or move --data to a larger drive.");
+                yield return OfHot(
+                    subject,
+                    free,
+                    Has(DriveRole.Database) ? "if archiving stops" : "if the database is away",
+                    "Make room, or move --data to a larger drive."
+                );
             }
 
             if (Has(DriveRole.Archive))
@@ -50,17 +64,37 @@ internal sealed class SpaceFindings(List<Part> parts, ArchiveOptions archive)
     private Finding OfArchive(string subject, long freeBytes, long tableLimitBytes)
     {
         var held = parts.Where(part => part.TableState != TableState.Out).Sum(part => part.TableBytes);
-        var tableStillTakes = Math.Max(0, Math.Min(tableLimitBytes, archive.TableRetention.TotalDays * _day.TableBytes) - held);
-        var days = Math.Max(freeBytes / (_day.TextBytes + _day.TableBytes), (freeBytes - tableStillTakes) / _day.TextBytes);
-        return Judge(subject, freeBytes, days, "in the archive", ArchiveWarningDays, "Make room, move --archive to a larger drive, or lower --archive-table-days.");
+        var tableStillTakes = Math.Max(
+            0,
+            Math.Min(tableLimitBytes, archive.TableRetention.TotalDays * _day.TableBytes) - held
+        );
+        var days = Math.Max(
+            freeBytes / (_day.TextBytes + _day.TableBytes),
+            (freeBytes - tableStillTakes) / _day.TextBytes
+        );
+        return Judge(
+            subject,
+            freeBytes,
+            days,
+            "in the archive",
+            ArchiveWarningDays,
+            "Make room, move --archive to a larger drive, or lower --archive-table-days."
+        );
     }
 
     private Finding Judge(string subject, long freeBytes, double days, string condition, int warningDays, string advice)
     {
-        var found = $"{Terminal.Size(freeBytes)} is left: {(days < 1 ? "less than a day" : days < 2 ? "1 day" : $"{Figures.Count(Math.Floor(days))} days")} of classes {condition}, " +
-            (_day.IsMeasured ? "going by the busiest recent day." : "at a typical school's 36 million readings a day.");
+        var found =
+            $"{Terminal.Size(freeBytes)} is left: {(days < 1 ? "less than a day" : days < 2 ? "1 day" : $"{Figures.Count(Math.Floor(days))} days")} of classes {condition}, "
+            + (
+                _day.IsMeasured
+                    ? "going by the busiest recent day."
+                    : "at a typical school's 36 million readings a day."
+            );
 
         // A guess at the school's size is no ground for failing.
-        return days >= warningDays ? Finding.Sound(subject, found) : new(days < 1 && _day.IsMeasured ? Verdict.Fault : Verdict.Warning, subject, found, advice);
+        return days >= warningDays
+            ? Finding.Sound(subject, found)
+            : new(days < 1 && _day.IsMeasured ? Verdict.Fault : Verdict.Warning, subject, found, advice);
     }
 }

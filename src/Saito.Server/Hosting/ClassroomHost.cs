@@ -17,9 +17,28 @@ namespace Saito.Server.Hosting;
 
 /// <summary>Runs the school's chores. Each has a thread, so that a mail server that hangs holds up nothing else.</summary>
 internal sealed class ClassroomHost(
-    Store store, School school, SchoolClock clock, LiveReadings live, LessonEdits lessons, CheckIns checkIns, ArrivalMail arrivals, Outbox outbox, AuditLog audit,
-    LiveRules rules, Wearers wearers, AlertBoard board, Escalation escalation, Peers peers,
-    ReadingWriter writer, HubLink hub, WelcomeLink welcome, Workers workers, IHostApplicationLifetime lifetime, TimeProvider time, ILogger<ClassroomHost> log) : IHostedService
+    Store store,
+    School school,
+    SchoolClock clock,
+    LiveReadings live,
+    LessonEdits lessons,
+    CheckIns checkIns,
+    ArrivalMail arrivals,
+    Outbox outbox,
+    AuditLog audit,
+    LiveRules rules,
+    Wearers wearers,
+    AlertBoard board,
+    Escalation escalation,
+    Peers peers,
+    ReadingWriter writer,
+    HubLink hub,
+    WelcomeLink welcome,
+    Workers workers,
+    IHostApplicationLifetime lifetime,
+    TimeProvider time,
+    ILogger<ClassroomHost> log
+) : IHostedService
 {
     private static readonly TimeSpan Period = TimeSpan.FromSeconds(1);
     private static readonly TimeSpan SlowPeriod = TimeSpan.FromSeconds(5);
@@ -83,7 +102,12 @@ internal sealed class ClassroomHost(
     /// <summary>Once the server listens and the database has answered, whichever comes last.</summary>
     private void Welcome()
     {
-        if (lifetime.ApplicationStarted.IsCancellationRequested && school.State is { IsLoaded: true, Accounts.Count: 0 } && welcome.DemoAccount is null && Interlocked.Exchange(ref _hasWelcomed, 1) == 0)
+        if (
+            lifetime.ApplicationStarted.IsCancellationRequested
+            && school.State is { IsLoaded: true, Accounts.Count: 0 }
+            && welcome.DemoAccount is null
+            && Interlocked.Exchange(ref _hasWelcomed, 1) == 0
+        )
         {
             welcome.Announce();
         }
@@ -104,7 +128,10 @@ internal sealed class ClassroomHost(
     private void RecordArrivals(CancellationToken stop)
     {
         var scans = checkIns.Scans;
-        if (school.State.People.Count == 0 || (scans == _scansRead && time.GetElapsedTime(_arrivalsWrittenAt) < SlowPeriod))
+        if (
+            school.State.People.Count == 0
+            || (scans == _scansRead && time.GetElapsedTime(_arrivalsWrittenAt) < SlowPeriod)
+        )
         {
             return;
         }
@@ -113,26 +140,33 @@ internal sealed class ClassroomHost(
         if (scans == _scansRead || writer.CatchUpAsync(SlowPeriod, stop).GetAwaiter().GetResult())
         {
             checkIns.ReadScans(scans, othersStore: peers.Count > 0);
-            arrivals.Write(scansMayWait: hub.Status is var link && (link.State == HubState.Connecting || (link.State == HubState.Connected && time.GetUtcNow() - link.Since < HubCatchUp)));
+            arrivals.Write(
+                scansMayWait: hub.Status is var link
+                    && (
+                        link.State == HubState.Connecting
+                        || (link.State == HubState.Connected && time.GetUtcNow() - link.Since < HubCatchUp)
+                    )
+            );
             (_scansRead, _arrivalsWrittenAt) = (scans, time.GetTimestamp());
         }
     }
 
-    private void Every(TimeSpan period, string work, Action<CancellationToken> chore) => workers.Start(stop =>
-    {
-        var outage = new Outage(work, time, log);
-        while (!stop.WaitHandle.WaitOne(period))
+    private void Every(TimeSpan period, string work, Action<CancellationToken> chore) =>
+        workers.Start(stop =>
         {
-            try
+            var outage = new Outage(work, time, log);
+            while (!stop.WaitHandle.WaitOne(period))
             {
-                chore(stop);
-                outage.Succeeded();
+                try
+                {
+                    chore(stop);
+                    outage.Succeeded();
+                }
+                catch (Exception error) when (!stop.IsCancellationRequested)
+                {
+                    // No chore is worth stopping the readings for.
+                    outage.Failed(error);
+                }
             }
-            catch (Exception error) when (!stop.IsCancellationRequested)
-            {
-                // No chore is worth stopping the readings for.
-                outage.Failed(error);
-            }
-        }
-    });
+        });
 }

@@ -35,21 +35,27 @@ internal sealed partial class Listeners(Settings settings, ILogger<Listeners> lo
         });
         if (settings.PlainMqttPort is { } plain)
         {
-            kestrel.Listen(new PullTransport.Port(address, plain), port => (_plainMqtt = port).UseConnectionHandler<MqttListener>());
+            kestrel.Listen(new PullTransport.Port(address, plain), port =>
+                (_plainMqtt = port).UseConnectionHandler<MqttListener>()
+            );
         }
     }
 
     public Task StartedAsync(CancellationToken cancellationToken)
     {
         var address = settings.Address();
-        var local = address.Equals(IPAddress.Any) ? IPAddress.Loopback : address.Equals(IPAddress.IPv6Any) ? IPAddress.IPv6Loopback : address;
+        var local =
+            address.Equals(IPAddress.Any) ? IPAddress.Loopback
+            : address.Equals(IPAddress.IPv6Any) ? IPAddress.IPv6Loopback
+            : address;
         var secure = _certificate is null ? "" : "s";
         var where = new ServerAddress(
             new Uri($"http{secure}://{new IPEndPoint(local, _http!.IPEndPoint!.Port)}"),
             new Uri($"mqtt{secure}://{new IPEndPoint(local, _mqtt!.IPEndPoint!.Port)}"),
             _plainMqtt?.IPEndPoint!.Port,
             _certificate?.Fingerprint,
-            settings.ArchiveFolder());
+            settings.ArchiveFolder()
+        );
         where.Save(settings.Data);
         LogReady(log, $"http{secure}://{_http.IPEndPoint}", $"mqtt{secure}://{_mqtt.IPEndPoint}", settings.Data);
         if (_certificate?.AuthorityPath is { } authority)
@@ -75,19 +81,31 @@ internal sealed partial class Listeners(Settings settings, ILogger<Listeners> lo
 
     public Task StoppedAsync(CancellationToken cancellationToken) => Task.CompletedTask;
 
-    private ListenOptions Secure(ListenOptions port) => _certificate is null ? port : port.UseHttps(tls =>
-    {
-        (tls.ServerCertificate, tls.ServerCertificateChain) = (_certificate.Certificate, _certificate.Chain);
-    });
+    private ListenOptions Secure(ListenOptions port) =>
+        _certificate is null
+            ? port
+            : port.UseHttps(tls =>
+            {
+                (tls.ServerCertificate, tls.ServerCertificateChain) = (_certificate.Certificate, _certificate.Chain);
+            });
 
-    [LoggerMessage(LogLevel.Information, "Saito is ready at {Http} and {Mqtt}, with its data in {Data}. Add a device with: saito device add NAME")]
+    [LoggerMessage(
+        LogLevel.Information,
+        "Saito is ready at {Http} and {Mqtt}, with its data in {Data}. Add a device with: saito device add NAME"
+    )]
     private static partial void LogReady(ILogger log, string http, string mqtt, string data);
 
-    [LoggerMessage(LogLevel.Information, "TLS uses a certificate that Saito made. To trust it, copy {Authority} to each device as its CA file " +
-        "(mosquitto_pub --cafile), and import it as a root certificate where a browser runs. To use your own, give --certificate.")]
+    [LoggerMessage(
+        LogLevel.Information,
+        "TLS uses a certificate that Saito made. To trust it, copy {Authority} to each device as its CA file "
+            + "(mosquitto_pub --cafile), and import it as a root certificate where a browser runs. To use your own, give --certificate."
+    )]
     private static partial void LogOwnCertificate(ILogger log, string authority);
 
-    [LoggerMessage(LogLevel.Warning, "Port {Port} takes plain MQTT: anyone on the network can read the tokens and readings sent there.")]
+    [LoggerMessage(
+        LogLevel.Warning,
+        "Port {Port} takes plain MQTT: anyone on the network can read the tokens and readings sent there."
+    )]
     private static partial void LogPlain(ILogger log, int port);
 }
 
@@ -96,9 +114,21 @@ internal static class ListenerServices
     public static void AddListeners(this WebApplicationBuilder builder, Settings settings)
     {
         var backlog = Math.Min(settings.MaxConnections + 512, 16_384);
-        builder.Services.AddSingleton<Listeners>().AddHostedService(provider => provider.GetRequiredService<Listeners>());
-        builder.WebHost.UseKestrelCore().UseKestrelHttpsConfiguration().UseSockets(sockets => (sockets.MaxReadBufferSize, sockets.Backlog) = (MqttConnection.BufferBytes, backlog));
-        builder.Services.AddSingleton<IConnectionListenerFactory>(provider => new PullTransport(backlog, provider.GetRequiredService<JournalWriter>));
-        builder.Services.AddOptions<KestrelServerOptions>().Configure<Listeners>((kestrel, listeners) => listeners.Configure(kestrel));
+        builder
+            .Services.AddSingleton<Listeners>()
+            .AddHostedService(provider => provider.GetRequiredService<Listeners>());
+        builder
+            .WebHost.UseKestrelCore()
+            .UseKestrelHttpsConfiguration()
+            .UseSockets(sockets =>
+                (sockets.MaxReadBufferSize, sockets.Backlog) = (MqttConnection.BufferBytes, backlog)
+            );
+        builder.Services.AddSingleton<IConnectionListenerFactory>(provider => new PullTransport(
+            backlog,
+            provider.GetRequiredService<JournalWriter>
+        ));
+        builder
+            .Services.AddOptions<KestrelServerOptions>()
+            .Configure<Listeners>((kestrel, listeners) => listeners.Configure(kestrel));
     }
 }

@@ -7,7 +7,14 @@ using Saito.Storage;
 namespace Saito.Server.Hosting;
 
 /// <summary>Runs the pipeline's threads. It starts before the listeners and stops after them.</summary>
-internal sealed class PipelineHost(Store store, ReadingWriter writer, DeviceAccounts accounts, Archiver archiver, StorageWatch watch, Workers workers) : IHostedService
+internal sealed class PipelineHost(
+    Store store,
+    ReadingWriter writer,
+    DeviceAccounts accounts,
+    Archiver archiver,
+    StorageWatch watch,
+    Workers workers
+) : IHostedService
 {
     private static readonly TimeSpan DrainTime = TimeSpan.FromSeconds(5);
 

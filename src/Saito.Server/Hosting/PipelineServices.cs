@@ -21,32 +21,44 @@ internal static class PipelineServices
         var capBytes = (long)settings.JournalCapMb << 20;
         var journal = new JournalOptions { Folder = Path.Combine(settings.Data, "journal"), CapBytes = capBytes };
         return services
-            .AddSingleton(new StoreOptions
-            {
-                DataFolder = settings.Data,
-                SqlServer = settings.SqlServer,
-                Key = settings.Key,
-                SqlDataPath = settings.SqlDataPath,
-                SqlLogPath = settings.SqlLogPath,
-                SqlArchivePath = settings.SqlArchivePath,
-            })
-            .AddSingleton(new ArchiveOptions
-            {
-                Folder = settings.ArchiveFolder(),
-                Schedule = settings.Schedule(),
-                Zone = zone,
-                Age = TimeSpan.FromDays(settings.ArchiveAfterDays),
-                TableRetention = TimeSpan.FromDays(settings.ArchiveTableDays),
-                TableBytes = (long?)settings.ArchiveTableMb << 20,
-            })
+            .AddSingleton(
+                new StoreOptions
+                {
+                    DataFolder = settings.Data,
+                    SqlServer = settings.SqlServer,
+                    Key = settings.Key,
+                    SqlDataPath = settings.SqlDataPath,
+                    SqlLogPath = settings.SqlLogPath,
+                    SqlArchivePath = settings.SqlArchivePath,
+                }
+            )
+            .AddSingleton(
+                new ArchiveOptions
+                {
+                    Folder = settings.ArchiveFolder(),
+                    Schedule = settings.Schedule(),
+                    Zone = zone,
+                    Age = TimeSpan.FromDays(settings.ArchiveAfterDays),
+                    TableRetention = TimeSpan.FromDays(settings.ArchiveTableDays),
+                    TableBytes = (long?)settings.ArchiveTableMb << 20,
+                }
+            )
             .AddSingleton(journal with { SegmentSizeBytes = Math.Min(journal.SegmentSizeBytes, capBytes / 4) })
-            .AddSingleton(new WriterOptions { Lanes = settings.Writers ?? (string.IsNullOrEmpty(settings.SqlServer) ? EmbeddedWriters : SqlServerWriters) })
+            .AddSingleton(
+                new WriterOptions
+                {
+                    Lanes = settings.Writers
+                        ?? (string.IsNullOrEmpty(settings.SqlServer) ? EmbeddedWriters : SqlServerWriters),
+                }
+            )
             .AddSingleton<Store>()
             .AddSingleton<JournalWriter>()
             .AddSingleton<DeviceDirectory>()
             .AddSingleton(provider => ActivatorUtilities.CreateInstance<DeviceAccounts>(provider, settings.Data))
             .AddSingleton<ChannelMaps>()
-            .AddSingleton(provider => new ThreadLocal<Intake>(() => ActivatorUtilities.CreateInstance<Intake>(provider, zone)))
+            .AddSingleton(provider => new ThreadLocal<Intake>(() =>
+                ActivatorUtilities.CreateInstance<Intake>(provider, zone)
+            ))
             .AddSingleton<ReadingWriter>()
             .AddSingleton<Importer>()
             .AddSingleton<ReadingQuery>()

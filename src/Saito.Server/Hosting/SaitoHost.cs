@@ -16,19 +16,26 @@ internal static class SaitoHost
         Disk.CreateFolder(settings.Data);
         DataFolder.EnsureUsable(settings.Data);
 
-        var builder = WebApplication.CreateEmptyBuilder(new WebApplicationOptions { ApplicationName = typeof(SaitoHost).Assembly.GetName().Name, ContentRootPath = AppContext.BaseDirectory });
-        builder.Logging
-            .AddFilter("Microsoft", LogLevel.Warning)
+        var builder = WebApplication.CreateEmptyBuilder(
+            new WebApplicationOptions
+            {
+                ApplicationName = typeof(SaitoHost).Assembly.GetName().Name,
+                ContentRootPath = AppContext.BaseDirectory,
+            }
+        );
+        builder
+            .Logging.AddFilter("Microsoft", LogLevel.Warning)
             .AddFilter(typeof(BearerAuthentication).FullName, LogLevel.Warning)
             .AddFilter("Microsoft.AspNetCore.DataProtection", LogLevel.Error)
             .AddFilter("Microsoft.Extensions.Hosting.Internal.Host", LogLevel.Critical)
-
             // It would put each request's path, which can hold a ThingsBoard token, in the log and in the scope of other entries.
             .AddFilter("Microsoft.AspNetCore.Hosting.Diagnostics", LogLevel.None)
             .AddConfiguration(configuration.GetSection("Logging"))
-            .AddSimpleConsole(console => (console.SingleLine, console.TimestampFormat) = (true, "yyyy-MM-dd HH:mm:ss "));
-        builder.Services
-            .AddSystemd()
+            .AddSimpleConsole(console =>
+                (console.SingleLine, console.TimestampFormat) = (true, "yyyy-MM-dd HH:mm:ss ")
+            );
+        builder
+            .Services.AddSystemd()
             .AddWindowsService(service => service.ServiceName = "Saito")
             .AddSingleton(settings)
             .AddSingleton(TimeProvider.System)

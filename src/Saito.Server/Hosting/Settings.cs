@@ -10,7 +10,11 @@ internal sealed class Settings
 {
     public const string Section = "Saito";
 
-    public string Data { get; set => field = Path.GetFullPath(value); } = Path.GetFullPath("saito-data");
+    public string Data
+    {
+        get;
+        set => field = Path.GetFullPath(value);
+    } = Path.GetFullPath("saito-data");
 
     public string? Archive { get; set; }
 
@@ -91,7 +95,12 @@ internal sealed class Settings
             configuration.GetSection(Section).Bind(settings, binder => binder.ErrorOnUnknownConfiguration = true);
             Validator.ValidateObject(settings, new ValidationContext(settings), validateAllProperties: true);
         }
-        catch (Exception error) when (error is InvalidOperationException or ValidationException or System.Reflection.TargetInvocationException)
+        catch (Exception error)
+            when (error
+                    is InvalidOperationException
+                        or ValidationException
+                        or System.Reflection.TargetInvocationException
+            )
         {
             throw new UserException($"A setting is wrong. {error.InnerException?.Message ?? error.Message}");
         }
@@ -99,19 +108,27 @@ internal sealed class Settings
         return settings;
     }
 
-    public IPAddress Address() => Listen == "localhost" ? IPAddress.Loopback
+    public IPAddress Address() =>
+        Listen == "localhost" ? IPAddress.Loopback
         : IPAddress.TryParse(Listen, out var address) ? address
-        : throw new UserException($"--listen takes an IP address of this machine, or 0.0.0.0 for all of them, and not \"{Listen}\".");
+        : throw new UserException(
+            $"--listen takes an IP address of this machine, or 0.0.0.0 for all of them, and not \"{Listen}\"."
+        );
 
     public bool UsesTls() => Tls || Certificate is not null || !IPAddress.IsLoopback(Address());
 
-    public string ArchiveFolder() => Path.TrimEndingDirectorySeparator(Path.GetFullPath(Archive ?? Path.Combine(Data, "archive")));
+    public string ArchiveFolder() =>
+        Path.TrimEndingDirectorySeparator(Path.GetFullPath(Archive ?? Path.Combine(Data, "archive")));
 
-    public CronExpression? Schedule() => ArchiveSchedule.Equals("off", StringComparison.OrdinalIgnoreCase) ? null
+    public CronExpression? Schedule() =>
+        ArchiveSchedule.Equals("off", StringComparison.OrdinalIgnoreCase) ? null
         : CronExpression.TryParse(ArchiveSchedule, out var schedule) ? schedule
-        : throw new UserException($"--archive-schedule takes \"off\" or five cron fields, such as \"0 2 * * *\" for 2 am, and not \"{ArchiveSchedule}\".");
+        : throw new UserException(
+            $"--archive-schedule takes \"off\" or five cron fields, such as \"0 2 * * *\" for 2 am, and not \"{ArchiveSchedule}\"."
+        );
 
-    public TimeZoneInfo Zone() => TimeZone is null ? TimeZoneInfo.Local
+    public TimeZoneInfo Zone() =>
+        TimeZone is null ? TimeZoneInfo.Local
         : TimeZoneInfo.TryFindSystemTimeZoneById(TimeZone, out var zone) ? zone
         : throw new UserException($"There is no time zone \"{TimeZone}\". Give a name such as America/Los_Angeles.");
 }

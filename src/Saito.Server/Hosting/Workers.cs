@@ -16,19 +16,21 @@ internal sealed partial class Workers(IHostApplicationLifetime lifetime, ILogger
     public void Start(Action<CancellationToken> work)
     {
         var stop = _stop.Token;
-        _threads.Add(Blocking.Run(() =>
-        {
-            try
+        _threads.Add(
+            Blocking.Run(() =>
             {
-                work(stop);
-            }
-            catch (Exception error) when (!stop.IsCancellationRequested)
-            {
-                LogFailed(log, error);
-                HasFailed = true;
-                lifetime.StopApplication();
-            }
-        }));
+                try
+                {
+                    work(stop);
+                }
+                catch (Exception error) when (!stop.IsCancellationRequested)
+                {
+                    LogFailed(log, error);
+                    HasFailed = true;
+                    lifetime.StopApplication();
+                }
+            })
+        );
     }
 
     /// <summary>False if a thread is still waiting for a database that hangs. Leaving it loses nothing.</summary>
@@ -42,6 +44,9 @@ internal sealed partial class Workers(IHostApplicationLifetime lifetime, ILogger
 
     public void Dispose() => _stop.Cancel();
 
-    [LoggerMessage(LogLevel.Critical, "Saito is stopping after a fault. All that it acknowledged is in the journal or the database.")]
+    [LoggerMessage(
+        LogLevel.Critical,
+        "Saito is stopping after a fault. All that it acknowledged is in the journal or the database."
+    )]
     private static partial void LogFailed(ILogger log, Exception error);
 }

@@ -35,8 +35,19 @@ internal sealed class BufferedChannel(MqttClientOptions client) : IMqttChannel, 
 
     public bool IsSecureConnection => _tcp.IsSecureConnection;
 
-    public IMqttChannelAdapter CreateClientAdapter(MqttClientOptions options, MqttPacketInspector packetInspector, IMqttNetLogger logger) =>
-        new MqttChannelAdapter(this, new MqttPacketFormatterAdapter(options.ProtocolVersion, new MqttBufferWriter(options.WriterBufferSize, options.WriterBufferSizeMax)), logger);
+    public IMqttChannelAdapter CreateClientAdapter(
+        MqttClientOptions options,
+        MqttPacketInspector packetInspector,
+        IMqttNetLogger logger
+    ) =>
+        new MqttChannelAdapter(
+            this,
+            new MqttPacketFormatterAdapter(
+                options.ProtocolVersion,
+                new MqttBufferWriter(options.WriterBufferSize, options.WriterBufferSizeMax)
+            ),
+            logger
+        );
 
     public Task ConnectAsync(CancellationToken cancellationToken) => _tcp.ConnectAsync(cancellationToken);
 

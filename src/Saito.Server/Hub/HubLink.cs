@@ -11,7 +11,16 @@ internal enum HubState
 }
 
 /// <summary>The link's state, and its counts since start-up.</summary>
-internal sealed record HubStatus(HubState State, Uri? Address, string[] Topics, string[] Watched, DateTimeOffset Since, string? Problem, long Connections, long Messages);
+internal sealed record HubStatus(
+    HubState State,
+    Uri? Address,
+    string[] Topics,
+    string[] Watched,
+    DateTimeOffset Since,
+    string? Problem,
+    long Connections,
+    long Messages
+);
 
 /// <summary>The link to an outside broker. It has a connection for each use of messages, as a message does not say which filter it came by.</summary>
 internal sealed partial class HubLink : BackgroundService
@@ -26,18 +35,24 @@ internal sealed partial class HubLink : BackgroundService
         // One sender, so that the units announced on one connection hold on the others.
         var sender = Device.Link("(hub)");
         (_options, _started, _log) = (HubOptions.From(settings), clock.GetUtcNow(), log);
-        _subscriptions = Array.ConvertAll(_options, options => ActivatorUtilities.CreateInstance<Subscription>(services, options, sender, settings.Zone()));
+        _subscriptions = Array.ConvertAll(_options, options =>
+            ActivatorUtilities.CreateInstance<Subscription>(services, options, sender, settings.Zone())
+        );
     }
 
-    public HubStatus Status => new(
-        _options.Length == 0 ? HubState.Off : Array.TrueForAll(_subscriptions, one => one.IsUp) ? HubState.Connected : HubState.Connecting,
-        _options.FirstOrDefault()?.Address,
-        [.. _options.Where(options => options.Stores).SelectMany(options => options.Topics)],
-        [.. _options.Where(options => !options.Stores).SelectMany(options => options.Topics)],
-        _subscriptions.Select(one => one.Since).Append(_started).Max(),
-        _subscriptions.Select(one => one.Problem).FirstOrDefault(problem => problem is not null),
-        _subscriptions.Sum(one => one.Connections),
-        _subscriptions.Sum(one => one.Messages));
+    public HubStatus Status =>
+        new(
+            _options.Length == 0 ? HubState.Off
+                : Array.TrueForAll(_subscriptions, one => one.IsUp) ? HubState.Connected
+                : HubState.Connecting,
+            _options.FirstOrDefault()?.Address,
+            [.. _options.Where(options => options.Stores).SelectMany(options => options.Topics)],
+            [.. _options.Where(options => !options.Stores).SelectMany(options => options.Topics)],
+            _subscriptions.Select(one => one.Since).Append(_started).Max(),
+            _subscriptions.Select(one => one.Problem).FirstOrDefault(problem => problem is not null),
+            _subscriptions.Sum(one => one.Connections),
+            _subscriptions.Sum(one => one.Messages)
+        );
 
     protected override Task ExecuteAsync(CancellationToken stoppingToken)
     {
@@ -49,6 +64,9 @@ internal sealed partial class HubLink : BackgroundService
         return Task.WhenAll(_subscriptions.Select(one => one.RunAsync(stoppingToken)));
     }
 
-    [LoggerMessage(LogLevel.Warning, "The link to {Address} has no TLS: anyone on the network can read its password and readings.")]
+    [LoggerMessage(
+        LogLevel.Warning,
+        "The link to {Address} has no TLS: anyone on the network can read its password and readings."
+    )]
     private static partial void LogPlain(ILogger log, Uri address);
 }

@@ -7,7 +7,15 @@ namespace Saito.Server.Hub;
 
 /// <summary>Stays subscribed to some filters, with a new client for each connection, and hands their messages to an intake of its own.</summary>
 internal sealed partial class Subscription(
-    HubOptions options, Device sender, TimeZoneInfo zone, JournalWriter journal, DeviceDirectory directory, IEnumerable<IReadingWatcher> watchers, TimeProvider clock, ILogger<HubLink> log)
+    HubOptions options,
+    Device sender,
+    TimeZoneInfo zone,
+    JournalWriter journal,
+    DeviceDirectory directory,
+    IEnumerable<IReadingWatcher> watchers,
+    TimeProvider clock,
+    ILogger<HubLink> log
+)
 {
     private readonly Outage _outage = new(options.Stores ? "The link to the hub" : "Watching the hub", clock, log);
     private readonly Intake _intake = new(journal, directory, clock, zone, watchers) { Use = options.Use };
@@ -39,7 +47,8 @@ internal sealed partial class Subscription(
             {
                 // Sockets, TLS and MQTTnet each have their own exceptions, and the answer to all is another try.
                 _phase = _phase.IsUp ? new(false, clock.GetUtcNow()) : _phase;
-                await Task.Delay(_outage.Failed(error.GetBaseException()), clock, stop).ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
+                await Task.Delay(_outage.Failed(error.GetBaseException()), clock, stop)
+                    .ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
             }
             catch (Exception) when (stop.IsCancellationRequested)
             {
@@ -73,7 +82,12 @@ internal sealed partial class Subscription(
         Messages++;
         if (payload.Length > Limits.PacketBytes)
         {
-            _intake.Refuse(sender, topic, payload, $"A payload can have at most {Limits.PacketBytes} bytes. Send smaller messages.");
+            _intake.Refuse(
+                sender,
+                topic,
+                payload,
+                $"A payload can have at most {Limits.PacketBytes} bytes. Send smaller messages."
+            );
         }
         else
         {
@@ -84,7 +98,10 @@ internal sealed partial class Subscription(
     /// <summary>The task ends when all that was taken may be acknowledged.</summary>
     public Task Commit() => _intake.Commit();
 
-    [LoggerMessage(LogLevel.Warning, "The hub no longer had Saito's session, so what it took while the link was down is lost. Turn on its persistence.")]
+    [LoggerMessage(
+        LogLevel.Warning,
+        "The hub no longer had Saito's session, so what it took while the link was down is lost. Turn on its persistence."
+    )]
     private static partial void LogSessionLost(ILogger log);
 
     private sealed record Phase(bool IsUp, DateTimeOffset Since);

@@ -30,20 +30,33 @@ internal sealed class Conversation(Session session, PacketCodec codec, IBufferWr
                 Publish(publish, intake);
                 break;
             case MqttPubRelPacket release:
-                var reason = session.Unreleased.Remove(release.PacketIdentifier) ? MqttPubCompReasonCode.Success : MqttPubCompReasonCode.PacketIdentifierNotFound;
-                codec.Write(new MqttPubCompPacket { PacketIdentifier = release.PacketIdentifier, ReasonCode = reason }, answers);
+                var reason = session.Unreleased.Remove(release.PacketIdentifier)
+                    ? MqttPubCompReasonCode.Success
+                    : MqttPubCompReasonCode.PacketIdentifierNotFound;
+                codec.Write(
+                    new MqttPubCompPacket { PacketIdentifier = release.PacketIdentifier, ReasonCode = reason },
+                    answers
+                );
                 break;
             case MqttPingReqPacket:
                 codec.Write(MqttPingRespPacket.Instance, answers);
                 break;
             case MqttSubscribePacket subscribe:
                 // No device may read anything.
-                var refusals = subscribe.TopicFilters.ConvertAll(_ => codec.IsVersion5 ? MqttSubscribeReasonCode.NotAuthorized : MqttSubscribeReasonCode.UnspecifiedError);
-                codec.Write(new MqttSubAckPacket { PacketIdentifier = subscribe.PacketIdentifier, ReasonCodes = refusals }, answers);
+                var refusals = subscribe.TopicFilters.ConvertAll(_ =>
+                    codec.IsVersion5 ? MqttSubscribeReasonCode.NotAuthorized : MqttSubscribeReasonCode.UnspecifiedError
+                );
+                codec.Write(
+                    new MqttSubAckPacket { PacketIdentifier = subscribe.PacketIdentifier, ReasonCodes = refusals },
+                    answers
+                );
                 break;
             case MqttUnsubscribePacket unsubscribe:
                 var reasons = unsubscribe.TopicFilters.ConvertAll(_ => MqttUnsubscribeReasonCode.NoSubscriptionExisted);
-                codec.Write(new MqttUnsubAckPacket { PacketIdentifier = unsubscribe.PacketIdentifier, ReasonCodes = reasons }, answers);
+                codec.Write(
+                    new MqttUnsubAckPacket { PacketIdentifier = unsubscribe.PacketIdentifier, ReasonCodes = reasons },
+                    answers
+                );
                 break;
             case Goodbye goodbye:
                 Disconnect(goodbye);
@@ -67,7 +80,10 @@ internal sealed class Conversation(Session session, PacketCodec codec, IBufferWr
         var isRepeat = level == MqttQualityOfServiceLevel.ExactlyOnce && session.Unreleased.Contains(id);
         if (codec.IsVersion5 && !isRepeat && _unsentAcks + session.Unreleased.Count >= ReceiveMaximum)
         {
-            throw new ProtocolException(MqttDisconnectReasonCode.ReceiveMaximumExceeded, $"More than {ReceiveMaximum} messages are in flight.");
+            throw new ProtocolException(
+                MqttDisconnectReasonCode.ReceiveMaximumExceeded,
+                $"More than {ReceiveMaximum} messages are in flight."
+            );
         }
 
         // MQTT 3.1.1 cannot say no. There the message is acknowledged, and found among the rejects.
@@ -81,7 +97,10 @@ internal sealed class Conversation(Session session, PacketCodec codec, IBufferWr
             }
             else
             {
-                codec.Write(new MqttPubAckPacket { PacketIdentifier = id, ReasonCode = MqttPubAckReasonCode.NotAuthorized }, answers);
+                codec.Write(
+                    new MqttPubAckPacket { PacketIdentifier = id, ReasonCode = MqttPubAckReasonCode.NotAuthorized },
+                    answers
+                );
             }
 
             return;
@@ -92,7 +111,14 @@ internal sealed class Conversation(Session session, PacketCodec codec, IBufferWr
             session.Unreleased.Add(id);
         }
 
-        codec.Write(new MqttPubRecPacket { PacketIdentifier = id, ReasonCode = allowed ? MqttPubRecReasonCode.Success : MqttPubRecReasonCode.NotAuthorized }, answers);
+        codec.Write(
+            new MqttPubRecPacket
+            {
+                PacketIdentifier = id,
+                ReasonCode = allowed ? MqttPubRecReasonCode.Success : MqttPubRecReasonCode.NotAuthorized,
+            },
+            answers
+        );
     }
 
     private string TopicOf(MqttPublishPacket publish)
@@ -101,7 +127,9 @@ internal sealed class Conversation(Session session, PacketCodec codec, IBufferWr
         if (alias > TopicAliasMaximum || (alias > 0 && topic.Length > AliasedTopicLength))
         {
             throw new ProtocolException(
-                MqttDisconnectReasonCode.TopicAliasInvalid, $"Topic aliases go up to {TopicAliasMaximum}, for topics of up to {AliasedTopicLength} characters.");
+                MqttDisconnectReasonCode.TopicAliasInvalid,
+                $"Topic aliases go up to {TopicAliasMaximum}, for topics of up to {AliasedTopicLength} characters."
+            );
         }
 
         if (topic.Length == 0)
@@ -121,9 +149,10 @@ internal sealed class Conversation(Session session, PacketCodec codec, IBufferWr
     {
         if (goodbye.SessionExpiry is { } seconds)
         {
-            session.Expiry = session.Expiry > TimeSpan.Zero || seconds == 0
-                ? Handshake.Capped(seconds)
-                : throw ProtocolException.Breach("A session that was to end with its connection cannot be kept.");
+            session.Expiry =
+                session.Expiry > TimeSpan.Zero || seconds == 0
+                    ? Handshake.Capped(seconds)
+                    : throw ProtocolException.Breach("A session that was to end with its connection cannot be kept.");
         }
 
         if (goodbye.DropsWill)

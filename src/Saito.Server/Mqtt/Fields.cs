@@ -7,7 +7,13 @@ using static MQTTnet.Protocol.MqttPropertyId;
 namespace Saito.Server.Mqtt;
 
 /// <summary>The MQTT 5 properties that Saito acts on. The others are checked and dropped.</summary>
-internal record struct Properties(uint? SessionExpiry, uint WillDelay, uint MaximumPacketSize, ushort TopicAlias, string? AuthenticationMethod);
+internal record struct Properties(
+    uint? SessionExpiry,
+    uint WillDelay,
+    uint MaximumPacketSize,
+    ushort TopicAlias,
+    string? AuthenticationMethod
+);
 
 /// <summary>Reads MQTT's data types from the body of a packet, and throws <see cref="ProtocolException"/> at the first that is not sound.</summary>
 internal ref struct Fields(ReadOnlySpan<byte> body)
@@ -18,9 +24,10 @@ internal ref struct Fields(ReadOnlySpan<byte> body)
 
     public readonly int BytesLeft => _rest.Length;
 
-    public static string Decode(ReadOnlySpan<byte> text) => Utf8.IsValid(text) && !text.Contains((byte)0)
-        ? Encoding.UTF8.GetString(text)
-        : throw ProtocolException.Malformed("A string is not UTF-8, or holds a zero.");
+    public static string Decode(ReadOnlySpan<byte> text) =>
+        Utf8.IsValid(text) && !text.Contains((byte)0)
+            ? Encoding.UTF8.GetString(text)
+            : throw ProtocolException.Malformed("A string is not UTF-8, or holds a zero.");
 
     public byte Byte() => Take(1)[0];
 
@@ -30,7 +37,8 @@ internal ref struct Fields(ReadOnlySpan<byte> body)
 
     public string Text() => Decode(Binary());
 
-    public ushort PacketId() => UInt16() is > 0 and var id ? id : throw ProtocolException.Breach("A packet id cannot be 0.");
+    public ushort PacketId() =>
+        UInt16() is > 0 and var id ? id : throw ProtocolException.Breach("A packet id cannot be 0.");
 
     public Properties Properties(params ReadOnlySpan<MqttPropertyId> allowed)
     {
@@ -47,7 +55,9 @@ internal ref struct Fields(ReadOnlySpan<byte> body)
 
             if (!allowed.Contains(id))
             {
-                throw id == SubscriptionIdentifier ? ProtocolException.Breach("Only SUBSCRIBE may carry a subscription identifier.") : ProtocolException.Malformed($"The property {id} does not belong in this packet.");
+                throw id == SubscriptionIdentifier
+                    ? ProtocolException.Breach("Only SUBSCRIBE may carry a subscription identifier.")
+                    : ProtocolException.Malformed($"The property {id} does not belong in this packet.");
             }
 
             if (Has(seen, id) || !list.TryReadProperty(id, ref found))
@@ -58,7 +68,9 @@ internal ref struct Fields(ReadOnlySpan<byte> body)
             seen |= 1L << (int)id;
         }
 
-        return !Has(seen, AuthenticationData) || Has(seen, AuthenticationMethod) ? found : throw ProtocolException.Breach("There is authentication data without a method.");
+        return !Has(seen, AuthenticationData) || Has(seen, AuthenticationMethod)
+            ? found
+            : throw ProtocolException.Breach("There is authentication data without a method.");
 
         static bool Has(long set, MqttPropertyId id) => (set & (1L << (int)id)) != 0;
     }
@@ -78,7 +90,12 @@ internal ref struct Fields(ReadOnlySpan<byte> body)
             case ResponseTopic:
                 return Topics.IsName(Text());
             case TopicAlias:
-                found.TopicAlias = UInt16() is > 0 and var alias ? alias : throw new ProtocolException(MqttDisconnectReasonCode.TopicAliasInvalid, "A topic alias cannot be 0.");
+                found.TopicAlias = UInt16() is > 0 and var alias
+                    ? alias
+                    : throw new ProtocolException(
+                        MqttDisconnectReasonCode.TopicAliasInvalid,
+                        "A topic alias cannot be 0."
+                    );
                 break;
             case SessionExpiryInterval:
                 found.SessionExpiry = UInt32();
@@ -116,7 +133,9 @@ internal ref struct Fields(ReadOnlySpan<byte> body)
             value |= (part & 0x7F) << (7 * place);
             if (part < 0x80)
             {
-                return part > 0 || place == 0 ? value : throw ProtocolException.Malformed("A number takes more bytes than it needs.");
+                return part > 0 || place == 0
+                    ? value
+                    : throw ProtocolException.Malformed("A number takes more bytes than it needs.");
             }
         }
 
@@ -125,7 +144,10 @@ internal ref struct Fields(ReadOnlySpan<byte> body)
 
     private ReadOnlySpan<byte> Take(int count)
     {
-        var taken = count <= _rest.Length ? _rest[..count] : throw ProtocolException.Malformed("A packet ends in the middle of a field.");
+        var taken =
+            count <= _rest.Length
+                ? _rest[..count]
+                : throw ProtocolException.Malformed("A packet ends in the middle of a field.");
         _rest = _rest[count..];
         return taken;
     }

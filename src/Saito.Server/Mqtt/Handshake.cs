@@ -18,19 +18,28 @@ internal static class Handshake
     /// <summary>MQTT 3.1.1's CONNACK for a version that the server does not speak.</summary>
     public static ReadOnlySpan<byte> UnknownVersionAnswer => [0x20, 2, 0, 1];
 
-    public static TimeSpan Capped(uint seconds) => TimeSpan.FromSeconds(Math.Min(seconds, Sessions.LongestExpiry.TotalSeconds));
+    public static TimeSpan Capped(uint seconds) =>
+        TimeSpan.FromSeconds(Math.Min(seconds, Sessions.LongestExpiry.TotalSeconds));
 
     /// <summary>Returns the answer and, if it is a welcome, the session.</summary>
-    public static async Task<(MqttConnAckPacket Answer, Session? Session)> RunAsync(MqttConnectPacket connect, bool version5, MqttConnection connection, MqttListener listener)
+    public static async Task<(MqttConnAckPacket Answer, Session? Session)> RunAsync(
+        MqttConnectPacket connect,
+        bool version5,
+        MqttConnection connection,
+        MqttListener listener
+    )
     {
         var refusal = connect switch
         {
-            { WillFlag: true } when !Topics.IsName(connect.WillTopic) =>
-                version5 ? MqttConnectReasonCode.TopicNameInvalid : throw ProtocolException.Breach("MQTT 3.1.1 has no answer to a bad will topic."),
+            { WillFlag: true } when !Topics.IsName(connect.WillTopic) => version5
+                ? MqttConnectReasonCode.TopicNameInvalid
+                : throw ProtocolException.Breach("MQTT 3.1.1 has no answer to a bad will topic."),
             { ClientId: "", CleanSession: false } when !version5 => MqttConnectReasonCode.ClientIdentifierNotValid,
             _ when listener.IsBusy => MqttConnectReasonCode.ServerBusy,
             { AuthenticationMethod: not null } => MqttConnectReasonCode.BadAuthenticationMethod,
-            { MaximumPacketSize: > 0 } when connect.MaximumPacketSize < WelcomeBytes + (connect.ClientId.Length == 0 ? AssignedIdBytes : 0) => MqttConnectReasonCode.ImplementationSpecificError,
+            { MaximumPacketSize: > 0 }
+                when connect.MaximumPacketSize < WelcomeBytes + (connect.ClientId.Length == 0 ? AssignedIdBytes : 0) =>
+                MqttConnectReasonCode.ImplementationSpecificError,
             _ => MqttConnectReasonCode.Success,
         };
         if (refusal != MqttConnectReasonCode.Success)
@@ -46,13 +55,27 @@ internal static class Handshake
         }
 
         var assignedId = connect.ClientId.Length == 0 ? Guid.NewGuid().ToString("N") : null;
-        if (await listener.Sessions.AttachAsync(connection, device, assignedId ?? connect.ClientId, connect.CleanSession) is not var (session, resumed))
+        if (
+            await listener.Sessions.AttachAsync(
+                connection,
+                device,
+                assignedId ?? connect.ClientId,
+                connect.CleanSession
+            )
+            is not var (session, resumed)
+        )
         {
             return Refuse(listener, MqttConnectReasonCode.QuotaExceeded);
         }
 
-        session.Expiry = Capped(version5 ? connect.SessionExpiryInterval : connect.CleanSession ? 0 : uint.MaxValue);
-        session.Will = connect.WillFlag ? new Will(connect.WillTopic, connect.WillMessage ?? [], Capped(connect.WillDelayInterval)) : null;
+        session.Expiry = Capped(
+            version5 ? connect.SessionExpiryInterval
+            : connect.CleanSession ? 0
+            : uint.MaxValue
+        );
+        session.Will = connect.WillFlag
+            ? new Will(connect.WillTopic, connect.WillMessage ?? [], Capped(connect.WillDelayInterval))
+            : null;
         var welcome = new MqttConnAckPacket
         {
             IsSessionPresent = resumed,
@@ -69,7 +92,9 @@ internal static class Handshake
     private static Device? SignIn(MqttConnectPacket connect, DeviceAccounts accounts)
     {
         var user = connect.Username ?? "";
-        return connect.Password is { Length: > 0 } token ? accounts.SignIn(user.Split('/') is [_, var device, ..] ? device : user, token) : accounts.SignInByToken(user);
+        return connect.Password is { Length: > 0 } token
+            ? accounts.SignIn(user.Split('/') is [_, var device, ..] ? device : user, token)
+            : accounts.SignInByToken(user);
     }
 
     private static (MqttConnAckPacket, Session?) Refuse(MqttListener listener, MqttConnectReasonCode reason)
@@ -88,7 +113,11 @@ internal static class Handshake
     private static MqttConnAckPacket WithDefaults(MqttConnAckPacket answer)
     {
         answer.MaximumQoS = MqttQualityOfServiceLevel.ExactlyOnce;
-        answer.RetainAvailable = answer.WildcardSubscriptionAvailable = answer.SharedSubscriptionAvailable = answer.SubscriptionIdentifiersAvailable = true;
+        answer.RetainAvailable =
+            answer.WildcardSubscriptionAvailable =
+            answer.SharedSubscriptionAvailable =
+            answer.SubscriptionIdentifiersAvailable =
+                true;
         return answer;
     }
 }

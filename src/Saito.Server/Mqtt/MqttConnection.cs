@@ -14,7 +14,11 @@ namespace Saito.Server.Mqtt;
 /// One client's input, output and timing. Each turn takes every packet that has arrived, appends them to the journal
 /// as one record, waits for the sync, and only then sends the answers, which are therefore in order.
 /// </summary>
-[SuppressMessage("Design", "CA1001", Justification = "The token source has no timer, and a late Close must still be able to cancel it.")]
+[SuppressMessage(
+    "Design",
+    "CA1001",
+    Justification = "The token source has no timer, and a late Close must still be able to cancel it."
+)]
 internal sealed class MqttConnection(MqttListener listener, PipeReader input, PipeWriter output, Action abort)
 {
     /// <summary>What a connection may buffer without drawing on <see cref="MqttListener.LargePackets"/>.</summary>
@@ -195,7 +199,8 @@ internal sealed class MqttConnection(MqttListener listener, PipeReader input, Pi
     }
 
     // A sync takes a millisecond, so only a failing disk makes it worth being able to give up.
-    private Task WaitForSyncAsync(Task synced) => listener.Journal.Problem is null ? synced : synced.WaitAsync(_closing.Token);
+    private Task WaitForSyncAsync(Task synced) =>
+        listener.Journal.Problem is null ? synced : synced.WaitAsync(_closing.Token);
 
     private Turn TakePackets(Conversation conversation, ReadOnlySequence<byte> buffer)
     {
@@ -252,18 +257,28 @@ internal sealed class MqttConnection(MqttListener listener, PipeReader input, Pi
 
             await output.FlushAsync();
         }
-        catch (Exception error) when (IsHangUp(error))
-        {
-        }
+        catch (Exception error) when (IsHangUp(error)) { }
     }
 
     private void ExpectPacket() =>
-        Volatile.Write(ref _deadline, _largePacket is not null ? After(LargePacketTime) : _keepAlive > TimeSpan.Zero ? After(_keepAlive) : Never);
+        Volatile.Write(
+            ref _deadline,
+            _largePacket is not null ? After(LargePacketTime)
+                : _keepAlive > TimeSpan.Zero ? After(_keepAlive)
+                : Never
+        );
 
-    private long After(TimeSpan time) => listener.Clock.GetTimestamp() + (long)(time.TotalSeconds * listener.Clock.TimestampFrequency);
+    private long After(TimeSpan time) =>
+        listener.Clock.GetTimestamp() + (long)(time.TotalSeconds * listener.Clock.TimestampFrequency);
 
     // A WebSocket that was aborted says that it does not support writing.
-    private static bool IsHangUp(Exception error) => error is IOException or OperationCanceledException or WebSocketException or ObjectDisposedException or NotSupportedException;
+    private static bool IsHangUp(Exception error) =>
+        error
+            is IOException
+                or OperationCanceledException
+                or WebSocketException
+                or ObjectDisposedException
+                or NotSupportedException;
 
     /// <param name="Synced">Ends when the turn's answers may be sent.</param>
     /// <param name="TookAll">Whether no whole packet is left.</param>

@@ -26,7 +26,13 @@ internal sealed class MqttListener : ConnectionHandler, IDisposable
     private long _turnedAway;
 
     public MqttListener(
-        JournalWriter journal, DeviceAccounts accounts, ThreadLocal<Intake> intakes, Settings settings, TimeProvider clock, IHostApplicationLifetime lifetime)
+        JournalWriter journal,
+        DeviceAccounts accounts,
+        ThreadLocal<Intake> intakes,
+        Settings settings,
+        TimeProvider clock,
+        IHostApplicationLifetime lifetime
+    )
     {
         (Journal, Accounts, _intakes, Clock) = (journal, accounts, intakes, clock);
         (_maxConnections, _stopping) = (settings.MaxConnections, lifetime.ApplicationStopping);
@@ -52,7 +58,8 @@ internal sealed class MqttListener : ConnectionHandler, IDisposable
     public Intake Intake => _intakes.Value!;
 
     /// <summary>One permit a byte, for packets too large for a connection's own buffer.</summary>
-    public ConcurrencyLimiter LargePackets { get; } = new(new ConcurrencyLimiterOptions { PermitLimit = LargePacketBudgetBytes, QueueLimit = int.MaxValue });
+    public ConcurrencyLimiter LargePackets { get; } =
+        new(new ConcurrencyLimiterOptions { PermitLimit = LargePacketBudgetBytes, QueueLimit = int.MaxValue });
 
     public int Connections => Volatile.Read(ref _count);
 
@@ -64,7 +71,8 @@ internal sealed class MqttListener : ConnectionHandler, IDisposable
     /// <summary>Whether to turn a new connection away, having counted it.</summary>
     public bool IsBusy => Connections > _maxConnections || Journal.IsFull || _stopping.IsCancellationRequested;
 
-    public override Task OnConnectedAsync(ConnectionContext connection) => ServeAsync(connection.Transport.Input, connection.Transport.Output, connection.Abort);
+    public override Task OnConnectedAsync(ConnectionContext connection) =>
+        ServeAsync(connection.Transport.Input, connection.Transport.Output, connection.Abort);
 
     public async Task ServeAsync(PipeReader input, PipeWriter output, Action abort)
     {
@@ -83,7 +91,11 @@ internal sealed class MqttListener : ConnectionHandler, IDisposable
     }
 
     public void CountRefusal(MqttConnectReasonCode reason) =>
-        Interlocked.Increment(ref reason is MqttConnectReasonCode.ServerBusy or MqttConnectReasonCode.QuotaExceeded ? ref _turnedAway : ref _badSignIns);
+        Interlocked.Increment(
+            ref reason is MqttConnectReasonCode.ServerBusy or MqttConnectReasonCode.QuotaExceeded
+                ? ref _turnedAway
+                : ref _badSignIns
+        );
 
     public void Dispose()
     {

@@ -9,7 +9,8 @@ namespace Saito.Server.Mqtt;
 /// <summary>Cuts one connection's bytes into packets, checking their size, flags and order, and encodes the answers with MQTTnet.</summary>
 internal sealed class PacketCodec
 {
-    public const MqttDisconnectReasonCode UnknownVersion = (MqttDisconnectReasonCode)MqttConnectReasonCode.UnsupportedProtocolVersion;
+    public const MqttDisconnectReasonCode UnknownVersion = (MqttDisconnectReasonCode)
+        MqttConnectReasonCode.UnsupportedProtocolVersion;
 
     private const int LongestFixedHeader = 1 + Fields.LongestVariableInteger;
 
@@ -44,8 +45,7 @@ internal sealed class PacketCodec
             }
 
             bodyBytes |= (head[headerBytes] & 0x7F) << (7 * (headerBytes - 1));
-        }
-        while (head[headerBytes++] >= 0x80);
+        } while (head[headerBytes++] >= 0x80);
 
         if (IsVersion5 && headerBytes > 2 && head[headerBytes - 1] == 0)
         {
@@ -56,7 +56,10 @@ internal sealed class PacketCodec
         packetBytes = headerBytes + bodyBytes;
         if (packetBytes > maxBytes)
         {
-            throw new ProtocolException(MqttDisconnectReasonCode.PacketTooLarge, $"A packet of {packetBytes} bytes is over the limit of {maxBytes}. Send smaller messages.");
+            throw new ProtocolException(
+                MqttDisconnectReasonCode.PacketTooLarge,
+                $"A packet of {packetBytes} bytes is over the limit of {maxBytes}. Send smaller messages."
+            );
         }
 
         if (input.Remaining < packetBytes)
@@ -80,14 +83,18 @@ internal sealed class PacketCodec
     /// <summary>Encodes a packet, unless it is larger than the client takes.</summary>
     public void Write(MqttPacket packet, IBufferWriter<byte> output)
     {
-        _encoder ??= MqttPacketFormatterAdapter.GetMqttPacketFormatter(_decoder.Version, new MqttBufferWriter(128, ushort.MaxValue));
+        _encoder ??= MqttPacketFormatterAdapter.GetMqttPacketFormatter(
+            _decoder.Version,
+            new MqttBufferWriter(128, ushort.MaxValue)
+        );
         if (_encoder.Encode(packet).Join() is var bytes && bytes.Count <= MaxSendBytes)
         {
             output.Write(bytes);
         }
     }
 
-    private static byte[] Peek(SequenceReader<byte> input) => input.UnreadSequence.Slice(0, Math.Min(input.Remaining, LongestFixedHeader)).ToArray();
+    private static byte[] Peek(SequenceReader<byte> input) =>
+        input.UnreadSequence.Slice(0, Math.Min(input.Remaining, LongestFixedHeader)).ToArray();
 
     private void CheckFirstByte(byte first)
     {

@@ -64,7 +64,18 @@ internal sealed class PacketDecoder
         _publish.QualityOfServiceLevel = level;
         _publish.Topic = TopicName(fields.Binary());
         _publish.PacketIdentifier = level == MqttQualityOfServiceLevel.AtMostOnce ? default : fields.PacketId();
-        _publish.TopicAlias = IsVersion5 ? fields.Properties(PayloadFormatIndicator, MessageExpiryInterval, ContentType, ResponseTopic, CorrelationData, TopicAlias).TopicAlias : default;
+        _publish.TopicAlias = IsVersion5
+            ? fields
+                .Properties(
+                    PayloadFormatIndicator,
+                    MessageExpiryInterval,
+                    ContentType,
+                    ResponseTopic,
+                    CorrelationData,
+                    TopicAlias
+                )
+                .TopicAlias
+            : default;
         _publish.Payload = new ReadOnlySequence<byte>(body[^fields.BytesLeft..]);
         return _publish;
     }
@@ -80,7 +91,10 @@ internal sealed class PacketDecoder
         var topic = Fields.Decode(bytes);
         if (topic.Length > 0 && !Topics.IsName(topic))
         {
-            throw new ProtocolException(MqttDisconnectReasonCode.TopicNameInvalid, "A topic to publish on cannot hold + or #.");
+            throw new ProtocolException(
+                MqttDisconnectReasonCode.TopicNameInvalid,
+                "A topic to publish on cannot hold + or #."
+            );
         }
 
         _lastTopic = topic.Length <= LongestRememberedTopic ? topic : "";
@@ -95,20 +109,40 @@ internal sealed class PacketDecoder
             ("MQTT", 5) => MqttProtocolVersion.V500,
             ("MQTT", 4) => MqttProtocolVersion.V311,
             ("MQIsdp", 3) => MqttProtocolVersion.V310,
-            ("MQTT" or "MQIsdp", _) => throw new ProtocolException(PacketCodec.UnknownVersion, "Saito does not speak this version."),
+            ("MQTT" or "MQIsdp", _) => throw new ProtocolException(
+                PacketCodec.UnknownVersion,
+                "Saito does not speak this version."
+            ),
             _ => throw Malformed("This is not MQTT."),
         };
         var flags = (ConnectFlags)fields.Byte();
-        var (hasWill, hasUser, hasPassword) = (flags.HasFlag(ConnectFlags.Will), flags.HasFlag(ConnectFlags.UserName), flags.HasFlag(ConnectFlags.Password));
-        if (flags.HasFlag(ConnectFlags.Reserved) || flags.HasFlag(ConnectFlags.WillQos)
-            || (!hasWill && (flags & (ConnectFlags.WillQos | ConnectFlags.WillRetain)) != 0) || (hasPassword && !hasUser && !IsVersion5))
+        var (hasWill, hasUser, hasPassword) = (
+            flags.HasFlag(ConnectFlags.Will),
+            flags.HasFlag(ConnectFlags.UserName),
+            flags.HasFlag(ConnectFlags.Password)
+        );
+        if (
+            flags.HasFlag(ConnectFlags.Reserved)
+            || flags.HasFlag(ConnectFlags.WillQos)
+            || (!hasWill && (flags & (ConnectFlags.WillQos | ConnectFlags.WillRetain)) != 0)
+            || (hasPassword && !hasUser && !IsVersion5)
+        )
         {
             throw Malformed("CONNECT has flags that MQTT forbids.");
         }
 
         var keepAlive = fields.UInt16();
         var properties = IsVersion5
-            ? fields.Properties(SessionExpiryInterval, ReceiveMaximum, MaximumPacketSize, TopicAliasMaximum, RequestResponseInformation, RequestProblemInformation, AuthenticationMethod, AuthenticationData)
+            ? fields.Properties(
+                SessionExpiryInterval,
+                ReceiveMaximum,
+                MaximumPacketSize,
+                TopicAliasMaximum,
+                RequestResponseInformation,
+                RequestProblemInformation,
+                AuthenticationMethod,
+                AuthenticationData
+            )
             : default;
         return new MqttConnectPacket
         {
@@ -119,7 +153,19 @@ internal sealed class PacketDecoder
             AuthenticationMethod = properties.AuthenticationMethod,
             ClientId = fields.Text(),
             WillFlag = hasWill,
-            WillDelayInterval = hasWill && IsVersion5 ? fields.Properties(WillDelayInterval, PayloadFormatIndicator, MessageExpiryInterval, ContentType, ResponseTopic, CorrelationData).WillDelay : 0,
+            WillDelayInterval =
+                hasWill && IsVersion5
+                    ? fields
+                        .Properties(
+                            WillDelayInterval,
+                            PayloadFormatIndicator,
+                            MessageExpiryInterval,
+                            ContentType,
+                            ResponseTopic,
+                            CorrelationData
+                        )
+                        .WillDelay
+                    : 0,
             WillTopic = hasWill ? fields.Text() : null,
             WillMessage = hasWill ? fields.Binary().ToArray() : null,
             Username = hasUser ? fields.Text() : null,
@@ -128,11 +174,20 @@ internal sealed class PacketDecoder
     }
 
     private MqttPubRelPacket Release(ref Fields fields) =>
-        new() { PacketIdentifier = fields.PacketId(), ReasonCode = Ending<MqttPubRelReasonCode>(ref fields, ReasonString).Reason };
+        new()
+        {
+            PacketIdentifier = fields.PacketId(),
+            ReasonCode = Ending<MqttPubRelReasonCode>(ref fields, ReasonString).Reason,
+        };
 
     private Goodbye Disconnect(ref Fields fields)
     {
-        var (reason, properties) = Ending<MqttDisconnectReasonCode>(ref fields, SessionExpiryInterval, ReasonString, ServerReference);
+        var (reason, properties) = Ending<MqttDisconnectReasonCode>(
+            ref fields,
+            SessionExpiryInterval,
+            ReasonString,
+            ServerReference
+        );
         return new Goodbye(reason == MqttDisconnectReasonCode.NormalDisconnection, properties.SessionExpiry);
     }
 
@@ -141,7 +196,9 @@ internal sealed class PacketDecoder
         where T : struct, Enum
     {
         var reason = IsVersion5 && fields.BytesLeft > 0 ? (T)Enum.ToObject(typeof(T), fields.Byte()) : default;
-        return Enum.IsDefined(reason) ? (reason, IsVersion5 && fields.BytesLeft > 0 ? fields.Properties(allowed) : default) : throw Malformed($"There is no reason code {reason} here.");
+        return Enum.IsDefined(reason)
+            ? (reason, IsVersion5 && fields.BytesLeft > 0 ? fields.Properties(allowed) : default)
+            : throw Malformed($"There is no reason code {reason} here.");
     }
 
     private MqttSubscribePacket Subscribe(ref Fields fields)
@@ -163,8 +220,7 @@ internal sealed class PacketDecoder
             }
 
             packet.TopicFilters.Add(new MqttTopicFilter { Topic = filter });
-        }
-        while (fields.BytesLeft > 0);
+        } while (fields.BytesLeft > 0);
         return packet;
     }
 
@@ -175,15 +231,16 @@ internal sealed class PacketDecoder
         do
         {
             packet.TopicFilters.Add(Filter(ref fields));
-        }
-        while (fields.BytesLeft > 0);
+        } while (fields.BytesLeft > 0);
         return packet;
     }
 
     private string Filter(ref Fields fields)
     {
         var filter = fields.BytesLeft > 0 ? fields.Text() : throw Breach("There is no topic filter.");
-        return Topics.IsFilter(filter) && (!IsShared(filter) || (filter.Split('/', 3) is [_, var group, { Length: > 0 }] && Topics.IsName(group)))
+        return
+            Topics.IsFilter(filter)
+            && (!IsShared(filter) || (filter.Split('/', 3) is [_, var group, { Length: > 0 }] && Topics.IsName(group)))
             ? filter
             : throw Malformed("A topic filter is empty, or has a wildcard where none may stand.");
     }

@@ -13,7 +13,9 @@ namespace Saito.Server.Mqtt;
 /// </summary>
 /// <param name="backlog">How many connections may wait to be accepted.</param>
 /// <param name="journal">Asked for only on binding, so that a mistaken setting is reported before the journal is opened.</param>
-internal sealed class PullTransport(int backlog, Func<JournalWriter> journal) : IConnectionListenerFactory, IConnectionListenerFactorySelector
+internal sealed class PullTransport(int backlog, Func<JournalWriter> journal)
+    : IConnectionListenerFactory,
+        IConnectionListenerFactorySelector
 {
     /// <summary>An address that this transport serves.</summary>
     public sealed class Port(IPAddress address, int port) : IPEndPoint(address, port);
@@ -48,7 +50,11 @@ internal sealed class PullTransport(int backlog, Func<JournalWriter> journal) : 
                 {
                     return new Connection(new PacedStream(await socket.AcceptAsync(cancellationToken), journal));
                 }
-                catch (Exception error) when (error is ObjectDisposedException or SocketException { SocketErrorCode: SocketError.OperationAborted })
+                catch (Exception error)
+                    when (error
+                            is ObjectDisposedException
+                                or SocketException { SocketErrorCode: SocketError.OperationAborted }
+                    )
                 {
                     return null;
                 }
@@ -85,7 +91,11 @@ internal sealed class PullTransport(int backlog, Func<JournalWriter> journal) : 
 
     private sealed class Connection : DefaultConnectionContext, IDuplexPipe
     {
-        private static readonly StreamPipeReaderOptions Reading = new(bufferSize: MqttConnection.BufferBytes, leaveOpen: true, useZeroByteReads: true);
+        private static readonly StreamPipeReaderOptions Reading = new(
+            bufferSize: MqttConnection.BufferBytes,
+            leaveOpen: true,
+            useZeroByteReads: true
+        );
         private static readonly StreamPipeWriterOptions Writing = new(leaveOpen: true);
 
         private readonly NetworkStream _stream;
@@ -94,7 +104,11 @@ internal sealed class PullTransport(int backlog, Func<JournalWriter> journal) : 
         {
             _stream = stream;
             _stream.Socket.NoDelay = true;
-            (Input, Output, Transport) = (PipeReader.Create(_stream, Reading), PipeWriter.Create(_stream, Writing), this);
+            (Input, Output, Transport) = (
+                PipeReader.Create(_stream, Reading),
+                PipeWriter.Create(_stream, Writing),
+                this
+            );
         }
 
         public PipeReader Input { get; }

@@ -45,7 +45,12 @@ internal sealed class Sessions(int mostAway, TimeProvider clock, Action<Device, 
     private readonly HashSet<Session> _away = [];
 
     /// <summary>Gives a connection its session, ending any connection that has it. Null if the device has too many connections.</summary>
-    public async Task<(Session Session, bool Resumed)?> AttachAsync(MqttConnection connection, Device device, string clientId, bool clean)
+    public async Task<(Session Session, bool Resumed)?> AttachAsync(
+        MqttConnection connection,
+        Device device,
+        string clientId,
+        bool clean
+    )
     {
         while (true)
         {
@@ -124,7 +129,13 @@ internal sealed class Sessions(int mostAway, TimeProvider clock, Action<Device, 
         }
     }
 
-    private (Session, bool)? Attach(MqttConnection connection, Device device, string clientId, bool clean, Session? known)
+    private (Session, bool)? Attach(
+        MqttConnection connection,
+        Device device,
+        string clientId,
+        bool clean,
+        Session? known
+    )
     {
         if (!_ofDevice.TryGetValue(device, out var own))
         {

@@ -32,7 +32,10 @@ internal sealed class SimulatedDevice(DeviceToken account, DeviceKind kind, Stud
     {
         var options = new MqttClientOptionsBuilder()
             .WithTcpServer(server.Address.Mqtt.DnsSafeHost, server.Address.Mqtt.Port)
-            .WithTlsOptions(tls => tls.UseTls(server.Address.Fingerprint is not null).WithCertificateValidationHandler(check => server.Trusts(check.Certificate)))
+            .WithTlsOptions(tls =>
+                tls.UseTls(server.Address.Fingerprint is not null)
+                    .WithCertificateValidationHandler(check => server.Trusts(check.Certificate))
+            )
             .WithClientId(account.Name)
             .WithCredentials(account.Name, account.Token)
             .Build();

@@ -23,19 +23,50 @@ internal sealed class Student(int seed)
     /// <summary>A mat's pressure picture: two feet that follow the centre of pressure.</summary>
     public int[][] Grid(DeviceKind mat, double seconds)
     {
-        var (forward, side, load) = (Read(mat, "cop_x", seconds), Read(mat, "cop_y", seconds), Read(mat, "load", seconds));
-        double Pad(int row, int column, double atRow, double atColumn) => Math.Exp(-(Math.Pow(row - atRow, 2) / 5) - (Math.Pow(column - atColumn, 2) / 2.5));
-        double Foot(int row, int column, double at) => ((1 + (forward / 8)) * Pad(row, column, 4, at)) + ((1.2 - (forward / 8)) * Pad(row, column, 11, at));
-        return [.. Enumerable.Range(0, 16).Select(row => Enumerable.Range(0, 16)
-            .Select(column => (int)(load / 4 * (((1 - (side / 8)) * Foot(row, column, 4)) + ((1 + (side / 8)) * Foot(row, column, 11))))).ToArray())];
+        var (forward, side, load) = (
+            Read(mat, "cop_x", seconds),
+            Read(mat, "cop_y", seconds),
+            Read(mat, "load", seconds)
+        );
+        double Pad(int row, int column, double atRow, double atColumn) =>
+            Math.Exp(-(Math.Pow(row - atRow, 2) / 5) - (Math.Pow(column - atColumn, 2) / 2.5));
+        double Foot(int row, int column, double at) =>
+            ((1 + (forward / 8)) * Pad(row, column, 4, at)) + ((1.2 - (forward / 8)) * Pad(row, column, 11, at));
+        return
+        [
+            .. Enumerable
+                .Range(0, 16)
+                .Select(row =>
+                    Enumerable
+                        .Range(0, 16)
+                        .Select(column =>
+                            (int)(
+                                load
+                                / 4
+                                * (
+                                    ((1 - (side / 8)) * Foot(row, column, 4))
+                                    + ((1 + (side / 8)) * Foot(row, column, 11))
+                                )
+                            )
+                        )
+                        .ToArray()
+                ),
+        ];
     }
 
     /// <summary>What a sensor reads, <paramref name="seconds"/> into the lessons, rounded as a real one would.</summary>
-    public double Read(DeviceKind device, string channel, double seconds) => Healthy(device, channel, seconds) is var value && Incident is null ? value : Incident(channel, seconds, value);
+    public double Read(DeviceKind device, string channel, double seconds) =>
+        Healthy(device, channel, seconds) is var value && Incident is null ? value : Incident(channel, seconds, value);
 
     private double Healthy(DeviceKind device, string channel, double seconds)
     {
-        var time = Phase?.Invoke() switch { null => seconds % LessonEnds, PhaseKind.Sitting => 0, PhaseKind.Movement => LessonEnds / 2, _ => SittingEnds };
+        var time = Phase?.Invoke() switch
+        {
+            null => seconds % LessonEnds,
+            PhaseKind.Sitting => 0,
+            PhaseKind.Movement => LessonEnds / 2,
+            _ => SittingEnds,
+        };
         var sitting = time < SittingEnds;
         var effort = Math.Clamp((time - StandingEnds) / 120, 0, 1) * Math.Clamp((LessonEnds - time) / 120, 0, 1);
         var weight = 300 + (300 * Trait(1));
@@ -67,7 +98,9 @@ internal sealed class Student(int seed)
     /// <summary>A fixed number from 0 to 1.</summary>
     private double Trait(int which, long step = 0)
     {
-        var bits = System.IO.Hashing.XxHash3.HashToUInt64(System.Runtime.InteropServices.MemoryMarshal.AsBytes<long>([seed, which, step]));
+        var bits = System.IO.Hashing.XxHash3.HashToUInt64(
+            System.Runtime.InteropServices.MemoryMarshal.AsBytes<long>([seed, which, step])
+        );
         return (bits >> 11) / (double)(1L << 53);
     }
 
@@ -75,8 +108,10 @@ internal sealed class Student(int seed)
     private double Drift(int which, double at)
     {
         var step = (long)at;
-        return (2 * double.Lerp(Trait(which, step), Trait(which, step + 1), (1 - Math.Cos((at - step) * Math.PI)) / 2)) - 1;
+        return (2 * double.Lerp(Trait(which, step), Trait(which, step + 1), (1 - Math.Cos((at - step) * Math.PI)) / 2))
+            - 1;
     }
 
-    private double Wander(int which, double seconds) => Drift(which, seconds / 3) + (0.3 * Drift(which + 1, seconds * 1.5));
+    private double Wander(int which, double seconds) =>
+        Drift(which, seconds / 3) + (0.3 * Drift(which + 1, seconds * 1.5));
 }

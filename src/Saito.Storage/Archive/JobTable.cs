@@ -65,7 +65,8 @@ public sealed class JobTable
     private const string FindSql = "SELECT * FROM ArchiveJobs WHERE Id = @id";
     private const string NewestSql = "SELECT * FROM ArchiveJobs ORDER BY Id DESC" + Engine.Limit;
     private const string NextSql = "SELECT * FROM ArchiveJobs WHERE State IN (0, 1) ORDER BY Id" + Engine.Limit;
-    private const string LastEndedSql = "SELECT * FROM ArchiveJobs WHERE Kind = @kind AND State IN (2, 3) ORDER BY Id DESC" + Engine.Limit;
+    private const string LastEndedSql =
+        "SELECT * FROM ArchiveJobs WHERE Kind = @kind AND State IN (2, 3) ORDER BY Id DESC" + Engine.Limit;
 
     private const string SaveSql = """
         UPDATE ArchiveJobs SET State = @State, FinishedAt = @FinishedAt, RowsDone = @RowsDone, RowsInAll = @RowsInAll, Problem = @Problem
@@ -87,8 +88,14 @@ public sealed class JobTable
         {
             try
             {
-                _engine.Write((connection, transaction) =>
-                    connection.Execute(AddSql, job = job with { Id = connection.ExecuteScalar<long>(NextIdSql, transaction: transaction) }, transaction));
+                _engine.Write(
+                    (connection, transaction) =>
+                        connection.Execute(
+                            AddSql,
+                            job = job with { Id = connection.ExecuteScalar<long>(NextIdSql, transaction: transaction) },
+                            transaction
+                        )
+                );
                 return job;
             }
             catch (StoreException error) when (error.Fault == StoreFault.KeyExists)

@@ -76,11 +76,13 @@ public sealed class PartTable
         VALUES (@DeviceId, @ChannelId, @Frames, @FirstTime, @LastTime, @Samples, @Part, @StartByte, @Bytes)
         """;
 
-    private const string RemoveSql = "DELETE FROM ArchiveBlocks WHERE Part = @Name; DELETE FROM ArchiveParts WHERE Name = @Name";
+    private const string RemoveSql =
+        "DELETE FROM ArchiveBlocks WHERE Part = @Name; DELETE FROM ArchiveParts WHERE Name = @Name";
     private const string AllSql = "SELECT * FROM ArchiveParts ORDER BY Name";
     private const string FindSql = "SELECT * FROM ArchiveParts WHERE Name = @name";
     private const string InTableSql = "SELECT * FROM ArchiveParts WHERE TableState <> 0 ORDER BY TableStateAt, Name";
-    private const string SetStateSql = "UPDATE ArchiveParts SET TableState = @state, TableStateAt = @now WHERE Name = @name";
+    private const string SetStateSql =
+        "UPDATE ArchiveParts SET TableState = @state, TableStateAt = @now WHERE Name = @name";
     private const string BlocksOfPartSql = "SELECT * FROM ArchiveBlocks WHERE Part = @name ORDER BY StartByte";
 
     // A block lies within one day, which bounds the seek from below.
@@ -95,12 +97,15 @@ public sealed class PartTable
     internal PartTable(Engine engine) => _engine = engine;
 
     /// <summary>Adds a part, or replaces the one of that name.</summary>
-    public void Save(Part part, IEnumerable<Block> blocks) => _engine.Write((connection, transaction) =>
-    {
-        connection.Execute(RemoveSql, part, transaction);
-        connection.Execute(AddPartSql, part, transaction);
-        connection.Execute(AddBlockSql, blocks, transaction);
-    });
+    public void Save(Part part, IEnumerable<Block> blocks) =>
+        _engine.Write(
+            (connection, transaction) =>
+            {
+                connection.Execute(RemoveSql, part, transaction);
+                connection.Execute(AddPartSql, part, transaction);
+                connection.Execute(AddBlockSql, blocks, transaction);
+            }
+        );
 
     public List<Part> All() => _engine.Query<Part>(AllSql);
 
@@ -109,11 +114,31 @@ public sealed class PartTable
     /// <summary>The parts that have, or may have, rows in the archive table. Those that have been there longest come first.</summary>
     public List<Part> InTable() => _engine.Query<Part>(InTableSql);
 
-    public void SetState(string name, TableState state, long now) => _engine.Change(SetStateSql, new { name, state, now });
+    public void SetState(string name, TableState state, long now) =>
+        _engine.Change(
+            SetStateSql,
+            new
+            {
+                name,
+                state,
+                now,
+            }
+        );
 
     public List<Block> Blocks(string name) => _engine.Query<Block>(BlocksOfPartSql, new { name });
 
     /// <summary>The blocks that may hold samples of a range, by their first time.</summary>
     public List<Block> Blocks(SeriesKey series, bool frames, TimeRange range) =>
-        _engine.Query<Block>(BlocksOfSeriesSql, new { series.Device, series.Channel, frames, firstDay = UnixTime.StartOfDay(range.From), range.From, range.To });
+        _engine.Query<Block>(
+            BlocksOfSeriesSql,
+            new
+            {
+                series.Device,
+                series.Channel,
+                frames,
+                firstDay = UnixTime.StartOfDay(range.From),
+                range.From,
+                range.To,
+            }
+        );
 }

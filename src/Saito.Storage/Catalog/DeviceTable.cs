@@ -20,8 +20,10 @@ public sealed class DeviceTable
         SELECT @name, @hash, @tokenHash, @gateway, 1 WHERE NOT EXISTS (SELECT 1 FROM Devices WHERE NameHash = @hash)
         """;
 
-    private const string SetTokenSql = "UPDATE Devices SET TokenHash = @tokenHash, Revision = Revision + 1 WHERE NameHash = @hash";
-    private const string SetMappingsSql = "UPDATE Devices SET Mappings = @mappings, Revision = Revision + 1 WHERE NameHash = @hash";
+    private const string SetTokenSql =
+        "UPDATE Devices SET TokenHash = @tokenHash, Revision = Revision + 1 WHERE NameHash = @hash";
+    private const string SetMappingsSql =
+        "UPDATE Devices SET Mappings = @mappings, Revision = Revision + 1 WHERE NameHash = @hash";
     private const string AllSql = "SELECT Name, TokenHash, Gateway, Mappings FROM Devices";
     private const string RevisionSql = "SELECT COALESCE(SUM(Revision), 0) FROM Devices";
 
@@ -31,10 +33,20 @@ public sealed class DeviceTable
 
     /// <summary>Adds a device, unless the name is taken.</summary>
     public bool TryAdd(string name, byte[]? tokenHash, bool gateway) =>
-        _engine.Change(AddSql, new { name, hash = Names.Hash(name), tokenHash, gateway });
+        _engine.Change(
+            AddSql,
+            new
+            {
+                name,
+                hash = Names.Hash(name),
+                tokenHash,
+                gateway,
+            }
+        );
 
     /// <summary>Replaces or removes the token of a device, if there is one by that name.</summary>
-    public bool TrySetToken(string name, byte[]? tokenHash) => _engine.Change(SetTokenSql, new { hash = Names.Hash(name), tokenHash });
+    public bool TrySetToken(string name, byte[]? tokenHash) =>
+        _engine.Change(SetTokenSql, new { hash = Names.Hash(name), tokenHash });
 
     /// <summary>Adds the device if its first readings have not been stored yet.</summary>
     public void SetMappings(string name, string? mappings)

@@ -37,16 +37,23 @@ public sealed class RejectTable
         WHERE NOT EXISTS (SELECT 1 FROM Rejects WHERE Fingerprint = @fingerprint)
         """;
 
-    private const string TrimDeviceSql = "DELETE FROM Rejects WHERE DeviceHash = @hash AND Id < " +
-        "(SELECT MIN(Id) FROM (SELECT Id FROM Rejects WHERE DeviceHash = @hash ORDER BY Id DESC" + Engine.Limit + ") AS Newest)";
+    private const string TrimDeviceSql =
+        "DELETE FROM Rejects WHERE DeviceHash = @hash AND Id < "
+        + "(SELECT MIN(Id) FROM (SELECT Id FROM Rejects WHERE DeviceHash = @hash ORDER BY Id DESC"
+        + Engine.Limit
+        + ") AS Newest)";
 
-    private const string TrimSql = "DELETE FROM Rejects WHERE Id < " +
-        "(SELECT MIN(Id) FROM (SELECT Id FROM Rejects ORDER BY Id DESC" + Engine.Limit + ") AS Newest)";
+    private const string TrimSql =
+        "DELETE FROM Rejects WHERE Id < "
+        + "(SELECT MIN(Id) FROM (SELECT Id FROM Rejects ORDER BY Id DESC"
+        + Engine.Limit
+        + ") AS Newest)";
 
     private const string Select = "SELECT Time, Device, Topic, Payload, Reason, Readings FROM Rejects";
     private const string NewestSql = Select + " ORDER BY Id DESC" + Engine.Limit;
     private const string NewestOfDeviceSql = Select + " WHERE DeviceHash = @hash ORDER BY Id DESC" + Engine.Limit;
-    private const string WithIdsSql = "SELECT Time, Device, Topic, Payload, Reason, Readings, Id FROM Rejects ORDER BY Id";
+    private const string WithIdsSql =
+        "SELECT Time, Device, Topic, Payload, Reason, Readings, Id FROM Rejects ORDER BY Id";
     private const string DeleteSql = "DELETE FROM Rejects WHERE Id = @id";
 
     private readonly Engine _engine;
@@ -58,7 +65,9 @@ public sealed class RejectTable
     {
         var rows = rejects.Select(reject => new
         {
-            fingerprint = Names.Hash($"{(reject.TimeIsReceipt ? reject.Time : 0)}\n{reject.Device}\n{reject.Topic}\n{reject.Payload}\n{reject.Reason}"),
+            fingerprint = Names.Hash(
+                $"{(reject.TimeIsReceipt ? reject.Time : 0)}\n{reject.Device}\n{reject.Topic}\n{reject.Payload}\n{reject.Reason}"
+            ),
             hash = Names.Hash(reject.Device),
             reject.Time,
             reject.Device,
@@ -70,13 +79,19 @@ public sealed class RejectTable
         _engine.Write((connection, transaction) => connection.Execute(AddSql, rows, transaction));
 
         // Apart, as two servers that had each added rows would wait for each other's when they trim.
-        var devices = rejects.Select(reject => reject.Device).Distinct().Select(device => new { hash = Names.Hash(device), limit = KeptPerDevice });
+        var devices = rejects
+            .Select(reject => reject.Device)
+            .Distinct()
+            .Select(device => new { hash = Names.Hash(device), limit = KeptPerDevice });
         _engine.Change(TrimDeviceSql, devices);
         _engine.Change(TrimSql, new { limit = Kept });
     }
 
     public List<Reject> Newest(string? device, int limit) =>
-        _engine.Query<Reject>(device is null ? NewestSql : NewestOfDeviceSql, new { hash = Names.Hash(device ?? ""), limit });
+        _engine.Query<Reject>(
+            device is null ? NewestSql : NewestOfDeviceSql,
+            new { hash = Names.Hash(device ?? ""), limit }
+        );
 
     /// <summary>Oldest first.</summary>
     public List<Reject> Where(Func<Reject, bool> isWanted) => Find(isWanted).ConvertAll(row => row.Reject);
@@ -87,6 +102,15 @@ public sealed class RejectTable
         _engine.Write((connection, transaction) => connection.Execute(DeleteSql, ids, transaction));
     }
 
-    private List<(Reject Reject, long Id)> Find(Func<Reject, bool> isWanted) => _engine.Read(connection =>
-        connection.Query<Reject, long, (Reject Reject, long Id)>(WithIdsSql, (reject, id) => (reject, id), buffered: false).Where(row => isWanted(row.Reject)).ToList());
+    private List<(Reject Reject, long Id)> Find(Func<Reject, bool> isWanted) =>
+        _engine.Read(connection =>
+            connection
+                .Query<Reject, long, (Reject Reject, long Id)>(
+                    WithIdsSql,
+                    (reject, id) => (reject, id),
+                    buffered: false
+                )
+                .Where(row => isWanted(row.Reject))
+                .ToList()
+        );
 }

@@ -33,49 +33,62 @@ public sealed class SeriesTable
     public SeriesKey[] Resolve(IReadOnlyList<SeriesName> names)
     {
         var keys = new SeriesKey[names.Count];
-        _engine.Write((connection, transaction) =>
-        {
-            Dictionary<string, int> devices = [], channels = [];
-            for (var i = 0; i < names.Count; i++)
+        _engine.Write(
+            (connection, transaction) =>
             {
-                keys[i] = new SeriesKey(
-                    Id(devices, names[i].Device, DeviceIdSql, DeviceTable.AddSql),
-                    Id(channels, names[i].Channel, ChannelIdSql, AddChannelSql));
-            }
-
-            foreach (var device in keys.GroupBy(key => key.Device, key => key.Channel))
-            {
-                connection.Execute(AddSql, new { device = device.Key, channels = device.ToArray() }, transaction);
-            }
-
-            int Id(Dictionary<string, int> known, string name, string findSql, string addSql)
-            {
-                if (!known.TryGetValue(name, out var id))
+                Dictionary<string, int> devices = [],
+                    channels = [];
+                for (var i = 0; i < names.Count; i++)
                 {
-                    var row = new { name, hash = Names.Hash(name), tokenHash = (byte[]?)null, gateway = false };
-                    known[name] = id = connection.ExecuteScalar<int?>(findSql, row, transaction) ?? Add();
-
-                    int Add()
-                    {
-                        connection.Execute(addSql, row, transaction);
-                        return connection.ExecuteScalar<int>(findSql, row, transaction);
-                    }
+                    keys[i] = new SeriesKey(
+                        Id(devices, names[i].Device, DeviceIdSql, DeviceTable.AddSql),
+                        Id(channels, names[i].Channel, ChannelIdSql, AddChannelSql)
+                    );
                 }
 
-                return id;
+                foreach (var device in keys.GroupBy(key => key.Device, key => key.Channel))
+                {
+                    connection.Execute(AddSql, new { device = device.Key, channels = device.ToArray() }, transaction);
+                }
+
+                int Id(Dictionary<string, int> known, string name, string findSql, string addSql)
+                {
+                    if (!known.TryGetValue(name, out var id))
+                    {
+                        var row = new
+                        {
+                            name,
+                            hash = Names.Hash(name),
+                            tokenHash = (byte[]?)null,
+                            gateway = false,
+                        };
+                        known[name] = id = connection.ExecuteScalar<int?>(findSql, row, transaction) ?? Add();
+
+                        int Add()
+                        {
+                            connection.Execute(addSql, row, transaction);
+                            return connection.ExecuteScalar<int>(findSql, row, transaction);
+                        }
+                    }
+
+                    return id;
+                }
             }
-        });
+        );
         return keys;
     }
 
     /// <summary>The series of a device, of a channel, of both or of all, in the order of their names.</summary>
     public List<StoredSeries> Find(string? device = null, string? channel = null) =>
-    [
-        .. _engine.Query<(string Device, string Channel, int DeviceId, int ChannelId)>(
-                device is null ? AllSql : OfDeviceSql, new { hash = Names.Hash(device ?? "") })
-            .Where(row => channel is null || row.Channel == channel)
-            .OrderBy(row => row.Device, StringComparer.Ordinal)
-            .ThenBy(row => row.Channel, StringComparer.Ordinal)
-            .Select(row => new StoredSeries(new(row.Device, row.Channel), new(row.DeviceId, row.ChannelId))),
-    ];
+        [
+            .. _engine
+                .Query<(string Device, string Channel, int DeviceId, int ChannelId)>(
+                    device is null ? AllSql : OfDeviceSql,
+                    new { hash = Names.Hash(device ?? "") }
+                )
+                .Where(row => channel is null || row.Channel == channel)
+                .OrderBy(row => row.Device, StringComparer.Ordinal)
+                .ThenBy(row => row.Channel, StringComparer.Ordinal)
+                .Select(row => new StoredSeries(new(row.Device, row.Channel), new(row.DeviceId, row.ChannelId))),
+        ];
 }

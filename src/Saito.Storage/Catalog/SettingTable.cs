@@ -16,8 +16,11 @@ public sealed class SettingTable
 
     public string? Get(string name) => _engine.Query<string>(GetSql, new { name }).SingleOrDefault();
 
-    public void Set(string name, string value) => _engine.Write((connection, transaction) => Set(name, value, connection, transaction));
+    public void Set(string name, string value) =>
+        _engine.Write((connection, transaction) => Set(name, value, connection, transaction));
 
     internal static void Set(string name, string value, DbConnection connection, DbTransaction transaction) =>
-        _ = connection.Execute(UpdateSql, new { name, value }, transaction) > 0 || connection.Execute(AddSql, new { name, value }, transaction) > 0;
+        _ =
+            connection.Execute(UpdateSql, new { name, value }, transaction) > 0
+            || connection.Execute(AddSql, new { name, value }, transaction) > 0;
 }

@@ -32,7 +32,9 @@ internal static class SqliteCopy
         try
         {
             Write(writer, path);
-            using var copy = new SqliteConnection(new SqliteConnectionStringBuilder { DataSource = path, Pooling = false }.ToString());
+            using var copy = new SqliteConnection(
+                new SqliteConnectionStringBuilder { DataSource = path, Pooling = false }.ToString()
+            );
             copy.Open();
             copy.BackupDatabase(writer);
         }
@@ -41,11 +43,18 @@ internal static class SqliteCopy
             File.Delete(path);
         }
 
-        for (var until = DateTime.UtcNow + ReaderPatience; writer.ExecuteScalar<bool>("PRAGMA wal_checkpoint(TRUNCATE)"); Thread.Sleep(20))
+        for (
+            var until = DateTime.UtcNow + ReaderPatience;
+            writer.ExecuteScalar<bool>("PRAGMA wal_checkpoint(TRUNCATE)");
+            Thread.Sleep(20)
+        )
         {
             if (DateTime.UtcNow > until)
             {
-                throw new StoreException(StoreFault.Away, $"Another program keeps reading {writer.DataSource}. Close it there.");
+                throw new StoreException(
+                    StoreFault.Away,
+                    $"Another program keeps reading {writer.DataSource}. Close it there."
+                );
             }
         }
     }

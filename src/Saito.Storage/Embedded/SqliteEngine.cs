@@ -22,7 +22,9 @@ internal sealed class SqliteEngine(string path, KeyKind? wantedKey, bool isArchi
 
     private readonly string _readers = ConnectionString(path, SqliteOpenMode.ReadWrite, pooling: true);
     private readonly Lock _writing = new();
-    private readonly SqliteConnection _writer = new(ConnectionString(path, SqliteOpenMode.ReadWriteCreate, pooling: false));
+    private readonly SqliteConnection _writer = new(
+        ConnectionString(path, SqliteOpenMode.ReadWriteCreate, pooling: false)
+    );
     private readonly Dictionary<string, SqliteLoader> _loaders = [];
 
     public override string Dialect(string sql) => sql.Replace(Limit, " LIMIT @limit", StringComparison.Ordinal);
@@ -49,14 +51,23 @@ internal sealed class SqliteEngine(string path, KeyKind? wantedKey, bool isArchi
         var (count, status) = (0, reader.Read() ? raw.SQLITE_ROW : raw.SQLITE_DONE);
         for (; status == raw.SQLITE_ROW; status = SqliteNative.Step(statement))
         {
-            page[count++] = new Sample<T>(SqliteNative.ColumnInteger(statement, 0), (T)(object)SqliteNative.ColumnDouble(statement, 1));
+            page[count++] = new Sample<T>(
+                SqliteNative.ColumnInteger(statement, 0),
+                (T)(object)SqliteNative.ColumnDouble(statement, 1)
+            );
         }
 
         SqliteException.ThrowExceptionForRC(status, null);
         return count;
     }
 
-    public override void BulkInsert<T>(DbConnection connection, DbTransaction transaction, string table, KeyKind key, IReadOnlyList<Run<T>> runs)
+    public override void BulkInsert<T>(
+        DbConnection connection,
+        DbTransaction transaction,
+        string table,
+        KeyKind key,
+        IReadOnlyList<Run<T>> runs
+    )
     {
         if (!_loaders.TryGetValue(table, out var loader))
         {
@@ -72,11 +83,14 @@ internal sealed class SqliteEngine(string path, KeyKind? wantedKey, bool isArchi
     public override ITurn TryTakeTurn(string name) => new OnlyServer();
 
     /// <summary>It neither creates nor migrates the database, which may be a running server's.</summary>
-    public List<string> CopyTo(string target) => Explained(() => ReadCore(connection =>
-    {
-        SqliteCopy.Write((SqliteConnection)connection, target);
-        return connection.Query<string>("SELECT Name FROM ArchiveParts").AsList();
-    }));
+    public List<string> CopyTo(string target) =>
+        Explained(() =>
+            ReadCore(connection =>
+            {
+                SqliteCopy.Write((SqliteConnection)connection, target);
+                return connection.Query<string>("SELECT Name FROM ArchiveParts").AsList();
+            })
+        );
 
     public override void Dispose()
     {
@@ -107,7 +121,12 @@ internal sealed class SqliteEngine(string path, KeyKind? wantedKey, bool isArchi
         _writer.Execute(WriterSettings + (isArchive ? ArchiveSettings : ""));
         using var shared = new SharedConnection(_writer);
         var variables = ViewJoins.AddTo(KeyVariables(keyIfNew, "BLOB"), keyIfNew);
-        return Migrate(DeployChanges.To.SqliteDatabase(shared), _writer, isArchive ? ["Embedded.ArchiveMigrations"] : ["Embedded.Migrations", "School"], variables);
+        return Migrate(
+            DeployChanges.To.SqliteDatabase(shared),
+            _writer,
+            isArchive ? ["Embedded.ArchiveMigrations"] : ["Embedded.Migrations", "School"],
+            variables
+        );
     }
 
     protected override T ReadCore<T>(Func<DbConnection, T> read)
@@ -140,28 +159,57 @@ internal sealed class SqliteEngine(string path, KeyKind? wantedKey, bool isArchi
         }
     }
 
-    protected override StoreException? Explain(Exception error) => error is not SqliteException sqlite ? null : sqlite switch
-    {
-        { SqliteExtendedErrorCode: raw.SQLITE_CONSTRAINT_PRIMARYKEY or raw.SQLITE_CONSTRAINT_UNIQUE } => new(StoreFault.KeyExists, error.Message, error),
-        { SqliteErrorCode: raw.SQLITE_CONSTRAINT or raw.SQLITE_TOOBIG } => new(StoreFault.RowRefused, error.Message, error),
-        { SqliteErrorCode: raw.SQLITE_BUSY or raw.SQLITE_LOCKED } => new(StoreFault.Away, $"Another program has locked {path}. Close it there.", error),
-        { SqliteErrorCode: raw.SQLITE_FULL } => new(StoreFault.Away, $"The disk that holds {path} is full. Free some space.", error),
-        { SqliteErrorCode: raw.SQLITE_IOERR } => new(StoreFault.Away, $"The disk failed to read or write {path}. Check the drive and its free space.", error),
-        _ => new(StoreFault.Setup, $"Cannot use {path}. Check that it is Saito's database and that this user may write to it. {error.Message}", error),
-    };
+    protected override StoreException? Explain(Exception error) =>
+        error is not SqliteException sqlite
+            ? null
+            : sqlite switch
+            {
+                { SqliteExtendedErrorCode: raw.SQLITE_CONSTRAINT_PRIMARYKEY or raw.SQLITE_CONSTRAINT_UNIQUE } => new(
+                    StoreFault.KeyExists,
+                    error.Message,
+                    error
+                ),
+                { SqliteErrorCode: raw.SQLITE_CONSTRAINT or raw.SQLITE_TOOBIG } => new(
+                    StoreFault.RowRefused,
+                    error.Message,
+                    error
+                ),
+                { SqliteErrorCode: raw.SQLITE_BUSY or raw.SQLITE_LOCKED } => new(
+                    StoreFault.Away,
+                    $"Another program has locked {path}. Close it there.",
+                    error
+                ),
+                { SqliteErrorCode: raw.SQLITE_FULL } => new(
+                    StoreFault.Away,
+                    $"The disk that holds {path} is full. Free some space.",
+                    error
+                ),
+                { SqliteErrorCode: raw.SQLITE_IOERR } => new(
+                    StoreFault.Away,
+                    $"The disk failed to read or write {path}. Check the drive and its free space.",
+                    error
+                ),
+                _ => new(
+                    StoreFault.Setup,
+                    $"Cannot use {path}. Check that it is Saito's database and that this user may write to it. {error.Message}",
+                    error
+                ),
+            };
 
     private static string ConnectionString(string path, SqliteOpenMode mode, bool pooling) =>
-        new SqliteConnectionStringBuilder { DataSource = path, Mode = mode, Pooling = pooling, DefaultTimeout = 2 }.ToString();
+        new SqliteConnectionStringBuilder
+        {
+            DataSource = path,
+            Mode = mode,
+            Pooling = pooling,
+            DefaultTimeout = 2,
+        }.ToString();
 
     /// <summary>The journal's lock already keeps a second server out of the data folder.</summary>
     private sealed class OnlyServer : ITurn
     {
-        public void EnsureHeld()
-        {
-        }
+        public void EnsureHeld() { }
 
-        public void Dispose()
-        {
-        }
+        public void Dispose() { }
     }
 }

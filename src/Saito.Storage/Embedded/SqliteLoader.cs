@@ -8,7 +8,8 @@ using static Saito.Storage.Embedded.SqliteNative;
 namespace Saito.Storage.Embedded;
 
 /// <summary>SQLite's bulk load: prepared inserts of up to 64 rows, which name their series once.</summary>
-internal sealed unsafe class SqliteLoader(sqlite3 database, string table, KeyKind key, bool scattersGuids = false) : IDisposable
+internal sealed unsafe class SqliteLoader(sqlite3 database, string table, KeyKind key, bool scattersGuids = false)
+    : IDisposable
 {
     private const int LargestPower = 6;
     private const nint CopyNow = -1;
@@ -19,19 +20,21 @@ internal sealed unsafe class SqliteLoader(sqlite3 database, string table, KeyKin
     public void Insert<T>(Run<T> run)
     {
         var id = stackalloc byte[ReadingGuid.SizeBytes];
-        for (ReadOnlySpan<Sample<T>> left = run.Samples; !left.IsEmpty;)
+        for (ReadOnlySpan<Sample<T>> left = run.Samples; !left.IsEmpty; )
         {
             var power = Math.Min(BitOperations.Log2((uint)left.Length), LargestPower);
             var statement = _statements[power] ??= Prepare(1 << power);
             var handle = statement.DangerousGetHandle();
             var index = 0;
-            var status = BindInteger(handle, ++index, run.Series.Device) | BindInteger(handle, ++index, run.Series.Channel);
+            var status =
+                BindInteger(handle, ++index, run.Series.Device) | BindInteger(handle, ++index, run.Series.Channel);
             foreach (ref readonly var sample in left[..(1 << power)])
             {
                 status |= BindInteger(handle, ++index, sample.Time);
-                status |= typeof(T) == typeof(double)
-                    ? BindNumber(handle, ++index, (double)(object)sample.Value!)
-                    : raw.sqlite3_bind_text(statement, ++index, (string)(object)sample.Value!);
+                status |=
+                    typeof(T) == typeof(double)
+                        ? BindNumber(handle, ++index, (double)(object)sample.Value!)
+                        : raw.sqlite3_bind_text(statement, ++index, (string)(object)sample.Value!);
                 if (key == KeyKind.Guid)
                 {
                     ReadingGuid.Write(new Span<byte>(id, ReadingGuid.SizeBytes), run.Series, sample.Time);
@@ -46,7 +49,10 @@ internal sealed unsafe class SqliteLoader(sqlite3 database, string table, KeyKin
 
             try
             {
-                SqliteException.ThrowExceptionForRC(status == raw.SQLITE_OK ? raw.sqlite3_step(statement) : status, database);
+                SqliteException.ThrowExceptionForRC(
+                    status == raw.SQLITE_OK ? raw.sqlite3_step(statement) : status,
+                    database
+                );
             }
             finally
             {
@@ -64,8 +70,9 @@ internal sealed unsafe class SqliteLoader(sqlite3 database, string table, KeyKin
         var (id, idValue) = key == KeyKind.Guid ? (", Id", ", ?") : ("", "");
 
         // OR FAIL spares SQLite a journal for each statement. The caller rolls the whole transaction back anyway.
-        var sql = $"INSERT OR FAIL INTO {table} (DeviceId, ChannelId, Time, Value{id}) VALUES " +
-            string.Join(", ", Enumerable.Repeat($"(?1, ?2, ?, ?{idValue})", rows));
+        var sql =
+            $"INSERT OR FAIL INTO {table} (DeviceId, ChannelId, Time, Value{id}) VALUES "
+            + string.Join(", ", Enumerable.Repeat($"(?1, ?2, ?, ?{idValue})", rows));
         SqliteException.ThrowExceptionForRC(raw.sqlite3_prepare_v2(database, sql, out var statement), database);
         return statement;
     }

@@ -18,7 +18,9 @@ public sealed record Inspection(bool Exists, List<Part> Parts, SqlServerFacts? S
 
     /// <summary>Throws <see cref="StoreException"/> if the database cannot be read.</summary>
     public static Inspection Of(StoreOptions options) =>
-        string.IsNullOrEmpty(options.SqlServer) ? OfFile(Path.Combine(options.DataFolder, Store.EmbeddedFile)) : OfServer(SqlServerEngine.Parse(options.SqlServer));
+        string.IsNullOrEmpty(options.SqlServer)
+            ? OfFile(Path.Combine(options.DataFolder, Store.EmbeddedFile))
+            : OfServer(SqlServerEngine.Parse(options.SqlServer));
 
     private static Inspection OfFile(string path)
     {
@@ -31,12 +33,23 @@ public sealed record Inspection(bool Exists, List<Part> Parts, SqlServerFacts? S
         {
             // Even a reader would make a log beside a file that has none, unless told that nobody writes to it.
             var source = File.Exists(path + "-wal") ? path : $"file:{Uri.EscapeDataString(path)}?immutable=1";
-            using var connection = new SqliteConnection(new SqliteConnectionStringBuilder { DataSource = source, Mode = SqliteOpenMode.ReadOnly, Pooling = false }.ToString());
+            using var connection = new SqliteConnection(
+                new SqliteConnectionStringBuilder
+                {
+                    DataSource = source,
+                    Mode = SqliteOpenMode.ReadOnly,
+                    Pooling = false,
+                }.ToString()
+            );
             return new(true, PartsOf(connection), null);
         }
         catch (SqliteException error)
         {
-            throw new StoreException(StoreFault.Setup, $"Cannot read {path}. Check that it is Saito's database and that this user may read it. {error.Message}", error);
+            throw new StoreException(
+                StoreFault.Setup,
+                $"Cannot read {path}. Check that it is Saito's database and that this user may read it. {error.Message}",
+                error
+            );
         }
     }
 
@@ -44,7 +57,9 @@ public sealed record Inspection(bool Exists, List<Part> Parts, SqlServerFacts? S
     {
         try
         {
-            using var connection = new SqlConnection(new SqlConnectionStringBuilder(target.ConnectionString) { Pooling = false }.ConnectionString);
+            using var connection = new SqlConnection(
+                new SqlConnectionStringBuilder(target.ConnectionString) { Pooling = false }.ConnectionString
+            );
             try
             {
                 connection.Open(SqlConnectionOverrides.OpenWithoutRetry);

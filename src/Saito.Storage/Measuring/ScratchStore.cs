@@ -19,10 +19,18 @@ public sealed class ScratchStore : IDisposable
         if (options.SqlServer is { } server)
         {
             _target = SqlServerEngine.Parse(server);
-            _target.InitialCatalog = $"{_target.InitialCatalog}_bench_{RandomNumberGenerator.GetHexString(8, lowercase: true)}";
+            _target.InitialCatalog =
+                $"{_target.InitialCatalog}_bench_{RandomNumberGenerator.GetHexString(8, lowercase: true)}";
         }
 
-        Store = new Store(options with { SqlServer = _target?.ConnectionString, Key = key == StudyKey.Natural ? KeyKind.Natural : KeyKind.Guid, IsScratch = true });
+        Store = new Store(
+            options with
+            {
+                SqlServer = _target?.ConnectionString,
+                Key = key == StudyKey.Natural ? KeyKind.Natural : KeyKind.Guid,
+                IsScratch = true,
+            }
+        );
         try
         {
             Store.Prepare();
@@ -46,7 +54,10 @@ public sealed class ScratchStore : IDisposable
     public StudyTable Archived { get; }
 
     /// <summary>The product and its version.</summary>
-    public string Product => Store.Hot.Readings.Engine.Read(connection => connection is SqlConnection server ? ServerTraits.Of(server).Product : $"SQLite {connection.ServerVersion}");
+    public string Product =>
+        Store.Hot.Readings.Engine.Read(connection =>
+            connection is SqlConnection server ? ServerTraits.Of(server).Product : $"SQLite {connection.ServerVersion}"
+        );
 
     /// <summary>The part of a connection string that may be shown.</summary>
     public static string HostOf(string connectionString) => SqlServerEngine.Parse(connectionString).DataSource;
@@ -56,7 +67,11 @@ public sealed class ScratchStore : IDisposable
         _archive.Dispose();
         if (TryRemove() is { } error)
         {
-            throw new StoreException(StoreFault.Setup, $"The scratch database {_target!.InitialCatalog} is still on {_target.DataSource}. Drop it there. {error.Message}", error);
+            throw new StoreException(
+                StoreFault.Setup,
+                $"The scratch database {_target!.InitialCatalog} is still on {_target.DataSource}. Drop it there. {error.Message}",
+                error
+            );
         }
     }
 

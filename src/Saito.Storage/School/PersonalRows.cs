@@ -25,8 +25,13 @@ public sealed class PersonalRows(SchoolTables tables, long id)
 
     public List<AuditEntry> Audit { get; } = tables.Where<AuditEntry>(nameof(AuditEntry.StudentId), id);
 
-    public Changes Erase(Changes changes) => changes
-        .Delete(Person is null ? [] : [Person])
-        .Delete([.. Contacts, .. Memberships, .. Assignments, .. CheckIns, .. Letters, .. Alerts])
-        .Save(Audit.Where(entry => entry.What is not (Erased or Blanked)).Select(entry => entry with { What = Blanked }));
+    public Changes Erase(Changes changes) =>
+        changes
+            .Delete(Person is null ? [] : [Person])
+            .Delete([.. Contacts, .. Memberships, .. Assignments, .. CheckIns, .. Letters, .. Alerts])
+            .Save(
+                Audit
+                    .Where(entry => entry.What is not (Erased or Blanked))
+                    .Select(entry => entry with { What = Blanked })
+            );
 }

@@ -17,8 +17,10 @@ internal sealed class RowSql
     {
         _table = type.GetCustomAttribute<TableAttribute>()!.Name;
         _columns = [.. type.GetProperties().Where(property => property.CanWrite).Select(property => property.Name)];
-        _update = $"UPDATE {_table} SET {string.Join(", ", _columns.Where(column => column != "Id").Select(column => $"{column} = @{column}"))} WHERE Id = @Id";
-        Add = $"INSERT INTO {_table} ({string.Join(", ", _columns)}) SELECT @{string.Join(", @", _columns)} WHERE NOT EXISTS (SELECT 1 FROM {_table} WHERE Id = @Id)";
+        _update =
+            $"UPDATE {_table} SET {string.Join(", ", _columns.Where(column => column != "Id").Select(column => $"{column} = @{column}"))} WHERE Id = @Id";
+        Add =
+            $"INSERT INTO {_table} ({string.Join(", ", _columns)}) SELECT @{string.Join(", @", _columns)} WHERE NOT EXISTS (SELECT 1 FROM {_table} WHERE Id = @Id)";
         Save = $"{_update}; {Add}";
         Delete = $"DELETE FROM {_table} WHERE Id = @Id";
     }
@@ -36,5 +38,6 @@ internal sealed class RowSql
 
     public string Swap(string column) => $"{_update} AND {Column(column)} = @expected";
 
-    private string Column(string name) => _columns.Contains(name) ? name : throw new ArgumentException($"{_table} has no column {name}.", nameof(name));
+    private string Column(string name) =>
+        _columns.Contains(name) ? name : throw new ArgumentException($"{_table} has no column {name}.", nameof(name));
 }

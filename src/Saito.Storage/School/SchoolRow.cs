@@ -12,12 +12,15 @@ public abstract record SchoolRow
     public long Id { get; init; } = NextId();
 
     /// <summary>The id of a row that must exist only once, whichever server makes it and however often it tries.</summary>
-    public static long IdOf(FormattableString identity) => BinaryPrimitives.ReadInt64LittleEndian(Names.Hash(FormattableString.Invariant(identity))) >>> 1;
+    public static long IdOf(FormattableString identity) =>
+        BinaryPrimitives.ReadInt64LittleEndian(Names.Hash(FormattableString.Invariant(identity))) >>> 1;
 
     public static long NextId()
     {
         var now = TimeProvider.System.UnixNow();
         var last = Volatile.Read(ref _lastId);
-        return now > last && Interlocked.CompareExchange(ref _lastId, now, last) == last ? now : Interlocked.Increment(ref _lastId);
+        return now > last && Interlocked.CompareExchange(ref _lastId, now, last) == last
+            ? now
+            : Interlocked.Increment(ref _lastId);
     }
 }

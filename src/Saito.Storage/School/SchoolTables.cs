@@ -23,18 +23,32 @@ public sealed class SchoolTables
 
     /// <summary>The rows whose column is from <paramref name="first"/> to <paramref name="last"/>, highest first.</summary>
     public List<T> Newest<T>(string column, long first, long last, int limit = int.MaxValue)
-        where T : SchoolRow => _engine.Query<T>(RowSql.Of(typeof(T)).Between(column), new { first, last, limit });
+        where T : SchoolRow =>
+        _engine.Query<T>(
+            RowSql.Of(typeof(T)).Between(column),
+            new
+            {
+                first,
+                last,
+                limit,
+            }
+        );
 
     /// <param name="changes">All of them are written, or none.</param>
     /// <param name="setting">A setting that is written with them.</param>
-    public void Write(Changes changes, (string Name, string Value)? setting = null) => _engine.Write((connection, transaction) =>
-    {
-        changes.Steps.ForEach(step => connection.Execute(step.Statement(RowSql.Of(step.Row.GetType())), step.Row, transaction));
-        if (setting is var (name, value))
-        {
-            SettingTable.Set(name, value, connection, transaction);
-        }
-    });
+    public void Write(Changes changes, (string Name, string Value)? setting = null) =>
+        _engine.Write(
+            (connection, transaction) =>
+            {
+                changes.Steps.ForEach(step =>
+                    connection.Execute(step.Statement(RowSql.Of(step.Row.GetType())), step.Row, transaction)
+                );
+                if (setting is var (name, value))
+                {
+                    SettingTable.Set(name, value, connection, transaction);
+                }
+            }
+        );
 
     /// <summary>Saves a row only if a column still has the value that the caller saw. Of several servers that try, one succeeds.</summary>
     public bool TrySwap(SchoolRow row, string column, long expected)

@@ -27,7 +27,9 @@ internal sealed class ApplicationLock(SqlConnection connection, string name) : I
         try
         {
             connection.Open();
-            taken = connection.ExecuteScalar<int>(TakeSql, new { name, waitMilliseconds = (int)wait.TotalMilliseconds }) >= 0;
+            taken =
+                connection.ExecuteScalar<int>(TakeSql, new { name, waitMilliseconds = (int)wait.TotalMilliseconds })
+                >= 0;
             return taken ? new ApplicationLock(connection, name) : null;
         }
         finally
@@ -47,7 +49,11 @@ internal sealed class ApplicationLock(SqlConnection connection, string name) : I
         }
         catch (Exception error) when (error is SqlException or InvalidOperationException)
         {
-            throw new StoreException(StoreFault.Away, $"The connection to SQL Server broke, and the lock on this work went with it. {error.Message}", error);
+            throw new StoreException(
+                StoreFault.Away,
+                $"The connection to SQL Server broke, and the lock on this work went with it. {error.Message}",
+                error
+            );
         }
     }
 

@@ -42,9 +42,16 @@ internal static class DatabaseCreation
     }
 
     public static SqlConnection Master(SqlConnectionStringBuilder target) =>
-        new(new SqlConnectionStringBuilder(target.ConnectionString) { InitialCatalog = "master", Pooling = false }.ConnectionString);
+        new(
+            new SqlConnectionStringBuilder(target.ConnectionString)
+            {
+                InitialCatalog = "master",
+                Pooling = false,
+            }.ConnectionString
+        );
 
-    public static bool Exists(SqlConnection master, SqlConnectionStringBuilder target) => master.ExecuteScalar<int>(ExistsSql, new { name = target.InitialCatalog }) > 0;
+    public static bool Exists(SqlConnection master, SqlConnectionStringBuilder target) =>
+        master.ExecuteScalar<int>(ExistsSql, new { name = target.InitialCatalog }) > 0;
 
     /// <summary>Removes a scratch database, if it came to exist.</summary>
     public static void Drop(SqlConnectionStringBuilder target)
@@ -58,7 +65,12 @@ internal static class DatabaseCreation
     }
 
     /// <summary>The statements that make a database. DDL takes no parameters, so names and paths are quoted here.</summary>
-    internal static IEnumerable<string> Statements(string database, string? dataFolder, string? logFolder, ServerTraits traits)
+    internal static IEnumerable<string> Statements(
+        string database,
+        string? dataFolder,
+        string? logFolder,
+        ServerTraits traits
+    )
     {
         var name = Quote.Name(database);
         if (!traits.HasFiles || dataFolder is null)
@@ -67,8 +79,8 @@ internal static class DatabaseCreation
         }
         else
         {
-            yield return $"CREATE DATABASE {name} ON PRIMARY {Quote.File(database, dataFolder, ".mdf")} " +
-                $"LOG ON {Quote.File(database + "_log", logFolder ?? dataFolder, ".ldf")}";
+            yield return $"CREATE DATABASE {name} ON PRIMARY {Quote.File(database, dataFolder, ".mdf")} "
+                + $"LOG ON {Quote.File(database + "_log", logFolder ?? dataFolder, ".ldf")}";
         }
 
         if (traits.HasFiles)
@@ -102,22 +114,41 @@ internal static class DatabaseCreation
         var traits = ServerTraits.Of(master);
         if (traits.BillsEachDatabase && !options.IsScratch)
         {
-            throw new StoreException(StoreFault.Setup, $"There is no database {target.InitialCatalog}. Azure charges for each one, so Saito makes none there. Create it with the tier that you want.");
+            throw new StoreException(
+                StoreFault.Setup,
+                $"There is no database {target.InitialCatalog}. Azure charges for each one, so Saito makes none there. Create it with the tier that you want."
+            );
         }
 
         if (!traits.HasFiles && (options.SqlDataPath ?? options.SqlLogPath) is not null)
         {
-            throw new StoreException(StoreFault.Setup, "This server places its own files. Leave out --sql-data-path and --sql-log-path.");
+            throw new StoreException(
+                StoreFault.Setup,
+                "This server places its own files. Leave out --sql-data-path and --sql-log-path."
+            );
         }
 
-        var (defaultData, defaultLog) = traits.HasFiles ? master.QuerySingle<(string?, string?)>(DefaultFoldersSql) : default;
+        var (defaultData, defaultLog) = traits.HasFiles
+            ? master.QuerySingle<(string?, string?)>(DefaultFoldersSql)
+            : default;
         var dataFolder = options.SqlDataPath ?? defaultData;
         if (dataFolder is null && options.SqlLogPath is not null)
         {
-            throw new StoreException(StoreFault.Setup, "This server does not say where its data files go, so --sql-log-path needs --sql-data-path too.");
+            throw new StoreException(
+                StoreFault.Setup,
+                "This server does not say where its data files go, so --sql-log-path needs --sql-data-path too."
+            );
         }
 
-        foreach (var (index, statement) in Statements(target.InitialCatalog, dataFolder, options.SqlLogPath ?? options.SqlDataPath ?? defaultLog, traits).Index())
+        foreach (
+            var (index, statement) in Statements(
+                    target.InitialCatalog,
+                    dataFolder,
+                    options.SqlLogPath ?? options.SqlDataPath ?? defaultLog,
+                    traits
+                )
+                .Index()
+        )
         {
             // The loser of a race to create it is told of the name, the file or a lock, depending on the server and the moment.
             Run(master, statement, target, isDone: () => index == 0 && Exists(master, target));
@@ -126,7 +157,12 @@ internal static class DatabaseCreation
         return true;
     }
 
-    private static void Run(SqlConnection master, string statement, SqlConnectionStringBuilder target, Func<bool> isDone)
+    private static void Run(
+        SqlConnection master,
+        string statement,
+        SqlConnectionStringBuilder target,
+        Func<bool> isDone
+    )
     {
         for (var attempt = 1; ; attempt++)
         {

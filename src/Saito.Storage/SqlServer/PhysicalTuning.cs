@@ -39,24 +39,29 @@ internal static class PhysicalTuning
 
         if (!traits.HasFiles)
         {
-            throw new StoreException(StoreFault.Setup, "This server places its own files. Leave out --sql-archive-path.");
+            throw new StoreException(
+                StoreFault.Setup,
+                "This server places its own files. Leave out --sql-archive-path."
+            );
         }
 
         yield return $"IF FILEGROUP_ID('{Filegroup}') IS NULL ALTER DATABASE {Quote.Name(database)} ADD FILEGROUP {Filegroup};";
-        yield return $"IF NOT EXISTS (SELECT 1 FROM sys.database_files WHERE data_space_id = FILEGROUP_ID('{Filegroup}')) " +
-            $"ALTER DATABASE {Quote.Name(database)} ADD FILE {Quote.File(database + "_archive", archiveFolder, ".ndf")} TO FILEGROUP {Filegroup};";
+        yield return $"IF NOT EXISTS (SELECT 1 FROM sys.database_files WHERE data_space_id = FILEGROUP_ID('{Filegroup}')) "
+            + $"ALTER DATABASE {Quote.Name(database)} ADD FILE {Quote.File(database + "_archive", archiveFolder, ".ndf")} TO FILEGROUP {Filegroup};";
     }
 
     public static IEnumerable<string> AfterMigration(string? archiveFolder, ServerTraits traits)
     {
         string?[] archiveSteps = [archiveFolder is null ? null : MoveSql, traits.HasCompression ? CompressSql : null];
-        return traits.IsBabelfish ? [] :
-        [
-            RowLocksSql,
-            .. from step in archiveSteps.OfType<string>()
-               from table in ArchiveTables
-               select step.Replace("$table$", table, StringComparison.Ordinal),
-        ];
+        return traits.IsBabelfish
+            ? []
+            :
+            [
+                RowLocksSql,
+                .. from step in archiveSteps.OfType<string>()
+                from table in ArchiveTables
+                select step.Replace("$table$", table, StringComparison.Ordinal),
+            ];
     }
 
     /// <summary>With no time limit, as moving or compressing a full table takes as long as it takes.</summary>

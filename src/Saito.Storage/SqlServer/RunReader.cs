@@ -49,14 +49,15 @@ internal sealed class RunReader<T>(IReadOnlyList<Run<T>> runs, Func<SeriesKey, l
         return true;
     }
 
-    public override object GetValue(int ordinal) => (ordinal + _firstColumn) switch
-    {
-        0 => guid!(_run.Series, _run.Samples[_row].Time),
-        1 => _device,
-        2 => _channel,
-        3 => UnixTime.ToDateTime(_run.Samples[_row].Time),
-        _ => _run.Samples[_row].Value!,
-    };
+    public override object GetValue(int ordinal) =>
+        (ordinal + _firstColumn) switch
+        {
+            0 => guid!(_run.Series, _run.Samples[_row].Time),
+            1 => _device,
+            2 => _channel,
+            3 => UnixTime.ToDateTime(_run.Samples[_row].Time),
+            _ => _run.Samples[_row].Value!,
+        };
 
     public override bool IsDBNull(int ordinal) => false;
 
@@ -77,11 +78,13 @@ internal sealed class RunReader<T>(IReadOnlyList<Run<T>> runs, Func<SeriesKey, l
 
     public override byte GetByte(int ordinal) => throw new NotSupportedException();
 
-    public override long GetBytes(int ordinal, long dataOffset, byte[]? buffer, int bufferOffset, int length) => throw new NotSupportedException();
+    public override long GetBytes(int ordinal, long dataOffset, byte[]? buffer, int bufferOffset, int length) =>
+        throw new NotSupportedException();
 
     public override char GetChar(int ordinal) => throw new NotSupportedException();
 
-    public override long GetChars(int ordinal, long dataOffset, char[]? buffer, int bufferOffset, int length) => throw new NotSupportedException();
+    public override long GetChars(int ordinal, long dataOffset, char[]? buffer, int bufferOffset, int length) =>
+        throw new NotSupportedException();
 
     public override DateTime GetDateTime(int ordinal) => throw new NotSupportedException();
 

@@ -32,20 +32,26 @@ internal sealed record ServerTraits
     public bool HidesRowCounts { get; init; }
 
     /// <summary>Every edition has it from 2016 SP1.</summary>
-    public bool HasCompression => !IsBabelfish && (Edition is not (2 or 4) || Version.Parse(ProductVersion) >= new Version(13, 0, 4001));
+    public bool HasCompression =>
+        !IsBabelfish && (Edition is not (2 or 4) || Version.Parse(ProductVersion) >= new Version(13, 0, 4001));
 
     /// <summary>The most that all data files together may hold. Express allows 10 GB, and 50 GB from 2025.</summary>
-    public long? LimitBytes => IsBabelfish ? null
+    public long? LimitBytes =>
+        IsBabelfish ? null
         : Edition == 4 ? (Version.Parse(ProductVersion).Major >= 17 ? 50L : 10L) << 30
-        : AzureLimitBytes > 0 ? AzureLimitBytes : null;
+        : AzureLimitBytes > 0 ? AzureLimitBytes
+        : null;
 
-    public string Product => IsBabelfish ? "Babelfish for PostgreSQL" : Edition switch
-    {
-        2 => $"SQL Server {ProductVersion} Standard or Web",
-        3 => $"SQL Server {ProductVersion} Enterprise or Developer",
-        4 => $"SQL Server {ProductVersion} Express",
-        _ => "Azure SQL",
-    };
+    public string Product =>
+        IsBabelfish
+            ? "Babelfish for PostgreSQL"
+            : Edition switch
+            {
+                2 => $"SQL Server {ProductVersion} Standard or Web",
+                3 => $"SQL Server {ProductVersion} Enterprise or Developer",
+                4 => $"SQL Server {ProductVersion} Express",
+                _ => "Azure SQL",
+            };
 
     public static ServerTraits Of(SqlConnection connection) => connection.QuerySingle<ServerTraits>(TraitsSql);
 }

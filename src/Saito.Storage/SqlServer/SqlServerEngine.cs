@@ -19,17 +19,34 @@ internal sealed class SqlServerEngine(StoreOptions options) : Engine(options.Key
 
     public override object TimeArgument(long time) => UnixTime.ToDateTime(time);
 
-    public override object GuidArgument(SeriesKey series, long time) => ReadingGuid.ToGuid(series, time, _traits.IsBabelfish);
+    public override object GuidArgument(SeriesKey series, long time) =>
+        ReadingGuid.ToGuid(series, time, _traits.IsBabelfish);
 
-    public override long ReadTime(DbDataReader reader, int column) => UnixTime.From(new DateTimeOffset(reader.GetDateTime(column).Ticks, TimeSpan.Zero));
+    public override long ReadTime(DbDataReader reader, int column) =>
+        UnixTime.From(new DateTimeOffset(reader.GetDateTime(column).Ticks, TimeSpan.Zero));
 
-    public override void BulkInsert<T>(DbConnection connection, DbTransaction transaction, string table, KeyKind key, IReadOnlyList<Run<T>> runs) =>
-        BulkCopy(connection, transaction, table, runs, key == KeyKind.Guid ? GuidArgument : null);
+    public override void BulkInsert<T>(
+        DbConnection connection,
+        DbTransaction transaction,
+        string table,
+        KeyKind key,
+        IReadOnlyList<Run<T>> runs
+    ) => BulkCopy(connection, transaction, table, runs, key == KeyKind.Guid ? GuidArgument : null);
 
-    public void BulkCopy<T>(DbConnection connection, DbTransaction transaction, string table, IReadOnlyList<Run<T>> runs, Func<SeriesKey, long, object>? guid)
+    public void BulkCopy<T>(
+        DbConnection connection,
+        DbTransaction transaction,
+        string table,
+        IReadOnlyList<Run<T>> runs,
+        Func<SeriesKey, long, object>? guid
+    )
     {
         // No table lock: it would make the writers take turns.
-        using var copy = new SqlBulkCopy((SqlConnection)connection, SqlBulkCopyOptions.Default, (SqlTransaction)transaction)
+        using var copy = new SqlBulkCopy(
+            (SqlConnection)connection,
+            SqlBulkCopyOptions.Default,
+            (SqlTransaction)transaction
+        )
         {
             DestinationTableName = $"dbo.{table}",
             BulkCopyTimeout = BulkTimeoutSeconds,
@@ -68,12 +85,19 @@ internal sealed class SqlServerEngine(StoreOptions options) : Engine(options.Key
         _traits = ServerTraits.Of(connection);
         using var turn = ApplicationLock.TryTake(_target, "Saito.Migration", TimeSpan.FromSeconds(25))
             ?? throw new StoreException(StoreFault.Away, "Another Saito server is still migrating this database.");
-        PhysicalTuning.Run(connection, PhysicalTuning.BeforeMigration(_target.InitialCatalog, options.SqlArchivePath, _traits));
+        PhysicalTuning.Run(
+            connection,
+            PhysicalTuning.BeforeMigration(_target.InitialCatalog, options.SqlArchivePath, _traits)
+        );
         var key = Migrate(
-            DeployChanges.To.SqlDatabase(_target.ConnectionString).JournalToSqlTable("dbo", "SchemaVersions").WithPreprocessor(new InDbo()),
+            DeployChanges
+                .To.SqlDatabase(_target.ConnectionString)
+                .JournalToSqlTable("dbo", "SchemaVersions")
+                .WithPreprocessor(new InDbo()),
             connection,
             ["SqlServer.Migrations", "School"],
-            Variables(keyIfNew, options.SqlArchivePath));
+            Variables(keyIfNew, options.SqlArchivePath)
+        );
         PhysicalTuning.Run(connection, PhysicalTuning.AfterMigration(options.SqlArchivePath, _traits));
         return key;
     }
@@ -94,18 +118,19 @@ internal sealed class SqlServerEngine(StoreOptions options) : Engine(options.Key
         }
     }
 
-    protected override bool WriteCore(Func<DbConnection, DbTransaction, bool> write) => ReadCore(connection =>
-    {
-        // Disposing rolls back. Rollback() would throw where the server has already ended the transaction.
-        using var transaction = connection.BeginTransaction();
-        var commit = write(connection, transaction);
-        if (commit)
+    protected override bool WriteCore(Func<DbConnection, DbTransaction, bool> write) =>
+        ReadCore(connection =>
         {
-            transaction.Commit();
-        }
+            // Disposing rolls back. Rollback() would throw where the server has already ended the transaction.
+            using var transaction = connection.BeginTransaction();
+            var commit = write(connection, transaction);
+            if (commit)
+            {
+                transaction.Commit();
+            }
 
-        return commit;
-    });
+            return commit;
+        });
 
     protected override StoreException? Explain(Exception error) => SqlServerAdvice.For(error, _target);
 
@@ -135,7 +160,10 @@ internal sealed class SqlServerEngine(StoreOptions options) : Engine(options.Key
         try
         {
             // By default the pool repeats a failed open for up to a minute after the server is back.
-            var target = new SqlConnectionStringBuilder(connectionString) { PoolBlockingPeriod = PoolBlockingPeriod.NeverBlock };
+            var target = new SqlConnectionStringBuilder(connectionString)
+            {
+                PoolBlockingPeriod = PoolBlockingPeriod.NeverBlock,
+            };
             if (target.InitialCatalog.Length == 0)
             {
                 target.InitialCatalog = "Saito";
@@ -148,7 +176,8 @@ internal sealed class SqlServerEngine(StoreOptions options) : Engine(options.Key
             // The parser's message can quote part of a password, so it is left out.
             throw new StoreException(
                 StoreFault.Setup,
-                "--sql-server is not a connection string. It looks like \"Server=HOST;Database=Saito;User ID=NAME;Password=SECRET\".");
+                "--sql-server is not a connection string. It looks like \"Server=HOST;Database=Saito;User ID=NAME;Password=SECRET\"."
+            );
         }
     }
 }

@@ -7,7 +7,8 @@ namespace Saito.Storage.SqlServer;
 /// <summary>How full the database and the server's volumes are, as far as the server and the login let on.</summary>
 internal static class SqlServerSpace
 {
-    private const string UsedSql = "SELECT SUM(CAST(FILEPROPERTY(name, 'SpaceUsed') AS bigint)) * 8192 FROM sys.database_files WHERE type = 0";
+    private const string UsedSql =
+        "SELECT SUM(CAST(FILEPROPERTY(name, 'SpaceUsed') AS bigint)) * 8192 FROM sys.database_files WHERE type = 0";
 
     // A file on another filegroup holds its whole size against the limit, used or not.
     private const string IdleElsewhereSql = """
@@ -22,17 +23,38 @@ internal static class SqlServerSpace
         """;
 
     /// <summary>Empty where there is no limit.</summary>
-    public static List<Space> UnderLimit(DbConnection connection, ServerTraits traits) => traits.LimitBytes is { } limit
-        ? [new Space("the database's size limit", Math.Max(0, limit - connection.ExecuteScalar<long>(UsedSql) - connection.ExecuteScalar<long>(IdleElsewhereSql)), limit)]
-        : [];
+    public static List<Space> UnderLimit(DbConnection connection, ServerTraits traits) =>
+        traits.LimitBytes is { } limit
+            ?
+            [
+                new Space(
+                    "the database's size limit",
+                    Math.Max(
+                        0,
+                        limit
+                            - connection.ExecuteScalar<long>(UsedSql)
+                            - connection.ExecuteScalar<long>(IdleElsewhereSql)
+                    ),
+                    limit
+                ),
+            ]
+            : [];
 
     public static List<Space> Of(DbConnection connection, ServerTraits traits)
     {
         var spaces = UnderLimit(connection, traits);
         try
         {
-            var volumes = traits.HasFiles ? connection.Query<(string Place, long FreeBytes, long TotalBytes)>(VolumesSql) : [];
-            spaces.AddRange(volumes.Select(volume => new Space($"SQL Server's volume {volume.Place}", volume.FreeBytes, volume.TotalBytes)));
+            var volumes = traits.HasFiles
+                ? connection.Query<(string Place, long FreeBytes, long TotalBytes)>(VolumesSql)
+                : [];
+            spaces.AddRange(
+                volumes.Select(volume => new Space(
+                    $"SQL Server's volume {volume.Place}",
+                    volume.FreeBytes,
+                    volume.TotalBytes
+                ))
+            );
         }
         catch (SqlException error) when (SqlServerAdvice.IsPermissionDenied(error))
         {

@@ -40,21 +40,45 @@ internal static class SqlServerSurvey
         WHERE database_name = DB_NAME() AND type = 'L' AND backup_finish_date IS NOT NULL ORDER BY backup_finish_date DESC
         """;
 
-    public static SqlServerFacts Of(SqlConnection connection, SqlConnectionStringBuilder target, ServerTraits traits, bool exists)
+    public static SqlServerFacts Of(
+        SqlConnection connection,
+        SqlConnectionStringBuilder target,
+        ServerTraits traits,
+        bool exists
+    )
     {
-        var whyNone = traits.IsBabelfish ? new Unanswered("Babelfish lacks this.", "Check its counterpart in PostgreSQL.")
-            : exists ? null : new("The database does not exist yet.", "Run this again after the first start.");
-        var whyNoFiles = whyNone ?? (traits.HasFiles ? null : new("Azure places, grows and backs up the files itself.", "Check its storage in the Azure portal."));
+        var whyNone =
+            traits.IsBabelfish ? new Unanswered("Babelfish lacks this.", "Check its counterpart in PostgreSQL.")
+            : exists ? null
+            : new("The database does not exist yet.", "Run this again after the first start.");
+        var whyNoFiles = whyNone
+            ?? (
+                traits.HasFiles
+                    ? null
+                    : new(
+                        "Azure places, grows and backs up the files itself.",
+                        "Check its storage in the Azure portal."
+                    )
+            );
         return new SqlServerFacts
         {
             Product = traits.Product,
             Database = Quote.Name(target.InitialCatalog),
-            IsVerified = target.Encrypt == SqlConnectionEncryptOption.Strict || (target.Encrypt == SqlConnectionEncryptOption.Mandatory && !target.TrustServerCertificate),
+            IsVerified =
+                target.Encrypt == SqlConnectionEncryptOption.Strict
+                || (target.Encrypt == SqlConnectionEncryptOption.Mandatory && !target.TrustServerCertificate),
             Limit = Ask(whyNone, "db_owner", () => SqlServerSpace.UnderLimit(connection, traits)),
-            Files = Ask(whyNoFiles, "db_owner", () => connection.Query<DatabaseFile>(FilesSql).Select(file => file with { Name = Quote.Text(file.Name) }).ToList()),
+            Files = Ask(whyNoFiles, "db_owner", () =>
+                connection
+                    .Query<DatabaseFile>(FilesSql)
+                    .Select(file => file with { Name = Quote.Text(file.Name) })
+                    .ToList()
+            ),
             Volumes = Ask(whyNoFiles, "VIEW SERVER STATE", () => connection.Query<FileVolume>(VolumesSql).AsList()),
             Settings = Ask(whyNone, "db_owner", () => Settings(connection, traits)),
-            HoursSinceLogBackup = Ask(whyNoFiles, "SELECT on msdb.dbo.backupset", () => connection.Query<int>(LogBackupSql).AsList()),
+            HoursSinceLogBackup = Ask(whyNoFiles, "SELECT on msdb.dbo.backupset", () =>
+                connection.Query<int>(LogBackupSql).AsList()
+            ),
         };
     }
 
@@ -74,9 +98,12 @@ internal static class SqlServerSurvey
         catch (SqlException error) when (error.Class < 20)
         {
             // From class 20 on, the connection is gone.
-            return new(null, SqlServerAdvice.IsPermissionDenied(error)
-                ? new("This login may not look.", $"Run this with one that has {permission}.")
-                : new($"The server refused the question. {error.Errors[0].Message}", "Check this on the server."));
+            return new(
+                null,
+                SqlServerAdvice.IsPermissionDenied(error)
+                    ? new("This login may not look.", $"Run this with one that has {permission}.")
+                    : new($"The server refused the question. {error.Errors[0].Message}", "Check this on the server.")
+            );
         }
     }
 }

@@ -17,7 +17,10 @@ internal static class ReadingGuid
     public static void Write(Span<byte> key, SeriesKey series, long time)
     {
         var (day, ofDay) = Math.DivRem((ulong)time, UnixTime.Day);
-        BinaryPrimitives.WriteUInt64BigEndian(key, (day << 40) | ((ulong)series.Device << 8) | ((ulong)series.Channel >> 24));
+        BinaryPrimitives.WriteUInt64BigEndian(
+            key,
+            (day << 40) | ((ulong)series.Device << 8) | ((ulong)series.Channel >> 24)
+        );
         BinaryPrimitives.WriteUInt64BigEndian(key[8..], ((ulong)series.Channel << 40) | ofDay);
     }
 

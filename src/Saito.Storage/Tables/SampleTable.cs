@@ -7,9 +7,11 @@ namespace Saito.Storage.Tables;
 /// <summary>A table of readings or of mat frames, with either key.</summary>
 public sealed class SampleTable<T>
 {
-    private const string NaturalWhere = " WHERE DeviceId = @device AND ChannelId = @channel AND Time >= @first AND Time <= @last";
+    private const string NaturalWhere =
+        " WHERE DeviceId = @device AND ChannelId = @channel AND Time >= @first AND Time <= @last";
     private const string GuidWhere = " WHERE Id >= @first AND Id <= @last";
-    private const string ReadNaturalSql = "SELECT Time, Value FROM $table$" + NaturalWhere + " ORDER BY Time" + Engine.Limit;
+    private const string ReadNaturalSql =
+        "SELECT Time, Value FROM $table$" + NaturalWhere + " ORDER BY Time" + Engine.Limit;
     private const string ReadGuidSql = "SELECT Time, Value FROM $table$" + GuidWhere + " ORDER BY Id" + Engine.Limit;
     private const string CountNaturalSql = "SELECT CAST(COUNT(*) AS bigint) FROM $table$" + NaturalWhere;
     private const string CountGuidSql = "SELECT CAST(COUNT(*) AS bigint) FROM $table$" + GuidWhere;
@@ -42,24 +44,34 @@ public sealed class SampleTable<T>
     }
 
     /// <summary>Fills <paramref name="page"/> with the first samples of the range, and returns how many there were.</summary>
-    public int Read(SeriesKey series, TimeRange range, ArraySegment<Sample<T>> page) => _engine.Read(connection =>
-    {
-        var count = 0;
-        foreach (var span in KeySpans(connection, range))
+    public int Read(SeriesKey series, TimeRange range, ArraySegment<Sample<T>> page) =>
+        _engine.Read(connection =>
         {
-            using var reader = (DbDataReader)connection.ExecuteReader(Sql(ReadNaturalSql, ReadGuidSql), Arguments(series, span, page.Count - count));
-            count += _engine.ReadSamples<T>(reader, page[count..]);
-            if (count == page.Count)
+            var count = 0;
+            foreach (var span in KeySpans(connection, range))
             {
-                break;
+                using var reader = (DbDataReader)
+                    connection.ExecuteReader(
+                        Sql(ReadNaturalSql, ReadGuidSql),
+                        Arguments(series, span, page.Count - count)
+                    );
+                count += _engine.ReadSamples<T>(reader, page[count..]);
+                if (count == page.Count)
+                {
+                    break;
+                }
             }
-        }
 
-        return count;
-    });
+            return count;
+        });
 
-    public long Count(SeriesKey series, TimeRange range) => _engine.Read(connection =>
-        KeySpans(connection, range).Sum(span => connection.ExecuteScalar<long>(Sql(CountNaturalSql, CountGuidSql), Arguments(series, span))));
+    public long Count(SeriesKey series, TimeRange range) =>
+        _engine.Read(connection =>
+            KeySpans(connection, range)
+                .Sum(span =>
+                    connection.ExecuteScalar<long>(Sql(CountNaturalSql, CountGuidSql), Arguments(series, span))
+                )
+        );
 
     /// <summary>
     /// Deletes a series' samples in part of one day, unless there are more than <paramref name="most"/>. Rows never change,
@@ -68,8 +80,13 @@ public sealed class SampleTable<T>
     public bool TryDelete(SeriesKey series, TimeRange withinOneDay, int most)
     {
         ArgumentOutOfRangeException.ThrowIfGreaterThan(withinOneDay.To, TimeRange.DayOf(withinOneDay.From).To);
-        return _engine.TryWrite((connection, transaction) =>
-            connection.Execute(Sql(DeleteNaturalSql, DeleteGuidSql), Arguments(series, withinOneDay), transaction) is >= 0 and var deleted && deleted <= most);
+        return _engine.TryWrite(
+            (connection, transaction) =>
+                connection.Execute(Sql(DeleteNaturalSql, DeleteGuidSql), Arguments(series, withinOneDay), transaction)
+                    is >= 0
+                        and var deleted
+                && deleted <= most
+        );
     }
 
     /// <summary>Cuts a range into parts in which a series is one run of keys. GUID keys need one for each day that has rows.</summary>
@@ -85,7 +102,8 @@ public sealed class SampleTable<T>
 
     private long NextDayWithRows(DbConnection connection, long day)
     {
-        using var reader = (DbDataReader)connection.ExecuteReader(Sql(NextDaySql, NextDaySql), Arguments(default, TimeRange.DayOf(day), 1));
+        using var reader = (DbDataReader)
+            connection.ExecuteReader(Sql(NextDaySql, NextDaySql), Arguments(default, TimeRange.DayOf(day), 1));
         return reader.Read() ? UnixTime.StartOfDay(_engine.ReadTime(reader, 0)) : UnixTime.End;
     }
 

@@ -38,7 +38,10 @@ public sealed class JourneyTests
         await saito.Child.StopAsync();
         await teacher.SeeAsync("No connection to Saito");
         await teacher.InspectAsync("lost");
-        using var again = await SaitoProcess.StartAsync(backend.Folder.Path, [.. backend.Arguments, "--http-port", $"{saito.Api.Http.BaseAddress.Port}"]);
+        using var again = await SaitoProcess.StartAsync(
+            backend.Folder.Path,
+            [.. backend.Arguments, "--http-port", $"{saito.Api.Http.BaseAddress.Port}"]
+        );
         await teacher.Locator("#lost").WaitForAsync(new() { State = WaitForSelectorState.Hidden });
         await teacher.PressAsync("End lesson");
         await teacher.SeeAsync("No lesson is in progress");
@@ -71,8 +74,18 @@ public sealed class JourneyTests
         await admin.EnterAsync("Password", Staff.Password);
         await admin.PressAsync("Make the account");
         await admin.FollowAsync("Import the roster");
-        var roster = $"Spring term\n\nName;Date of birth;Class;Badge;Parent email\n{Zoe};03/04/2015;Cranes;04:A1:2E;z@example.org\nBen;05/06/2014;Cranes;;b@example.org\nCy;;Cranes;;nobody\n";
-        await admin.GetByLabel("File").SetInputFilesAsync(new FilePayload { Name = "roster.csv", MimeType = "text/csv", Buffer = Encoding.UTF8.GetBytes(roster) });
+        var roster =
+            $"Spring term\n\nName;Date of birth;Class;Badge;Parent email\n{Zoe};03/04/2015;Cranes;04:A1:2E;z@example.org\nBen;05/06/2014;Cranes;;b@example.org\nCy;;Cranes;;nobody\n";
+        await admin
+            .GetByLabel("File")
+            .SetInputFilesAsync(
+                new FilePayload
+                {
+                    Name = "roster.csv",
+                    MimeType = "text/csv",
+                    Buffer = Encoding.UTF8.GetBytes(roster),
+                }
+            );
         await admin.PressAsync("Preview");
         await admin.PressAsync("The day comes first");
         await admin.SeeAsync("is not an e-mail address");
@@ -96,7 +109,14 @@ public sealed class JourneyTests
         await admin.EnterAsync("How many", "2");
         await admin.PressAsync("Add devices");
         await admin.SeeAsync("saito/band-2");
-        return (password, [.. (await admin.Locator(".font-monospace").AllInnerTextsAsync()).Select((token, index) => new Account($"band-{index + 1}", token))]);
+        return (
+            password,
+            [
+                .. (await admin.Locator(".font-monospace").AllInnerTextsAsync()).Select(
+                    (token, index) => new Account($"band-{index + 1}", token)
+                ),
+            ]
+        );
     }
 
     private static async Task ArriveAsync(IPage teacher, Api api)
@@ -117,7 +137,17 @@ public sealed class JourneyTests
     {
         await teacher.FollowAsync("Plan");
         await teacher.EnterAsync("Name", "Greeting");
-        await teacher.GetByLabel("Video").Nth(1).SetInputFilesAsync(new FilePayload { Name = "sit.webm", MimeType = "video/webm", Buffer = [1, 2, 3] });
+        await teacher
+            .GetByLabel("Video")
+            .Nth(1)
+            .SetInputFilesAsync(
+                new FilePayload
+                {
+                    Name = "sit.webm",
+                    MimeType = "video/webm",
+                    Buffer = [1, 2, 3],
+                }
+            );
         await teacher.PressAsync("Save the plan");
         await teacher.SeeAsync("Keep its video");
         await teacher.FollowAsync("Live");
@@ -130,7 +160,14 @@ public sealed class JourneyTests
         await Assertions.Expect(teacher.GetByLabel("Note")).ToHaveValueAsync("", new() { Timeout = 60_000 });
         var projector = await teacher.RunAndWaitForPopupAsync(() => teacher.FollowAsync("Projector"));
         await projector.Locator("video[src$='.webm']").WaitForAsync();
-        Assert.Equal(3, (await (await teacher.APIRequest.GetAsync((await projector.Locator("video").GetAttributeAsync("src"))!)).BodyAsync()).Length);
+        Assert.Equal(
+            3,
+            (
+                await (
+                    await teacher.APIRequest.GetAsync((await projector.Locator("video").GetAttributeAsync("src"))!)
+                ).BodyAsync()
+            ).Length
+        );
         await projector.CloseAsync();
 
         // A swap in mid-class: the tile follows the new band, and shows nothing of its last wearer.
@@ -145,7 +182,10 @@ public sealed class JourneyTests
             await teacher.FollowAsync("Live");
             await teacher.SeeAsync("Waiting for a signal");
             band.Publish($"saito/{name}", $$"""{"hr":{{rate}},"skin_temp":33.25,"bp_sys":110,"bp_dia":70}""");
-            await teacher.Locator(".tile", new() { HasText = Zoe }).GetByText($"{rate}", new() { Exact = true }).WaitForAsync();
+            await teacher
+                .Locator(".tile", new() { HasText = Zoe })
+                .GetByText($"{rate}", new() { Exact = true })
+                .WaitForAsync();
         }
 
         await teacher.SeeAsync("No signal for");

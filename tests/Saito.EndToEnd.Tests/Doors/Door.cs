@@ -21,15 +21,29 @@ public sealed partial record Door(string Method, string Template, string? Handle
     private string Query => Handler is null ? "" : $"?handler={Handler}";
 
     /// <param name="valueOf">Gives a parameter's value, from the segment before it.</param>
-    public string Path(Func<string, object> valueOf) => Parameter().Replace(Template, match => $"{match.Groups[1]}/{valueOf(match.Groups[1].Value)}") + Query;
+    public string Path(Func<string, object> valueOf) =>
+        Parameter().Replace(Template, match => $"{match.Groups[1]}/{valueOf(match.Groups[1].Value)}") + Query;
 
     private static async Task<List<Door>> ListAsync()
     {
         using var folder = new Scratch();
-        await using WebApplication app = SaitoHost.Build(new ConfigurationBuilder()
-            .AddInMemoryCollection([new("Saito:Data", folder.Path), new("Saito:HttpPort", "0"), new("Saito:MqttPort", "0"), new("Logging:LogLevel:Default", "None")]).Build());
+        await using WebApplication app = SaitoHost.Build(
+            new ConfigurationBuilder()
+                .AddInMemoryCollection([
+                    new("Saito:Data", folder.Path),
+                    new("Saito:HttpPort", "0"),
+                    new("Saito:MqttPort", "0"),
+                    new("Logging:LogLevel:Default", "None"),
+                ])
+                .Build()
+        );
         await app.StartAsync();
-        var doors = app.Services.GetRequiredService<EndpointDataSource>().Endpoints.Cast<RouteEndpoint>().SelectMany(Of).Distinct().ToList();
+        var doors = app
+            .Services.GetRequiredService<EndpointDataSource>()
+            .Endpoints.Cast<RouteEndpoint>()
+            .SelectMany(Of)
+            .Distinct()
+            .ToList();
         await app.StopAsync();
         return doors;
     }
@@ -38,9 +52,20 @@ public sealed partial record Door(string Method, string Template, string? Handle
     {
         var template = $"/{endpoint.RoutePattern.RawText!.Trim('/')}";
         return endpoint.Metadata.GetMetadata<CompiledPageActionDescriptor>() is { } page
-            ? page.HandlerMethods.Select(handler => new Door(handler.HttpMethod.ToUpperInvariant(), template, handler.Name)).Append(new Door("GET", template))
-            : (endpoint.Metadata.GetMetadata<IHttpMethodMetadata>()?.HttpMethods ?? ["GET", "POST"])
-                .Select(method => new Door(method, template, Accepts: endpoint.Metadata.GetMetadata<IAcceptsMetadata>()?.ContentTypes[0]));
+            ? page
+                .HandlerMethods.Select(handler => new Door(
+                    handler.HttpMethod.ToUpperInvariant(),
+                    template,
+                    handler.Name
+                ))
+                .Append(new Door("GET", template))
+            : (endpoint.Metadata.GetMetadata<IHttpMethodMetadata>()?.HttpMethods ?? ["GET", "POST"]).Select(
+                method => new Door(
+                    method,
+                    template,
+                    Accepts: endpoint.Metadata.GetMetadata<IAcceptsMetadata>()?.ContentTypes[0]
+                )
+            );
     }
 
     [GeneratedRegex(@"([^/]*)/\{[^}]+\}")]

@@ -15,10 +15,15 @@ internal sealed class AlertScreen : IDisposable
         _ = FollowAsync();
     }
 
-    public static async Task<AlertScreen> OpenAsync(Api api) => new(await api.Http.GetStreamAsync($"/api/classes/{SampleClass.Id}/live"));
+    public static async Task<AlertScreen> OpenAsync(Api api) =>
+        new(await api.Http.GetStreamAsync($"/api/classes/{SampleClass.Id}/live"));
 
     public bool ShowsUrgent(int seat) =>
-        JsonNode.Parse(_newest)!["alerts"]!.AsArray().Any(alert => (long?)alert!["studentId"] == SampleClass.FirstStudent + seat && (string?)alert["severity"] == "Urgent");
+        JsonNode.Parse(_newest)!["alerts"]!
+            .AsArray()
+            .Any(alert =>
+                (long?)alert!["studentId"] == SampleClass.FirstStudent + seat && (string?)alert["severity"] == "Urgent"
+            );
 
     public void Dispose() => _stream.Dispose();
 

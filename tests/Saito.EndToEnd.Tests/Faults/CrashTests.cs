@@ -3,13 +3,16 @@ namespace Saito.EndToEnd.Tests.Faults;
 public sealed class CrashTests
 {
     [Fact]
-    public Task KillsLoseAndDoubleNothing() => new Crashes("sqlite", losesPower: false).RunAsync(FaultRun.Size(7, 1_000));
+    public Task KillsLoseAndDoubleNothing() =>
+        new Crashes("sqlite", losesPower: false).RunAsync(FaultRun.Size(7, 1_000));
 
     [Fact]
-    public Task KillsOnSqlServerLoseAndDoubleNothing() => new Crashes("sqlserver", losesPower: false).RunAsync(FaultRun.Size(4, 100));
+    public Task KillsOnSqlServerLoseAndDoubleNothing() =>
+        new Crashes("sqlserver", losesPower: false).RunAsync(FaultRun.Size(4, 100));
 
     [Fact]
-    public Task PowerCutsLoseAndDoubleNothing() => new Crashes("sqlite", losesPower: true).RunAsync(FaultRun.Size(7, 200));
+    public Task PowerCutsLoseAndDoubleNothing() =>
+        new Crashes("sqlite", losesPower: true).RunAsync(FaultRun.Size(7, 200));
 
     /// <summary>The second server finds names that nobody synced, and builds on them. Random crashes seldom line up so.</summary>
     [Fact]
@@ -37,7 +40,9 @@ public sealed class CrashTests
             });
             await await Task.WhenAny(working, halted);
             child.Kill();
-            await working.ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing | ConfigureAwaitOptions.ContinueOnCapturedContext);
+            await working.ConfigureAwait(
+                ConfigureAwaitOptions.SuppressThrowing | ConfigureAwaitOptions.ContinueOnCapturedContext
+            );
         }
 
         disk.Resume();

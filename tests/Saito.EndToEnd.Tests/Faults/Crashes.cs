@@ -28,7 +28,7 @@ internal sealed class Crashes(string store, bool losesPower)
     public async Task RunAsync(int crashes)
     {
         var (watch, acknowledged) = (Stopwatch.StartNew(), 0L);
-        for (var done = 0; done < crashes;)
+        for (var done = 0; done < crashes; )
         {
             using var site = new Site($"{store} {(done / LivesOfASite % 2 == 0 ? "natural" : "guid")}");
             var disk = losesPower ? site.Mount() : null;
@@ -39,9 +39,14 @@ internal sealed class Crashes(string store, bool losesPower)
 
             using var last = await site.StartAsync();
             await site.AssertKeptAsync(last.Api);
-            Assert.DoesNotContain("failed", (await last.Api.GetAsync("/api/archive/jobs")).AsArray().Select(job => (string?)job!["state"]));
+            Assert.DoesNotContain(
+                "failed",
+                (await last.Api.GetAsync("/api/archive/jobs")).AsArray().Select(job => (string?)job!["state"])
+            );
             acknowledged += site.Ledger.Acknowledged;
-            Site.Say($"{done} crashes, {acknowledged:N0} readings acknowledged and kept once, {watch.Elapsed.TotalMinutes:F1} min. {string.Join(", ", _counts.Select(count => $"{count.Key}: {count.Value}"))}");
+            Site.Say(
+                $"{done} crashes, {acknowledged:N0} readings acknowledged and kept once, {watch.Elapsed.TotalMinutes:F1} min. {string.Join(", ", _counts.Select(count => $"{count.Key}: {count.Value}"))}"
+            );
         }
 
         Assert.NotEqual(0, acknowledged);
@@ -50,7 +55,12 @@ internal sealed class Crashes(string store, bool losesPower)
     // The server writes this file as soon as its schema is whole.
     private static bool IsMigrated(Site site) => File.Exists(Path.Combine(site.Data, "devices.v1.json"));
 
-    private static bool HasDatabase(Site site) => File.Exists(site.Backend.Database is null ? Path.Combine(site.Data, "saito.db") : Path.Combine(site.Journal, "checkpoint"));
+    private static bool HasDatabase(Site site) =>
+        File.Exists(
+            site.Backend.Database is null
+                ? Path.Combine(site.Data, "saito.db")
+                : Path.Combine(site.Journal, "checkpoint")
+        );
 
     private Aim Choose(Site site, int life) =>
         life < FaultRun.Size(1, 5) && !IsMigrated(site) ? Aim.Migration
@@ -61,25 +71,49 @@ internal sealed class Crashes(string store, bool losesPower)
     {
         // Each life has choices of its own, so that where one ends does not change the next.
         var random = new Random(_random.Next());
-        var (chance, ofNames, step) = (random.GetItems([0, 0.5, 0.9, double.NaN], 1)[0], random.Next(2) == 0, random.NextDouble());
+        var (chance, ofNames, step) = (
+            random.GetItems([0, 0.5, 0.9, double.NaN], 1)[0],
+            random.Next(2) == 0,
+            random.NextDouble()
+        );
         var halted = new TaskCompletionSource<Task>();
-        using (var child = SaitoProcess.Launch(site.Data, [.. site.Options, "--writers", $"{random.Next(1, 4)}", "--journal-cap-mb", "2"]))
+        using (
+            var child = SaitoProcess.Launch(
+                site.Data,
+                [.. site.Options, "--writers", $"{random.Next(1, 4)}", "--journal-cap-mb", "2"]
+            )
+        )
         {
-            var living = LiveAsync(site, child, aim, random, () => halted.SetResult(disk?.HaltAt(1 + (int)(step * (ofNames ? 16 : 300)), ofNames) ?? Task.Delay(Timeout.Infinite)));
+            var living = LiveAsync(site, child, aim, random, () =>
+                halted.SetResult(
+                    disk?.HaltAt(1 + (int)(step * (ofNames ? 16 : 300)), ofNames) ?? Task.Delay(Timeout.Infinite)
+                )
+            );
             await Task.WhenAny(living, halted.Task.Unwrap());
-            Assert.False(child.HasExited && !halted.Task.Unwrap().IsCompleted && !living.IsCompletedSuccessfully, child.Errors + child.Output);
+            Assert.False(
+                child.HasExited && !halted.Task.Unwrap().IsCompleted && !living.IsCompletedSuccessfully,
+                child.Errors + child.Output
+            );
             child.Kill();
             try
             {
                 await living;
             }
-            catch (Exception error) when (error is HttpRequestException or SocketException or IOException && halted.Task.Unwrap().IsCompleted)
+            catch (Exception error)
+                when (error is HttpRequestException or SocketException or IOException
+                    && halted.Task.Unwrap().IsCompleted
+                )
             {
                 // The disk halted, and the server was killed, in the middle of a request.
             }
 
-            _doing = !HasDatabase(site) ? "first start" : !IsMigrated(site) ? "migration"
-                : _doing.StartsWith("Archive job", StringComparison.Ordinal) ? child.Output.Contains(_doing, StringComparison.Ordinal) ? "ingestion" : "archiving" : _doing;
+            _doing =
+                !HasDatabase(site) ? "first start"
+                : !IsMigrated(site) ? "migration"
+                : _doing.StartsWith("Archive job", StringComparison.Ordinal)
+                    ? child.Output.Contains(_doing, StringComparison.Ordinal) ? "ingestion"
+                        : "archiving"
+                : _doing;
         }
 
         Count(_doing);
@@ -105,7 +139,10 @@ internal sealed class Crashes(string store, bool losesPower)
             await UntilAsync(() => aim == Aim.Recovery || HasDatabase(site));
 
             // Processor time keeps the moments spread over a start however busy the machine is.
-            var moment = aim == Aim.Migration ? Cost() + (_startCost * random.NextDouble() / 7) : _startCost * (0.4 + (0.7 * random.NextDouble()));
+            var moment =
+                aim == Aim.Migration
+                    ? Cost() + (_startCost * random.NextDouble() / 7)
+                    : _startCost * (0.4 + (0.7 * random.NextDouble()));
             await UntilAsync(() => Cost() >= moment || IsReady());
             Kill();
             return;
@@ -129,7 +166,10 @@ internal sealed class Crashes(string store, bool losesPower)
             }
 
             arm();
-            var (moment, watch) = (Cost() + (_startCost * random.NextDouble() / (aim == Aim.Archiving ? 1.5 : 4)), Stopwatch.StartNew());
+            var (moment, watch) = (
+                Cost() + (_startCost * random.NextDouble() / (aim == Aim.Archiving ? 1.5 : 4)),
+                Stopwatch.StartNew()
+            );
             await UntilAsync(() => Cost() >= moment || watch.Elapsed.TotalSeconds > 3);
             Kill();
         });

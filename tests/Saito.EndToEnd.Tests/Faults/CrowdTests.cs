@@ -20,10 +20,19 @@ public sealed class CrowdTests
         {
             using var codec = new Peer(first.Api.MqttPort, version: 4);
             greetings = (await first.Api.AddDevicesAsync(count)).ConvertAll<byte[]>(account =>
-            [
-                .. codec.Encode(new MqttConnectPacket { ClientId = "id", CleanSession = true, Username = account.Name, Password = Encoding.UTF8.GetBytes(account.Token) }),
-                .. codec.Encode(Peer.Message($"saito/{account.Name}/hr", "80")),
-            ]);
+                [
+                    .. codec.Encode(
+                        new MqttConnectPacket
+                        {
+                            ClientId = "id",
+                            CleanSession = true,
+                            Username = account.Name,
+                            Password = Encoding.UTF8.GetBytes(account.Token),
+                        }
+                    ),
+                    .. codec.Encode(Peer.Message($"saito/{account.Name}/hr", "80")),
+                ]
+            );
         }
 
         using var saito = await SaitoProcess.StartAsync(site.Data);
@@ -31,8 +40,15 @@ public sealed class CrowdTests
         foreach (var wave in new[] { "after a restart", "after a break" })
         {
             var watch = Stopwatch.StartNew();
-            sockets = await Task.WhenAll(greetings.Select((greeting, device) => ReconnectAsync(saito.Api.MqttPort, greeting, sockets.ElementAtOrDefault(device))));
-            Site.Say($"{count:N0} devices connected {wave} and had a reading acknowledged in {watch.Elapsed.TotalSeconds:F1} s. The server peaked at {saito.Child.PeakMemoryBytes >> 20} MB.");
+            sockets = await Task.WhenAll(
+                greetings.Select(
+                    (greeting, device) =>
+                        ReconnectAsync(saito.Api.MqttPort, greeting, sockets.ElementAtOrDefault(device))
+                )
+            );
+            Site.Say(
+                $"{count:N0} devices connected {wave} and had a reading acknowledged in {watch.Elapsed.TotalSeconds:F1} s. The server peaked at {saito.Child.PeakMemoryBytes >> 20} MB."
+            );
             await Wait.UntilAsync(async () => (await saito.Api.MetricsAsync())["saito_mqtt_connections"] == count);
         }
 
@@ -51,18 +67,38 @@ public sealed class CrowdTests
         var alone = await AlertDelaysAsync(0, 4);
 
         // Some never sign in. Others begin a packet of nearly the largest size, more of them than the server has room for, and go no further.
-        var stalled = Enumerable.Range(0, 260).Select(n => n < 200 ? new Peer(port) : Peer.Connect(port, pests[0], adjust: connect => connect.ClientId = $"{n}")).ToList();
+        var stalled = Enumerable
+            .Range(0, 260)
+            .Select(n =>
+                n < 200 ? new Peer(port) : Peer.Connect(port, pests[0], adjust: connect => connect.ClientId = $"{n}")
+            )
+            .ToList();
         stalled[200..].ForEach(peer => peer.SendBytes([0x32, 0xF0, 0xFF, 0x3F, 0]));
 
         // With the database locked the floods are sure to outrun it, however fast the machine.
         using var locked = site.LockDatabase();
         using var stop = new CancellationTokenSource();
-        string[] payloads = ["""{"hr":80}""", $$"""{"hz":1000,"x":[{{string.Join(',', Enumerable.Repeat(1, 15_000))}}]}""", new string('{', 900)];
-        var floods = payloads.Select((payload, pest) => Blocking.Run(() =>
-        {
-            using var flood = new Publishers(port, [pests[pest + 1]]);
-            return flood.Run((_, _, bytes) => Encoding.UTF8.GetBytes(payload, bytes), window: 1_000, stop.Token, drain: TimeSpan.Zero);
-        })).ToList();
+        string[] payloads =
+        [
+            """{"hr":80}""",
+            $$"""{"hz":1000,"x":[{{string.Join(',', Enumerable.Repeat(1, 15_000))}}]}""",
+            new string('{', 900),
+        ];
+        var floods = payloads
+            .Select(
+                (payload, pest) =>
+                    Blocking.Run(() =>
+                    {
+                        using var flood = new Publishers(port, [pests[pest + 1]]);
+                        return flood.Run(
+                            (_, _, bytes) => Encoding.UTF8.GetBytes(payload, bytes),
+                            window: 1_000,
+                            stop.Token,
+                            drain: TimeSpan.Zero
+                        );
+                    })
+            )
+            .ToList();
         var flooded = await AlertDelaysAsync(4, 4);
         await Wait.UntilAsync(async () => (await saito.Api.MetricsAsync())["saito_journal_bytes"] > 64 << 20);
         var crowded = Stopwatch.StartNew();
@@ -70,11 +106,17 @@ public sealed class CrowdTests
         flooded.AddRange(await AlertDelaysAsync(8, 8));
 
         // Each flood has half a MiB a second, a second in advance, and what its last turn took beyond that.
-        Assert.InRange((await saito.Api.MetricsAsync())["saito_journal_bytes"] - before, 0, floods.Count * (crowded.Elapsed.TotalSeconds + 3) * (512 << 10));
+        Assert.InRange(
+            (await saito.Api.MetricsAsync())["saito_journal_bytes"] - before,
+            0,
+            floods.Count * (crowded.Elapsed.TotalSeconds + 3) * (512 << 10)
+        );
         await stop.CancelAsync();
         Assert.DoesNotContain(false, await Task.WhenAll(floods));
         stalled.ForEach(peer => peer.Dispose());
-        Site.Say($"From connecting to the alert, in ms. Alone: {string.Join(' ', alone)}. Among the pests: {string.Join(' ', flooded)}.");
+        Site.Say(
+            $"From connecting to the alert, in ms. Alone: {string.Join(' ', alone)}. Among the pests: {string.Join(' ', flooded)}."
+        );
 
         async Task<List<long>> AlertDelaysAsync(int firstSeat, int seats)
         {

@@ -16,19 +16,20 @@ public sealed class DatabaseFaultTests
         Assert.True(await WithLockAsync(site.LockDatabase()));
         await site.AssertKeptAsync(saito.Api);
 
-        Task<bool> WithLockAsync(IDisposable locked) => site.UnderLoadAsync(saito.Api, perSecond: 0, meanwhile: async () =>
-        {
-            using var unlock = locked;
-            await saito.LoggedAsync("Another program has locked");
-            await saito.HealthAsync(isHealthy: false);
-            await Task.Delay(300);
+        Task<bool> WithLockAsync(IDisposable locked) =>
+            site.UnderLoadAsync(saito.Api, perSecond: 0, meanwhile: async () =>
+            {
+                using var unlock = locked;
+                await saito.LoggedAsync("Another program has locked");
+                await saito.HealthAsync(isHealthy: false);
+                await Task.Delay(300);
 
-            var stats = await saito.Api.StatsAsync();
-            Assert.Equal((0, stats.Received), (stats.Stored, stats.Waiting));
-            Assert.InRange(Scratch.SizeOf(site.Journal), 2 << 20, 4 << 20);
-            using var late = Peer.Connect(saito.Api.MqttPort, site.Ledger.Devices[0]);
-            Assert.Equal(MqttConnectReasonCode.ServerBusy, late.Welcome.ReasonCode);
-        });
+                var stats = await saito.Api.StatsAsync();
+                Assert.Equal((0, stats.Received), (stats.Stored, stats.Waiting));
+                Assert.InRange(Scratch.SizeOf(site.Journal), 2 << 20, 4 << 20);
+                using var late = Peer.Connect(saito.Api.MqttPort, site.Ledger.Devices[0]);
+                Assert.Equal(MqttConnectReasonCode.ServerBusy, late.Welcome.ReasonCode);
+            });
     }
 
     [Fact]
@@ -38,17 +39,27 @@ public sealed class DatabaseFaultTests
         var cable = site.Cable;
         using (var saito = await site.StartAsync())
         {
-            await Wait.UntilAsync(() => File.ReadAllText(Path.Combine(site.Data, "devices.v1.json")).Contains(site.Ledger.Devices[^1].Name, StringComparison.Ordinal));
+            await Wait.UntilAsync(() =>
+                File.ReadAllText(Path.Combine(site.Data, "devices.v1.json"))
+                    .Contains(site.Ledger.Devices[^1].Name, StringComparison.Ordinal)
+            );
 
             // Before any reading, so the database has never heard of their channels.
             cable.Cut();
-            Assert.True(await site.UnderLoadAsync(saito.Api, perSecond: 50, meanwhile: () => Task.WhenAll(saito.LoggedAsync(Failing), Task.Delay(FaultRun.Size(0, 180_000)))));
+            Assert.True(
+                await site.UnderLoadAsync(saito.Api, perSecond: 50, meanwhile: () =>
+                    Task.WhenAll(saito.LoggedAsync(Failing), Task.Delay(FaultRun.Size(0, 180_000)))
+                )
+            );
         }
 
         using var restarted = await site.StartAsync();
         Assert.True(await site.UnderLoadAsync(restarted.Api, () => site.AcknowledgedAsync(100)));
         Assert.True((await restarted.Api.Http.GetAsync("/healthz")).IsSuccessStatusCode);
-        Assert.Equal(HttpStatusCode.ServiceUnavailable, (await restarted.Api.Http.GetAsync("/api/readings")).StatusCode);
+        Assert.Equal(
+            HttpStatusCode.ServiceUnavailable,
+            (await restarted.Api.Http.GetAsync("/api/readings")).StatusCode
+        );
         Assert.Equal(site.Ledger.Acknowledged, (await restarted.Api.StatsAsync()).Waiting);
         cable.Mend();
         await site.AssertKeptAsync(restarted.Api);
@@ -58,19 +69,22 @@ public sealed class DatabaseFaultTests
     [Fact]
     public async Task WithSqlServerSilentForMinutesSaitoAcceptsAndCatchesUp()
     {
-        Assert.SkipUnless(FaultRun.IsLong, "This waits for the client's time limits, so it has only a long form. Set SAITO_FAULTS=long.");
+        Assert.SkipUnless(
+            FaultRun.IsLong,
+            "This waits for the client's time limits, so it has only a long form. Set SAITO_FAULTS=long."
+        );
         using var site = new Site(Backend.SqlServer);
         var cable = site.Cable;
         using var saito = await site.StartAsync();
         Assert.True(await site.UnderLoadAsync(saito.Api, perSecond: 50, meanwhile: async () =>
-        {
-            await Wait.UntilAsync(async () => (await saito.Api.StatsAsync()).Stored > 0);
-            cable.Silence();
-            await Task.Delay(180_000);
-            await saito.LoggedAsync(Failing);
-            await site.AcknowledgedAsync(1_000);
-            cable.Mend();
-        }));
+            {
+                await Wait.UntilAsync(async () => (await saito.Api.StatsAsync()).Stored > 0);
+                cable.Silence();
+                await Task.Delay(180_000);
+                await saito.LoggedAsync(Failing);
+                await site.AcknowledgedAsync(1_000);
+                cable.Mend();
+            }));
 
         await site.AssertKeptAsync(saito.Api);
         Site.Say($"{site.Ledger.Acknowledged:N0} readings were kept.");
@@ -84,22 +98,24 @@ public sealed class DatabaseFaultTests
         var cable = site.Cable;
         using var saito = await site.StartAsync();
         Assert.True(await site.UnderLoadAsync(saito.Api, perSecond: 50, meanwhile: async () =>
-        {
-            await Wait.UntilAsync(async () => (await saito.Api.StatsAsync()).Stored > 0);
-            for (var lost = 0; lost < FaultRun.Size(1, 20); lost++)
             {
-                var (before, tries) = ((await saito.Api.StatsAsync()).Duplicates, 0);
-                await Wait.UntilAsync(async () =>
+                await Wait.UntilAsync(async () => (await saito.Api.StatsAsync()).Stored > 0);
+                for (var lost = 0; lost < FaultRun.Size(1, 20); lost++)
                 {
-                    // The first answer after the rows is to them, and the second to the commit.
-                    await cable.LoseAnswerAsync(1 + (tries++ % 3));
-                    var received = (await saito.Api.StatsAsync()).Received;
-                    await Wait.UntilAsync(async () => await saito.Api.StatsAsync() is var stats && stats.Received - stats.Waiting >= received);
-                    return (await saito.Api.StatsAsync()).Duplicates > before;
-                });
-                Site.Say($"A commit's answer was lost after {tries} broken connections.");
-            }
-        }));
+                    var (before, tries) = ((await saito.Api.StatsAsync()).Duplicates, 0);
+                    await Wait.UntilAsync(async () =>
+                    {
+                        // The first answer after the rows is to them, and the second to the commit.
+                        await cable.LoseAnswerAsync(1 + (tries++ % 3));
+                        var received = (await saito.Api.StatsAsync()).Received;
+                        await Wait.UntilAsync(async () =>
+                            await saito.Api.StatsAsync() is var stats && stats.Received - stats.Waiting >= received
+                        );
+                        return (await saito.Api.StatsAsync()).Duplicates > before;
+                    });
+                    Site.Say($"A commit's answer was lost after {tries} broken connections.");
+                }
+            }));
 
         await site.AssertKeptAsync(saito.Api);
     }

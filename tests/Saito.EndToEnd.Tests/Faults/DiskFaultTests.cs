@@ -12,14 +12,14 @@ public sealed class DiskFaultTests
         var disk = site.Mount();
         using var saito = await site.StartAsync();
         Assert.True(await site.UnderLoadAsync(saito.Api, perSecond: 1_000, meanwhile: async () =>
-        {
-            await site.AcknowledgedAsync(5_000);
-            disk.SizeBytes = 0;
-            await saito.HealthAsync(isHealthy: false);
-            await saito.LoggedAsync("Writing the journal is failing");
-            disk.SizeBytes = 8L << 30;
-            await site.AcknowledgedAsync(5_000);
-        }));
+            {
+                await site.AcknowledgedAsync(5_000);
+                disk.SizeBytes = 0;
+                await saito.HealthAsync(isHealthy: false);
+                await saito.LoggedAsync("Writing the journal is failing");
+                disk.SizeBytes = 8L << 30;
+                await site.AcknowledgedAsync(5_000);
+            }));
 
         await site.AssertKeptAsync(saito.Api);
     }
@@ -63,16 +63,21 @@ public sealed class DiskFaultTests
         {
             var failures = 0;
             Assert.True(await site.UnderLoadAsync(saito.Api, async () =>
-            {
-                await site.AcknowledgedAsync(2_000);
-                disk.FailsToSync = name => name.EndsWith(ending, StringComparison.Ordinal) && Interlocked.Increment(ref failures) <= 2;
-                await Wait.UntilAsync(async () =>
                 {
-                    await (ending == ".partial" ? saito.Api.JobEndAsync(await saito.Api.StartJobAsync()) : Task.CompletedTask);
-                    return failures > 2;
-                });
-                await site.AcknowledgedAsync(2_000);
-            }));
+                    await site.AcknowledgedAsync(2_000);
+                    disk.FailsToSync = name =>
+                        name.EndsWith(ending, StringComparison.Ordinal) && Interlocked.Increment(ref failures) <= 2;
+                    await Wait.UntilAsync(async () =>
+                    {
+                        await (
+                            ending == ".partial"
+                                ? saito.Api.JobEndAsync(await saito.Api.StartJobAsync())
+                                : Task.CompletedTask
+                        );
+                        return failures > 2;
+                    });
+                    await site.AcknowledgedAsync(2_000);
+                }));
             Assert.Matches("failed to (sync|read or write)", saito.Child.Output);
         }
 
@@ -88,7 +93,9 @@ public sealed class DiskFaultTests
         using (var first = await site.StartAsync())
         using (site.LockDatabase())
         {
-            await site.UnderLoadAsync(first.Api, () => Wait.UntilAsync(async () => (await first.Api.MetricsAsync())["saito_journal_syncs_total"] > 20));
+            await site.UnderLoadAsync(first.Api, () =>
+                Wait.UntilAsync(async () => (await first.Api.MetricsAsync())["saito_journal_syncs_total"] > 20)
+            );
             first.Child.Kill();
         }
 
@@ -106,9 +113,15 @@ public sealed class DiskFaultTests
         await File.WriteAllBytesAsync(path, bytes);
 
         using var saito = await site.StartAsync();
-        Assert.Equal(new Audit(site.Ledger.Acknowledged - items, Lost: items, Doubled: 0, Wrong: 0), await site.AuditAsync(saito.Api));
+        Assert.Equal(
+            new Audit(site.Ledger.Acknowledged - items, Lost: items, Doubled: 0, Wrong: 0),
+            await site.AuditAsync(saito.Api)
+        );
         await saito.LoggedAsync($"The journal is damaged: {items} readings");
         Assert.Equal(items, (int?)Assert.Single((await saito.Api.GetAsync("/api/rejects")).AsArray())!["readings"]);
-        Assert.Equal(bytes, await File.ReadAllBytesAsync(JournalFormat.SegmentPath(Path.Combine(site.Journal, "damaged"), 1)));
+        Assert.Equal(
+            bytes,
+            await File.ReadAllBytesAsync(JournalFormat.SegmentPath(Path.Combine(site.Journal, "damaged"), 1))
+        );
     }
 }

@@ -42,14 +42,26 @@ public sealed class LimitTests(CappedServer server) : IClassFixture<CappedServer
             payload.Append(middle.Replace("#", $"{n}", StringComparison.Ordinal));
         }
 
-        Assert.InRange((await SendAsync(await server.AddDeviceAsync(), payload.Append(end).ToString().PadRight(Limits.PacketBytes))).Accepted, 1, Limits.PacketBytes);
+        Assert.InRange(
+            (
+                await SendAsync(
+                    await server.AddDeviceAsync(),
+                    payload.Append(end).ToString().PadRight(Limits.PacketBytes)
+                )
+            ).Accepted,
+            1,
+            Limits.PacketBytes
+        );
     }
 
     [Fact]
     public async Task APayloadPastTheLargestSizeIsRefusedAlsoIfItIsPacked()
     {
         var device = await server.AddDeviceAsync();
-        Assert.Equal(HttpStatusCode.RequestEntityTooLarge, (await server.PostAsync(Messages(device), new string(' ', Limits.PacketBytes + 1), device)).Status);
+        Assert.Equal(
+            HttpStatusCode.RequestEntityTooLarge,
+            (await server.PostAsync(Messages(device), new string(' ', Limits.PacketBytes + 1), device)).Status
+        );
 
         using var packed = new MemoryStream();
         using (var gzip = new GZipStream(packed, CompressionLevel.Fastest))
@@ -58,7 +70,10 @@ public sealed class LimitTests(CappedServer server) : IClassFixture<CappedServer
         }
 
         using var content = new ByteArrayContent(packed.ToArray()) { Headers = { ContentEncoding = { "gzip" } } };
-        Assert.Equal(HttpStatusCode.RequestEntityTooLarge, (await server.PostAsync(Messages(device), content, device)).Status);
+        Assert.Equal(
+            HttpStatusCode.RequestEntityTooLarge,
+            (await server.PostAsync(Messages(device), content, device)).Status
+        );
     }
 
     [Fact]
@@ -88,7 +103,12 @@ public sealed class LimitTests(CappedServer server) : IClassFixture<CappedServer
         foreach (var past in new[] { 0, 1 })
         {
             using var peer = new Peer(port);
-            var connect = new MqttConnectPacket { ClientId = Repeat("i", 16_000), Username = device.Name, Password = Encoding.UTF8.GetBytes(device.Token) };
+            var connect = new MqttConnectPacket
+            {
+                ClientId = Repeat("i", 16_000),
+                Username = device.Name,
+                Password = Encoding.UTF8.GetBytes(device.Token),
+            };
             connect.ClientId += Repeat("i", (16 << 10) + past - peer.Encode(connect).Length);
             peer.Send(connect);
             Assert.Equal(past == 0, peer.Receive() is MqttConnAckPacket { ReasonCode: MqttConnectReasonCode.Success });
@@ -104,7 +124,10 @@ public sealed class LimitTests(CappedServer server) : IClassFixture<CappedServer
         }
 
         var crowded = await server.AddDeviceAsync();
-        var peers = Enumerable.Range(0, 1_001).Select(n => Peer.Connect(port, crowded, adjust: connect => connect.ClientId = $"{n}")).ToList();
+        var peers = Enumerable
+            .Range(0, 1_001)
+            .Select(n => Peer.Connect(port, crowded, adjust: connect => connect.ClientId = $"{n}"))
+            .ToList();
         Assert.Equal(1_000, peers.FindIndex(peer => !peer.IsWelcome));
         peers.ForEach(peer => peer.Dispose());
     }
@@ -133,7 +156,10 @@ public sealed class LimitTests(CappedServer server) : IClassFixture<CappedServer
         var gateway = await own.AddDeviceAsync(gateway: true);
 
         // The gateway is the first device.
-        Assert.Equal(5 * (Limits.Devices - 1), await SendAllAsync(Limits.Devices, """{"a":1,"b":1,"c":1,"d":1,"e":1}"""));
+        Assert.Equal(
+            5 * (Limits.Devices - 1),
+            await SendAllAsync(Limits.Devices, """{"a":1,"b":1,"c":1,"d":1,"e":1}""")
+        );
         Assert.Equal(5, await SendAllAsync(2_000, """{"f":1}"""));
         await Wait.UntilAsync(async () => (await own.Saito.Api.StatsAsync()).Stored == Limits.Series);
         Site.Say($"The server peaked at {own.Saito.Child.PeakMemoryBytes >> 20} MB.");
@@ -143,7 +169,11 @@ public sealed class LimitTests(CappedServer server) : IClassFixture<CappedServer
             var accepted = 0;
             foreach (var some in Enumerable.Range(0, devices).Chunk(2_000))
             {
-                var (_, text) = await own.PostAsync(Messages(gateway) + "?topic=v1/gateway/telemetry", $"{{{string.Join(',', some.Select(n => $"\"d{n}\":[{values}]"))}}}", gateway);
+                var (_, text) = await own.PostAsync(
+                    Messages(gateway) + "?topic=v1/gateway/telemetry",
+                    $"{{{string.Join(',', some.Select(n => $"\"d{n}\":[{values}]"))}}}",
+                    gateway
+                );
                 accepted += (int?)JsonNode.Parse(text)!["accepted"] ?? 0;
             }
 
@@ -157,18 +187,38 @@ public sealed class LimitTests(CappedServer server) : IClassFixture<CappedServer
         const string Import = "/api/import?device=imported";
         foreach (var (past, status) in new[] { (0, HttpStatusCode.OK), (1, HttpStatusCode.UnprocessableEntity) })
         {
-            await ExpectAsync(status, "characters", "{\"ts\":1700000000,\"c1\":1}".PadRight(Limits.PacketBytes + past) + "\n");
-            await ExpectAsync(status, "characters", "time,c1\n" + "1700000000,1".PadRight(Limits.PacketBytes + past, ',') + "\n");
-            await ExpectAsync(status, "512 columns", $"time,{Join(511 + past, n => $"c{n}")}\n1700000000,{Join(511 + past, _ => "1")}\n");
+            await ExpectAsync(
+                status,
+                "characters",
+                "{\"ts\":1700000000,\"c1\":1}".PadRight(Limits.PacketBytes + past) + "\n"
+            );
+            await ExpectAsync(
+                status,
+                "characters",
+                "time,c1\n" + "1700000000,1".PadRight(Limits.PacketBytes + past, ',') + "\n"
+            );
+            await ExpectAsync(
+                status,
+                "512 columns",
+                $"time,{Join(511 + past, n => $"c{n}")}\n1700000000,{Join(511 + past, _ => "1")}\n"
+            );
         }
 
         // One row that never ends, in short lines and small cells.
-        await ExpectAsync(HttpStatusCode.UnprocessableEntity, "characters", "time,c1\n1700000000" + Repeat(",\"\n\"", FaultRun.Size(1, 30) << 20));
+        await ExpectAsync(
+            HttpStatusCode.UnprocessableEntity,
+            "characters",
+            "time,c1\n1700000000" + Repeat(",\"\n\"", FaultRun.Size(1, 30) << 20)
+        );
 
         async Task ExpectAsync(HttpStatusCode status, string refusal, string file)
         {
             var answer = await server.PostAsync(Import, file);
-            Assert.True(answer.Status == status && (status == HttpStatusCode.OK || answer.Text.Contains(refusal, StringComparison.Ordinal)), answer.ToString());
+            Assert.True(
+                answer.Status == status
+                    && (status == HttpStatusCode.OK || answer.Text.Contains(refusal, StringComparison.Ordinal)),
+                answer.ToString()
+            );
         }
     }
 
@@ -176,17 +226,25 @@ public sealed class LimitTests(CappedServer server) : IClassFixture<CappedServer
     public async Task ARosterIsTakenUpToItsLimits()
     {
         const string Preview = "/api/roster/preview?name=roster.csv";
-        static string Roster(int rows) => $"Name,Class\n{string.Concat(Enumerable.Range(1, rows - 1).Select(n => $"Student {n},Class {n / 30}\n"))}";
+        static string Roster(int rows) =>
+            $"Name,Class\n{string.Concat(Enumerable.Range(1, rows - 1).Select(n => $"Student {n},Class {n / 30}\n"))}";
 
         Assert.Equal(HttpStatusCode.OK, (await server.PostAsync(Preview, Roster(20_000))).Status);
         Assert.Equal(HttpStatusCode.BadRequest, (await server.PostAsync(Preview, Roster(20_002))).Status);
-        Assert.Equal(HttpStatusCode.RequestEntityTooLarge, (await server.PostAsync(Preview, Roster(2).PadRight((5 << 20) + 1))).Status);
-        Assert.Equal(HttpStatusCode.BadRequest, (await server.PostAsync(Preview, Roster(2).PadRight(5_000_000, ','))).Status);
+        Assert.Equal(
+            HttpStatusCode.RequestEntityTooLarge,
+            (await server.PostAsync(Preview, Roster(2).PadRight((5 << 20) + 1))).Status
+        );
+        Assert.Equal(
+            HttpStatusCode.BadRequest,
+            (await server.PostAsync(Preview, Roster(2).PadRight(5_000_000, ','))).Status
+        );
     }
 
     private static string Repeat(string text, int times) => new StringBuilder().Insert(0, text, times).ToString();
 
-    private static string Join(int count, Func<int, string> item) => string.Join(',', Enumerable.Range(0, count).Select(item));
+    private static string Join(int count, Func<int, string> item) =>
+        string.Join(',', Enumerable.Range(0, count).Select(item));
 
     private static string Messages(Account device) => $"/api/devices/{device.Name}/messages";
 

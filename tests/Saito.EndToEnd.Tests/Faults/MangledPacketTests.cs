@@ -20,11 +20,21 @@ public sealed class MangledPacketTests
         using var codec = new Peer(saito.Api.MqttPort, version);
         var packets = Conversation(account, version == 5).Select(codec.Encode).ToArray();
         var welcomes = 0;
-        Assert.True(await site.UnderLoadAsync(saito.Api, perSecond: 5, meanwhile: () => Parallel.ForEachAsync(
-            Enumerable.Range(0, FaultRun.Size(500, 50_000)).Select(_ => Mangled()), new ParallelOptions { MaxDegreeOfParallelism = 8 }, async (bytes, _) =>
-            {
-                Interlocked.Add(ref welcomes, await AnswerAsync(saito.Api.MqttPort, bytes) is [0x20, _, _, 0, ..] ? 1 : 0);
-            })));
+        Assert.True(
+            await site.UnderLoadAsync(saito.Api, perSecond: 5, meanwhile: () =>
+                Parallel.ForEachAsync(
+                    Enumerable.Range(0, FaultRun.Size(500, 50_000)).Select(_ => Mangled()),
+                    new ParallelOptions { MaxDegreeOfParallelism = 8 },
+                    async (bytes, _) =>
+                    {
+                        Interlocked.Add(
+                            ref welcomes,
+                            await AnswerAsync(saito.Api.MqttPort, bytes) is [0x20, _, _, 0, ..] ? 1 : 0
+                        );
+                    }
+                )
+            )
+        );
 
         Assert.InRange(welcomes, FaultRun.Size(200, 20_000), FaultRun.Size(499, 49_999));
         Assert.DoesNotMatch(" (fail|crit): ", saito.Child.Output);
@@ -35,7 +45,10 @@ public sealed class MangledPacketTests
         {
             var victim = random.Next(packets.Length);
             var body = Mangle.Bytes(packets[victim][2..].DefaultIfEmpty().ToArray(), random);
-            byte[] packet = packets[victim][1] < 0x80 && body.Length < 0x80 && random.Next(4) > 0 ? [packets[victim][0], (byte)body.Length, .. body] : Mangle.Bytes(packets[victim], random);
+            byte[] packet =
+                packets[victim][1] < 0x80 && body.Length < 0x80 && random.Next(4) > 0
+                    ? [packets[victim][0], (byte)body.Length, .. body]
+                    : Mangle.Bytes(packets[victim], random);
             return [.. packets.SelectMany((whole, index) => index == victim ? packet : whole)];
         }
     }
@@ -43,18 +56,32 @@ public sealed class MangledPacketTests
     private static MqttPacket[] Conversation(Account account, bool withProperties)
     {
         var (topic, rich) = ($"saito/{account.Name}", Peer.Message($"saito/{account.Name}/hr", "81", qos: 2, id: 7));
-        (rich.TopicAlias, rich.ContentType, rich.MessageExpiryInterval) = withProperties ? ((ushort)1, "text/plain", 5u) : default;
+        (rich.TopicAlias, rich.ContentType, rich.MessageExpiryInterval) = withProperties
+            ? ((ushort)1, "text/plain", 5u)
+            : default;
         return
         [
             new MqttConnectPacket
             {
-                ClientId = "", CleanSession = true, KeepAlivePeriod = 60, Username = account.Name, Password = Encoding.UTF8.GetBytes(account.Token),
-                WillFlag = true, WillTopic = topic, WillMessage = "{}"u8.ToArray(), SessionExpiryInterval = 1, ReceiveMaximum = 9,
+                ClientId = "",
+                CleanSession = true,
+                KeepAlivePeriod = 60,
+                Username = account.Name,
+                Password = Encoding.UTF8.GetBytes(account.Token),
+                WillFlag = true,
+                WillTopic = topic,
+                WillMessage = "{}"u8.ToArray(),
+                SessionExpiryInterval = 1,
+                ReceiveMaximum = 9,
             },
             Peer.Message(topic, """{"hr":80}"""),
             rich,
             new MqttPubRelPacket { PacketIdentifier = 7 },
-            new MqttSubscribePacket { PacketIdentifier = 8, TopicFilters = [new() { Topic = "a/#", QualityOfServiceLevel = MqttQualityOfServiceLevel.AtLeastOnce }] },
+            new MqttSubscribePacket
+            {
+                PacketIdentifier = 8,
+                TopicFilters = [new() { Topic = "a/#", QualityOfServiceLevel = MqttQualityOfServiceLevel.AtLeastOnce }],
+            },
             new MqttUnsubscribePacket { PacketIdentifier = 9, TopicFilters = ["a/+"] },
             MqttPingReqPacket.Instance,
             new MqttDisconnectPacket(),

@@ -47,10 +47,10 @@ public sealed class ProcessFaultTests
             using var api = new Api(site.Data);
             await site.EnsureDevicesAsync(api);
             Assert.True(await site.UnderLoadAsync(api, async () =>
-            {
-                using var late = SaitoProcess.Launch(site.Data, site.Options);
-                await AssertRefusedAsync(late);
-            }));
+                {
+                    using var late = SaitoProcess.Launch(site.Data, site.Options);
+                    await AssertRefusedAsync(late);
+                }));
             using var found = new Api(site.Data);
             await site.AssertKeptAsync(found);
         }
@@ -65,8 +65,16 @@ public sealed class ProcessFaultTests
     [Fact]
     public async Task AfterTheClockStepsBackAnHourReadingsAreKeptAndAlertsStillFire()
     {
-        var faketime = Directory.Exists("/usr/lib") ? Directory.GetDirectories("/usr/lib").Select(folder => $"{folder}/faketime/libfaketime.so.1").FirstOrDefault(File.Exists) : null;
-        Assert.SkipWhen(faketime is null, "Debian's libfaketime, which sets the clock of one process, is not installed.");
+        var faketime = Directory.Exists("/usr/lib")
+            ? Directory
+                .GetDirectories("/usr/lib")
+                .Select(folder => $"{folder}/faketime/libfaketime.so.1")
+                .FirstOrDefault(File.Exists)
+            : null;
+        Assert.SkipWhen(
+            faketime is null,
+            "Debian's libfaketime, which sets the clock of one process, is not installed."
+        );
         using var site = new Site();
         var clock = site.Backend.Folder["clock"];
         await File.WriteAllTextAsync(clock, "+0");
@@ -79,14 +87,21 @@ public sealed class ProcessFaultTests
             ["FAKETIME_DONT_FAKE_MONOTONIC"] = "1",
             ["FAKETIME_FORCE_MONOTONIC_FIX"] = "0",
         };
-        using var saito = await SaitoProcess.ReadyAsync(SaitoProcess.Launch(site.Data, environment, site.Options), site.Data);
+        using var saito = await SaitoProcess.ReadyAsync(
+            SaitoProcess.Launch(site.Data, environment, site.Options),
+            site.Data
+        );
         using var screen = await AlertScreen.OpenAsync(saito.Api);
         var bands = accounts[..2].ConvertAll(account => Peer.Connect(saito.Api.MqttPort, account));
         var sent = 0;
         await BeatAsync(80, () => Task.FromResult(sent == 5));
 
         Pipeline.Disk.Replace(clock, "-1h"u8);
-        await BeatAsync(80, async () => (await saito.Api.ReadingsAsync()).Exists(reading => reading.Time < Storage.UnixTime.From(DateTimeOffset.UtcNow.AddMinutes(-50))));
+        await BeatAsync(80, async () =>
+            (await saito.Api.ReadingsAsync()).Exists(reading =>
+                reading.Time < Storage.UnixTime.From(DateTimeOffset.UtcNow.AddMinutes(-50))
+            )
+        );
         await BeatAsync(200, () => Task.FromResult(screen.ShowsUrgent(0) && screen.ShowsUrgent(1)));
 
         var stats = await saito.Api.SettleAsync();
@@ -94,13 +109,18 @@ public sealed class ProcessFaultTests
         bands.ForEach(band => band.Dispose());
 
         // One band has no clock. The other's is right, so the server takes it to be an hour fast.
-        Task BeatAsync(int rate, Func<Task<bool>> until) => Wait.UntilAsync(async () =>
-        {
-            var value = (rate + (sent++ % 3)).ToString(CultureInfo.InvariantCulture);
-            bands[0].Publish("saito/band-0/hr", value);
-            bands[1].Publish("saito/band-1", $$"""{"ts":{{DateTimeOffset.UtcNow.ToUnixTimeMilliseconds()}},"hr":{{value}}}""");
-            await Task.Delay(100);
-            return await until();
-        });
+        Task BeatAsync(int rate, Func<Task<bool>> until) =>
+            Wait.UntilAsync(async () =>
+            {
+                var value = (rate + (sent++ % 3)).ToString(CultureInfo.InvariantCulture);
+                bands[0].Publish("saito/band-0/hr", value);
+                bands[1]
+                    .Publish(
+                        "saito/band-1",
+                        $$"""{"ts":{{DateTimeOffset.UtcNow.ToUnixTimeMilliseconds()}},"hr":{{value}}}"""
+                    );
+                await Task.Delay(100);
+                return await until();
+            });
     }
 }

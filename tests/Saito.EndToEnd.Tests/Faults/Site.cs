@@ -20,7 +20,12 @@ internal sealed class Site(string backend = Backend.Sqlite) : IDisposable
 
     public string Journal => Path.Combine(Data, "journal");
 
-    public string[] Options => ["--archive-schedule", "off", .. _cable is null ? Backend.Arguments : ["--sql-server", _cable.ConnectionString]];
+    public string[] Options =>
+        [
+            "--archive-schedule",
+            "off",
+            .. _cable is null ? Backend.Arguments : ["--sql-server", _cable.ConnectionString],
+        ];
 
     /// <summary>Puts a relay between the next server and SQL Server.</summary>
     public Relay Cable => _cable ??= new Relay(Backend.Database!.ConnectionString);
@@ -43,7 +48,10 @@ internal sealed class Site(string backend = Backend.Sqlite) : IDisposable
     {
         SampleClass.Found(Data, "band");
         using var store = new Store(new StoreOptions { DataFolder = Data });
-        var bands = Enumerable.Range(0, SampleClass.Students).Select(seat => new Account($"band-{seat}", Tokens.New())).ToList();
+        var bands = Enumerable
+            .Range(0, SampleClass.Students)
+            .Select(seat => new Account($"band-{seat}", Tokens.New()))
+            .ToList();
         bands.ForEach(band => store.Devices.TryAdd(band.Name, Tokens.Hash(band.Token), gateway: false));
         return bands;
     }
@@ -64,7 +72,16 @@ internal sealed class Site(string backend = Backend.Sqlite) : IDisposable
     }
 
     /// <summary>The names are new each time, as a crash may have cut an earlier try short. A minute between readings spreads them over days.</summary>
-    public async Task EnsureDevicesAsync(Api api) => Ledger ??= new Ledger(await api.AddDevicesAsync(4, $"band{Guid.NewGuid():N}"[..12]), Workload.Start, UnixTime.Minute, 20, 1, 20, 5);
+    public async Task EnsureDevicesAsync(Api api) =>
+        Ledger ??= new Ledger(
+            await api.AddDevicesAsync(4, $"band{Guid.NewGuid():N}"[..12]),
+            Workload.Start,
+            UnixTime.Minute,
+            20,
+            1,
+            20,
+            5
+        );
 
     /// <summary>Keeps the devices sending while something happens. False if that broke a connection.</summary>
     public async Task<bool> UnderLoadAsync(Api api, Func<Task> meanwhile, double perSecond = 200)
@@ -104,7 +121,15 @@ internal sealed class Site(string backend = Backend.Sqlite) : IDisposable
     {
         await api.SettleAsync();
         using var csv = new StreamReader(await api.OpenCsvAsync("/api/readings"));
-        return await Pipeline.Blocking.Run(() => Ledger.Check(Enumerable.InfiniteSequence(0L, 1).Select(_ => csv.ReadLine()!).TakeWhile(row => row is not null).Skip(1)));
+        return await Pipeline.Blocking.Run(() =>
+            Ledger.Check(
+                Enumerable
+                    .InfiniteSequence(0L, 1)
+                    .Select(_ => csv.ReadLine()!)
+                    .TakeWhile(row => row is not null)
+                    .Skip(1)
+            )
+        );
     }
 
     /// <summary>The promise: a query, and after one more job the text and the archive table, each hold every acknowledged reading once.</summary>
@@ -114,7 +139,10 @@ internal sealed class Site(string backend = Backend.Sqlite) : IDisposable
         Assert.Equal(new Audit(queried.Rows, Lost: 0, Doubled: 0, Wrong: 0), queried);
 
         await AssertDoneAsync(api, await api.StartJobAsync());
-        await AssertDoneAsync(api, $"/api/archive/jobs/{(await api.PostAsync("/api/archive/jobs", new { kind = "verify" }))["id"]}");
+        await AssertDoneAsync(
+            api,
+            $"/api/archive/jobs/{(await api.PostAsync("/api/archive/jobs", new { kind = "verify" }))["id"]}"
+        );
         Assert.Equal(queried, Ledger.Check(ArchiveText.Rows(Archive)));
         Assert.Equal(0, (long?)(await api.GetAsync("/api/archive/preview?before=2100-01-01"))["rows"]);
         Assert.Equal(queried.Rows, (long?)(await api.GetAsync("/api/archive"))["tableRows"]);

@@ -94,7 +94,14 @@ public sealed class ConformanceTests(SharedServer server) : IClassFixture<Shared
     [InlineData("3.1.2.11.4, a packet size of 0", 5, SignedIn, "05 2700000000 000161")]
     [InlineData("3.1.2.11.7, a request of 2", 5, SignedIn, "02 1702 000161")]
     [InlineData("3.1.2.11.10, data without a method", 5, SignedIn, "03 160000 000161")]
-    public async Task AMalformedConnectGetsNoAnswer(string statement, int version, int flags, string middle, string end = "", string protocol = "MQTT")
+    public async Task AMalformedConnectGetsNoAnswer(
+        string statement,
+        int version,
+        int flags,
+        string middle,
+        string end = "",
+        string protocol = "MQTT"
+    )
     {
         using var peer = new Peer(Port, version);
 
@@ -110,7 +117,10 @@ public sealed class ConformanceTests(SharedServer server) : IClassFixture<Shared
 
         peer.SendBytes(Connect(await server.NewDeviceAsync(), 3, SignedIn & ~0x02, "0000"));
 
-        Assert.Equal(MqttConnectReturnCode.ConnectionRefusedIdentifierRejected, peer.Expect<MqttConnAckPacket>().ReturnCode);
+        Assert.Equal(
+            MqttConnectReturnCode.ConnectionRefusedIdentifierRejected,
+            peer.Expect<MqttConnAckPacket>().ReturnCode
+        );
     }
 
     [Fact]
@@ -120,10 +130,21 @@ public sealed class ConformanceTests(SharedServer server) : IClassFixture<Shared
         var device = await server.NewDeviceAsync();
         using var peer = new Peer(Port);
 
-        peer.SendBytes(Connect(device, 5, WithWill | 0x30, $"{Sized("1100000009 210001 2700001000 220000 1901 1700 26000161000162")} 000161 {Sized($"1800000009 {Message}")} 000174 0000"));
+        peer.SendBytes(
+            Connect(
+                device,
+                5,
+                WithWill | 0x30,
+                $"{Sized("1100000009 210001 2700001000 220000 1901 1700 26000161000162")} 000161 {Sized($"1800000009 {Message}")} 000174 0000"
+            )
+        );
         peer.SendBytes(Packet($"32 {Text($"saito/{device.Name}/é")} 0001 {Sized($"230001 {Message}")} 3831"));
         peer.SendBytes(Packet($"82 0002 {Sized("0B8101")} {Text("+/a/#")} 2E {Text("$share/g/+")} 00"));
-        peer.SendBytes([.. Packet($"A2 0003 00 {Text("#")}"), .. Packet($"62 0004 92 {Sized("1F000161")}"), .. Packet($"E0 00 {Sized("1F000161")}")]);
+        peer.SendBytes([
+            .. Packet($"A2 0003 00 {Text("#")}"),
+            .. Packet($"62 0004 92 {Sized("1F000161")}"),
+            .. Packet($"E0 00 {Sized("1F000161")}"),
+        ]);
 
         Assert.Equal(MqttConnectReasonCode.Success, peer.Expect<MqttConnAckPacket>().ReasonCode);
         peer.Expect<MqttPubAckPacket>();
@@ -131,7 +152,12 @@ public sealed class ConformanceTests(SharedServer server) : IClassFixture<Shared
         peer.Expect<MqttUnsubAckPacket>();
         Assert.Equal(MqttPubCompReasonCode.PacketIdentifierNotFound, peer.Expect<MqttPubCompPacket>().ReasonCode);
         Assert.Null(peer.Receive());
-        Assert.Equal([("é", 81)], (await server.Api.ReadingsAsync($"device={device.Name}")).Select(reading => (reading.Channel, reading.Value)));
+        Assert.Equal(
+            [("é", 81)],
+            (await server.Api.ReadingsAsync($"device={device.Name}")).Select(reading =>
+                (reading.Channel, reading.Value)
+            )
+        );
     }
 
     [Theory]
@@ -140,7 +166,8 @@ public sealed class ConformanceTests(SharedServer server) : IClassFixture<Shared
     public async Task DisconnectEndsTheSessionOnlyWithAnExpiryOfZero(string goodbye, bool isKept)
     {
         var device = await server.NewDeviceAsync();
-        static void Persistent(MqttConnectPacket connect) => (connect.CleanSession, connect.SessionExpiryInterval) = (false, 600);
+        static void Persistent(MqttConnectPacket connect) =>
+            (connect.CleanSession, connect.SessionExpiryInterval) = (false, 600);
         using var first = Peer.Connect(Port, device, adjust: Persistent);
 
         first.SendBytes(Packet(goodbye));
@@ -156,11 +183,18 @@ public sealed class ConformanceTests(SharedServer server) : IClassFixture<Shared
     public async Task AClientWithNoRoomForTheWelcomeIsRefused(string id, uint needed)
     {
         var device = await server.NewDeviceAsync();
-        Peer Connect(uint size) => Peer.Connect(Port, device, adjust: connect => (connect.ClientId, connect.MaximumPacketSize, connect.SessionExpiryInterval) = (id, size, 60));
+        Peer Connect(uint size) =>
+            Peer.Connect(Port, device, adjust: connect =>
+                (connect.ClientId, connect.MaximumPacketSize, connect.SessionExpiryInterval) = (id, size, 60)
+            );
 
-        using Peer small = Connect(needed - 1), enough = Connect(needed);
+        using Peer small = Connect(needed - 1),
+            enough = Connect(needed);
 
-        Assert.Equal((MqttConnectReasonCode.ImplementationSpecificError, MqttConnectReasonCode.Success), (small.Welcome.ReasonCode, enough.Welcome.ReasonCode));
+        Assert.Equal(
+            (MqttConnectReasonCode.ImplementationSpecificError, MqttConnectReasonCode.Success),
+            (small.Welcome.ReasonCode, enough.Welcome.ReasonCode)
+        );
     }
 
     [Fact]
@@ -177,7 +211,13 @@ public sealed class ConformanceTests(SharedServer server) : IClassFixture<Shared
             await socket.SendAsync(part, WebSocketMessageType.Binary, endOfMessage: true, patience.Token);
         }
 
-        Assert.Equal(("mqtt", "20020000"), (socket.SubProtocol, Convert.ToHexString(answer, 0, (await socket.ReceiveAsync(answer, patience.Token)).Count)));
+        Assert.Equal(
+            ("mqtt", "20020000"),
+            (
+                socket.SubProtocol,
+                Convert.ToHexString(answer, 0, (await socket.ReceiveAsync(answer, patience.Token)).Count)
+            )
+        );
         await socket.SendAsync(Packet("32 000161 0001"), WebSocketMessageType.Text, endOfMessage: true, patience.Token);
         Assert.Equal(WebSocketMessageType.Close, (await socket.ReceiveAsync(answer, patience.Token)).MessageType);
     }
@@ -190,23 +230,34 @@ public sealed class ConformanceTests(SharedServer server) : IClassFixture<Shared
         string List(string properties) => version == 5 ? Sized(properties) : "";
         byte[] sound =
         [
-            .. Connect(new Account("band", "token"), version, WithWill, $"{List("1100000009 210001")} 000161 {List("1800000009")} 000174 000131"),
-            .. Packet($"34 {Text("a/b")} 0001 {List("0101 230001 26000161000162")} 3831"), .. Packet("62 0001"),
-            .. Packet($"82 0002 {List("0B01")} {Text("$share/g/+/#")} 01"), .. Packet($"A2 0003 {List("")} {Text("#")}"), .. Packet("C0"), .. Packet("E0"),
+            .. Connect(
+                new Account("band", "token"),
+                version,
+                WithWill,
+                $"{List("1100000009 210001")} 000161 {List("1800000009")} 000174 000131"
+            ),
+            .. Packet($"34 {Text("a/b")} 0001 {List("0101 230001 26000161000162")} 3831"),
+            .. Packet("62 0001"),
+            .. Packet($"82 0002 {List("0B01")} {Text("$share/g/+/#")} 01"),
+            .. Packet($"A2 0003 {List("")} {Text("#")}"),
+            .. Packet("C0"),
+            .. Packet("E0"),
         ];
         var random = new Random(version);
         Assert.Equal(7, CountPackets(sound));
 
-        var refused = Enumerable.Range(0, 20_000).Count(_ =>
-        {
-            var bytes = sound.ToArray();
-            for (var changes = random.Next(1, 4); changes > 0; changes--)
+        var refused = Enumerable
+            .Range(0, 20_000)
+            .Count(_ =>
             {
-                bytes[random.Next(bytes.Length)] = (byte)(random.Next(2) == 0 ? random.Next(256) : random.Next(8));
-            }
+                var bytes = sound.ToArray();
+                for (var changes = random.Next(1, 4); changes > 0; changes--)
+                {
+                    bytes[random.Next(bytes.Length)] = (byte)(random.Next(2) == 0 ? random.Next(256) : random.Next(8));
+                }
 
-            return CountPackets(bytes) is null;
-        });
+                return CountPackets(bytes) is null;
+            });
 
         Assert.InRange(refused, 1, 19_999);
     }
@@ -231,8 +282,17 @@ public sealed class ConformanceTests(SharedServer server) : IClassFixture<Shared
     }
 
     /// <param name="middle">What comes between the keep-alive and the user name.</param>
-    private static byte[] Connect(Account device, int version, int flags, string middle, string end = "", string protocol = "MQTT") =>
-        Packet($"10 {Text(protocol)} {(version == 5 ? "05" : "04")} {flags:X2} 0000 {middle} {((flags & 0x80) == 0 ? "" : Text(device.Name))} {Text(device.Token)} {end}");
+    private static byte[] Connect(
+        Account device,
+        int version,
+        int flags,
+        string middle,
+        string end = "",
+        string protocol = "MQTT"
+    ) =>
+        Packet(
+            $"10 {Text(protocol)} {(version == 5 ? "05" : "04")} {flags:X2} 0000 {middle} {((flags & 0x80) == 0 ? "" : Text(device.Name))} {Text(device.Token)} {end}"
+        );
 
     /// <summary>The first byte and the body, in hex. This adds the length.</summary>
     private static byte[] Packet(string hex) => Convert.FromHexString(hex[..2] + Sized(hex[2..]));
@@ -240,8 +300,13 @@ public sealed class ConformanceTests(SharedServer server) : IClassFixture<Shared
     private static string Sized(string hex)
     {
         var digits = hex.Replace(" ", "", StringComparison.Ordinal);
-        return (digits.Length / 2 is < 128 and var small ? $"{small:X2}" : $"{(digits.Length / 2 % 128) + 128:X2}{digits.Length / 256:X2}") + digits;
+        return (
+                digits.Length / 2 is < 128 and var small
+                    ? $"{small:X2}"
+                    : $"{(digits.Length / 2 % 128) + 128:X2}{digits.Length / 256:X2}"
+            ) + digits;
     }
 
-    private static string Text(string text) => $"{Encoding.UTF8.GetByteCount(text):X4}{Convert.ToHexString(Encoding.UTF8.GetBytes(text))}";
+    private static string Text(string text) =>
+        $"{Encoding.UTF8.GetByteCount(text):X4}{Convert.ToHexString(Encoding.UTF8.GetBytes(text))}";
 }

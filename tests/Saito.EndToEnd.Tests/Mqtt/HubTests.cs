@@ -11,7 +11,10 @@ public sealed class HubTests : IDisposable
 {
     private const int MessagesEach = 1_500;
 
-    private static readonly Account[] Bands = [.. Enumerable.Range(0, 4).Select(number => new Account($"band-{number}", "none"))];
+    private static readonly Account[] Bands =
+    [
+        .. Enumerable.Range(0, 4).Select(number => new Account($"band-{number}", "none")),
+    ];
 
     private readonly Scratch _data = new();
     private readonly Broker _broker = new();
@@ -96,31 +99,59 @@ public sealed class HubTests : IDisposable
             }
         }
 
-        Assert.Equal([("node", "hr", 78)], (await _saito.Api.ReadingsAsync()).Select(reading => (reading.Device, reading.Channel, reading.Value)));
+        Assert.Equal(
+            [("node", "hr", 78)],
+            (await _saito.Api.ReadingsAsync()).Select(reading => (reading.Device, reading.Channel, reading.Value))
+        );
     }
 
     [Fact]
     public async Task TheLinkNeedsACertificateThatItTrustsAndTheRightPassword()
     {
         Assert.SkipWhen(Broker.Program is null, Broker.Absent);
-        var (certificate, key, passwords) = (_broker.Folder["hub.crt"], _broker.Folder["hub.key"], _broker.Folder["passwords"]);
+        var (certificate, key, passwords) = (
+            _broker.Folder["hub.crt"],
+            _broker.Folder["hub.key"],
+            _broker.Folder["passwords"]
+        );
         WriteCertificate(certificate, key);
         WriteCertificate(_broker.Folder["other.crt"], _broker.Folder["other.key"]);
         await Child.RunAsync(Child.Find("mosquitto_passwd")!, "-b", "-c", passwords, "saito", "sesame");
         await _broker.StartAsync($"certfile {certificate}", $"keyfile {key}", $"password_file {passwords}");
 
         Assert.Contains("certificate", await ProblemAsync("localhost", "sesame"), StringComparison.Ordinal);
-        Assert.Contains("certificate", await ProblemAsync("localhost", "sesame", "--hub-ca", _broker.Folder["other.crt"]), StringComparison.Ordinal);
-        Assert.Contains("certificate", await ProblemAsync("127.0.0.1", "sesame", "--hub-ca", certificate), StringComparison.Ordinal);
-        Assert.Contains("NotAuthorized", await ProblemAsync("localhost", "wrong", "--hub-ca", certificate), StringComparison.Ordinal);
+        Assert.Contains(
+            "certificate",
+            await ProblemAsync("localhost", "sesame", "--hub-ca", _broker.Folder["other.crt"]),
+            StringComparison.Ordinal
+        );
+        Assert.Contains(
+            "certificate",
+            await ProblemAsync("127.0.0.1", "sesame", "--hub-ca", certificate),
+            StringComparison.Ordinal
+        );
+        Assert.Contains(
+            "NotAuthorized",
+            await ProblemAsync("localhost", "wrong", "--hub-ca", certificate),
+            StringComparison.Ordinal
+        );
         Assert.Null(await ProblemAsync("localhost", "sesame", "--hub-ca", certificate));
 
         async Task<string?> ProblemAsync(string host, string password, params string[] options)
         {
-            await File.WriteAllTextAsync(_broker.Folder["saito.json"], $$$"""{"Saito":{"HubUser":"saito","HubPassword":"{{{password}}}"}}""");
-            await StartSaitoAsync([.. options, "--config", _broker.Folder["saito.json"]], $"mqtts://{host}:{_broker.Port}");
+            await File.WriteAllTextAsync(
+                _broker.Folder["saito.json"],
+                $$$"""{"Saito":{"HubUser":"saito","HubPassword":"{{{password}}}"}}"""
+            );
+            await StartSaitoAsync(
+                [.. options, "--config", _broker.Folder["saito.json"]],
+                $"mqtts://{host}:{_broker.Port}"
+            );
             JsonNode status = null!;
-            await Wait.UntilAsync(async () => (status = await _saito.Api.GetAsync("/api/hub"))["problem"] is not null || (string?)status["state"] == "connected");
+            await Wait.UntilAsync(async () =>
+                (status = await _saito.Api.GetAsync("/api/hub"))["problem"] is not null
+                || (string?)status["state"] == "connected"
+            );
             return (string?)status["problem"];
         }
     }
@@ -144,7 +175,10 @@ public sealed class HubTests : IDisposable
     private static void WriteCertificate(string path, string keyPath)
     {
         using var key = ECDsa.Create(ECCurve.NamedCurves.nistP256);
-        using var certificate = new CertificateRequest("CN=localhost", key, HashAlgorithmName.SHA256).CreateSelfSigned(DateTimeOffset.UtcNow.AddDays(-1), DateTimeOffset.UtcNow.AddDays(1));
+        using var certificate = new CertificateRequest("CN=localhost", key, HashAlgorithmName.SHA256).CreateSelfSigned(
+            DateTimeOffset.UtcNow.AddDays(-1),
+            DateTimeOffset.UtcNow.AddDays(1)
+        );
         File.WriteAllText(path, certificate.ExportCertificatePem());
         File.WriteAllText(keyPath, key.ExportPkcs8PrivateKeyPem());
     }
@@ -180,7 +214,10 @@ public sealed class HubTests : IDisposable
         await Wait.UntilAsync(async () => (await _saito.Api.ReadingsAsync("device=last")).Count > 0);
 
         var stored = await _saito.Api.ReadingsAsync();
-        var expected = acknowledged.SelectMany((count, band) => Enumerable.Range(0, (int)count).Select(reading => _workload.ReadingOf(Bands[band].Name, band, reading)));
+        var expected = acknowledged.SelectMany(
+            (count, band) =>
+                Enumerable.Range(0, (int)count).Select(reading => _workload.ReadingOf(Bands[band].Name, band, reading))
+        );
         Assert.True(acknowledged.Sum() > MessagesEach);
         Assert.Empty(expected.Except(stored));
         Assert.Equal(stored.Count, stored.Distinct().Count());
@@ -197,7 +234,9 @@ public sealed class HubTests : IDisposable
         public Load(HubTests test)
         {
             _publishers = new Publishers(test._broker.Port, Bands);
-            _running = Blocking.Run(() => _publishers.Run(test._workload.Write, 16, _stop.Token, perSecond: MessagesEach));
+            _running = Blocking.Run(() =>
+                _publishers.Run(test._workload.Write, 16, _stop.Token, perSecond: MessagesEach)
+            );
         }
 
         public bool IsUnderWay => _publishers.Acknowledged.Min() > MessagesEach;

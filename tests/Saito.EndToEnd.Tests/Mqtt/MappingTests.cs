@@ -14,7 +14,14 @@ public sealed class MappingTests(SharedServer server) : IClassFixture<SharedServ
         using (var first = await SaitoProcess.StartAsync(folder.Path))
         {
             bands = [.. await first.Api.AddDevicesAsync(2)];
-            Assert.Equal(HttpStatusCode.OK, await PutAsync(first.Api, "band-0", """[{"from":"DS18B20_Temperature","to":"skin_temp"},{"from":"t2","to":"skin_temp","unit":"F"}]"""));
+            Assert.Equal(
+                HttpStatusCode.OK,
+                await PutAsync(
+                    first.Api,
+                    "band-0",
+                    """[{"from":"DS18B20_Temperature","to":"skin_temp"},{"from":"t2","to":"skin_temp","unit":"F"}]"""
+                )
+            );
         }
 
         using var saito = await SaitoProcess.StartAsync(folder.Path);
@@ -26,7 +33,10 @@ public sealed class MappingTests(SharedServer server) : IClassFixture<SharedServ
             peer.Publish($"saito/{band.Name}", """[{"n":"t2","v":104}]""");
         }
 
-        Assert.Equal([("band-0", 33), ("band-0", 35), ("band-0", 40)], (await saito.Api.ReadingsAsync("channel=skin_temp")).Select(reading => (reading.Device, reading.Value)));
+        Assert.Equal(
+            [("band-0", 33), ("band-0", 35), ("band-0", 40)],
+            (await saito.Api.ReadingsAsync("channel=skin_temp")).Select(reading => (reading.Device, reading.Value))
+        );
         Assert.Equal(new Stats(8, 8, 0, 0, 0), await saito.Api.SettleAsync());
         Assert.Equal(2, (await saito.Api.GetAsync("/api/devices/band-0/mappings")).AsArray().Count);
     }
@@ -36,10 +46,16 @@ public sealed class MappingTests(SharedServer server) : IClassFixture<SharedServ
     {
         var gateway = await server.NewDeviceAsync(gateway: true);
 
-        var preview = await server.Api.PostAsync($"/api/devices/{gateway.Name}/preview", new { topic = "v1/gateway/telemetry", payload = """{"new":[{"bpm":81,"mode":"idle"}]}""" });
+        var preview = await server.Api.PostAsync(
+            $"/api/devices/{gateway.Name}/preview",
+            new { topic = "v1/gateway/telemetry", payload = """{"new":[{"bpm":81,"mode":"idle"}]}""" }
+        );
 
         var reading = Assert.Single(preview["readings"]!.AsArray())!;
-        Assert.Equal(("new", "hr", 81), ((string?)reading["device"], (string?)reading["channel"], (int)reading["value"]!));
+        Assert.Equal(
+            ("new", "hr", 81),
+            ((string?)reading["device"], (string?)reading["channel"], (int)reading["value"]!)
+        );
         Assert.Contains("mode", (string?)Assert.Single(preview["rejects"]!.AsArray()), StringComparison.Ordinal);
         Assert.Equal(0, (await server.Api.StatsAsync()).Received);
         Assert.Equal(HttpStatusCode.NotFound, (await server.Api.Http.GetAsync("/api/devices/new")).StatusCode);
@@ -52,8 +68,16 @@ public sealed class MappingTests(SharedServer server) : IClassFixture<SharedServ
     [InlineData("""[{"from":"a"}]""")]
     [InlineData("[null]")]
     public async Task AMappingThatCannotWorkIsRefused(string mappings) =>
-        Assert.Equal(HttpStatusCode.BadRequest, await PutAsync(server.Api, (await server.NewDeviceAsync()).Name, mappings));
+        Assert.Equal(
+            HttpStatusCode.BadRequest,
+            await PutAsync(server.Api, (await server.NewDeviceAsync()).Name, mappings)
+        );
 
     private static async Task<HttpStatusCode> PutAsync(Api api, string device, string mappings) =>
-        (await api.Http.PutAsync($"/api/devices/{device}/mappings", new StringContent(mappings, Encoding.UTF8, "application/json"))).StatusCode;
+        (
+            await api.Http.PutAsync(
+                $"/api/devices/{device}/mappings",
+                new StringContent(mappings, Encoding.UTF8, "application/json")
+            )
+        ).StatusCode;
 }

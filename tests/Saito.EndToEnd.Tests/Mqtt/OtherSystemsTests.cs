@@ -26,7 +26,14 @@ public sealed class OtherSystemsTests(SharedServer server) : IClassFixture<Share
     public async Task AnAzureDeviceSignsInWithItsOwnKindOfUserName()
     {
         var device = await server.NewDeviceAsync();
-        using var peer = Peer.Connect(server.Api.MqttPort, device with { Name = $"school.example/{device.Name}/?api-version=2021-04-12" }, version: 3);
+        using var peer = Peer.Connect(
+            server.Api.MqttPort,
+            device with
+            {
+                Name = $"school.example/{device.Name}/?api-version=2021-04-12",
+            },
+            version: 3
+        );
         peer.Publish($"devices/{device.Name}/messages/events/", """{"bpm":81}""");
 
         Assert.Equal([81], await server.ValuesAsync(device));
@@ -39,9 +46,24 @@ public sealed class OtherSystemsTests(SharedServer server) : IClassFixture<Share
         using (var saito = await SaitoProcess.StartAsync(folder.Path))
         {
             var device = await saito.Api.AddDeviceAsync("band");
-            Assert.Equal(HttpStatusCode.OK, await PostAsync(saito.Api, "/api/devices/band/messages", device.Token, "vitals hr=81,note=\"x\"", gzip: true));
-            Assert.Equal(HttpStatusCode.OK, await PostAsync(saito.Api, $"/api/v1/{device.Token}/telemetry", null, """{"bpm":82}"""));
-            Assert.Equal(HttpStatusCode.OK, await PostAsync(saito.Api, "/api/devices/band/messages?topic=node/sensor/hr/state", device.Token, "83"));
+            Assert.Equal(
+                HttpStatusCode.OK,
+                await PostAsync(
+                    saito.Api,
+                    "/api/devices/band/messages",
+                    device.Token,
+                    "vitals hr=81,note=\"x\"",
+                    gzip: true
+                )
+            );
+            Assert.Equal(
+                HttpStatusCode.OK,
+                await PostAsync(saito.Api, $"/api/v1/{device.Token}/telemetry", null, """{"bpm":82}""")
+            );
+            Assert.Equal(
+                HttpStatusCode.OK,
+                await PostAsync(saito.Api, "/api/devices/band/messages?topic=node/sensor/hr/state", device.Token, "83")
+            );
         }
 
         using var restarted = await SaitoProcess.StartAsync(folder.Path);
@@ -55,14 +77,26 @@ public sealed class OtherSystemsTests(SharedServer server) : IClassFixture<Share
         var route = $"/api/devices/{device.Name}/messages";
 
         Assert.Equal(HttpStatusCode.Unauthorized, await PostAsync(server.Api, route, other.Token, """{"hr":1}"""));
-        Assert.Equal(HttpStatusCode.Forbidden, await PostAsync(server.Api, $"{route}?topic=saito/{other.Name}", device.Token, """{"hr":1}"""));
+        Assert.Equal(
+            HttpStatusCode.Forbidden,
+            await PostAsync(server.Api, $"{route}?topic=saito/{other.Name}", device.Token, """{"hr":1}""")
+        );
         Assert.Equal(HttpStatusCode.BadRequest, await PostAsync(server.Api, route, device.Token, "{"));
-        Assert.Equal(HttpStatusCode.RequestEntityTooLarge, await PostAsync(server.Api, route, device.Token, """{"hr":1}""".PadRight(2 << 20), gzip: true));
+        Assert.Equal(
+            HttpStatusCode.RequestEntityTooLarge,
+            await PostAsync(server.Api, route, device.Token, """{"hr":1}""".PadRight(2 << 20), gzip: true)
+        );
         Assert.Empty(await server.ValuesAsync(device));
         Assert.Empty(await server.ValuesAsync(other));
     }
 
-    private static async Task<HttpStatusCode> PostAsync(Api api, string path, string? token, string payload, bool gzip = false)
+    private static async Task<HttpStatusCode> PostAsync(
+        Api api,
+        string path,
+        string? token,
+        string payload,
+        bool gzip = false
+    )
     {
         var body = new MemoryStream();
         using (Stream packer = gzip ? new GZipStream(body, CompressionLevel.Fastest) : body)
@@ -70,7 +104,10 @@ public sealed class OtherSystemsTests(SharedServer server) : IClassFixture<Share
             packer.Write(Encoding.UTF8.GetBytes(payload));
         }
 
-        using var content = new ByteArrayContent(body.ToArray()) { Headers = { { "Content-Encoding", gzip ? "gzip" : "identity" } } };
+        using var content = new ByteArrayContent(body.ToArray())
+        {
+            Headers = { { "Content-Encoding", gzip ? "gzip" : "identity" } },
+        };
         using var http = new HttpClient { BaseAddress = api.Http.BaseAddress };
         http.DefaultRequestHeaders.Authorization = token is null ? null : new("Bearer", token);
         using var response = await http.PostAsync(path, content);

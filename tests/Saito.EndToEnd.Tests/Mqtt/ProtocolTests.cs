@@ -18,7 +18,13 @@ public sealed class ProtocolTests(SharedServer server) : IClassFixture<SharedSer
         using var peer = Peer.Connect(Port, device, version);
         var topic = $"saito/{device.Name}/hr";
 
-        peer.Send(Peer.Message(topic, "0", qos: 0), Peer.Message(topic, "2", qos: 2, id: 9), Peer.Message(topic, "1", id: 4), MqttPingReqPacket.Instance, new MqttPubRelPacket { PacketIdentifier = 9 });
+        peer.Send(
+            Peer.Message(topic, "0", qos: 0),
+            Peer.Message(topic, "2", qos: 2, id: 9),
+            Peer.Message(topic, "1", id: 4),
+            MqttPingReqPacket.Instance,
+            new MqttPubRelPacket { PacketIdentifier = 9 }
+        );
 
         Assert.Equal(9, peer.Expect<MqttPubRecPacket>().PacketIdentifier);
         Assert.Equal(4, peer.Expect<MqttPubAckPacket>().PacketIdentifier);
@@ -58,7 +64,10 @@ public sealed class ProtocolTests(SharedServer server) : IClassFixture<SharedSer
     [InlineData("D000", MqttDisconnectReasonCode.ProtocolError)]
     [InlineData("300400012300", MqttDisconnectReasonCode.TopicNameInvalid)]
     [InlineData("30070001610323FFFF", MqttDisconnectReasonCode.TopicAliasInvalid)]
-    public async Task ABreachEndsTheConnectionAfterWhatCameBeforeItIsAcknowledged(string hex, MqttDisconnectReasonCode reason)
+    public async Task ABreachEndsTheConnectionAfterWhatCameBeforeItIsAcknowledged(
+        string hex,
+        MqttDisconnectReasonCode reason
+    )
     {
         var device = await server.NewDeviceAsync();
         using var peer = Peer.Connect(Port, device);
@@ -68,7 +77,11 @@ public sealed class ProtocolTests(SharedServer server) : IClassFixture<SharedSer
         peer.Expect<MqttPubAckPacket>();
         peer.ExpectDisconnect(reason);
         Assert.Equal([81], await server.ValuesAsync(device));
-        Assert.StartsWith("The connection was closed.", (string?)(await server.Api.GetAsync($"/api/rejects?device={device.Name}"))[0]!["reason"], StringComparison.Ordinal);
+        Assert.StartsWith(
+            "The connection was closed.",
+            (string?)(await server.Api.GetAsync($"/api/rejects?device={device.Name}"))[0]!["reason"],
+            StringComparison.Ordinal
+        );
     }
 
     [Theory]
@@ -91,7 +104,10 @@ public sealed class ProtocolTests(SharedServer server) : IClassFixture<SharedSer
 
         peer.SendBytes(Convert.FromHexString("100C00044D5154540902003C0000"));
 
-        Assert.Equal(MqttConnectReturnCode.ConnectionRefusedUnacceptableProtocolVersion, peer.Expect<MqttConnAckPacket>().ReturnCode);
+        Assert.Equal(
+            MqttConnectReturnCode.ConnectionRefusedUnacceptableProtocolVersion,
+            peer.Expect<MqttConnAckPacket>().ReturnCode
+        );
     }
 
     [Fact]
@@ -99,7 +115,10 @@ public sealed class ProtocolTests(SharedServer server) : IClassFixture<SharedSer
     {
         using var peer = Peer.Connect(Port, await server.NewDeviceAsync(), adjust: connect => connect.ClientId = "");
 
-        Assert.Equal((4096, 256, (uint)Limits.PacketBytes), (peer.Welcome.ReceiveMaximum, peer.Welcome.TopicAliasMaximum, peer.Welcome.MaximumPacketSize));
+        Assert.Equal(
+            (4096, 256, (uint)Limits.PacketBytes),
+            (peer.Welcome.ReceiveMaximum, peer.Welcome.TopicAliasMaximum, peer.Welcome.MaximumPacketSize)
+        );
         Assert.True(peer.Welcome.RetainAvailable);
         Assert.NotEmpty(peer.Welcome.AssignedClientIdentifier);
     }
@@ -110,7 +129,15 @@ public sealed class ProtocolTests(SharedServer server) : IClassFixture<SharedSer
         var device = await server.NewDeviceAsync();
         using var peer = Peer.Connect(Port, device);
 
-        foreach (var (topic, value) in new[] { ($"saito/{device.Name}/a", "1"), ("", "2"), ($"saito/{device.Name}/b", "3"), ("", "4") })
+        foreach (
+            var (topic, value) in new[]
+            {
+                ($"saito/{device.Name}/a", "1"),
+                ("", "2"),
+                ($"saito/{device.Name}/b", "3"),
+                ("", "4"),
+            }
+        )
         {
             var message = Peer.Message(topic, value);
             message.TopicAlias = 256;
@@ -118,7 +145,12 @@ public sealed class ProtocolTests(SharedServer server) : IClassFixture<SharedSer
             peer.Expect<MqttPubAckPacket>();
         }
 
-        Assert.Equal([("a", 1), ("a", 2), ("b", 3), ("b", 4)], (await server.Api.ReadingsAsync($"device={device.Name}")).Select(reading => (reading.Channel, reading.Value)));
+        Assert.Equal(
+            [("a", 1), ("a", 2), ("b", 3), ("b", 4)],
+            (await server.Api.ReadingsAsync($"device={device.Name}")).Select(reading =>
+                (reading.Channel, reading.Value)
+            )
+        );
     }
 
     [Fact]
@@ -127,18 +159,33 @@ public sealed class ProtocolTests(SharedServer server) : IClassFixture<SharedSer
         var device = await server.NewDeviceAsync();
         using var peer = Peer.Connect(Port, device);
 
-        peer.Send(Enumerable.Range(1, peer.Welcome.ReceiveMaximum + 1).Select(id => Peer.Message($"saito/{device.Name}/hr", "1", qos: 2, (ushort)id)));
+        peer.Send(
+            Enumerable
+                .Range(1, peer.Welcome.ReceiveMaximum + 1)
+                .Select(id => Peer.Message($"saito/{device.Name}/hr", "1", qos: 2, (ushort)id))
+        );
 
-        Assert.All(Enumerable.Range(1, peer.Welcome.ReceiveMaximum), id => Assert.Equal(id, peer.Expect<MqttPubRecPacket>().PacketIdentifier));
+        Assert.All(Enumerable.Range(1, peer.Welcome.ReceiveMaximum), id =>
+            Assert.Equal(id, peer.Expect<MqttPubRecPacket>().PacketIdentifier)
+        );
         peer.ExpectDisconnect(MqttDisconnectReasonCode.ReceiveMaximumExceeded);
     }
 
     [Fact]
     public async Task NothingLargerThanTheClientsMaximumIsSent()
     {
-        using var peer = Peer.Connect(Port, await server.NewDeviceAsync(), adjust: connect => connect.MaximumPacketSize = 40);
+        using var peer = Peer.Connect(Port, await server.NewDeviceAsync(), adjust: connect =>
+            connect.MaximumPacketSize = 40
+        );
 
-        peer.Send(new MqttSubscribePacket { PacketIdentifier = 1, TopicFilters = [.. Enumerable.Repeat(new MqttTopicFilter { Topic = "a" }, 50)] }, MqttPingReqPacket.Instance);
+        peer.Send(
+            new MqttSubscribePacket
+            {
+                PacketIdentifier = 1,
+                TopicFilters = [.. Enumerable.Repeat(new MqttTopicFilter { Topic = "a" }, 50)],
+            },
+            MqttPingReqPacket.Instance
+        );
 
         peer.Expect<MqttPingRespPacket>();
     }
@@ -185,6 +232,12 @@ public sealed class ProtocolTests(SharedServer server) : IClassFixture<SharedSer
         Assert.Equal(500, (await server.ValuesAsync(device)).Count);
         Assert.InRange(await FlushesAsync() - flushes, 1, 250);
 
-        async Task<int> FlushesAsync() => int.Parse((await server.Api.Http.GetStringAsync("/metrics")).Split("\nsaito_flushes_normal_total ")[1].Split('\n')[0], null);
+        async Task<int> FlushesAsync() =>
+            int.Parse(
+                (await server.Api.Http.GetStringAsync("/metrics"))
+                    .Split("\nsaito_flushes_normal_total ")[1]
+                    .Split('\n')[0],
+                null
+            );
     }
 }

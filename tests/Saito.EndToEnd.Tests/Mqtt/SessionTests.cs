@@ -12,7 +12,9 @@ public sealed class SessionTests(SharedServer server) : IClassFixture<SharedServ
     public async Task SilencePastTheKeepAliveEndsTheConnectionAndPublishesTheWill()
     {
         var device = await server.NewDeviceAsync();
-        using var peer = Peer.Connect(Port, device, adjust: connect => SetWill(connect, device, "1").KeepAlivePeriod = 2);
+        using var peer = Peer.Connect(Port, device, adjust: connect =>
+            SetWill(connect, device, "1").KeepAlivePeriod = 2
+        );
         for (var ping = 0; ping < 8; ping++)
         {
             await Task.Delay(500);
@@ -39,7 +41,13 @@ public sealed class SessionTests(SharedServer server) : IClassFixture<SharedServ
 
         void Leave(string will, uint delay, MqttDisconnectPacket goodbye)
         {
-            using var peer = Peer.Connect(Port, device, adjust: connect => (SetWill(connect, device, will).WillDelayInterval, connect.SessionExpiryInterval, connect.CleanSession) = (delay, 600, false));
+            using var peer = Peer.Connect(Port, device, adjust: connect =>
+                (
+                    SetWill(connect, device, will).WillDelayInterval,
+                    connect.SessionExpiryInterval,
+                    connect.CleanSession
+                ) = (delay, 600, false)
+            );
             peer.Send(goodbye);
             Assert.Null(peer.Receive());
         }
@@ -68,7 +76,9 @@ public sealed class SessionTests(SharedServer server) : IClassFixture<SharedServ
 
         Peer.Connect(Port, device, adjust: connect => SetWill(connect, victim, "1")).Dispose();
 
-        await Wait.UntilAsync(async () => (await server.Api.GetAsync($"/api/rejects?device={device.Name}")).AsArray().Count == 1);
+        await Wait.UntilAsync(async () =>
+            (await server.Api.GetAsync($"/api/rejects?device={device.Name}")).AsArray().Count == 1
+        );
         Assert.Empty(await server.ValuesAsync(victim));
     }
 
@@ -110,7 +120,8 @@ public sealed class SessionTests(SharedServer server) : IClassFixture<SharedServ
     {
         var device = await server.NewDeviceAsync();
         var message = Peer.Message($"saito/{device.Name}/hr", "81", qos: 2, id: 7);
-        void Persistent(MqttConnectPacket connect) => (connect.CleanSession, connect.SessionExpiryInterval) = (false, 60);
+        void Persistent(MqttConnectPacket connect) =>
+            (connect.CleanSession, connect.SessionExpiryInterval) = (false, 60);
         using (var first = Peer.Connect(Port, device, version, Persistent))
         {
             first.Send(message);
@@ -120,10 +131,17 @@ public sealed class SessionTests(SharedServer server) : IClassFixture<SharedServ
 
         using var second = Peer.Connect(Port, device, version, Persistent);
         message.Dup = true;
-        second.Send(message, new MqttPubRelPacket { PacketIdentifier = 7 }, Peer.Message(message.Topic, "82", qos: 2, id: 7));
+        second.Send(
+            message,
+            new MqttPubRelPacket { PacketIdentifier = 7 },
+            Peer.Message(message.Topic, "82", qos: 2, id: 7)
+        );
 
         Assert.True(second.Welcome.IsSessionPresent);
-        Assert.Equal([typeof(MqttPubRecPacket), typeof(MqttPubCompPacket), typeof(MqttPubRecPacket)], Enumerable.Range(0, 3).Select(_ => second.Receive()!.GetType()));
+        Assert.Equal(
+            [typeof(MqttPubRecPacket), typeof(MqttPubCompPacket), typeof(MqttPubRecPacket)],
+            Enumerable.Range(0, 3).Select(_ => second.Receive()!.GetType())
+        );
         Assert.Equal([81, 82], await server.ValuesAsync(device));
         using var clean = Peer.Connect(Port, device, version);
         Assert.False(clean.Welcome.IsSessionPresent);
@@ -134,7 +152,15 @@ public sealed class SessionTests(SharedServer server) : IClassFixture<SharedServ
     {
         var device = await server.NewDeviceAsync();
         IEnumerable<MqttPacket> Messages(int firstId) =>
-            Enumerable.Range(0, 100).Select(n => Peer.Message($"saito/{device.Name}", $$"""{"ts":{{1_790_000_000 + n}},"hr":{{n}}}""", id: (ushort)(firstId + n)));
+            Enumerable
+                .Range(0, 100)
+                .Select(n =>
+                    Peer.Message(
+                        $"saito/{device.Name}",
+                        $$"""{"ts":{{1_790_000_000 + n}},"hr":{{n}}}""",
+                        id: (ushort)(firstId + n)
+                    )
+                );
         using (var lost = Peer.Connect(Port, device))
         {
             lost.Send(Messages(1));
@@ -144,15 +170,22 @@ public sealed class SessionTests(SharedServer server) : IClassFixture<SharedServ
         using var peer = Peer.Connect(Port, device);
         peer.Send(Messages(500));
 
-        Assert.All(Enumerable.Range(500, 100), id => Assert.Equal(id, peer.Expect<MqttPubAckPacket>().PacketIdentifier));
+        Assert.All(Enumerable.Range(500, 100), id =>
+            Assert.Equal(id, peer.Expect<MqttPubAckPacket>().PacketIdentifier)
+        );
         Assert.Equal(Enumerable.Range(0, 100).Select(n => (double)n), await server.ValuesAsync(device));
     }
 
     private static MqttConnectPacket SetWill(MqttConnectPacket connect, Account device, string value)
     {
-        (connect.WillFlag, connect.WillTopic, connect.WillMessage) = (true, $"saito/{device.Name}/gone", System.Text.Encoding.UTF8.GetBytes(value));
+        (connect.WillFlag, connect.WillTopic, connect.WillMessage) = (
+            true,
+            $"saito/{device.Name}/gone",
+            System.Text.Encoding.UTF8.GetBytes(value)
+        );
         return connect;
     }
 
-    private async Task<bool> IsFlaggedAsync(Account device) => (await server.Api.GetAsync($"/api/devices/{device.Name}"))["lastSharedClientId"] is not null;
+    private async Task<bool> IsFlaggedAsync(Account device) =>
+        (await server.Api.GetAsync($"/api/devices/{device.Name}"))["lastSharedClientId"] is not null;
 }

@@ -11,26 +11,40 @@ namespace Saito.EndToEnd.Tests.Support;
 /// <summary>An MQTT client that sends exactly the packets that a test gives it, right or wrong.</summary>
 internal sealed class Peer : IDisposable
 {
-    private readonly Socket _socket = new(AddressFamily.InterNetwork, SocketType.Stream, ProtocolType.Tcp) { NoDelay = true, ReceiveTimeout = (int)Wait.Patience.TotalMilliseconds };
+    private readonly Socket _socket = new(AddressFamily.InterNetwork, SocketType.Stream, ProtocolType.Tcp)
+    {
+        NoDelay = true,
+        ReceiveTimeout = (int)Wait.Patience.TotalMilliseconds,
+    };
     private readonly MqttPacketFormatterAdapter _codec;
     private readonly BinaryReader _input;
     private ushort _lastId;
 
     public Peer(int port, int version = 5)
     {
-        _codec = new(version == 5 ? MqttProtocolVersion.V500 : MqttProtocolVersion.V311, new MqttBufferWriter(256, 65535));
+        _codec = new(
+            version == 5 ? MqttProtocolVersion.V500 : MqttProtocolVersion.V311,
+            new MqttBufferWriter(256, 65535)
+        );
         _socket.Connect(IPAddress.Loopback, port);
         _input = new BinaryReader(new BufferedStream(new NetworkStream(_socket)));
     }
 
     public MqttConnAckPacket Welcome { get; private set; } = null!;
 
-    public bool IsWelcome => Welcome is { ReasonCode: MqttConnectReasonCode.Success, ReturnCode: MqttConnectReturnCode.ConnectionAccepted };
+    public bool IsWelcome =>
+        Welcome is { ReasonCode: MqttConnectReasonCode.Success, ReturnCode: MqttConnectReturnCode.ConnectionAccepted };
 
     public static Peer Connect(int port, Account account, int version = 5, Action<MqttConnectPacket>? adjust = null)
     {
         var peer = new Peer(port, version);
-        var connect = new MqttConnectPacket { ClientId = $"id-{account.Name}", CleanSession = true, Username = account.Name, Password = Encoding.UTF8.GetBytes(account.Token) };
+        var connect = new MqttConnectPacket
+        {
+            ClientId = $"id-{account.Name}",
+            CleanSession = true,
+            Username = account.Name,
+            Password = Encoding.UTF8.GetBytes(account.Token),
+        };
         adjust?.Invoke(connect);
         peer.Send(connect);
         peer.Welcome = peer.Expect<MqttConnAckPacket>();
@@ -38,7 +52,13 @@ internal sealed class Peer : IDisposable
     }
 
     public static MqttPublishPacket Message(string topic, string payload, int qos = 1, ushort id = 1) =>
-        new() { Topic = topic, PayloadSegment = Encoding.UTF8.GetBytes(payload), QualityOfServiceLevel = (MqttQualityOfServiceLevel)qos, PacketIdentifier = qos == 0 ? default : id };
+        new()
+        {
+            Topic = topic,
+            PayloadSegment = Encoding.UTF8.GetBytes(payload),
+            QualityOfServiceLevel = (MqttQualityOfServiceLevel)qos,
+            PacketIdentifier = qos == 0 ? default : id,
+        };
 
     public byte[] Encode(MqttPacket packet) => _codec.Encode(packet).ToArray();
 
@@ -66,7 +86,10 @@ internal sealed class Peer : IDisposable
             var body = _input.ReadBytes(_input.Read7BitEncodedInt());
             return _codec.Decode(new ReceivedMqttPacket(first, body, body.Length + 2));
         }
-        catch (IOException error) when (error is EndOfStreamException || error.InnerException is SocketException { SocketErrorCode: SocketError.ConnectionReset })
+        catch (IOException error)
+            when (error is EndOfStreamException
+                || error.InnerException is SocketException { SocketErrorCode: SocketError.ConnectionReset }
+            )
         {
             return null;
         }

@@ -22,7 +22,12 @@ internal sealed class Relay : IDisposable
         _listener.Start();
         var target = new SqlConnectionStringBuilder(connectionString);
         var server = target.DataSource.Replace("tcp:", "", StringComparison.Ordinal).Split(',');
-        (target.DataSource, target.TrustServerCertificate, target.ConnectRetryCount, target.ConnectTimeout) = ($"127.0.0.1,{((IPEndPoint)_listener.LocalEndpoint).Port}", true, 0, 5);
+        (target.DataSource, target.TrustServerCertificate, target.ConnectRetryCount, target.ConnectTimeout) = (
+            $"127.0.0.1,{((IPEndPoint)_listener.LocalEndpoint).Port}",
+            true,
+            0,
+            5
+        );
         ConnectionString = target.ConnectionString;
         _ = AcceptAsync(server[0], server is [_, var port] ? int.Parse(port, null) : 1433);
     }
@@ -74,13 +79,11 @@ internal sealed class Relay : IDisposable
         {
             await far.ConnectAsync(host, port);
             int? answers = null;
-            await Task.WhenAny(
-                PassAsync(near.GetStream(), far.GetStream(), bytes =>
+            await Task.WhenAny(PassAsync(near.GetStream(), far.GetStream(), bytes =>
                 {
                     answers = bytes >= UploadBytes ? 0 : answers;
                     return true;
-                }),
-                PassAsync(far.GetStream(), near.GetStream(), _ => ++answers is not { } nth || Interlocked.CompareExchange(ref _answerToLose, 0, nth) != nth));
+                }), PassAsync(far.GetStream(), near.GetStream(), _ => ++answers is not { } nth || Interlocked.CompareExchange(ref _answerToLose, 0, nth) != nth));
         }
     }
 

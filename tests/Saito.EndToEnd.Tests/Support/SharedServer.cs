@@ -12,9 +12,11 @@ public sealed class SharedServer : IAsyncLifetime
 
     public async ValueTask InitializeAsync() => _saito = await SaitoProcess.StartAsync(Folder.Path);
 
-    public Task<Account> NewDeviceAsync(bool gateway = false) => Api.AddDeviceAsync($"device-{Interlocked.Increment(ref _devices)}", gateway);
+    public Task<Account> NewDeviceAsync(bool gateway = false) =>
+        Api.AddDeviceAsync($"device-{Interlocked.Increment(ref _devices)}", gateway);
 
-    public async Task<List<double>> ValuesAsync(Account device) => [.. (await Api.ReadingsAsync($"device={device.Name}")).Select(reading => reading.Value)];
+    public async Task<List<double>> ValuesAsync(Account device) =>
+        [.. (await Api.ReadingsAsync($"device={device.Name}")).Select(reading => reading.Value)];
 
     public ValueTask DisposeAsync()
     {

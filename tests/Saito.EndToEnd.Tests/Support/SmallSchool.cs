@@ -27,26 +27,62 @@ internal sealed record SmallSchool(long Class, long Student, long Classmate, Acc
         var api = saito.Api;
         await admin.SubmitAsync("/admin/classes/0", ("name", "Cranes"), ("grace", 15));
         var one = (long)(await api.GetAsync("/api/classes"))[0]!["id"]!;
-        await admin.SubmitAsync("/admin/roster/0", ("name", Name), ("classes", one), ("notes", Notes), ("badge", Badge), ("contacts[0].Email", Parent), ("contacts[0].Notify", true));
+        await admin.SubmitAsync(
+            "/admin/roster/0",
+            ("name", Name),
+            ("classes", one),
+            ("notes", Notes),
+            ("badge", Badge),
+            ("contacts[0].Email", Parent),
+            ("contacts[0].Notify", true)
+        );
         await admin.SubmitAsync("/admin/roster/0", ("name", "Ben"), ("classes", one));
-        var students = (await api.GetAsync("/api/classes"))[0]!["students"]!.AsArray().Select(student => (long)student!["id"]!).ToList();
+        var students = (await api.GetAsync("/api/classes"))[0]!["students"]!
+            .AsArray()
+            .Select(student => (long)student!["id"]!)
+            .ToList();
         var school = new SmallSchool(one, students[0], students[1], await api.AddDeviceAsync("band"));
-        await admin.SubmitAsync($"/students/{school.Student}/limits?handler=Save", ("Limits.HeartRateUrgent", Markers[3].ToString(CultureInfo.InvariantCulture)));
-        (await api.Http.PutAsJsonAsync("/api/devices/band/mappings", new[] { new { from = "ticker", to = "hr" } })).EnsureSuccessStatusCode();
+        await admin.SubmitAsync(
+            $"/students/{school.Student}/limits?handler=Save",
+            ("Limits.HeartRateUrgent", Markers[3].ToString(CultureInfo.InvariantCulture))
+        );
+        (
+            await api.Http.PutAsJsonAsync("/api/devices/band/mappings", new[] { new { from = "ticker", to = "hr" } })
+        ).EnsureSuccessStatusCode();
 
         // She has had the band since the second day. He had it on the first.
         await school.WearAsync(admin, school.Classmate, "2026-01-01T00:00:00", "2026-01-02T00:00:30");
         await school.WearAsync(admin, school.Student, "2026-01-02T00:00:30", "");
         using var band = Peer.Connect(api.MqttPort, school.Band);
         var second = Workload.Start + UnixTime.Day;
-        foreach (var (time, value) in new[] { (second, ClassmatesMarkers[0]), (second + UnixTime.Minute, Markers[0]), (second + UnixTime.Day, Markers[0]) })
+        foreach (
+            var (time, value) in new[]
+            {
+                (second, ClassmatesMarkers[0]),
+                (second + UnixTime.Minute, Markers[0]),
+                (second + UnixTime.Day, Markers[0]),
+            }
+        )
         {
-            band.Publish("saito/band", FormattableString.Invariant($$"""{"ts":{{time}},"hz":100,"hr":[{{string.Join(',', Enumerable.Repeat(FormattableString.Invariant($"{value}"), 600))}}]}"""));
+            band.Publish(
+                "saito/band",
+                FormattableString.Invariant(
+                    $$"""{"ts":{{time}},"hz":100,"hr":[{{string.Join(',', Enumerable.Repeat(FormattableString.Invariant($"{value}"), 600))}}]}"""
+                )
+            );
         }
 
-        band.Publish("saito/band", FormattableString.Invariant($$"""{"ts":{{second + UnixTime.Minute}},"grid":[[{{Markers[2]}},0],[0,1]]}"""));
+        band.Publish(
+            "saito/band",
+            FormattableString.Invariant($$"""{"ts":{{second + UnixTime.Minute}},"grid":[[{{Markers[2]}},0],[0,1]]}""")
+        );
         Assert.Equal("done", (string?)(await api.JobEndAsync(await api.StartJobAsync()))["state"]);
-        band.Publish("saito/band", FormattableString.Invariant($$"""[{"ts":{{Workload.Start}},"hr":{{ClassmatesMarkers[1]}}},{"hr":{{Markers[1]}}},{"grid":[[{{Markers[2]}},2]]}]"""));
+        band.Publish(
+            "saito/band",
+            FormattableString.Invariant(
+                $$"""[{"ts":{{Workload.Start}},"hr":{{ClassmatesMarkers[1]}}},{"hr":{{Markers[1]}}},{"grid":[[{{Markers[2]}},2]]}]"""
+            )
+        );
         band.Publish("saito/band", "{" + Rejected);
         using var door = Peer.Connect(api.MqttPort, await api.AddDeviceAsync("door"));
         door.Publish("saito/door/checkin", $"{Badge}");
@@ -56,7 +92,8 @@ internal sealed record SmallSchool(long Class, long Student, long Classmate, Acc
         return school;
     }
 
-    public async Task<ZipArchive> ExportAsync(Api api) => new(new MemoryStream(await api.Http.GetByteArrayAsync($"/api/students/{Student}/export")));
+    public async Task<ZipArchive> ExportAsync(Api api) =>
+        new(new MemoryStream(await api.Http.GetByteArrayAsync($"/api/students/{Student}/export")));
 
     public async Task<JsonNode> FactsAsync(Api api)
     {
@@ -67,7 +104,16 @@ internal sealed record SmallSchool(long Class, long Student, long Classmate, Acc
     private async Task WearAsync(Staff admin, long student, string from, string to)
     {
         await admin.SubmitAsync("/devices/band", ("classId", Class), ("studentId", student));
-        var span = Regex.Match(await admin.Http.GetStringAsync($"/students/{student}/devices"), "name=\"span\" value=\"([0-9]+)").Groups[1].Value;
-        await admin.SubmitAsync($"/students/{student}/devices", ("span", span), ("studentId", student), ("from", from), ("to", to));
+        var span = Regex
+            .Match(await admin.Http.GetStringAsync($"/students/{student}/devices"), "name=\"span\" value=\"([0-9]+)")
+            .Groups[1]
+            .Value;
+        await admin.SubmitAsync(
+            $"/students/{student}/devices",
+            ("span", span),
+            ("studentId", student),
+            ("from", from),
+            ("to", to)
+        );
     }
 }

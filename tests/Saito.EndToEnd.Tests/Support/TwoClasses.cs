@@ -33,10 +33,20 @@ public abstract class TwoClasses : IAsyncLifetime
         await Admin.SubmitAsync("/admin/classes/0", ("name", "Tigers"), ("grace", 15));
         foreach (var one in (await Saito.Api.GetAsync("/api/classes")).AsArray())
         {
-            await Admin.SubmitAsync("/admin/roster/0", ("name", $"Student of {one!["name"]}"), ("notes", $"Notes on the student of {one["name"]}"), ("classes", one["id"]!));
+            await Admin.SubmitAsync(
+                "/admin/roster/0",
+                ("name", $"Student of {one!["name"]}"),
+                ("notes", $"Notes on the student of {one["name"]}"),
+                ("classes", one["id"]!)
+            );
         }
 
-        Classes = [.. (await Saito.Api.GetAsync("/api/classes")).AsArray().Select(one => ((long)one!["id"]!, (long)one["students"]![0]!["id"]!))];
+        Classes =
+        [
+            .. (await Saito.Api.GetAsync("/api/classes"))
+                .AsArray()
+                .Select(one => ((long)one!["id"]!, (long)one["students"]![0]!["id"]!)),
+        ];
     }
 
     public ValueTask DisposeAsync()
@@ -64,5 +74,6 @@ public abstract class TwoClasses : IAsyncLifetime
         return (staff, AccountIds(page).Except(known).Single());
     }
 
-    private static IEnumerable<string> AccountIds(string page) => Regex.Matches(page, "name=\"reset\" value=\"([0-9]+)").Select(match => match.Groups[1].Value);
+    private static IEnumerable<string> AccountIds(string page) =>
+        Regex.Matches(page, "name=\"reset\" value=\"([0-9]+)").Select(match => match.Groups[1].Value);
 }

@@ -11,7 +11,10 @@ public sealed class FaultyDisk : IDisposable
 {
     public const string Absent = "Mounting the faulty disk takes root on Linux, /dev/fuse and the right to mount.";
 
-    private const int NoEntry = 2, Broken = 5, NoSpace = 28, NotImplemented = 38;
+    private const int NoEntry = 2,
+        Broken = 5,
+        NoSpace = 28,
+        NotImplemented = 38;
     private const int BlockBytes = 4096;
     private const long CacheSeconds = 3600;
 
@@ -73,20 +76,22 @@ public sealed class FaultyDisk : IDisposable
     public void Resume() => Remount(() => { });
 
     /// <summary>Keeps each unsynced sector, length and name with the given chance. No program may be using the disk.</summary>
-    public void LosePower(Random random, double chance) => Remount(() =>
-    {
-        foreach (var node in _nodes.Values)
+    public void LosePower(Random random, double chance) =>
+        Remount(() =>
         {
-            node.Flush(() => random.NextDouble() < chance);
-            node.ForgetCache();
-        }
+            foreach (var node in _nodes.Values)
+            {
+                node.Flush(() => random.NextDouble() < chance);
+                node.ForgetCache();
+            }
 
-        _nodes = Tree("", _root).Select(entry => entry.Node).Distinct().ToDictionary(node => node.Id);
-    });
+            _nodes = Tree("", _root).Select(entry => entry.Node).Distinct().ToDictionary(node => node.Id);
+        });
 
     public void Dispose() => _mount.Dispose();
 
-    private static IEnumerable<(string Name, Node Node)> Tree(string name, Node node) => node.Seen.Names.SelectMany(child => Tree(child.Key, child.Value)).Prepend((name, node));
+    private static IEnumerable<(string Name, Node Node)> Tree(string name, Node node) =>
+        node.Seen.Names.SelectMany(child => Tree(child.Key, child.Value)).Prepend((name, node));
 
     private static int Put(BinaryWriter reply, params ReadOnlySpan<long> words)
     {
@@ -95,14 +100,33 @@ public sealed class FaultyDisk : IDisposable
     }
 
     private static int PutAttributes(BinaryWriter reply, Node node) =>
-        Put(reply, node.Id, node.Seen.Bytes.Length, (node.Seen.Bytes.Length + 511) / 512, 0, 0, 0, 0, (long)node.Mode << 32, 1, 0, BlockBytes);
+        Put(
+            reply,
+            node.Id,
+            node.Seen.Bytes.Length,
+            (node.Seen.Bytes.Length + 511) / 512,
+            0,
+            0,
+            0,
+            0,
+            (long)node.Mode << 32,
+            1,
+            0,
+            BlockBytes
+        );
 
-    private static int PutEntry(BinaryWriter reply, Node node) => Put(reply, node.Id, 0, CacheSeconds, CacheSeconds, 0) + PutAttributes(reply, node);
+    private static int PutEntry(BinaryWriter reply, Node node) =>
+        Put(reply, node.Id, 0, CacheSeconds, CacheSeconds, 0) + PutAttributes(reply, node);
 
     private static int PutName(BinaryWriter reply, Node folder, long after)
     {
         // In order of id, so that a listing survives the changes made while it is read.
-        foreach (var (name, node) in folder.Seen.Names.Where(child => child.Value.Id > after).OrderBy(child => child.Value.Id).Take(12))
+        foreach (
+            var (name, node) in folder
+                .Seen.Names.Where(child => child.Value.Id > after)
+                .OrderBy(child => child.Value.Id)
+                .Take(12)
+        )
         {
             var text = Encoding.UTF8.GetBytes(name);
             Put(reply, node.Id, node.Id, text.Length + ((long)(node.Mode >> 12) << 32));
@@ -128,7 +152,9 @@ public sealed class FaultyDisk : IDisposable
             switch (request.Call)
             {
                 case Call.Lookup:
-                    return node.Seen.Names.TryGetValue(request.Names(0)[0], out var child) ? PutEntry(reply, child) : NoEntry;
+                    return node.Seen.Names.TryGetValue(request.Names(0)[0], out var child)
+                        ? PutEntry(reply, child)
+                        : NoEntry;
                 case Call.GetAttributes:
                     return Put(reply, CacheSeconds, 0) + PutAttributes(reply, node);
                 case Call.Open or Call.OpenFolder:
@@ -137,16 +163,37 @@ public sealed class FaultyDisk : IDisposable
                     return 0;
                 case Call.Read:
                     var start = (int)Math.Min(request.Long(8), node.Seen.Bytes.Length);
-                    reply.Write(node.Seen.Bytes.GetBuffer(), start, (int)Math.Min(request.Int(16), node.Seen.Bytes.Length - start));
+                    reply.Write(
+                        node.Seen.Bytes.GetBuffer(),
+                        start,
+                        (int)Math.Min(request.Int(16), node.Seen.Bytes.Length - start)
+                    );
                     return 0;
                 case Call.ReadFolder:
                     return PutName(reply, node, after: request.Long(8));
                 case Call.StatVolume:
                     var free = Math.Max(0, SizeBytes - UsedBytes) / BlockBytes;
-                    return Put(reply, SizeBytes / BlockBytes, free, free, 0, 0, BlockBytes + (255L << 32), BlockBytes, 0, 0, 0);
+                    return Put(
+                        reply,
+                        SizeBytes / BlockBytes,
+                        free,
+                        free,
+                        0,
+                        0,
+                        BlockBytes + (255L << 32),
+                        BlockBytes,
+                        0,
+                        0,
+                        0
+                    );
                 case Call.Write or Call.SetAttributes or Call.Sync:
                     return Halts(ofNames: false) ? Broken : ChangeFile(request, reply, node);
-                case Call.Create or Call.MakeFolder or Call.Rename or Call.Unlink or Call.RemoveFolder or Call.SyncFolder:
+                case Call.Create
+                or Call.MakeFolder
+                or Call.Rename
+                or Call.Unlink
+                or Call.RemoveFolder
+                or Call.SyncFolder:
                     return Halts(ofNames: true) ? Broken : ChangeFolder(request, reply, node);
                 default:
                     return NotImplemented;
@@ -166,11 +213,15 @@ public sealed class FaultyDisk : IDisposable
 
     private int ChangeFile(Request request, BinaryWriter reply, Node file)
     {
-        const int SetsMode = 1, SetsLength = 8;
+        const int SetsMode = 1,
+            SetsLength = 8;
         switch (request.Call)
         {
             case Call.Write:
-                if (request.Long(8) + request.Int(16) - file.Seen.Bytes.Length is > 0 and var growth && UsedBytes + growth > SizeBytes)
+                if (
+                    request.Long(8) + request.Int(16) - file.Seen.Bytes.Length is > 0 and var growth
+                    && UsedBytes + growth > SizeBytes
+                )
                 {
                     return NoSpace;
                 }
@@ -186,7 +237,8 @@ public sealed class FaultyDisk : IDisposable
 
                 return Put(reply, CacheSeconds, 0) + PutAttributes(reply, file);
             default:
-                var fails = FailsToSync is { } picks && Tree("", _root).Any(entry => entry.Node == file && picks(entry.Name));
+                var fails =
+                    FailsToSync is { } picks && Tree("", _root).Any(entry => entry.Node == file && picks(entry.Name));
                 file.Flush(() => !fails);
                 return fails ? Broken : 0;
         }
@@ -197,7 +249,10 @@ public sealed class FaultyDisk : IDisposable
         switch (request.Call)
         {
             case Call.Create or Call.MakeFolder:
-                var (mode, name) = request.Call == Call.Create ? ((uint)request.Int(4), request.Names(16)[0]) : ((uint)request.Int(0) | Node.FolderBit, request.Names(8)[0]);
+                var (mode, name) =
+                    request.Call == Call.Create
+                        ? ((uint)request.Int(4), request.Names(16)[0])
+                        : ((uint)request.Int(0) | Node.FolderBit, request.Names(8)[0]);
                 var node = _nodes[++_lastId] = new Node(_lastId, mode);
                 folder.Name(null, (name, node));
                 return PutEntry(reply, node) + (node.IsFolder ? 0 : Put(reply, 0, 0));

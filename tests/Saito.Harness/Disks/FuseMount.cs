@@ -50,7 +50,13 @@ internal sealed partial class FuseMount : IDisposable
     private const int BigWrites = 1 << 5;
     private const int Detach = 2;
 
-    private readonly FileStream _kernel = new("/dev/fuse", FileMode.Open, FileAccess.ReadWrite, FileShare.ReadWrite, bufferSize: 0);
+    private readonly FileStream _kernel = new(
+        "/dev/fuse",
+        FileMode.Open,
+        FileAccess.ReadWrite,
+        FileShare.ReadWrite,
+        bufferSize: 0
+    );
     private readonly string _folder;
     private readonly Task _serving;
 
@@ -58,7 +64,15 @@ internal sealed partial class FuseMount : IDisposable
     public FuseMount(string folder, Func<Request, BinaryWriter, int> answer)
     {
         _folder = folder;
-        if (Mount("saito-test", folder, "fuse", 0, $"fd={_kernel.SafeFileHandle.DangerousGetHandle()},rootmode=40000,user_id=0,group_id=0") != 0)
+        if (
+            Mount(
+                "saito-test",
+                folder,
+                "fuse",
+                0,
+                $"fd={_kernel.SafeFileHandle.DangerousGetHandle()},rootmode=40000,user_id=0,group_id=0"
+            ) != 0
+        )
         {
             var error = new Win32Exception(Marshal.GetLastPInvokeError());
             _kernel.Dispose();
@@ -83,7 +97,11 @@ internal sealed partial class FuseMount : IDisposable
         var buffer = new byte[2 * WriteBytes];
         while (Read(kernel.SafeFileHandle, buffer, buffer.Length) is > 0 and var length)
         {
-            var request = new Request((Call)BitConverter.ToInt32(buffer, 4), BitConverter.ToInt64(buffer, 16), new(buffer, RequestHeaderBytes, (int)length - RequestHeaderBytes));
+            var request = new Request(
+                (Call)BitConverter.ToInt32(buffer, 4),
+                BitConverter.ToInt64(buffer, 16),
+                new(buffer, RequestHeaderBytes, (int)length - RequestHeaderBytes)
+            );
             if (request.Call is Call.Forget or Call.ForgetMany or Call.Interrupt)
             {
                 continue;

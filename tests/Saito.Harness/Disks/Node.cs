@@ -19,33 +19,40 @@ internal sealed class Node(long id, uint mode)
     public Content Seen { get; private set; } = new();
 
     /// <summary>Each sector may reach the drive or not, whatever the others do.</summary>
-    public void Write(long offset, byte[] bytes) => Change((content, lands) =>
-    {
-        for (int start = 0, length; start < bytes.Length; start += length)
-        {
-            length = Math.Min(bytes.Length - start, SectorBytes - (int)((offset + start) % SectorBytes));
-            if (lands())
+    public void Write(long offset, byte[] bytes) =>
+        Change(
+            (content, lands) =>
             {
-                content.Bytes.Position = offset + start;
-                content.Bytes.Write(bytes, start, length);
+                for (int start = 0, length; start < bytes.Length; start += length)
+                {
+                    length = Math.Min(bytes.Length - start, SectorBytes - (int)((offset + start) % SectorBytes));
+                    if (lands())
+                    {
+                        content.Bytes.Position = offset + start;
+                        content.Bytes.Write(bytes, start, length);
+                    }
+                }
             }
-        }
-    });
+        );
 
-    public void Resize(long length) => Change((content, lands) => content.Bytes.SetLength(lands() ? length : content.Bytes.Length));
+    public void Resize(long length) =>
+        Change((content, lands) => content.Bytes.SetLength(lands() ? length : content.Bytes.Length));
 
     /// <summary>Takes a name away, gives one, or does both at once.</summary>
-    public void Name(string? gone, (string Name, Node Node)? given) => Change((content, lands) =>
-    {
-        if (lands())
-        {
-            content.Names.Remove(gone ?? "");
-            if (given is var (name, node))
+    public void Name(string? gone, (string Name, Node Node)? given) =>
+        Change(
+            (content, lands) =>
             {
-                content.Names[name] = node;
+                if (lands())
+                {
+                    content.Names.Remove(gone ?? "");
+                    if (given is var (name, node))
+                    {
+                        content.Names[name] = node;
+                    }
+                }
             }
-        }
-    });
+        );
 
     /// <summary>Ends the wait of the unsynced changes. Those that do not land are still seen, as after a failed sync on Linux.</summary>
     public void Flush(Func<bool> lands)

@@ -69,7 +69,9 @@ public sealed class LiveRulesTests : IDisposable
     [Fact]
     public void ABacklogRaisesNothingAboutThePastButItsPresentCounts()
     {
-        var rates = Signals.Steps(100, 100, 190, 100, 100, 100, 101, 100, 100, 100, 190, 100).Select(sample => sample.Value);
+        var rates = Signals
+            .Steps(100, 100, 190, 100, 100, 100, 101, 100, 100, 100, 190, 100)
+            .Select(sample => sample.Value);
 
         _rig.Send($$"""{"ts":{{Rig.Now - (600 * UnixTime.Second)}},"hz":1,"hr":[{{string.Join(',', rates)}}]}""");
 
@@ -136,7 +138,10 @@ public sealed class LiveRulesTests : IDisposable
 
     [Theory]
     [InlineData("\"grid\":[[0,200],[150,null]]", "\"grid\":[[0,2],[1,0]]")]
-    [InlineData("\"load_fl\":90,\"load_fr\":10,\"load_bl\":90,\"load_br\":90", "\"load_fl\":1,\"load_fr\":0,\"load_bl\":-1,\"load_br\":2")]
+    [InlineData(
+        "\"load_fl\":90,\"load_fr\":10,\"load_bl\":90,\"load_br\":90",
+        "\"load_fl\":1,\"load_fr\":0,\"load_bl\":-1,\"load_br\":2"
+    )]
     public void FramesAndCornersShowAStudentLeavingUntilThePhaseEnds(string occupied, string empty)
     {
         _rules.SetWearer(_rig.Band, "ana", InLesson with { Phase = PhaseKind.Standing, Place = Place.Mat });
@@ -152,8 +157,12 @@ public sealed class LiveRulesTests : IDisposable
     {
         foreach (var axis in "xyz")
         {
-            var values = Signals.Wave(32, 30, second => 0.5 * Math.Sin(8 * Math.PI * second)).Select(sample => FormattableString.Invariant($"{sample.Value:0.000}"));
-            _rig.Send($$"""{"ts":{{Rig.Now - (30 * UnixTime.Second)}},"hz":32,"acc_{{axis}}":[{{string.Join(',', values)}}]}""");
+            var values = Signals
+                .Wave(32, 30, second => 0.5 * Math.Sin(8 * Math.PI * second))
+                .Select(sample => FormattableString.Invariant($"{sample.Value:0.000}"));
+            _rig.Send(
+                $$"""{"ts":{{Rig.Now - (30 * UnixTime.Second)}},"hz":32,"acc_{{axis}}":[{{string.Join(',', values)}}]}"""
+            );
         }
 
         Assert.Equal("Raised RhythmicMovement", Changes);

@@ -7,7 +7,12 @@ namespace Saito.Tests.Alerts;
 internal static class Signals
 {
     public static IEnumerable<Sample<double>> Wave(double hertz, double seconds, Func<double, double> valueAt) =>
-        Enumerable.Range(0, (int)(seconds * hertz)).Select(index => new Sample<double>(Rig.Now + (long)(index * UnixTime.Second / hertz), valueAt(index / hertz)));
+        Enumerable
+            .Range(0, (int)(seconds * hertz))
+            .Select(index => new Sample<double>(
+                Rig.Now + (long)(index * UnixTime.Second / hertz),
+                valueAt(index / hertz)
+            ));
 
     /// <summary>One sample a second, from pairs of a value and how many seconds it lasts.</summary>
     public static IEnumerable<Sample<double>> Steps(params double[] pairs)
@@ -16,10 +21,15 @@ internal static class Signals
         return Wave(1, values.Count, second => values[(int)second]);
     }
 
-    public static IReadOnlyList<Alert> Run(string channel, IEnumerable<Sample<double>> samples, Wearer? wearer = null) => AlertPreview.Run("band", wearer ?? Wearer.Unassigned, [(channel, samples)]);
+    public static IReadOnlyList<Alert> Run(
+        string channel,
+        IEnumerable<Sample<double>> samples,
+        Wearer? wearer = null
+    ) => AlertPreview.Run("band", wearer ?? Wearer.Unassigned, [(channel, samples)]);
 
     public static long SecondOf(long time) => (time - Rig.Now) / UnixTime.Second;
 
     /// <summary>Such as "Urgent Tachycardia at 35".</summary>
-    public static string Summary(IEnumerable<Alert> alerts) => string.Join(", ", alerts.Select(alert => $"{alert.Severity} {alert.Kind} at {SecondOf(alert.Start)}"));
+    public static string Summary(IEnumerable<Alert> alerts) =>
+        string.Join(", ", alerts.Select(alert => $"{alert.Severity} {alert.Kind} at {SecondOf(alert.Start)}"));
 }

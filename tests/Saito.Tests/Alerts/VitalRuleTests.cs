@@ -21,14 +21,19 @@ public sealed class VitalRuleTests
     [InlineData("hr", new double[] { 72, 300 }, "Technical SensorFault at 180")]
     [InlineData("spo2", new double[] { 98, 600, 90, 20 }, "Warning LowOxygen at 615")]
     [InlineData("spo2", new double[] { 98, 10, 85, 20 }, "Urgent LowOxygen at 20")]
-    [InlineData("bp_sys", new double[] { 110, 1, 150, 2, 110, 1, 70, 1 }, "Warning BloodPressure at 1, Urgent BloodPressure at 4")]
+    [InlineData(
+        "bp_sys",
+        new double[] { 110, 1, 150, 2, 110, 1, 70, 1 },
+        "Warning BloodPressure at 1, Urgent BloodPressure at 4"
+    )]
     [InlineData("bp_sys", new double[] { 110, 1, 12, 1 }, "Technical SensorFault at 1")]
     [InlineData("core_temp", new[] { 37, 10, 38.2, 40 }, "Warning Overheating at 40")]
     [InlineData("core_temp", new[] { 37, 10, 40.1, 40 }, "Urgent Overheating at 20")]
     [InlineData("skin_temp", new[] { 32, 60, 37.6, 120 }, "")]
     [InlineData("skin_temp", new[] { 33, 10, 39.2, 40 }, "Urgent Overheating at 20")]
     [InlineData("skin_temp", new double[] { 33, 10, 220, 120, 33, 60 }, "Technical SensorFault at 10")]
-    public void EachEpisodeIsOneAlertOnTime(string channel, double[] steps, string expected) => Assert.Equal(expected, Summary(Run(channel, Steps(steps))));
+    public void EachEpisodeIsOneAlertOnTime(string channel, double[] steps, string expected) =>
+        Assert.Equal(expected, Summary(Run(channel, Steps(steps))));
 
     [Fact]
     public void ARateThatTriplesOverSecondsIsUrgentAndASprintIsNot()
@@ -45,7 +50,10 @@ public sealed class VitalRuleTests
     {
         var alert = Assert.Single(Run("hr", Steps(100, 30, 190, 10, 100, 20)));
 
-        Assert.Equal(("band", "hr", 190, 180, 30, 55), (alert.Device, alert.Channel, alert.Value, alert.Limit, SecondOf(alert.Since), SecondOf(alert.End!.Value)));
+        Assert.Equal(
+            ("band", "hr", 190, 180, 30, 55),
+            (alert.Device, alert.Channel, alert.Value, alert.Limit, SecondOf(alert.Since), SecondOf(alert.End!.Value))
+        );
         Assert.Equal("Heart rate is 190 beats/min, over the limit of 180.", alert.Why);
     }
 
@@ -57,16 +65,32 @@ public sealed class VitalRuleTests
         Assert.Empty(Run("hr", rate, new Wearer(15)));
         Assert.Empty(Run("hr", rate, new Wearer(8, Phase: PhaseKind.Sitting)));
         Assert.Equal(120, Assert.Single(Run("hr", rate, new Wearer(15, Phase: PhaseKind.Sitting))).Limit);
-        Assert.Equal(125, Assert.Single(Run("hr", rate, new Wearer(15, new AlertLimits { HeartRateHigh = 125 }))).Limit);
-        Assert.Equal("Warning Overheating at 90", Summary(Run("skin_temp", skin, new Wearer(Phase: PhaseKind.Standing))));
+        Assert.Equal(
+            125,
+            Assert.Single(Run("hr", rate, new Wearer(15, new AlertLimits { HeartRateHigh = 125 }))).Limit
+        );
+        Assert.Equal(
+            "Warning Overheating at 90",
+            Summary(Run("skin_temp", skin, new Wearer(Phase: PhaseKind.Standing)))
+        );
     }
 
     [Fact]
     public void TheTwoPressuresOfACuffShareAnEpisode()
     {
-        Assert.Equal("Warning BloodPressure at 1800", Summary(AlertPreview.Run("cuff", Wearer.Unassigned, [("bp_sys", Cuff(110, 150, 110, 110)), ("bp_dia", Cuff(70, 70, 95, 70))])));
+        Assert.Equal(
+            "Warning BloodPressure at 1800",
+            Summary(
+                AlertPreview.Run(
+                    "cuff",
+                    Wearer.Unassigned,
+                    [("bp_sys", Cuff(110, 150, 110, 110)), ("bp_dia", Cuff(70, 70, 95, 70))]
+                )
+            )
+        );
 
-        static IEnumerable<Sample<double>> Cuff(params double[] values) => values.Select((value, index) => new Sample<double>(Rig.Now + (index * 30 * UnixTime.Minute), value));
+        static IEnumerable<Sample<double>> Cuff(params double[] values) =>
+            values.Select((value, index) => new Sample<double>(Rig.Now + (index * 30 * UnixTime.Minute), value));
     }
 
     [Theory]
@@ -75,5 +99,8 @@ public sealed class VitalRuleTests
     [InlineData(PhaseKind.Standing, Place.Seat, "")]
     [InlineData(PhaseKind.Movement, Place.Mat, "")]
     public void LeavingCountsOnlyAtThePlaceOfTheMeditation(PhaseKind phase, Place place, string expected) =>
-        Assert.Equal(expected, Summary(Run("load", Steps(0, 10, 400, 18, 0, 2, 400, 10, 3, 30), new Wearer(Phase: phase, Place: place))));
+        Assert.Equal(
+            expected,
+            Summary(Run("load", Steps(0, 10, 400, 18, 0, 2, 400, 10, 3, 30), new Wearer(Phase: phase, Place: place)))
+        );
 }

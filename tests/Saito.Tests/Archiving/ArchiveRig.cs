@@ -11,7 +11,13 @@ internal static class ArchiveRig
     public static void SendAround(this Rig rig, long midnight, int minutes = 4)
     {
         var start = midnight - (minutes / 2 * UnixTime.Minute);
-        var values = string.Join(',', Enumerable.Range(0, minutes * 60).Select(n => (n * 0.37) - 5).Select(value => value.ToString(System.Globalization.CultureInfo.InvariantCulture)));
+        var values = string.Join(
+            ',',
+            Enumerable
+                .Range(0, minutes * 60)
+                .Select(n => (n * 0.37) - 5)
+                .Select(value => value.ToString(System.Globalization.CultureInfo.InvariantCulture))
+        );
         rig.Send($$"""{"ts":{{start}},"hz":1,"a":[{{values}}],"b":[{{values}}],"c":[{{values}}]}""");
         for (var minute = 0; minute < minutes; minute++)
         {
@@ -22,7 +28,11 @@ internal static class ArchiveRig
     public static long TableRows(this Rig rig)
     {
         using var tables = rig.Store.OpenArchive(rig.Archive.Folder);
-        return rig.Store.Series.Find().Sum(series => tables.Readings.Count(series.Key, TimeRange.All) + tables.Frames.Count(series.Key, TimeRange.All));
+        return rig
+            .Store.Series.Find()
+            .Sum(series =>
+                tables.Readings.Count(series.Key, TimeRange.All) + tables.Frames.Count(series.Key, TimeRange.All)
+            );
     }
 
     public static Job AssertDone(this Job job)

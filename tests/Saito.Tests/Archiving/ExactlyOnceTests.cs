@@ -36,13 +36,24 @@ public sealed class ExactlyOnceTests
     public void ACrashAfterAnyStepLosesAndDoublesNothing(string name)
     {
         using var backend = new Backend(name);
-        using var rig = new Rig(backend, archive: options => SmallParts(options) with { TableRetention = TimeSpan.FromHours(1) });
-        foreach (var (round, (step, occurrence)) in Enum.GetValues<JobStep>().Except([JobStep.Purged]).SelectMany(step => new[] { (step, 1), (step, 3) }).Index())
+        using var rig = new Rig(backend, archive: options =>
+            SmallParts(options) with
+            {
+                TableRetention = TimeSpan.FromHours(1),
+            }
+        );
+        foreach (
+            var (round, (step, occurrence)) in Enum.GetValues<JobStep>()
+                .Except([JobStep.Purged])
+                .SelectMany(step => new[] { (step, 1), (step, 3) })
+                .Index()
+        )
         {
             rig.Clock.Advance(TimeSpan.FromHours(2));
             rig.SendAround(Midnight - (2 * round * UnixTime.Day), minutes: 2);
             var (readings, frames, seen) = (rig.Readings(), rig.Frames(), 0);
-            rig.Archiver.AfterStep = passed => _ = passed == step && ++seen == occurrence ? throw new CrashException() : 0;
+            rig.Archiver.AfterStep = passed =>
+                _ = passed == step && ++seen == occurrence ? throw new CrashException() : 0;
 
             Assert.Throws<CrashException>(() => rig.RunJob());
 
@@ -73,12 +84,19 @@ public sealed class ExactlyOnceTests
             var old = expected[random.Next(expected.Count)];
             var late = old with { Time = old.Time + random.Next(1, 900_000), Value = 1000 };
             var conflict = old with { Value = -1000 };
-            Array.ForEach([old, late, conflict], reading => rig.Send(FormattableString.Invariant($$"""{"ts":{{reading.Time}},"{{reading.Channel}}":{{reading.Value}}}""")));
+            Array.ForEach([old, late, conflict], reading =>
+                rig.Send(
+                    FormattableString.Invariant($$"""{"ts":{{reading.Time}},"{{reading.Channel}}":{{reading.Value}}}""")
+                )
+            );
             conflicts.Add(conflict);
             expected = [.. expected.Append(late).OrderBy(reading => (reading.Channel, reading.Time))];
             var range = new TimeRange(old.Time - random.Next(100_000_000), old.Time + random.Next(100_000_000));
             Assert.Equal(expected, rig.Readings());
-            Assert.Equal(expected.Where(reading => reading.Time >= range.From && reading.Time < range.To), rig.Readings(range: range));
+            Assert.Equal(
+                expected.Where(reading => reading.Time >= range.From && reading.Time < range.To),
+                rig.Readings(range: range)
+            );
         }
 
         rig.Archiver.AfterStep = _ =>
@@ -105,13 +123,16 @@ public sealed class ExactlyOnceTests
         using var rig = new Rig();
         foreach (var (offset, archive) in new[] { (0, true), (300, true), (600, false), (0, false) })
         {
-            rig.Send($$"""{"ts":{{Midnight + offset}},"hz":1000,"a":[{{string.Join(',', Enumerable.Repeat(offset, 80_000))}}]}""");
+            rig.Send(
+                $$"""{"ts":{{Midnight + offset}},"hz":1000,"a":[{{string.Join(',', Enumerable.Repeat(offset, 80_000))}}]}"""
+            );
             _ = archive ? rig.RunJob().AssertDone() : null;
         }
 
         Assert.Equal(
             Enumerable.Range(0, 240_000).Select(n => (Midnight + (n / 3 * 1000) + (n % 3 * 300), n % 3 * 300.0)),
-            rig.Readings().Select(reading => (reading.Time, reading.Value)));
+            rig.Readings().Select(reading => (reading.Time, reading.Value))
+        );
     }
 
     [Fact]
@@ -120,12 +141,16 @@ public sealed class ExactlyOnceTests
         using var rig = new Rig(archive: SmallParts);
         rig.SendAround(Midnight);
         var (readings, frames, verified) = (rig.Readings(), rig.Frames(), 0);
-        rig.Archiver.AfterStep = step => _ = step == JobStep.TextVerified && ++verified == 2 && rig.Store.Jobs.TryCancel(1, Rig.Now);
+        rig.Archiver.AfterStep = step =>
+            _ = step == JobStep.TextVerified && ++verified == 2 && rig.Store.Jobs.TryCancel(1, Rig.Now);
 
         var job = rig.RunJob();
 
         Assert.Equal(JobState.Cancelled, job.State);
-        Assert.Equal((job.RowsDone, 720 - job.RowsDone), (ArchiveText.Rows(rig.Archive.Folder).Count(), rig.Backend.CountRows("Readings")));
+        Assert.Equal(
+            (job.RowsDone, 720 - job.RowsDone),
+            (ArchiveText.Rows(rig.Archive.Folder).Count(), rig.Backend.CountRows("Readings"))
+        );
         Assert.InRange(job.RowsDone, 1, 719);
         Assert.Empty(ArchiveText.Files(rig.Archive.Folder, "*.partial"));
         Assert.False(rig.Store.Jobs.TryCancel(job.Id, Rig.Now));
@@ -140,7 +165,15 @@ public sealed class ExactlyOnceTests
         rig.SendAround(Midnight);
         rig.Archiver.AfterStep = step =>
         {
-            using var file = step == JobStep.BlockWritten ? new FileStream(ArchiveText.Files(rig.Archive.Folder, "*.partial")[0], FileMode.Open, FileAccess.Write, FileShare.ReadWrite) : Stream.Null;
+            using var file =
+                step == JobStep.BlockWritten
+                    ? new FileStream(
+                        ArchiveText.Files(rig.Archive.Folder, "*.partial")[0],
+                        FileMode.Open,
+                        FileAccess.Write,
+                        FileShare.ReadWrite
+                    )
+                    : Stream.Null;
             file.Position = 60;
             file.Write("rot"u8);
         };

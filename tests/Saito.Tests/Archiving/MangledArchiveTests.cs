@@ -11,7 +11,12 @@ public sealed class MangledArchiveTests
         using var rig = new Rig(archive: options => options with { TableRetention = TimeSpan.Zero });
         rig.SendAround(ArchiveRig.Midnight, minutes: 2);
         rig.RunJob().AssertDone();
-        var (readings, frames, files, random) = (rig.Readings(), rig.Frames(), ArchiveText.Files(rig.Archive.Folder, "part-*"), Fuzzing.NewRandom());
+        var (readings, frames, files, random) = (
+            rig.Readings(),
+            rig.Frames(),
+            ArchiveText.Files(rig.Archive.Folder, "part-*"),
+            Fuzzing.NewRandom()
+        );
         for (var round = 0; round < FaultRun.Size(300, 30_000); round++)
         {
             var file = files[random.Next(files.Length)];
@@ -20,10 +25,14 @@ public sealed class MangledArchiveTests
             File.WriteAllBytes(file, mangled);
 
             var faults = new ArchiveCheck(rig.Archiver.Folder).Run(TimeRange.All, rig.Store.Parts.All(), (_, _) => { });
-            var error = Record.Exception(() => Assert.True(readings.SequenceEqual(rig.Readings()) && frames.SequenceEqual(rig.Frames())));
+            var error = Record.Exception(() =>
+                Assert.True(readings.SequenceEqual(rig.Readings()) && frames.SequenceEqual(rig.Frames()))
+            );
 
             Assert.True(error is null || (error is ArchiveException && faults.Count > 0), error?.ToString());
-            Assert.True(faults.Count > 0 || file.EndsWith(".json", StringComparison.Ordinal) || mangled.SequenceEqual(whole));
+            Assert.True(
+                faults.Count > 0 || file.EndsWith(".json", StringComparison.Ordinal) || mangled.SequenceEqual(whole)
+            );
             File.WriteAllBytes(file, whole);
         }
     }

@@ -21,7 +21,10 @@ public sealed class RecoveryTests
 
         var manifest = JsonNode.Parse(File.ReadAllText(ManifestOf(file)))!;
 
-        Assert.Equal((360, Convert.ToHexStringLower(SHA256.HashData(File.ReadAllBytes(file)))), ((int)manifest["rows"]!, (string?)manifest["sha256"]));
+        Assert.Equal(
+            (360, Convert.ToHexStringLower(SHA256.HashData(File.ReadAllBytes(file)))),
+            ((int)manifest["rows"]!, (string?)manifest["sha256"])
+        );
         Assert.Equal(724, rig.RunJob(JobKind.Verify).AssertDone().RowsDone);
     }
 
@@ -47,8 +50,13 @@ public sealed class RecoveryTests
             "day deleted" => () => Directory.Delete(Path.GetDirectoryName(file)!, recursive: true),
             "manifest deleted" => () => File.Delete(ManifestOf(file)),
             "manifest garbled" => () => File.WriteAllText(ManifestOf(file), manifest[..50]),
-            "manifest renames a channel" => () => File.WriteAllText(ManifestOf(file), manifest.Replace("\"b\"", "\"x\"", StringComparison.Ordinal)),
-            _ => () => File.WriteAllText(ManifestOf(file), manifest.Replace("\"version\": 1", "\"version\": 2", StringComparison.Ordinal)),
+            "manifest renames a channel" => () =>
+                File.WriteAllText(ManifestOf(file), manifest.Replace("\"b\"", "\"x\"", StringComparison.Ordinal)),
+            _ => () =>
+                File.WriteAllText(
+                    ManifestOf(file),
+                    manifest.Replace("\"version\": 1", "\"version\": 2", StringComparison.Ordinal)
+                ),
         };
 
         harm();
@@ -56,7 +64,9 @@ public sealed class RecoveryTests
         var job = rig.RunJob(JobKind.Verify);
         Assert.Equal(JobState.Failed, job.State);
         Assert.Contains("part-0001", job.Problem, StringComparison.Ordinal);
-        Assert.All(job.Problem!.Split('\n'), problem => Assert.StartsWith(Path.GetDirectoryName(file)!, problem, StringComparison.Ordinal));
+        Assert.All(job.Problem!.Split('\n'), problem =>
+            Assert.StartsWith(Path.GetDirectoryName(file)!, problem, StringComparison.Ordinal)
+        );
     }
 
     [Fact]
@@ -71,9 +81,16 @@ public sealed class RecoveryTests
             bytes[random.Next(bytes.Length)] ^= (byte)(1 << random.Next(8));
             File.WriteAllBytes(file, bytes);
 
-            Assert.Contains(file, Assert.Single(new ArchiveCheck(rig.Archiver.Folder).Run(TimeRange.All, [], (_, _) => { })), StringComparison.Ordinal);
+            Assert.Contains(
+                file,
+                Assert.Single(new ArchiveCheck(rig.Archiver.Folder).Run(TimeRange.All, [], (_, _) => { })),
+                StringComparison.Ordinal
+            );
             var error = Record.Exception(() => Assert.Equal(readings, rig.Readings()));
-            refusals += error is null ? 0 : Assert.IsType<ArchiveException>(error).Message.Contains(file, StringComparison.Ordinal) ? 1 : 0;
+            refusals +=
+                error is null ? 0
+                : Assert.IsType<ArchiveException>(error).Message.Contains(file, StringComparison.Ordinal) ? 1
+                : 0;
         }
 
         Assert.InRange(refusals, 250, 300);
@@ -132,7 +149,8 @@ public sealed class RecoveryTests
         Assert.Equal(724, rig.TableRows());
     }
 
-    private static string ManifestOf(string file) => file.Replace(".csv.gz", ".manifest.json", StringComparison.Ordinal);
+    private static string ManifestOf(string file) =>
+        file.Replace(".csv.gz", ".manifest.json", StringComparison.Ordinal);
 
     private static Rig Archived(Func<ArchiveOptions, ArchiveOptions>? options = null, Backend? backend = null)
     {

@@ -17,7 +17,13 @@ public sealed class ScheduleTests
     [InlineData("30 2 * * *", "2027-03-13T00:00:00Z", "03-13 10:30", "03-14 10:00", "03-15 09:30")]
     public void ANightlyJobRunsOnceANightAcrossAClockChange(string cron, string start, params string[] runs)
     {
-        using var rig = new Rig(archive: options => options with { Schedule = CronExpression.Parse(cron), Zone = Zone });
+        using var rig = new Rig(archive: options =>
+            options with
+            {
+                Schedule = CronExpression.Parse(cron),
+                Zone = Zone,
+            }
+        );
         rig.Clock.SetUtcNow(DateTimeOffset.Parse(start, null));
 
         for (var step = 0; step < 3 * 48; step++, rig.Clock.Advance(TimeSpan.FromMinutes(30)))
@@ -26,7 +32,10 @@ public sealed class ScheduleTests
         }
 
         var jobs = rig.Store.Jobs.Newest(10);
-        Assert.Equal(runs, jobs.Select(job => $"{UnixTime.ToDateTime(job.AssertDone().CreatedAt):MM-dd HH':'mm}").Reverse());
+        Assert.Equal(
+            runs,
+            jobs.Select(job => $"{UnixTime.ToDateTime(job.AssertDone().CreatedAt):MM-dd HH':'mm}").Reverse()
+        );
         Assert.All(jobs, job => Assert.Equal(job.CreatedAt - (2 * UnixTime.Day), job.ToTime));
     }
 
@@ -64,7 +73,10 @@ public sealed class ScheduleTests
         other.RunDueJobs(CancellationToken.None);
 
         Assert.Equal(0, othersSteps);
-        Assert.Equal([(true, 0), (false, 724)], rig.Store.Jobs.Newest(10).Select(job => (job.AssertDone().Scheduled, job.RowsDone)));
+        Assert.Equal(
+            [(true, 0), (false, 724)],
+            rig.Store.Jobs.Newest(10).Select(job => (job.AssertDone().Scheduled, job.RowsDone))
+        );
         rig.AssertAllArchived(readings, frames);
     }
 
@@ -74,15 +86,29 @@ public sealed class ScheduleTests
     {
         const int PerDay = 12_000;
         using var backend = new Backend(name);
-        using var rig = new Rig(backend, archive: options => Nightly(options) with { TableBytes = 5 * PerDay * ArchivePlan.TableBytesPerReading });
+        using var rig = new Rig(backend, archive: options =>
+            Nightly(options) with
+            {
+                TableBytes = 5 * PerDay * ArchivePlan.TableBytesPerReading,
+            }
+        );
         var values = string.Join(',', Enumerable.Range(0, PerDay / 4).Select(n => $"{n % 89}.25"));
         var sizes = new List<(long HotRows, long TableRows, long HotPages, long TableBytes)>();
         for (var day = 0; day < 24; day++, rig.Clock.Advance(TimeSpan.FromDays(1)))
         {
-            rig.Send($$"""{"ts":{{rig.Clock.UnixNow() - (60 * UnixTime.Minute)}},"hz":1,"a":[{{values}}],"b":[{{values}}],"c":[{{values}}],"d":[{{values}}]}""");
+            rig.Send(
+                $$"""{"ts":{{rig.Clock.UnixNow() - (60 * UnixTime.Minute)}},"hz":1,"a":[{{values}}],"b":[{{values}}],"c":[{{values}}],"d":[{{values}}]}"""
+            );
             rig.Settle();
             rig.Archiver.RunDueJobs(CancellationToken.None);
-            sizes.Add((backend.CountRows("Readings"), rig.TableRows(), backend.Database is null ? (long)backend.Run("PRAGMA page_count")! : 0, Scratch.SizeOf(rig.Archive.Folder, "archive-*.db*")));
+            sizes.Add(
+                (
+                    backend.CountRows("Readings"),
+                    rig.TableRows(),
+                    backend.Database is null ? (long)backend.Run("PRAGMA page_count")! : 0,
+                    Scratch.SizeOf(rig.Archive.Folder, "archive-*.db*")
+                )
+            );
         }
 
         Assert.All(sizes[10..], size =>
@@ -99,15 +125,28 @@ public sealed class ScheduleTests
     public void AFailedJobIsAWarningUntilOneSucceeds()
     {
         using var rig = new Rig();
-        using var watch = new StorageWatch(rig.Store, rig.Archive, rig.Backend.Folder.Path, rig.Clock, NullLogger<StorageWatch>.Instance);
+        using var watch = new StorageWatch(
+            rig.Store,
+            rig.Archive,
+            rig.Backend.Folder.Path,
+            rig.Clock,
+            NullLogger<StorageWatch>.Instance
+        );
         Directory.Move(rig.Archive.Folder, rig.Backend.Folder["away"]);
         rig.RunJob();
         Directory.Move(rig.Backend.Folder["away"], rig.Archive.Folder);
 
-        Assert.Contains(watch.Check().Warnings, warning => warning.StartsWith("Archive job 1 failed", StringComparison.Ordinal));
+        Assert.Contains(watch.Check().Warnings, warning =>
+            warning.StartsWith("Archive job 1 failed", StringComparison.Ordinal)
+        );
         rig.RunJob().AssertDone();
         Assert.DoesNotContain(watch.Check().Warnings, warning => warning.Contains("job", StringComparison.Ordinal));
     }
 
-    private static ArchiveOptions Nightly(ArchiveOptions options) => options with { Schedule = CronExpression.Parse("0 2 * * *"), Zone = Zone };
+    private static ArchiveOptions Nightly(ArchiveOptions options) =>
+        options with
+        {
+            Schedule = CronExpression.Parse("0 2 * * *"),
+            Zone = Zone,
+        };
 }

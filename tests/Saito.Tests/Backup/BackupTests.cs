@@ -49,7 +49,8 @@ public sealed class BackupTests : IDisposable
         school.Wear(Midnight);
         school.Rig.RunJob().AssertDone();
         var (readings, frames) = school.Rig.Without(Midnight);
-        school.Rig.Archiver.AfterStep = passed => _ = passed == (JobStep)step ? throw new TimeoutException("A crash.") : 0;
+        school.Rig.Archiver.AfterStep = passed =>
+            _ = passed == (JobStep)step ? throw new TimeoutException("A crash.") : 0;
         Assert.Throws<TimeoutException>(() => school.Erase());
 
         using var backend = Restore(Take(school.Rig));
@@ -94,7 +95,11 @@ public sealed class BackupTests : IDisposable
         using var reader = new BackupReader(backup, CancellationToken.None);
         var archive = new ArchiveFolder(backend.Folder["archive"]);
 
-        Assert.Contains("--keep-archive", Assert.Throws<IOException>(() => reader.Restore(backend.Folder.Path, archive, keepArchive: false)).Message, StringComparison.Ordinal);
+        Assert.Contains(
+            "--keep-archive",
+            Assert.Throws<IOException>(() => reader.Restore(backend.Folder.Path, archive, keepArchive: false)).Message,
+            StringComparison.Ordinal
+        );
         reader.Restore(backend.Folder.Path, archive, keepArchive: true);
 
         using var restored = new Rig(backend);
@@ -121,7 +126,12 @@ public sealed class BackupTests : IDisposable
             // Some bytes of a ZIP file, such as its times, say nothing of the content.
             var error = Record.Exception(() => Assert.Equal(files, Files()));
             refusals += error is null ? 0 : 1;
-            Assert.True(error is InvalidDataException ? error.Message.Contains("nothing was changed", StringComparison.Ordinal) : error is null && trial % 10 != 0, $"Trial {trial}: {error}");
+            Assert.True(
+                error is InvalidDataException
+                    ? error.Message.Contains("nothing was changed", StringComparison.Ordinal)
+                    : error is null && trial % 10 != 0,
+                $"Trial {trial}: {error}"
+            );
         }
 
         Assert.InRange(refusals, 150, 300);
@@ -135,8 +145,14 @@ public sealed class BackupTests : IDisposable
 
     [Theory]
     [InlineData("""{"version":2,"shape":"unknown"}""", "newer Saito")]
-    [InlineData("""{"version":1,"began":"2027-01-01T00:00:00Z","files":[{"name":"data/../x","bytes":0,"sha256":""}]}""", "outside its folders")]
-    [InlineData("""{"version":1,"began":"2027-01-01T00:00:00Z","files":[{"name":"data/x","bytes":0,"sha256":""}]}""", "data/x is missing")]
+    [InlineData(
+        """{"version":1,"began":"2027-01-01T00:00:00Z","files":[{"name":"data/../x","bytes":0,"sha256":""}]}""",
+        "outside its folders"
+    )]
+    [InlineData(
+        """{"version":1,"began":"2027-01-01T00:00:00Z","files":[{"name":"data/x","bytes":0,"sha256":""}]}""",
+        "data/x is missing"
+    )]
     public void ABackupThatIsNewerOrNotAsItSaysIsRefused(string manifest, string why)
     {
         using (var zip = ZipFile.Open(_shelf["odd.zip"], ZipArchiveMode.Create))
@@ -145,7 +161,11 @@ public sealed class BackupTests : IDisposable
             entry.Write(Encoding.UTF8.GetBytes(manifest));
         }
 
-        Assert.Contains(why, Record.Exception(() => new BackupReader(_shelf["odd.zip"], CancellationToken.None))!.Message, StringComparison.Ordinal);
+        Assert.Contains(
+            why,
+            Record.Exception(() => new BackupReader(_shelf["odd.zip"], CancellationToken.None))!.Message,
+            StringComparison.Ordinal
+        );
     }
 
     [Fact]
@@ -173,7 +193,9 @@ public sealed class BackupTests : IDisposable
         using var rig = new Rig();
         rig.SendAround(Midnight);
         rig.RunJob().AssertDone();
-        Array.ForEach(Directory.GetFileSystemEntries(rig.Archive.Folder, lost), path => Directory.Move(path, _shelf[Path.GetFileName(path)]));
+        Array.ForEach(Directory.GetFileSystemEntries(rig.Archive.Folder, lost), path =>
+            Directory.Move(path, _shelf[Path.GetFileName(path)])
+        );
         var writer = new BackupWriter(rig.Backend.Folder.Path, rig.Archiver.Folder, _ => { }, CancellationToken.None);
 
         Assert.Equal((true, faults), (writer.Write(_shelf["backup.zip"]).HasDatabase, writer.Faults.Count));
@@ -189,7 +211,10 @@ public sealed class BackupTests : IDisposable
 
     private string Take(Rig rig, Action<string>? warn = null)
     {
-        var (path, writer) = (_shelf[$"{Guid.NewGuid():N}.zip"], new BackupWriter(rig.Backend.Folder.Path, rig.Archiver.Folder, warn ?? Assert.Fail, CancellationToken.None));
+        var (path, writer) = (
+            _shelf[$"{Guid.NewGuid():N}.zip"],
+            new BackupWriter(rig.Backend.Folder.Path, rig.Archiver.Folder, warn ?? Assert.Fail, CancellationToken.None)
+        );
         writer.Write(path);
         Assert.Empty(writer.Faults);
         return path;

@@ -29,7 +29,9 @@ public sealed class ReconcileTests
         rig.RunJob().AssertDone();
         school.Erase().AssertDone();
         Array.ForEach(Directory.GetDirectories(rig.Archive.Folder), day => Directory.Delete(day, recursive: true));
-        Array.ForEach(Directory.GetDirectories(backend.Folder["older"]), day => Directory.Move(day, Path.Combine(rig.Archive.Folder, Path.GetFileName(day))));
+        Array.ForEach(Directory.GetDirectories(backend.Folder["older"]), day =>
+            Directory.Move(day, Path.Combine(rig.Archive.Folder, Path.GetFileName(day)))
+        );
         Assert.Equal(JobState.Failed, rig.RunJob(JobKind.Verify).State);
 
         rig.RunJob(JobKind.Reconcile).AssertDone();
@@ -51,8 +53,12 @@ public sealed class ReconcileTests
         var (readings, frames) = newer.Rig.Without(Midnight, Later);
         newer.Rig.RunJob().AssertDone();
         newer.Erase().AssertDone();
-        Array.ForEach(Directory.GetDirectories(older.Rig.Archive.Folder), day => Directory.Delete(day, recursive: true));
-        Array.ForEach(Directory.GetDirectories(newer.Rig.Archive.Folder), day => Residue.Copy(day, Path.Combine(older.Rig.Archive.Folder, Path.GetFileName(day))));
+        Array.ForEach(Directory.GetDirectories(older.Rig.Archive.Folder), day =>
+            Directory.Delete(day, recursive: true)
+        );
+        Array.ForEach(Directory.GetDirectories(newer.Rig.Archive.Folder), day =>
+            Residue.Copy(day, Path.Combine(older.Rig.Archive.Folder, Path.GetFileName(day)))
+        );
         Assert.Equal(JobState.Failed, older.Rig.RunJob(JobKind.Verify).State);
 
         older.Rig.RunJob(JobKind.Reconcile).AssertDone();
@@ -69,7 +75,13 @@ public sealed class ReconcileTests
     {
         using var backend = new Backend(name);
         using var rig = new Rig(backend, archive: options => options with { TableRetention = TimeSpan.Zero });
-        using var watch = new StorageWatch(rig.Store, rig.Archive, backend.Folder.Path, rig.Clock, NullLogger<StorageWatch>.Instance);
+        using var watch = new StorageWatch(
+            rig.Store,
+            rig.Archive,
+            backend.Folder.Path,
+            rig.Clock,
+            NullLogger<StorageWatch>.Instance
+        );
         rig.SendAround(Midnight);
         var kept = rig.Readings().FindAll(reading => reading.Time >= Midnight && reading.Channel != "c");
         rig.RunJob().AssertDone();
@@ -77,13 +89,23 @@ public sealed class ReconcileTests
         Directory.Delete(Path.GetDirectoryName(files[0])!, recursive: true);
         File.WriteAllBytes(files[1], File.ReadAllBytes(files[1])[..^20]);
         Assert.Equal(JobState.Failed, rig.RunJob(JobKind.Reconcile).State);
-        Assert.Equal(2, watch.Check().Warnings.Count(warning => warning.Contains("missing", StringComparison.Ordinal) || warning.StartsWith("Reconcile job", StringComparison.Ordinal)));
+        Assert.Equal(
+            2,
+            watch
+                .Check()
+                .Warnings.Count(warning =>
+                    warning.Contains("missing", StringComparison.Ordinal)
+                    || warning.StartsWith("Reconcile job", StringComparison.Ordinal)
+                )
+        );
 
         Assert.Equal(362 + 120, rig.RunJob(JobKind.Salvage).AssertDone().RowsDone);
 
         Assert.Equal(kept, rig.Readings());
         Array.ForEach([JobKind.Verify, JobKind.Reconcile], kind => rig.RunJob(kind).AssertDone());
-        Assert.DoesNotContain(watch.Check().Warnings, warning => !warning.StartsWith("Less than", StringComparison.Ordinal));
+        Assert.DoesNotContain(watch.Check().Warnings, warning =>
+            !warning.StartsWith("Less than", StringComparison.Ordinal)
+        );
     }
 
     [Fact]
@@ -101,7 +123,11 @@ public sealed class ReconcileTests
 
         var job = rig.RunJob(JobKind.Reconcile);
 
-        Assert.Contains($"{files[0]} is not the file that this database archived", job.Problem, StringComparison.Ordinal);
+        Assert.Contains(
+            $"{files[0]} is not the file that this database archived",
+            job.Problem,
+            StringComparison.Ordinal
+        );
         Assert.Contains($"{files[1]} is missing", job.Problem, StringComparison.Ordinal);
         Assert.Equal(File.ReadAllBytes(foreign), File.ReadAllBytes(files[0]));
     }

@@ -29,12 +29,20 @@ public sealed class AlertBoardTests
         Assert.True(Assert.Single(school.Board.Shown).HasEnded);
         school.Board.Save();
 
-        var restarted = new AlertBoard(new LiveRules(school.Rig.Clock), school.School, school.Clock, new(school.School));
+        var restarted = new AlertBoard(
+            new LiveRules(school.Rig.Clock),
+            school.School,
+            school.Clock,
+            new(school.School)
+        );
         restarted.Save();
         restarted.Answer(Assert.Single(restarted.Shown).Id, "teacher");
 
         Assert.Empty(restarted.Shown);
-        Assert.Equal([(11, "Tachycardia", "teacher")], restarted.During(TimeRange.All).Select(row => (row.StudentId, row.Kind, row.AnsweredBy)));
+        Assert.Equal(
+            [(11, "Tachycardia", "teacher")],
+            restarted.During(TimeRange.All).Select(row => (row.StudentId, row.Kind, row.AnsweredBy))
+        );
     }
 
     [Theory]
@@ -86,7 +94,14 @@ public sealed class AlertBoardTests
 
         Measure(200);
         school.Board.Save();
-        school.Board.Answer(Assert.Single(school.Board.Shown, row => AlertBoard.Calls(row) && row.Why.Contains("200", StringComparison.Ordinal)).Id, "teacher");
+        school.Board.Answer(
+            Assert
+                .Single(school.Board.Shown, row =>
+                    AlertBoard.Calls(row) && row.Why.Contains("200", StringComparison.Ordinal)
+                )
+                .Id,
+            "teacher"
+        );
 
         Measure(50);
         Assert.Contains("is 50", Assert.Single(school.Board.Shown, AlertBoard.Calls).Why, StringComparison.Ordinal);
@@ -102,26 +117,51 @@ public sealed class AlertBoardTests
     public void AClockThatRunsAheadNeitherPutsOffAnAlertNorKeepsATileFresh()
     {
         using var school = Wearing();
-        school.Send("band", $$"""{"ts":{{Rig.Now + (9 * UnixTime.Minute)}},"hz":1,"hr":[200,201,200,201,200,201,200,202]}""");
+        school.Send(
+            "band",
+            $$"""{"ts":{{Rig.Now + (9 * UnixTime.Minute)}},"hz":1,"hr":[200,201,200,201,200,201,200,202]}"""
+        );
         school.Pass(1);
 
         var tile = Tile.Of(school.School.State.People[11], school.School.State, school.Live, school.Clock.Now);
-        Assert.Equal((Rig.Now, TileState.Stale, 202), (Assert.Single(school.Board.Shown).FromTime, tile.State, tile.Hr!.Value));
+        Assert.Equal(
+            (Rig.Now, TileState.Stale, 202),
+            (Assert.Single(school.Board.Shown).FromTime, tile.State, tile.Hr!.Value)
+        );
     }
 
     [Fact]
     public void AStudentsOwnLimitAppliesAndOnlyTheirStaffSeeIt()
     {
         using var school = Wearing();
-        school.School.Change((state, changes) => changes.Save(state.People[11] with { Limits = """{"HeartRateHigh":100}""" }).Add(new Member { ClassId = 2, MemberId = 7 }));
+        school.School.Change(
+            (state, changes) =>
+                changes
+                    .Save(state.People[11] with { Limits = """{"HeartRateHigh":100}""" })
+                    .Add(new Member { ClassId = 2, MemberId = 7 })
+        );
         Beat(school, 110, seconds: 30);
         Beat(school, 200, seconds: 15, device: "stray");
 
-        Assert.Equal(["stray"], school.Board.Shown.Where(row => AlertBoard.IsFor(row, new Viewer("other", 7, SeesAll: false), school.School.State)).Select(row => row.Device));
+        Assert.Equal(
+            ["stray"],
+            school
+                .Board.Shown.Where(row =>
+                    AlertBoard.IsFor(row, new Viewer("other", 7, SeesAll: false), school.School.State)
+                )
+                .Select(row => row.Device)
+        );
         Assert.Contains(school.Board.Shown, row => row is { StudentId: 11, Severity: "Warning" });
 
         Array.ForEach(school.Board.Shown, row => school.Board.Answer(row.Id, "admin"));
-        Assert.Equal(["band"], school.Board.Shown.Where(row => AlertBoard.IsFor(row, new Viewer("admin", 0, SeesAll: true), school.School.State)).Select(row => row.Device));
+        Assert.Equal(
+            ["band"],
+            school
+                .Board.Shown.Where(row =>
+                    AlertBoard.IsFor(row, new Viewer("admin", 0, SeesAll: true), school.School.State)
+                )
+                .Select(row => row.Device)
+        );
     }
 
     [Fact]
@@ -136,7 +176,17 @@ public sealed class AlertBoardTests
         school.Live.SampleRates(school.Clock.Now);
         school.Send("band", """{"hr":190}""");
 
-        Assert.Equal(190, Saito.Classroom.Live.Tile.Of(school.School.State.People[11], school.School.State, school.Live, school.Clock.Now).Hr!.Value);
+        Assert.Equal(
+            190,
+            Saito
+                .Classroom.Live.Tile.Of(
+                    school.School.State.People[11],
+                    school.School.State,
+                    school.Live,
+                    school.Clock.Now
+                )
+                .Hr!.Value
+        );
     }
 
     [Fact]
@@ -154,7 +204,12 @@ public sealed class AlertBoardTests
             return Results.StatusCode(posts.Count == 1 ? 503 : 204);
         });
         await hook.StartAsync();
-        using var escalation = new Escalation(school.Board, school.School, school.Clock, new EscalationOptions { To = "nurse@example.org", Webhook = new Uri(hook.Urls.First()) });
+        using var escalation = new Escalation(
+            school.Board,
+            school.School,
+            school.Clock,
+            new EscalationOptions { To = "nurse@example.org", Webhook = new Uri(hook.Urls.First()) }
+        );
         void Escalate()
         {
             escalation.Mail();
@@ -184,17 +239,42 @@ public sealed class AlertBoardTests
         school.Lessons.GoTo(1, 1);
         school.Pass(1);
         school.Lessons.End(1);
-        string Circle(Func<double, double> axis) => string.Join(',', Enumerable.Range(0, 1500).Select(n => axis(n * Math.Tau / 100).ToString("F4", System.Globalization.CultureInfo.InvariantCulture)));
+        string Circle(Func<double, double> axis) =>
+            string.Join(
+                ',',
+                Enumerable
+                    .Range(0, 1500)
+                    .Select(n =>
+                        axis(n * Math.Tau / 100).ToString("F4", System.Globalization.CultureInfo.InvariantCulture)
+                    )
+            );
         school.Send("band", """{"ts":1790000058,"hz":1,"hr":[60,0,80,100],"skin_temp":[33,34,220,35]}""");
-        school.Send("seat", $$"""{"ts":1790000060,"hz":25,"cop_x":[{{Circle(Math.Cos)}}],"cop_y":[{{Circle(Math.Sin)}}]}""");
+        school.Send(
+            "seat",
+            $$"""{"ts":1790000060,"hz":25,"cop_x":[{{Circle(Math.Cos)}}],"cop_y":[{{Circle(Math.Sin)}}]}"""
+        );
         school.Rig.RunJob();
 
-        var reports = new LessonReports(school.Lessons, new(school.Assignments, school.Rig.Query), school.Rig.Query, school.Live, school.Wearers, new());
+        var reports = new LessonReports(
+            school.Lessons,
+            new(school.Assignments, school.Rig.Query),
+            school.Rig.Query,
+            school.Live,
+            school.Wearers,
+            new()
+        );
         var phases = reports.Of(11, Assert.Single(school.Assignments.LessonsOf(11)));
 
-        Assert.Equal([(60, 34), (90, 35)], phases.Select(phase => (phase.Vitals["hr"].Mean, phase.Vitals["skin_temp"].Max)));
+        Assert.Equal(
+            [(60, 34), (90, 35)],
+            phases.Select(phase => (phase.Vitals["hr"].Mean, phase.Vitals["skin_temp"].Max))
+        );
         Assert.Equal(Math.Tau / 4, phases[1].Sway!.MeanVelocityCmPerS, tolerance: 0.03);
-        Assert.Contains("\"'=1+1\",Bow,2026-09-21 07:13:20,60,", Encoding.UTF8.GetString(ReportCsv.Of([(new Person { Name = "=1+1" }, phases[0])], school.Clock)), StringComparison.Ordinal);
+        Assert.Contains(
+            "\"'=1+1\",Bow,2026-09-21 07:13:20,60,",
+            Encoding.UTF8.GetString(ReportCsv.Of([(new Person { Name = "=1+1" }, phases[0])], school.Clock)),
+            StringComparison.Ordinal
+        );
     }
 
     private static SchoolRig Wearing(Backend? backend = null)

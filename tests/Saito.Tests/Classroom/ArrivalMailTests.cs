@@ -44,9 +44,23 @@ public sealed class ArrivalMailTests : IDisposable
     {
         using var school = new SchoolRig();
         _mailbox.Start(_stop.Token);
-        school.School.Tables.Write(new Changes().Add(new Letter { CreatedAt = school.Clock.Now, Recipient = "Nurse <nurse@example.org>", Subject = "Urgent", Body = "" }));
+        school.School.Tables.Write(
+            new Changes().Add(
+                new Letter
+                {
+                    CreatedAt = school.Clock.Now,
+                    Recipient = "Nurse <nurse@example.org>",
+                    Subject = "Urgent",
+                    Body = "",
+                }
+            )
+        );
 
-        Assert.Contains("nurse@example.org", Assert.Single(MailAfter(school, minutes: 70, hubIsDown: true)), StringComparison.Ordinal);
+        Assert.Contains(
+            "nurse@example.org",
+            Assert.Single(MailAfter(school, minutes: 70, hubIsDown: true)),
+            StringComparison.Ordinal
+        );
         Assert.Equal(2, MailAfter(school, minutes: 8, hubIsDown: true).Count);
     }
 
@@ -61,7 +75,17 @@ public sealed class ArrivalMailTests : IDisposable
         school.Send("door", """{"checkin":99}""");
         Assert.Empty(MailAfter(school, minutes: 5));
 
-        school.School.Change((_, changes) => changes.Add(new Holiday { Name = "Closed", FirstDay = school.Clock.Today.DayNumber, LastDay = school.Clock.Today.DayNumber }));
+        school.School.Change(
+            (_, changes) =>
+                changes.Add(
+                    new Holiday
+                    {
+                        Name = "Closed",
+                        FirstDay = school.Clock.Today.DayNumber,
+                        LastDay = school.Clock.Today.DayNumber,
+                    }
+                )
+        );
         school.CheckIns.Set(11, present: true, "teacher");
 
         Assert.Empty(MailAfter(school, minutes: 70));
@@ -107,7 +131,17 @@ public sealed class ArrivalMailTests : IDisposable
     }
 
     private Outbox Outbox(SchoolRig school) =>
-        new(school.School, school.Clock, new MailOptions { Host = "127.0.0.1", Port = _mailbox.Port, Security = SecureSocketOptions.None, From = "School <office@example.org>" });
+        new(
+            school.School,
+            school.Clock,
+            new MailOptions
+            {
+                Host = "127.0.0.1",
+                Port = _mailbox.Port,
+                Security = SecureSocketOptions.None,
+                From = "School <office@example.org>",
+            }
+        );
 
     /// <summary>Runs the chores with new objects, as after a restart, and returns what the mail server took.</summary>
     private List<string> MailAfter(SchoolRig school, double minutes, bool hubIsDown = false)

@@ -34,7 +34,10 @@ public sealed class DistrictTests : IDisposable
 
         Pass(60, rate: 80, _north, _south);
         Assert.All(_running, server => Assert.Empty(server.Board.Shown));
-        Assert.True(Assert.Single(_south.Board.During(TimeRange.All)) is { HasEnded: true, AnsweredBy: "teacher", Kind: "Tachycardia" });
+        Assert.True(
+            Assert.Single(_south.Board.During(TimeRange.All))
+                is { HasEnded: true, AnsweredBy: "teacher", Kind: "Tachycardia" }
+        );
     }
 
     [Fact]
@@ -45,7 +48,9 @@ public sealed class DistrictTests : IDisposable
         _running = [];
         Pass(15, rate: 200, _north, _south);
         _running = [_north, _south];
-        _north.School.Tables.Write(new Changes().Add(_running.Select(server => server.Board.Shown[0] with { Revision = 1 })));
+        _north.School.Tables.Write(
+            new Changes().Add(_running.Select(server => server.Board.Shown[0] with { Revision = 1 }))
+        );
         var loser = _running.MaxBy(server => server.Board.Shown[0].Id)!;
         loser.Board.Answer(loser.Board.Shown[0].Id, "teacher");
 
@@ -140,7 +145,12 @@ public sealed class DistrictTests : IDisposable
             Array.ForEach(hearing, server => server.Send("band", $$"""{"hr":{{rate + (second % 2)}}}"""));
             foreach (var server in _running)
             {
-                using var escalation = new Escalation(server.Board, server.School, server.Clock, new EscalationOptions { To = "nurse@example.org" });
+                using var escalation = new Escalation(
+                    server.Board,
+                    server.School,
+                    server.Clock,
+                    new EscalationOptions { To = "nurse@example.org" }
+                );
                 server.School.Refresh();
                 server.Peers.Meet(server.Wearers.HeardLessons);
                 server.Live.SampleRates(server.Clock.Now);

@@ -27,7 +27,9 @@ public sealed class LessonTests
 
             school.Pass(1);
             school.Send("band", $$"""{"hr":{{rate}}}""");
-            Assert.Throws<SchoolException>(() => school.Assignments.Give("band", 3 - classId, (10 * (3 - classId)) + 1));
+            Assert.Throws<SchoolException>(() =>
+                school.Assignments.Give("band", 3 - classId, (10 * (3 - classId)) + 1)
+            );
             school.Pass(1);
             school.Lessons.End(classId);
             school.Send("band", """{"hr":200}""");
@@ -39,7 +41,20 @@ public sealed class LessonTests
 
         var wrong = school.Assignments.OfStudent(11, TimeRange.All)[0];
         Assert.Throws<SchoolException>(() => school.Assignments.Correct(wrong with { FromTime = Rig.Now }));
-        school.School.Tables.Write(new Changes().Add(new AlertRow { Device = "band", StudentId = 11, Kind = "", Severity = "", Why = "", Since = wrong.FromTime, FromTime = wrong.FromTime }));
+        school.School.Tables.Write(
+            new Changes().Add(
+                new AlertRow
+                {
+                    Device = "band",
+                    StudentId = 11,
+                    Kind = "",
+                    Severity = "",
+                    Why = "",
+                    Since = wrong.FromTime,
+                    FromTime = wrong.FromTime,
+                }
+            )
+        );
         school.Assignments.Correct(wrong with { StudentId = 12 });
         Assert.Equal(12, Assert.Single(school.School.Tables.All<AlertRow>()).StudentId);
         Assert.Equal(("71", "73"), (Rates(school, 11), Rates(school, 12)));
@@ -96,7 +111,17 @@ public sealed class LessonTests
         school.Pass(2);
         school.Lessons.GoTo(1, 1);
         school.Lessons.GoTo(1, 1);
-        school.Lessons.SavePlan(1, [new Phase { Name = "Other", Kind = PhaseKind.Other, Minutes = 1 }]);
+        school.Lessons.SavePlan(
+            1,
+            [
+                new Phase
+                {
+                    Name = "Other",
+                    Kind = PhaseKind.Other,
+                    Minutes = 1,
+                },
+            ]
+        );
         school.Pass(600);
 
         school.Lessons.EndForgotten();
@@ -104,7 +129,10 @@ public sealed class LessonTests
         Assert.Empty(school.School.State.Assignments);
         Assert.Equal(
             [("Bow", 2), ("Sitting meditation", 238)],
-            school.Lessons.PhasesOf(Assert.Single(school.School.Tables.All<Lesson>())).Select(taught => (taught.Phase.Name, (taught.Range.To - taught.Range.From) / UnixTime.Minute)));
+            school
+                .Lessons.PhasesOf(Assert.Single(school.School.Tables.All<Lesson>()))
+                .Select(taught => (taught.Phase.Name, (taught.Range.To - taught.Range.From) / UnixTime.Minute))
+        );
     }
 
     [Theory]
@@ -129,10 +157,19 @@ public sealed class LessonTests
     {
         using var school = new SchoolRig();
         school.Assignments.Give("band", 1, 11);
-        Tile Tile() => Saito.Classroom.Live.Tile.Of(school.School.State.People[11], school.School.State, school.Live, school.Clock.Now);
+        Tile Tile() =>
+            Saito.Classroom.Live.Tile.Of(
+                school.School.State.People[11],
+                school.School.State,
+                school.Live,
+                school.Clock.Now
+            );
         school.Pass(2);
 
-        school.Send("band", """[{"ts":1790000119,"hr":184,"bp_sys":100},{"ts":1790000120,"hr":185},{"ts":1790000060,"hr":70}]""");
+        school.Send(
+            "band",
+            """[{"ts":1790000119,"hr":184,"bp_sys":100},{"ts":1790000120,"hr":185},{"ts":1790000060,"hr":70}]"""
+        );
         Assert.Equal((TileState.Live, 185), (Tile().State, Tile().Hr!.Value));
 
         school.Pass(0.25);
@@ -143,6 +180,12 @@ public sealed class LessonTests
     private static string Rates(SchoolRig school, long student)
     {
         school.Rig.Settle();
-        return string.Join(' ', new StudentReadings(school.Assignments, school.Rig.Query).Readings(student, TimeRange.All, []).SelectMany(page => page.Samples.ToArray()).Select(sample => sample.Value));
+        return string.Join(
+            ' ',
+            new StudentReadings(school.Assignments, school.Rig.Query)
+                .Readings(student, TimeRange.All, [])
+                .SelectMany(page => page.Samples.ToArray())
+                .Select(sample => sample.Value)
+        );
     }
 }

@@ -18,20 +18,65 @@ internal sealed class SchoolRig : IDisposable
         Rig = new Rig(backend, watchers: [Live, Rules]);
         School = school ?? new School(Rig.Store);
         Clock = new SchoolClock(Rig.Clock, TimeZoneInfo.FindSystemTimeZoneById("America/Los_Angeles"));
-        (Lessons, Assignments, CheckIns) = (new(School, Clock, Live), new(School, Clock, Live), new(School, Clock, Live, Rig.Query));
+        (Lessons, Assignments, CheckIns) = (
+            new(School, Clock, Live),
+            new(School, Clock, Live),
+            new(School, Clock, Live, Rig.Query)
+        );
         Peers = new Peers(School);
-        (Board, Wearers) = (new(Rules, School, Clock, Peers), new(School, Clock, Rig.Directory, Live, Rules, Assignments, Peers));
+        (Board, Wearers) = (
+            new(Rules, School, Clock, Peers),
+            new(School, Clock, Rig.Directory, Live, Rules, Assignments, Peers)
+        );
         School.Changed += Wearers.Tell;
-        School.Change((_, changes) =>
-        {
-            changes.Add(new SchoolClass { Id = 1, Name = "Cranes" }, new SchoolClass { Id = 2, Name = "Tigers" });
-            changes.Add(new Slot { Id = 1, ClassId = 1, DayOfWeek = DayOfWeek.Monday, StartMinute = 480, EndMinute = 600 });
-            foreach (var (id, name) in new[] { (11, "陈 Zoë"), (12, "Ben"), (21, "Cy"), (22, "Di") })
+        School.Change(
+            (_, changes) =>
             {
-                changes.Add(new Person { Id = id, Name = name, Badge = $"{id}" }, new Member { Id = id, ClassId = id / 10, MemberId = id });
-                changes.Add(new Contact { Id = id, PersonId = id, Email = $"parent{id}@example.org", Notify = true }, new Contact { Id = id + 100, PersonId = id, Email = "quiet@example.org" });
+                changes.Add(new SchoolClass { Id = 1, Name = "Cranes" }, new SchoolClass { Id = 2, Name = "Tigers" });
+                changes.Add(
+                    new Slot
+                    {
+                        Id = 1,
+                        ClassId = 1,
+                        DayOfWeek = DayOfWeek.Monday,
+                        StartMinute = 480,
+                        EndMinute = 600,
+                    }
+                );
+                foreach (var (id, name) in new[] { (11, "陈 Zoë"), (12, "Ben"), (21, "Cy"), (22, "Di") })
+                {
+                    changes.Add(
+                        new Person
+                        {
+                            Id = id,
+                            Name = name,
+                            Badge = $"{id}",
+                        },
+                        new Member
+                        {
+                            Id = id,
+                            ClassId = id / 10,
+                            MemberId = id,
+                        }
+                    );
+                    changes.Add(
+                        new Contact
+                        {
+                            Id = id,
+                            PersonId = id,
+                            Email = $"parent{id}@example.org",
+                            Notify = true,
+                        },
+                        new Contact
+                        {
+                            Id = id + 100,
+                            PersonId = id,
+                            Email = "quiet@example.org",
+                        }
+                    );
+                }
             }
-        });
+        );
     }
 
     public Rig Rig { get; }

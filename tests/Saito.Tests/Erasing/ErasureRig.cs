@@ -17,25 +17,62 @@ internal static class ErasureRig
 
     public static readonly Viewer Admin = new("admin", 1, SeesAll: true);
 
-    public static TimeRange Hers(long midnight) => new(midnight - (30 * UnixTime.Second), midnight + (30 * UnixTime.Second));
+    public static TimeRange Hers(long midnight) =>
+        new(midnight - (30 * UnixTime.Second), midnight + (30 * UnixTime.Second));
 
     public static void Wear(this SchoolRig school, long midnight, long student = Zoe)
     {
         school.Rig.SendAround(midnight);
-        school.School.Change((_, changes) => changes.Add(
-            new Assignment { Device = "band", StudentId = Ben, ClassId = 1, FromTime = midnight - (5 * UnixTime.Minute), ToTime = Hers(midnight).From },
-            new Assignment { Device = "band", StudentId = student, ClassId = 1, FromTime = Hers(midnight).From, ToTime = Hers(midnight).To },
-            new Assignment { Device = "band", StudentId = Ben, ClassId = 1, FromTime = Hers(midnight).To, ToTime = midnight + (5 * UnixTime.Minute) }));
+        school.School.Change(
+            (_, changes) =>
+                changes.Add(
+                    new Assignment
+                    {
+                        Device = "band",
+                        StudentId = Ben,
+                        ClassId = 1,
+                        FromTime = midnight - (5 * UnixTime.Minute),
+                        ToTime = Hers(midnight).From,
+                    },
+                    new Assignment
+                    {
+                        Device = "band",
+                        StudentId = student,
+                        ClassId = 1,
+                        FromTime = Hers(midnight).From,
+                        ToTime = Hers(midnight).To,
+                    },
+                    new Assignment
+                    {
+                        Device = "band",
+                        StudentId = Ben,
+                        ClassId = 1,
+                        FromTime = Hers(midnight).To,
+                        ToTime = midnight + (5 * UnixTime.Minute),
+                    }
+                )
+        );
     }
 
     /// <summary>What should be left of all that is stored now, once the wearer of these midnights is erased.</summary>
-    public static (List<Reading> Readings, List<Sample<string>> Frames) Without(this Rig rig, params long[] midnights) =>
-        (rig.Readings().FindAll(reading => !midnights.Any(midnight => Hers(midnight).Contains(reading.Time))),
-            rig.Frames().FindAll(frame => !midnights.Any(midnight => Hers(midnight).Contains(frame.Time))));
+    public static (List<Reading> Readings, List<Sample<string>> Frames) Without(
+        this Rig rig,
+        params long[] midnights
+    ) =>
+        (
+            rig.Readings().FindAll(reading => !midnights.Any(midnight => Hers(midnight).Contains(reading.Time))),
+            rig.Frames().FindAll(frame => !midnights.Any(midnight => Hers(midnight).Contains(frame.Time)))
+        );
 
     /// <summary>Asks for an erasure, and leaves its job in the queue.</summary>
     public static Job? AskToErase(this SchoolRig school, long student = Zoe) =>
-        new StudentErasure(school.School, school.Clock, new AuditLog(school.School, school.Clock), school.Rig.Query, school.Rig.Archiver).Erase(student, Admin);
+        new StudentErasure(
+            school.School,
+            school.Clock,
+            new AuditLog(school.School, school.Clock),
+            school.Rig.Query,
+            school.Rig.Archiver
+        ).Erase(student, Admin);
 
     public static Job Erase(this SchoolRig school, long student = Zoe)
     {

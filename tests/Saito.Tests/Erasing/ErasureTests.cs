@@ -27,8 +27,19 @@ public sealed class ErasureTests
         using var backend = new Backend(name);
         using var school = new SchoolRig(backend);
         var rig = school.Rig;
-        JobStep[] steps = [JobStep.HotRowsDeleted, JobStep.TextVerified, JobStep.ManifestWritten, JobStep.TextNamed, JobStep.Indexed, JobStep.TableRowsDeleted, JobStep.Purged];
-        school.School.Change((_, changes) => changes.Add(steps.Select(step => new Person { Id = 100 + (int)step, Name = $"{step}" })));
+        JobStep[] steps =
+        [
+            JobStep.HotRowsDeleted,
+            JobStep.TextVerified,
+            JobStep.ManifestWritten,
+            JobStep.TextNamed,
+            JobStep.Indexed,
+            JobStep.TableRowsDeleted,
+            JobStep.Purged,
+        ];
+        school.School.Change(
+            (_, changes) => changes.Add(steps.Select(step => new Person { Id = 100 + (int)step, Name = $"{step}" }))
+        );
         var midnights = steps.ToDictionary(step => step, step => Midnight - (2 * (int)step * UnixTime.Day));
         Array.ForEach(steps, step => school.Wear(midnights[step], 100 + (int)step));
         rig.RunJob().AssertDone();
@@ -62,7 +73,11 @@ public sealed class ErasureTests
         using var school = new SchoolRig();
         school.Wear(Midnight);
         var (readings, frames) = school.Rig.Without(Midnight);
-        school.Rig.Archiver.AfterStep = step => _ = step == JobStep.BlockWritten && school.School.State.People.ContainsKey(Zoe) ? school.AskToErase() : null;
+        school.Rig.Archiver.AfterStep = step =>
+            _ =
+                step == JobStep.BlockWritten && school.School.State.People.ContainsKey(Zoe)
+                    ? school.AskToErase()
+                    : null;
 
         school.Rig.RunJob().AssertDone();
 
@@ -76,7 +91,10 @@ public sealed class ErasureTests
         using var school = new SchoolRig();
         school.Wear(Midnight);
         school.Rig.RunJob().AssertDone();
-        var expected = school.Rig.Without(Midnight).Readings.FindAll(reading => reading.Channel == "b" && reading.Time >= Midnight).ConvertAll(reading => reading.Time);
+        var expected = school
+            .Rig.Without(Midnight)
+            .Readings.FindAll(reading => reading.Channel == "b" && reading.Time >= Midnight)
+            .ConvertAll(reading => reading.Time);
         var times = new List<long>();
 
         foreach (var page in school.Rig.Query.Readings(new ReadingFilter("band", "b", TimeRange.All)))
@@ -116,11 +134,16 @@ public sealed class ErasureTests
     {
         using var school = new SchoolRig();
         Arrive();
-        school.School.Change((state, changes) => changes.Save(state.People[Zoe] with { Badge = "12" }, state.People[Ben] with { Badge = "" }));
+        school.School.Change(
+            (state, changes) =>
+                changes.Save(state.People[Zoe] with { Badge = "12" }, state.People[Ben] with { Badge = "" })
+        );
         school.Pass(minutes: 24 * 60);
         Arrive();
         school.Assignments.Give("band", 1, Zoe);
-        Array.ForEach(["band", "other"], device => school.Rig.Send($$"""{"{{device}}":[{"hr":"nan"}]}""", "v1/gateway/telemetry", school.Rig.Gateway()));
+        Array.ForEach(["band", "other"], device =>
+            school.Rig.Send($$"""{"{{device}}":[{"hr":"nan"}]}""", "v1/gateway/telemetry", school.Rig.Gateway())
+        );
         school.Rig.Settle();
 
         school.Erase().AssertDone();
@@ -172,37 +195,119 @@ public sealed class ErasureTests
         rig.Settle();
         school.CheckIns.ReadScans(school.CheckIns.Scans);
         school.Lessons.Start(1);
-        Array.ForEach(["陈 zoë felt dizzy.", "陈 Zoëy is new.", "Ben is tired."], note => school.Lessons.AddNote(1, "teacher", note));
-        foreach (var (student, time) in new[] { (Zoe, Midnight), (0, Later), (0, Rig.Now), (Ben, Midnight - UnixTime.Minute) })
+        Array.ForEach(["陈 zoë felt dizzy.", "陈 Zoëy is new.", "Ben is tired."], note =>
+            school.Lessons.AddNote(1, "teacher", note)
+        );
+        foreach (
+            var (student, time) in new[]
+            {
+                (Zoe, Midnight),
+                (0, Later),
+                (0, Rig.Now),
+                (Ben, Midnight - UnixTime.Minute),
+            }
+        )
         {
-            tables.Write(new Changes()
-                .Add(new AlertRow { Device = "band", StudentId = student, Kind = "Tachycardia", Severity = "Urgent", Why = "Fast.", Since = time, FromTime = time, ToTime = time + 1 })
-                .Add(new Letter { PersonId = student, CreatedAt = time, Recipient = $"parent{student}@example.org", Subject = "Arrived", Body = "At 8." })
-                .Add(new AuditEntry { Time = time, Who = "teacher", What = "Acknowledged an alert: Heart rate", StudentId = student }));
+            tables.Write(
+                new Changes()
+                    .Add(
+                        new AlertRow
+                        {
+                            Device = "band",
+                            StudentId = student,
+                            Kind = "Tachycardia",
+                            Severity = "Urgent",
+                            Why = "Fast.",
+                            Since = time,
+                            FromTime = time,
+                            ToTime = time + 1,
+                        }
+                    )
+                    .Add(
+                        new Letter
+                        {
+                            PersonId = student,
+                            CreatedAt = time,
+                            Recipient = $"parent{student}@example.org",
+                            Subject = "Arrived",
+                            Body = "At 8.",
+                        }
+                    )
+                    .Add(
+                        new AuditEntry
+                        {
+                            Time = time,
+                            Who = "teacher",
+                            What = "Acknowledged an alert: Heart rate",
+                            StudentId = student,
+                        }
+                    )
+            );
         }
 
         var (before, frames) = (rig.Readings(), rig.Frames());
         using var file = new MemoryStream();
-        new StudentExport(school.School, new AuditLog(school.School, school.Clock), rig.Query, rig.Store).Write(Zoe, Admin, file, CancellationToken.None);
+        new StudentExport(school.School, new AuditLog(school.School, school.Clock), rig.Query, rig.Store).Write(
+            Zoe,
+            Admin,
+            file,
+            CancellationToken.None
+        );
         Assert.Equal(363, school.Erase().AssertDone().RowsDone);
 
         using var zip = new ZipArchive(file);
         var facts = JsonNode.Parse(zip.GetEntry("student.json")!.Open())!.AsObject();
         Assert.Equal(
             "contacts 2, attendance 1, badgeScans 1, letters 1, alerts 2, assignments 2, lessonNotes 1, rejects 1, audit 2",
-            string.Join(", ", facts.Where(fact => fact.Value is JsonArray).Select(fact => $"{fact.Key} {fact.Value!.AsArray().Count}")));
-        Assert.Equal(("陈 Zoë", "Cranes"), ((string?)facts["profile"]!["name"], (string?)facts["profile"]!["classes"]![0]));
+            string.Join(
+                ", ",
+                facts.Where(fact => fact.Value is JsonArray).Select(fact => $"{fact.Key} {fact.Value!.AsArray().Count}")
+            )
+        );
+        Assert.Equal(
+            ("陈 Zoë", "Cranes"),
+            ((string?)facts["profile"]!["name"], (string?)facts["profile"]!["classes"]![0])
+        );
         var gone = before.Except(rig.Readings()).ToLookup(reading => reading.Device);
-        Assert.Equal(gone["band"].OrderBy(reading => (reading.Time, reading.Channel)), Rows("readings.csv").Select(Reading.Parse).OrderBy(reading => (reading.Time, reading.Channel)));
-        Assert.Equal((360, 11, 2, 6), (gone["band"].Count(), gone["door"].Single().Value, Rows("frames.csv").Length, rig.Frames().Intersect(frames).Count()));
+        Assert.Equal(
+            gone["band"].OrderBy(reading => (reading.Time, reading.Channel)),
+            Rows("readings.csv").Select(Reading.Parse).OrderBy(reading => (reading.Time, reading.Channel))
+        );
+        Assert.Equal(
+            (360, 11, 2, 6),
+            (
+                gone["band"].Count(),
+                gone["door"].Single().Value,
+                Rows("frames.csv").Length,
+                rig.Frames().Intersect(frames).Count()
+            )
+        );
 
-        Assert.Contains($"{UnixTime.ToDateTime(Later + UnixTime.Minute):s}", Assert.Single(rig.Rejects()).Payload, StringComparison.Ordinal);
-        Assert.Equal(["[erased] felt dizzy.", "陈 Zoëy is new.", "Ben is tired."], tables.All<LessonNote>().Select(note => note.Note));
+        Assert.Contains(
+            $"{UnixTime.ToDateTime(Later + UnixTime.Minute):s}",
+            Assert.Single(rig.Rejects()).Payload,
+            StringComparison.Ordinal
+        );
+        Assert.Equal(
+            ["[erased] felt dizzy.", "陈 Zoëy is new.", "Ben is tired."],
+            tables.All<LessonNote>().Select(note => note.Note)
+        );
         Assert.Equal([0, Ben], tables.All<AlertRow>().Select(alert => alert.StudentId));
         Assert.Equal([0, 0, Ben], tables.All<Letter>().Select(letter => letter.PersonId));
         Assert.Equal(Ben, Assert.Single(tables.All<CheckIn>()).PersonId);
-        Assert.Equal([PersonalRows.Erased, PersonalRows.Blanked, PersonalRows.Blanked], new PersonalRows(tables, Zoe).Audit.Select(entry => entry.What));
-        Assert.Equal((3, 6, 3, 4), (backend.CountRows("People"), backend.CountRows("Contacts"), backend.CountRows("Members"), backend.CountRows("Assignments")));
+        Assert.Equal(
+            [PersonalRows.Erased, PersonalRows.Blanked, PersonalRows.Blanked],
+            new PersonalRows(tables, Zoe).Audit.Select(entry => entry.What)
+        );
+        Assert.Equal(
+            (3, 6, 3, 4),
+            (
+                backend.CountRows("People"),
+                backend.CountRows("Contacts"),
+                backend.CountRows("Members"),
+                backend.CountRows("Assignments")
+            )
+        );
 
         string[] Rows(string entry) => new StreamReader(zip.GetEntry(entry)!.Open()).ReadToEnd().Split('\n')[1..^1];
     }

@@ -30,7 +30,10 @@ public sealed class ImportTests : IDisposable
         """;
 
     private static readonly ImportOptions Band = new() { Device = "band" };
-    private static readonly ImportOptions Pacific = Band with { Zone = TimeZoneInfo.FindSystemTimeZoneById("America/Los_Angeles") };
+    private static readonly ImportOptions Pacific = Band with
+    {
+        Zone = TimeZoneInfo.FindSystemTimeZoneById("America/Los_Angeles"),
+    };
 
     private static readonly string[] Spellings =
     [
@@ -45,9 +48,9 @@ public sealed class ImportTests : IDisposable
         "time,device,channel,value,unit\n1789999980,band,heartRate,81,\n1789999980,band,skin,33.25,C\n1789999990,,hr,82,bpm\n1789999990,band,skin,95,F\n",
         "{\"ts\":1789999980,\"hr\":81,\"skin_temp\":33.25}\r\n\r\n{\"time\":\"2026-09-21 07:13:10\",\"device\":\"band\",\"bpm\":82,\"skinTemp\":35}",
         """
-        {"EnqueuedTimeUtc":"2026-09-21T14:13:00.0000000Z","SystemProperties":{"connectionDeviceId":"band"},"Body":"eyJociI6ODEsInNraW4iOjMzLjI1fQ=="}
-        {"EnqueuedTimeUtc":"2026-09-21T14:13:19.0000000Z","SystemProperties":{"connectionDeviceId":"band"},"Body":{"ts":1789999990,"hr":82,"skin":35}}
-        """,
+            {"EnqueuedTimeUtc":"2026-09-21T14:13:00.0000000Z","SystemProperties":{"connectionDeviceId":"band"},"Body":"eyJociI6ODEsInNraW4iOjMzLjI1fQ=="}
+            {"EnqueuedTimeUtc":"2026-09-21T14:13:19.0000000Z","SystemProperties":{"connectionDeviceId":"band"},"Body":{"ts":1789999990,"hr":82,"skin":35}}
+            """,
     ];
 
     private readonly Rig _rig = new();
@@ -57,8 +60,14 @@ public sealed class ImportTests : IDisposable
     public void Dispose() => _rig.Dispose();
 
     [Theory]
-    [InlineData("{\"ts\":1789999980,\"Device_ID\":\"a\",\"hr\":81}\n{\"ts\":1789999980,\"DEVICE\":\"b\",\"hr\":82}", "a/hr=81@-20 b/hr=82@-20")]
-    [InlineData("time,device,channel,value\n2026-09-21T14:13:00.000000Z,'=a,bpm,81\n2026-09-21T14:13:00.000000Z,b,body_temp,98", "=a/bpm=81@-20 b/body_temp=98@-20")]
+    [InlineData(
+        "{\"ts\":1789999980,\"Device_ID\":\"a\",\"hr\":81}\n{\"ts\":1789999980,\"DEVICE\":\"b\",\"hr\":82}",
+        "a/hr=81@-20 b/hr=82@-20"
+    )]
+    [InlineData(
+        "time,device,channel,value\n2026-09-21T14:13:00.000000Z,'=a,bpm,81\n2026-09-21T14:13:00.000000Z,b,body_temp,98",
+        "=a/bpm=81@-20 b/body_temp=98@-20"
+    )]
     public void DevicesStayApartAndAnExportKeepsItsNames(string file, string stored)
     {
         Assert.Equal(0, _rig.Import(file, Band).Rejected);
@@ -71,7 +80,13 @@ public sealed class ImportTests : IDisposable
     public void EverySpellingGivesTheSameReadingsAndASecondImportChangesNothing(string file)
     {
         Assert.Empty(_rig.Import(file, Pacific).Errors);
-        Assert.Equal(4, _rig.Import([.. Encoding.Unicode.Preamble, .. Encoding.Unicode.GetBytes(file.TrimStart('\uFEFF'))], Pacific).Readings);
+        Assert.Equal(
+            4,
+            _rig.Import(
+                [.. Encoding.Unicode.Preamble, .. Encoding.Unicode.GetBytes(file.TrimStart('\uFEFF'))],
+                Pacific
+            ).Readings
+        );
 
         Assert.Equal(Vitals, _rig.Stored());
         Assert.Equal(new(8, 4, 4, 0, 0), _rig.Settle());
@@ -105,11 +120,22 @@ public sealed class ImportTests : IDisposable
     [Fact]
     public void TheOptionsAnswerTheQuestions()
     {
-        _rig.Import("when;T1;steps;note\n09/01/2026 07:13:20;95;1.234;fine", Pacific with { Dates = DateOrder.Mdy, Decimals = DecimalMark.Comma, Columns = ["when=time", "t1=skin_temp[F]", "note="] });
+        _rig.Import(
+            "when;T1;steps;note\n09/01/2026 07:13:20;95;1.234;fine",
+            Pacific with
+            {
+                Dates = DateOrder.Mdy,
+                Decimals = DecimalMark.Comma,
+                Columns = ["when=time", "t1=skin_temp[F]", "note="],
+            }
+        );
         _rig.Import("Time[ms],COPx[mm]\n500,12", Pacific with { Start = "2026-09-21 07:13:00" });
         _rig.Import("day,hr\n46286.25,81", Pacific with { Columns = ["day=time[excel]"] });
 
-        Assert.Equal("band/cop_x=1.2@-19.5 band/hr=81@-4400 band/skin_temp=35@-1728000 band/steps=1234@-1728000", _rig.Stored());
+        Assert.Equal(
+            "band/cop_x=1.2@-19.5 band/hr=81@-4400 band/skin_temp=35@-1728000 band/steps=1234@-1728000",
+            _rig.Stored()
+        );
     }
 
     [Fact]
@@ -123,7 +149,10 @@ public sealed class ImportTests : IDisposable
     [Fact]
     public void TheHourThatComesTwiceIsKeptTwice()
     {
-        _rig.Import($"time,x\n{string.Join('\n', "00:50 01:10 01:30 01:50 01:10 01:30 01:50 02:10".Split(' ').Select(time => $"2025-11-02 {time},1"))}", Pacific);
+        _rig.Import(
+            $"time,x\n{string.Join('\n', "00:50 01:10 01:30 01:50 01:10 01:30 01:50 02:10".Split(' ').Select(time => $"2025-11-02 {time},1"))}",
+            Pacific
+        );
 
         var times = _rig.Readings().ConvertAll(reading => reading.Time / 60_000_000);
         Assert.Equal(Enumerable.Repeat(20L, 7), times.Zip(times.Skip(1), (earlier, later) => later - earlier));
@@ -132,7 +161,10 @@ public sealed class ImportTests : IDisposable
     [Fact]
     public void ABadLineIsReportedAndCostsNoOther()
     {
-        var summary = _rig.Import("time,hr,spo2\n1789999980,81,NA\n\n07:13:01,1,1\n1789999981,high,97\n1789999982,8,1,97\n1999-01-01,1,\n1789999980,99,\n2026-03-08 02:30,1,\n", Pacific);
+        var summary = _rig.Import(
+            "time,hr,spo2\n1789999980,81,NA\n\n07:13:01,1,1\n1789999981,high,97\n1789999982,8,1,97\n1999-01-01,1,\n1789999980,99,\n2026-03-08 02:30,1,\n",
+            Pacific
+        );
 
         Assert.Equal("band/hr=81@-20 band/spo2=97@-19", _rig.Stored());
         Assert.Equal([4, 5, 6, 7, 8, 9], summary.Errors.Select(error => error.Line));
@@ -162,13 +194,32 @@ public sealed class ImportTests : IDisposable
     [InlineData("time,hr\n1789999980,", "9", "characters")]
     [InlineData("time,hr\n1789999980,\"", "9\n", "quote")]
     [InlineData("{\"hr\":", "9", "characters")]
-    public void ALineWithoutEndIsRefused(string start, string filling, string reason) => Assert.Matches(
-        $"{reason}|too long", Assert.Throws<QuestionException>(() => _rig.Import(start + string.Concat(Enumerable.Repeat(filling, 2 << 20)), Band)).Message);
+    public void ALineWithoutEndIsRefused(string start, string filling, string reason) =>
+        Assert.Matches(
+            $"{reason}|too long",
+            Assert
+                .Throws<QuestionException>(() =>
+                    _rig.Import(start + string.Concat(Enumerable.Repeat(filling, 2 << 20)), Band)
+                )
+                .Message
+        );
 
     [Theory]
-    [InlineData("TEMP.csv", "1789999980.000000\n4.000000\n31.47\n31.5\n", "band/skin_temp=31.47@-20 band/skin_temp=31.5@-19.75")]
-    [InlineData("TEMP.csv", "Session 1\n21.09.2026 14:13:00\n4\n31,47\n\n31,5\n", "band/skin_temp=31.47@-20 band/skin_temp=31.5@-19.75")]
-    [InlineData("ACC.csv", "1789999980, 1789999980, 1789999980\n32, 32, 32\n-16,0,64\n", "band/acc_x=-0.25@-20 band/acc_y=0@-20 band/acc_z=1@-20")]
+    [InlineData(
+        "TEMP.csv",
+        "1789999980.000000\n4.000000\n31.47\n31.5\n",
+        "band/skin_temp=31.47@-20 band/skin_temp=31.5@-19.75"
+    )]
+    [InlineData(
+        "TEMP.csv",
+        "Session 1\n21.09.2026 14:13:00\n4\n31,47\n\n31,5\n",
+        "band/skin_temp=31.47@-20 band/skin_temp=31.5@-19.75"
+    )]
+    [InlineData(
+        "ACC.csv",
+        "1789999980, 1789999980, 1789999980\n32, 32, 32\n-16,0,64\n",
+        "band/acc_x=-0.25@-20 band/acc_y=0@-20 band/acc_z=1@-20"
+    )]
     [InlineData("HR.csv", "1789999980,\n1,\n81,\n", "band/hr=81@-20")]
     [InlineData("IBI.csv", "1789999980.000000, IBI\n12.5,0.75\n", "band/ibi=0.75@-7.5")]
     [InlineData("tags.csv", "1789999980.25\n", "band/tag=1@-19.75")]
@@ -183,7 +234,10 @@ public sealed class ImportTests : IDisposable
     public void ATekscanExportBecomesFramesAndAShortOneCostsNoOther()
     {
         Assert.Equal(15, Assert.Single(_rig.Import(Mat, Pacific).Errors).Line);
-        Assert.Equal([new(Rig.Now - 20_000_000, "[[null,1.5],[0,2]]"), new(Rig.Now - 19_000_000, "[[null,3],[4,5]]")], _rig.Frames());
+        Assert.Equal(
+            [new(Rig.Now - 20_000_000, "[[null,1.5],[0,2]]"), new(Rig.Now - 19_000_000, "[[null,3],[4,5]]")],
+            _rig.Frames()
+        );
     }
 
     [Fact]
@@ -200,11 +254,19 @@ public sealed class ImportTests : IDisposable
     [Fact]
     public void AMangledFileGetsASummaryOrAQuestion()
     {
-        string[] files = [.. Spellings, Mat, "1789999980,1789999980,1789999980\n32,32,32\n1,2,3\n4,5,6", "Time[s]\tFz[N]\tCOPx[cm]\n0.01\t539.1\t-7.98\n0.02\t0\t0\n"];
+        string[] files =
+        [
+            .. Spellings,
+            Mat,
+            "1789999980,1789999980,1789999980\n32,32,32\n1,2,3\n4,5,6",
+            "Time[s]\tFz[N]\tCOPx[cm]\n0.01\t539.1\t-7.98\n0.02\t0\t0\n",
+        ];
         Fuzzing.Run(1000, (rig, random, round) =>
         {
             var options = Pacific with { Name = "ACC.csv", Start = "2026-09-01", Device = $"band{round % 2}" };
-            var failure = Xunit.Record.Exception(() => rig.Import(Mangle.Text(files[random.Next(files.Length)], random), options));
+            var failure = Xunit.Record.Exception(() =>
+                rig.Import(Mangle.Text(files[random.Next(files.Length)], random), options)
+            );
             Assert.True(failure is null or QuestionException, failure?.ToString());
         });
     }
@@ -213,6 +275,11 @@ public sealed class ImportTests : IDisposable
     {
         public int Rows { get; private set; }
 
-        public void Watch(ReadOnlySpan<Pipeline.Devices.Series> series, ReadOnlySpan<Row> rows, ReadOnlySpan<FrameRow> frames, long receivedAt) => Rows += rows.Length;
+        public void Watch(
+            ReadOnlySpan<Pipeline.Devices.Series> series,
+            ReadOnlySpan<Row> rows,
+            ReadOnlySpan<FrameRow> frames,
+            long receivedAt
+        ) => Rows += rows.Length;
     }
 }

@@ -23,11 +23,24 @@ public sealed partial class RecordingImportTests : IDisposable
     [InlineData("polar-sense/Polar_Sense_HR.txt", "hr", 548, "2022-04-25T11:39:02.323Z", 66)]
     [InlineData("polar-sense/Polar_Sense_ACC.txt", "acc_x", 26526, "2022-04-25T11:39:36.978Z", -0.777)]
     [InlineData("polar-sense/MARKER.txt", "marker", 2, "2022-04-25T11:40:02.383Z", 1)]
-    public void ARecordingAndItsEuropeanSpreadsheetGiveTheSameReadings(string path, string channel, int count, string firstTime, double firstValue)
+    public void ARecordingAndItsEuropeanSpreadsheetGiveTheSameReadings(
+        string path,
+        string channel,
+        int count,
+        string firstTime,
+        double firstValue
+    )
     {
         var text = Read(path);
-        var options = new ImportOptions { Name = path, Device = "band", Zone = TimeZoneInfo.Utc, Start = path.StartsWith("bds", StringComparison.Ordinal) ? "2026-01-05 09:00" : null };
-        var saved = IsoDate().Replace(DecimalPoint().Replace(text.Replace(',', ';').Replace('\t', ';'), ","), "$3.$2.$1 ");
+        var options = new ImportOptions
+        {
+            Name = path,
+            Device = "band",
+            Zone = TimeZoneInfo.Utc,
+            Start = path.StartsWith("bds", StringComparison.Ordinal) ? "2026-01-05 09:00" : null,
+        };
+        var saved = IsoDate()
+            .Replace(DecimalPoint().Replace(text.Replace(',', ';').Replace('\t', ';'), ","), "$3.$2.$1 ");
 
         var summary = _rig.Import(text, options);
         Assert.Empty(summary.Errors);
@@ -43,7 +56,10 @@ public sealed partial class RecordingImportTests : IDisposable
     [Fact]
     public void ATekscanRecordingGivesEachOfItsFrames()
     {
-        var summary = _rig.Import(Read("tekscan-insole/FrasP01L.asf"), new ImportOptions { Device = "insole", Zone = TimeZoneInfo.Utc });
+        var summary = _rig.Import(
+            Read("tekscan-insole/FrasP01L.asf"),
+            new ImportOptions { Device = "insole", Zone = TimeZoneInfo.Utc }
+        );
 
         Assert.Equal((205, 0), (summary.Readings, summary.Rejected));
         Assert.Equal(new DateTime(2017, 2, 16, 11, 26, 28, 528, DateTimeKind.Utc), summary.To);
@@ -56,9 +72,16 @@ public sealed partial class RecordingImportTests : IDisposable
         var text = Read("cuff-blood-pressure/readings.csv");
         var options = new ImportOptions { Device = "cuff", Start = "2026-01-05T09:00:00Z" };
 
-        Assert.Contains("HEADING=device", Assert.Throws<QuestionException>(() => _rig.Import(text, options)).Message, StringComparison.Ordinal);
+        Assert.Contains(
+            "HEADING=device",
+            Assert.Throws<QuestionException>(() => _rig.Import(text, options)).Message,
+            StringComparison.Ordinal
+        );
         Assert.Equal(["bp_dia", "bp_sys"], _rig.Import(text, options with { Columns = ["visit=device"] }).Channels);
-        Assert.Equal([140, 130, 128], _rig.Readings("bp_sys").Where(reading => reading.Device == "2").Take(3).Select(reading => reading.Value));
+        Assert.Equal(
+            [140, 130, 128],
+            _rig.Readings("bp_sys").Where(reading => reading.Device == "2").Take(3).Select(reading => reading.Value)
+        );
         Assert.Equal(0, _rig.Settle().Rejected);
     }
 

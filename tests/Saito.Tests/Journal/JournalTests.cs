@@ -14,8 +14,19 @@ public sealed class JournalTests : IDisposable
     public async Task RecordsFromManyThreadsShareSyncsAndComeBackWhole()
     {
         using var journal = Open();
-        await Task.WhenAll(Enumerable.Range(0, 8).Select(thread => Task.Run(() =>
-            Task.WhenAll(Enumerable.Range(thread * 500, 500).Select(number => journal.Append(BitConverter.GetBytes(number), 1))))));
+        await Task.WhenAll(
+            Enumerable
+                .Range(0, 8)
+                .Select(thread =>
+                    Task.Run(() =>
+                        Task.WhenAll(
+                            Enumerable
+                                .Range(thread * 500, 500)
+                                .Select(number => journal.Append(BitConverter.GetBytes(number), 1))
+                        )
+                    )
+                )
+        );
 
         var numbers = ReadAll(journal).SelectMany(frame => frame.Chunk(4)).Select(bytes => BitConverter.ToInt32(bytes));
         Assert.Equal(Enumerable.Range(0, 4000), numbers.Order());
@@ -33,7 +44,8 @@ public sealed class JournalTests : IDisposable
             using (var file = File.OpenWrite(SegmentPaths()[^1]))
             {
                 // Either the end never reached the disk, or it did and something before it did not.
-                var cut = JournalFormat.SegmentHeaderBytes + records.Sum(FrameBytes) - random.Next(1, records[^1].Length);
+                var cut =
+                    JournalFormat.SegmentHeaderBytes + records.Sum(FrameBytes) - random.Next(1, records[^1].Length);
                 file.Position = cut;
                 file.WriteByte(0);
                 file.SetLength(random.Next(2) == 0 ? cut : file.Length);
@@ -59,7 +71,9 @@ public sealed class JournalTests : IDisposable
             var victim = random.Next(1, records.Count - 1);
             var bytes = whole.ToArray();
             var within = random.Next(trial % 2 == 0 ? JournalFormat.FrameHeaderBytes : FrameBytes(records[victim]));
-            bytes[JournalFormat.SegmentHeaderBytes + records[..victim].Sum(FrameBytes) + within] ^= (byte)(1 << random.Next(8));
+            bytes[JournalFormat.SegmentHeaderBytes + records[..victim].Sum(FrameBytes) + within] ^= (byte)(
+                1 << random.Next(8)
+            );
             await File.WriteAllBytesAsync(path, bytes);
             _damage.Clear();
 
@@ -79,18 +93,22 @@ public sealed class JournalTests : IDisposable
             records.AddRange(await WriteAsync(random, 4));
         }
 
-        var wholes = SegmentPaths().ToDictionary(path => path, path => File.ReadAllBytes(path).AsSpan().TrimEnd((byte)0).ToArray());
+        var wholes = SegmentPaths()
+            .ToDictionary(path => path, path => File.ReadAllBytes(path).AsSpan().TrimEnd((byte)0).ToArray());
         for (var round = 0; round < FaultRun.Size(100, 10_000); round++)
         {
             foreach (var (path, whole) in wholes)
             {
-                await File.WriteAllBytesAsync(path, random.Next(5) switch
-                {
-                    0 => Mangle.Bytes(whole, random),
-                    1 => whole[..random.Next(whole.Length)],
-                    2 => random.GetItems([.. wholes.Values], 1)[0],
-                    _ => whole,
-                });
+                await File.WriteAllBytesAsync(
+                    path,
+                    random.Next(5) switch
+                    {
+                        0 => Mangle.Bytes(whole, random),
+                        1 => whole[..random.Next(whole.Length)],
+                        2 => random.GetItems([.. wholes.Values], 1)[0],
+                        _ => whole,
+                    }
+                );
             }
 
             _damage.Clear();
@@ -99,7 +117,10 @@ public sealed class JournalTests : IDisposable
             Assert.Equal(places.Where(place => place >= 0).Distinct().Order(), places);
 
             // With no checkpoint, damage before the first whole frame or after the last leaves no trace.
-            Assert.Equal(places.Count == 0 ? 0 : places[^1] - places[0] + 1, places.Count + _damage.Sum(damage => damage.Items));
+            Assert.Equal(
+                places.Count == 0 ? 0 : places[^1] - places[0] + 1,
+                places.Count + _damage.Sum(damage => damage.Items)
+            );
         }
     }
 
@@ -121,7 +142,14 @@ public sealed class JournalTests : IDisposable
     [Fact]
     public async Task AtItsCapTheJournalPushesBackUntilSomeIsStored()
     {
-        using var journal = Open(new JournalOptions { Folder = _folder.Path, SegmentSizeBytes = 10_000, CapBytes = 40_000 });
+        using var journal = Open(
+            new JournalOptions
+            {
+                Folder = _folder.Path,
+                SegmentSizeBytes = 10_000,
+                CapBytes = 40_000,
+            }
+        );
         var appended = 0;
         for (; journal.HasRoom; appended++)
         {
@@ -149,15 +177,27 @@ public sealed class JournalTests : IDisposable
 
         File.Delete(JournalFormat.SegmentPath(_folder.Path, 1));
         await synced.WaitAsync(Wait.Patience);
-        Assert.Equal([[1, 2, 3]], ReadAll(journal));
+        Assert.Equal(
+            [
+                [1, 2, 3],
+            ],
+            ReadAll(journal)
+        );
     }
 
     [Fact]
     public void ANewerFormatIsRefusedAndLeftAlone()
     {
-        File.WriteAllBytes(JournalFormat.SegmentPath(_folder.Path, 1), JournalFormat.SegmentHeader(JournalFormat.Version + 1));
+        File.WriteAllBytes(
+            JournalFormat.SegmentPath(_folder.Path, 1),
+            JournalFormat.SegmentHeader(JournalFormat.Version + 1)
+        );
 
-        Assert.Contains("newer Saito", Assert.Throws<InvalidDataException>(() => Open()).Message, StringComparison.Ordinal);
+        Assert.Contains(
+            "newer Saito",
+            Assert.Throws<InvalidDataException>(() => Open()).Message,
+            StringComparison.Ordinal
+        );
         Assert.Single(SegmentPaths());
     }
 
@@ -166,13 +206,20 @@ public sealed class JournalTests : IDisposable
     private string[] SegmentPaths() => [.. Directory.GetFiles(_folder.Path, "*.journal").Order()];
 
     private JournalWriter Open(JournalOptions? options = null) =>
-        new(options ?? new JournalOptions { Folder = _folder.Path }, TimeProvider.System, NullLogger<JournalWriter>.Instance);
+        new(
+            options ?? new JournalOptions { Folder = _folder.Path },
+            TimeProvider.System,
+            NullLogger<JournalWriter>.Instance
+        );
 
     /// <summary>One frame for each record. No byte is zero, and the frame marker is among them.</summary>
     private async Task<List<byte[]>> WriteAsync(Random random, int count)
     {
         using var journal = Open();
-        var records = Enumerable.Range(0, count).Select(_ => random.GetItems(JournalFormat.FrameMarker, random.Next(2, 3000))).ToList();
+        var records = Enumerable
+            .Range(0, count)
+            .Select(_ => random.GetItems(JournalFormat.FrameMarker, random.Next(2, 3000)))
+            .ToList();
         foreach (var record in records)
         {
             await journal.Append(record, 1);

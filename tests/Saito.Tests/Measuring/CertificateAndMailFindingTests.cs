@@ -20,7 +20,14 @@ public sealed class CertificateAndMailFindingTests
     [InlineData(-1, 10, "saito.example", "1.3.6.1.5.5.7.3.1", "Warning", "expires")]
     [InlineData(-1, 90, null, "1.3.6.1.5.5.7.3.1", "Warning", "alternative names")]
     [InlineData(-1, 90, "saito.example", "1.3.6.1.5.5.7.3.1", "Warning", "does not trust")]
-    public void AGivenCertificateIsJudgedAsADeviceWouldJudgeIt(int fromDay, int toDay, string? name, string usage, string verdict, string words)
+    public void AGivenCertificateIsJudgedAsADeviceWouldJudgeIt(
+        int fromDay,
+        int toDay,
+        string? name,
+        string usage,
+        string verdict,
+        string words
+    )
     {
         using var folder = new Scratch();
         using var key = ECDsa.Create();
@@ -34,16 +41,28 @@ public sealed class CertificateAndMailFindingTests
         }
 
         using var certificate = request.CreateSelfSigned(Now.AddDays(fromDay), Now.AddDays(toDay));
-        File.WriteAllText(folder["server.pem"], $"{certificate.ExportCertificatePem()}\n{key.ExportPkcs8PrivateKeyPem()}");
+        File.WriteAllText(
+            folder["server.pem"],
+            $"{certificate.ExportCertificatePem()}\n{key.ExportPkcs8PrivateKeyPem()}"
+        );
 
-        Assert.Single(CertificateFindings.Of(new Settings { Data = folder.Path, Certificate = folder["server.pem"] }, Now)).Is(verdict, words);
+        Assert
+            .Single(
+                CertificateFindings.Of(new Settings { Data = folder.Path, Certificate = folder["server.pem"] }, Now)
+            )
+            .Is(verdict, words);
     }
 
     [Fact]
     public void SaitosOwnAuthorityIsCheckedAndNeverMade()
     {
         using var folder = new Scratch();
-        var settings = new Settings { Data = folder.Path, Listen = "0.0.0.0", PlainMqttPort = 1884 };
+        var settings = new Settings
+        {
+            Data = folder.Path,
+            Listen = "0.0.0.0",
+            PlainMqttPort = 1884,
+        };
         CertificateFindings.Of(settings, Now).About("Certificate").Is("NotChecked", "first start");
         CertificateFindings.Of(settings, Now).About("Plain MQTT").Is("Warning", "1884");
         Assert.Empty(Directory.GetFiles(folder.Path));
@@ -61,6 +80,19 @@ public sealed class CertificateAndMailFindingTests
     [InlineData("mail", "", null, "Refused.", "Fault", "Refused.")]
     [InlineData("mail", "", SecureSocketOptions.StartTlsWhenAvailable, null, "Warning", "plain text")]
     [InlineData("mail", "nurse@example.org", null, null, "Sound", "over TLS")]
-    public void MailIsSoundOnlyIfAServerAnswersOverTls(string? host, string escalateTo, SecureSocketOptions? security, string? problem, string verdict, string words) =>
-        MailFindings.Of(new MailOptions { Host = host, Security = security }, new EscalationOptions { To = escalateTo }, problem).Is(verdict, words);
+    public void MailIsSoundOnlyIfAServerAnswersOverTls(
+        string? host,
+        string escalateTo,
+        SecureSocketOptions? security,
+        string? problem,
+        string verdict,
+        string words
+    ) =>
+        MailFindings
+            .Of(
+                new MailOptions { Host = host, Security = security },
+                new EscalationOptions { To = escalateTo },
+                problem
+            )
+            .Is(verdict, words);
 }

@@ -13,7 +13,10 @@ public sealed class DriveFindingTests
 
     [Fact]
     public void PercentilesAreTimesThatWereMeasured() =>
-        Assert.Equal(new Latency(2_000, 1_000.5, 1_000, 1_980, 1_998, 2_000), Latency.Of(Enumerable.Range(1, 2_000).Reverse().Select(time => (double)time)));
+        Assert.Equal(
+            new Latency(2_000, 1_000.5, 1_000, 1_980, 1_998, 2_000),
+            Latency.Of(Enumerable.Range(1, 2_000).Reverse().Select(time => (double)time))
+        );
 
     [Theory]
     [InlineData(0.02, 0.01, "Sound", "0.020 ms")]
@@ -31,7 +34,11 @@ public sealed class DriveFindingTests
     [InlineData(9, 7, "Sound")]
     public void TheJournalAndTheLogAreFlaggedOnlyOnAMuchSlowerDrive(double data, double archive, string verdict)
     {
-        var findings = DriveFindings.Of([Drive(DriveRole.Journal, "/a", data), Drive(DriveRole.Database, "/a", data), Drive(DriveRole.Archive, "/b", archive)]);
+        var findings = DriveFindings.Of([
+            Drive(DriveRole.Journal, "/a", data),
+            Drive(DriveRole.Database, "/a", data),
+            Drive(DriveRole.Archive, "/b", archive),
+        ]);
 
         findings.About("Journal's place").Is(verdict, "/b");
         findings.About("Database log's place").Is(verdict, "/b");
@@ -42,7 +49,13 @@ public sealed class DriveFindingTests
     {
         var memory = Drive(DriveRole.Archive, "/shm", 0.001);
 
-        var findings = DriveFindings.Of([Drive(DriveRole.Journal, "/", 5), memory with { Volume = memory.Volume with { IsMemory = true } }]);
+        var findings = DriveFindings.Of([
+            Drive(DriveRole.Journal, "/", 5),
+            memory with
+            {
+                Volume = memory.Volume with { IsMemory = true },
+            },
+        ]);
 
         findings.About("Sync on /shm").Is("Fault", "a restart loses the archive");
         Assert.DoesNotContain(findings, finding => finding.Subject == "Journal's place");
@@ -53,7 +66,17 @@ public sealed class DriveFindingTests
     {
         var cached = Drive(DriveRole.Archive, "/b", 1);
 
-        var findings = DriveFindings.Of([Drive(DriveRole.Journal, "/a", 1) with { Figures = null, Failure = "Denied." }, cached with { Figures = cached.Figures! with { IsUncached = false } }]);
+        var findings = DriveFindings.Of([
+            Drive(DriveRole.Journal, "/a", 1) with
+            {
+                Figures = null,
+                Failure = "Denied.",
+            },
+            cached with
+            {
+                Figures = cached.Figures! with { IsUncached = false },
+            },
+        ]);
 
         findings.About("Journal folder").Is("Fault", "Denied.");
         findings.About("Sync on /a").Is("NotChecked", "scratch file");
@@ -66,11 +89,26 @@ public sealed class DriveFindingTests
     [InlineData(1.5, true, "Fault", "less than a day")]
     [InlineData(1.5, false, "Warning", "typical school")]
     [InlineData(0.4, false, "Fault", "does not grow into the last")]
-    public void TheDataVolumesRoomIsGivenInDaysOfTheBusiestRecentDay(double freeGigabytes, bool hasArchived, string verdict, string words)
+    public void TheDataVolumesRoomIsGivenInDaysOfTheBusiestRecentDay(
+        double freeGigabytes,
+        bool hasArchived,
+        string verdict,
+        string words
+    )
     {
-        List<Part> parts = hasArchived ? [Part(0, 50), .. Enumerable.Range(1, 14).Select(day => Part(day, 1)), Part(9, 1)] : [];
+        List<Part> parts = hasArchived
+            ? [Part(0, 50), .. Enumerable.Range(1, 14).Select(day => Part(day, 1)), Part(9, 1)]
+            : [];
 
-        Assert.Single(Space(parts, 30).OfDrives([Drive(DriveRole.Journal, "/", 1, free: freeGigabytes)], new JournalOptions { Folder = "" })).Is(verdict, words);
+        Assert
+            .Single(
+                Space(parts, 30)
+                    .OfDrives(
+                        [Drive(DriveRole.Journal, "/", 1, free: freeGigabytes)],
+                        new JournalOptions { Folder = "" }
+                    )
+            )
+            .Is(verdict, words);
     }
 
     [Theory]
@@ -78,11 +116,24 @@ public sealed class DriveFindingTests
     [InlineData(true, 30, 11.1, "Warning", "10 days")]
     [InlineData(true, 0, 11.05, "Sound", "110 days")]
     [InlineData(false, 30, 11.05, "Sound", "110 days")]
-    public void TheArchivesDaysAllowForTheEmbeddedTableUntilItStopsGrowing(bool isEmbedded, int tableDays, double freeGigabytes, string verdict, string words)
+    public void TheArchivesDaysAllowForTheEmbeddedTableUntilItStopsGrowing(
+        bool isEmbedded,
+        int tableDays,
+        double freeGigabytes,
+        string verdict,
+        string words
+    )
     {
-        var drives = new[] { Drive(DriveRole.Archive, "/slow", 1, free: freeGigabytes), Drive(isEmbedded ? DriveRole.Database : DriveRole.Journal, "/", 1) };
+        var drives = new[]
+        {
+            Drive(DriveRole.Archive, "/slow", 1, free: freeGigabytes),
+            Drive(isEmbedded ? DriveRole.Database : DriveRole.Journal, "/", 1),
+        };
 
-        Space([Part(0, 1)], tableDays).OfDrives(drives, new JournalOptions { Folder = "" }).About("Space on /slow").Is(verdict, words);
+        Space([Part(0, 1)], tableDays)
+            .OfDrives(drives, new JournalOptions { Folder = "" })
+            .About("Space on /slow")
+            .Is(verdict, words);
     }
 
     [Fact]
@@ -112,12 +163,30 @@ public sealed class DriveFindingTests
         Assert.Empty(Directory.GetFileSystemEntries(folder.Path));
     }
 
-    private static SpaceFindings Space(List<Part> parts, int tableDays) => new(parts, new ArchiveOptions { Folder = "", TableRetention = TimeSpan.FromDays(tableDays) });
+    private static SpaceFindings Space(List<Part> parts, int tableDays) =>
+        new(parts, new ArchiveOptions { Folder = "", TableRetention = TimeSpan.FromDays(tableDays) });
 
     private static Part Part(int day, long gigabytes) =>
-        new() { Name = "", DayStart = day * UnixTime.Day, Frames = false, Samples = 1, JobId = 1, TableBytes = gigabytes * Gigabyte, FileBytes = gigabytes * Gigabyte / 10 };
+        new()
+        {
+            Name = "",
+            DayStart = day * UnixTime.Day,
+            Frames = false,
+            Samples = 1,
+            JobId = 1,
+            TableBytes = gigabytes * Gigabyte,
+            FileBytes = gigabytes * Gigabyte / 10,
+        };
 
-    private static Drive Drive(DriveRole role, string mount, double sync, double read = 0.1, double free = 500) => new(
-        role, mount, new Volume(mount, "ext4", IsMemory: false, (long)(free * Gigabyte), 1_000 * Gigabyte),
-        new DriveFigures(IsUncached: true, Latency.Of([sync]), [new(new Pattern(IsRandom: true, 100, 1), 1, Latency.Of([read]))]));
+    private static Drive Drive(DriveRole role, string mount, double sync, double read = 0.1, double free = 500) =>
+        new(
+            role,
+            mount,
+            new Volume(mount, "ext4", IsMemory: false, (long)(free * Gigabyte), 1_000 * Gigabyte),
+            new DriveFigures(
+                IsUncached: true,
+                Latency.Of([sync]),
+                [new(new Pattern(IsRandom: true, 100, 1), 1, Latency.Of([read]))]
+            )
+        );
 }

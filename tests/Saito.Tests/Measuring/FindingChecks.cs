@@ -4,7 +4,8 @@ namespace Saito.Tests.Measuring;
 
 internal static class FindingChecks
 {
-    public static Finding About(this IEnumerable<Finding> findings, string subject) => Assert.Single(findings, finding => finding.Subject == subject);
+    public static Finding About(this IEnumerable<Finding> findings, string subject) =>
+        Assert.Single(findings, finding => finding.Subject == subject);
 
     /// <summary>It has this verdict and these words, and says what to do unless it is sound.</summary>
     public static void Is(this Finding finding, string verdict, string words)

@@ -15,7 +15,14 @@ public sealed class StudyTests
     {
         using var folder = new Scratch();
         using var scratch = new ScratchStore(new StoreOptions { DataFolder = folder.Path }, folder.Path, key);
-        var trial = new Trial(scratch, key, new StudyPlan(700, [2], TimeSpan.Zero), folder.Path, folder.Path, CancellationToken.None);
+        var trial = new Trial(
+            scratch,
+            key,
+            new StudyPlan(700, [2], TimeSpan.Zero),
+            folder.Path,
+            folder.Path,
+            CancellationToken.None
+        );
         var rows = new StudyRows(scratch.Store, 700);
         trial.Insert(2);
         Assert.Equal(700, trial.SelectEachRow(2).Rows);
@@ -25,32 +32,47 @@ public sealed class StudyTests
         Assert.Throws<InvalidDataException>(() => trial.SelectEachRow(2));
         if (key != StudyKey.RandomGuid)
         {
-            Assert.Contains("699 rows were read back", Assert.Throws<InvalidDataException>(() => trial.Select(2)).Message, StringComparison.Ordinal);
-            Assert.Contains("699 rows were in the text", Assert.Throws<InvalidDataException>(trial.Archive).Message, StringComparison.Ordinal);
+            Assert.Contains(
+                "699 rows were read back",
+                Assert.Throws<InvalidDataException>(() => trial.Select(2)).Message,
+                StringComparison.Ordinal
+            );
+            Assert.Contains(
+                "699 rows were in the text",
+                Assert.Throws<InvalidDataException>(trial.Archive).Message,
+                StringComparison.Ordinal
+            );
         }
     }
 
     [Fact]
     public void RandomGuidsOfOneSeriesAreDistinctAndSpreadEvenlyInEveryByte()
     {
-        var keys = Enumerable.Range(0, 25_600).Select(moment => RandomGuid.Of(new(1, 1), Rig.Now + (moment * 200_000L))).ToList();
+        var keys = Enumerable
+            .Range(0, 25_600)
+            .Select(moment => RandomGuid.Of(new(1, 1), Rig.Now + (moment * 200_000L)))
+            .ToList();
 
         Assert.Equal(keys.Count, keys.DistinctBy(Convert.ToHexString).Count());
-        Assert.All(Enumerable.Range(0, 16), place => Assert.All(keys.CountBy(key => key[place]), values => Assert.InRange(values.Value, 50, 160)));
+        Assert.All(Enumerable.Range(0, 16), place =>
+            Assert.All(keys.CountBy(key => key[place]), values => Assert.InRange(values.Value, 50, 160))
+        );
     }
 
     [Fact]
     public void TheQuickDriveGetsTheDataAndTheLargeOneTheArchiveAndMemoryNothing()
     {
-        var advice = Recommendation.From(
-        [
+        var advice = Recommendation.From([
             Place("/disk", Drive("/disk", free: 4_000), [100, 90, 90]),
             Place("/shm", Drive("/shm", free: 9_000) with { IsMemory = true }, [900, 900, 900]),
             Place("/nvme", Drive("/nvme", free: 100), [500, 500, 600]),
             Place("/nvme/more", Drive("/nvme", free: 8_000), [400, 400, 400]),
         ]);
 
-        Assert.Equal((KeyKind.Natural, 1, "/nvme", "/nvme", "/disk"), (advice.Key, advice.Writers, advice.Database, advice.Data, advice.Archive));
+        Assert.Equal(
+            (KeyKind.Natural, 1, "/nvme", "/nvme", "/disk"),
+            (advice.Key, advice.Writers, advice.Database, advice.Data, advice.Archive)
+        );
         Assert.Contains(advice.Reasons, reason => reason.StartsWith("Keep nothing on /shm", StringComparison.Ordinal));
     }
 
@@ -58,16 +80,25 @@ public sealed class StudyTests
     [InlineData(100, 380, 400, 1.05, 4, KeyKind.Natural)]
     [InlineData(100, 200, 400, 1.5, 16, KeyKind.Guid)]
     [InlineData(400, 380, 100, 0.7, 1, KeyKind.Natural)]
-    public void ASqlServerGetsTheFewestWritersAndTheSimplestKeyThatKeepUp(int one, int four, int sixteen, double guidShare, int writers, KeyKind key)
+    public void ASqlServerGetsTheFewestWritersAndTheSimplestKeyThatKeepUp(
+        int one,
+        int four,
+        int sixteen,
+        double guidShare,
+        int writers,
+        KeyKind key
+    )
     {
-        var advice = Recommendation.From(
-        [
+        var advice = Recommendation.From([
             Place("db", null, [one, four, sixteen], guidShare),
             Place("/slow-sync", Drive("/a", free: 1), [50, 50, 50], syncMilliseconds: 8),
             Place("/quick-sync", Drive("/b", free: 1), [40, 40, 40], syncMilliseconds: 0.1),
         ]);
 
-        Assert.Equal((key, writers, "db", "/quick-sync", "/slow-sync"), (advice.Key, advice.Writers, advice.Database, advice.Data, advice.Archive));
+        Assert.Equal(
+            (key, writers, "db", "/quick-sync", "/slow-sync"),
+            (advice.Key, advice.Writers, advice.Database, advice.Data, advice.Archive)
+        );
     }
 
     [Fact]
@@ -78,20 +109,35 @@ public sealed class StudyTests
         Assert.Equal((null, null, null), (advice.Database, advice.Data, advice.Archive));
     }
 
-    private static Volume Drive(string mount, long free) => new(mount, "ext4", IsMemory: false, free << 30, 10_000L << 30);
+    private static Volume Drive(string mount, long free) =>
+        new(mount, "ext4", IsMemory: false, free << 30, 10_000L << 30);
 
-    private static PlaceFigures Place(string name, Volume? volume, int[] rates, double guidShare = 0.8, double syncMilliseconds = 1) => new()
-    {
-        Name = name,
-        Product = "",
-        Volume = volume,
-        Sync = volume is null ? null : Latency.Of([syncMilliseconds]),
-        Timings =
-        [
-            new(Operation.Archive, StudyKey.Natural, Way.Saito, 1, 1, 1),
-            .. from key in Enum.GetValues<StudyKey>()
-               from step in rates.Zip([1, 4, 16])
-               select new Timing(Operation.Insert, key, Way.Saito, step.Second, step.First, key == StudyKey.Natural ? 1 : 1 / guidShare),
-        ],
-    };
+    private static PlaceFigures Place(
+        string name,
+        Volume? volume,
+        int[] rates,
+        double guidShare = 0.8,
+        double syncMilliseconds = 1
+    ) =>
+        new()
+        {
+            Name = name,
+            Product = "",
+            Volume = volume,
+            Sync = volume is null ? null : Latency.Of([syncMilliseconds]),
+            Timings =
+            [
+                new(Operation.Archive, StudyKey.Natural, Way.Saito, 1, 1, 1),
+                .. from key in Enum.GetValues<StudyKey>()
+                from step in rates.Zip([1, 4, 16])
+                select new Timing(
+                    Operation.Insert,
+                    key,
+                    Way.Saito,
+                    step.Second,
+                    step.First,
+                    key == StudyKey.Natural ? 1 : 1 / guidShare
+                ),
+            ],
+        };
 }

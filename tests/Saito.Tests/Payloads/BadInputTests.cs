@@ -80,14 +80,19 @@ public sealed class BadInputTests : IDisposable
     {
         _rig.Send("""{"ts":1790000000,"x":[1,null,nan,4],"hz":10}""");
 
-        Assert.Equal([(0, 1), (300_000, 4)], _rig.Readings().Select(reading => (reading.Time - Rig.Now, reading.Value)));
+        Assert.Equal(
+            [(0, 1), (300_000, 4)],
+            _rig.Readings().Select(reading => (reading.Time - Rig.Now, reading.Value))
+        );
         Assert.Equal(2, _rig.Settle().Rejected);
     }
 
     [Fact]
     public void OneNameOfFiveThousandCharactersCostsOneReadingOfAThousand()
     {
-        _rig.Send($"[{string.Join(',', Enumerable.Range(0, 1000).Select(n => $$"""{"ts":{{1_789_000_000 + n}},"{{(n == 500 ? new string('n', 5000) : "hr")}}":80}"""))}]");
+        _rig.Send(
+            $"[{string.Join(',', Enumerable.Range(0, 1000).Select(n => $$"""{"ts":{{1_789_000_000 + n}},"{{(n == 500 ? new string('n', 5000) : "hr")}}":80}"""))}]"
+        );
 
         Assert.Equal(new(1000, 999, 0, 1, 0), _rig.Settle());
         Assert.Equal(Reject.MaxTextLength, Assert.Single(_rig.Rejects()).Payload.Length);
@@ -96,7 +101,9 @@ public sealed class BadInputTests : IDisposable
     [Fact]
     public void ChannelsPastTheLimitAreRefusedAndTheOthersGoOn()
     {
-        _rig.Send($"{{{string.Join(',', Enumerable.Range(0, Limits.ChannelsPerDevice + 100).Select(n => $"\"c{n}\":1"))}}}");
+        _rig.Send(
+            $"{{{string.Join(',', Enumerable.Range(0, Limits.ChannelsPerDevice + 100).Select(n => $"\"c{n}\":1"))}}}"
+        );
         _rig.Send("2", "saito/band/c0");
 
         Assert.Equal(Limits.ChannelsPerDevice + 1, _rig.Settle().Stored);

@@ -11,14 +11,26 @@ public sealed class GatewayTests : IDisposable
     public void Dispose() => _rig.Dispose();
 
     [Theory]
-    [InlineData("v1/gateway/telemetry", """{"Band 7":[{"ts":1789999999000,"values":{"bpm":81}}],"b":[{"hr":70}]}""", "Band 7/hr=81@-1 b/hr=70@0")]
+    [InlineData(
+        "v1/gateway/telemetry",
+        """{"Band 7":[{"ts":1789999999000,"values":{"bpm":81}}],"b":[{"hr":70}]}""",
+        "Band 7/hr=81@-1 b/hr=70@0"
+    )]
     [InlineData("tele/desk/SENSOR", """{"ANALOG":{"A0":5}}""", "desk/ANALOG_A0=5@0")]
     [InlineData("zigbee2mqtt/room 4/door", """{"contact":false}""", "room 4-door/contact=0@0")]
     [InlineData("school/node/sensor/bpm/state", "81", "school-node/hr=81@0")]
     [InlineData("devices/w7/messages/events", """{"hr":81}""", "w7/hr=81@0")]
-    [InlineData("sensor-logger", """{"payload":[{"name":"watch","values":{"bpm":81}}],"deviceId":"d1"}""", "d1/hr=81@0")]
+    [InlineData(
+        "sensor-logger",
+        """{"payload":[{"name":"watch","values":{"bpm":81}}],"deviceId":"d1"}""",
+        "d1/hr=81@0"
+    )]
     [InlineData("saito/hub", "vitals,device=a hr=1\nvitals,device=b hr=2\nvitals hr=3", "a/hr=1@0 b/hr=2@0 hub/hr=3@0")]
-    [InlineData("saito/hub", """[{"bn":"band/","n":"hr","v":1},{"bn":"x/","n":"hr","v":2},{"bn":"y/","n":"hr","v":3}]""", "band/hr=1@0 hub/hr=2@0 hub/y/hr=3@0")]
+    [InlineData(
+        "saito/hub",
+        """[{"bn":"band/","n":"hr","v":1},{"bn":"x/","n":"hr","v":2},{"bn":"y/","n":"hr","v":3}]""",
+        "band/hr=1@0 hub/hr=2@0 hub/y/hr=3@0"
+    )]
     public void AGatewaysMessagesGoToTheDevicesThatTheyName(string topic, string payload, string stored)
     {
         _rig.Directory.Get("band");
@@ -53,9 +65,22 @@ public sealed class GatewayTests : IDisposable
     {
         string[] topics =
         [
-            "tele/x/LWT", "tele/x/STATE", "stat/x/RESULT", "tasmota/discovery/A/config", "zigbee2mqtt/bridge/devices", "zigbee2mqtt/door/availability", "zigbee2mqtt/lamp/set/state",
-            "node/status", "node/debug", "node/switch/relay/state", "homeassistant/sensor/a/config", "home/omg/SYStoMQTT", "home/omg/LWT", "home/presence/omg",
-            "v1/gateway/connect", "v1/devices/me/attributes",
+            "tele/x/LWT",
+            "tele/x/STATE",
+            "stat/x/RESULT",
+            "tasmota/discovery/A/config",
+            "zigbee2mqtt/bridge/devices",
+            "zigbee2mqtt/door/availability",
+            "zigbee2mqtt/lamp/set/state",
+            "node/status",
+            "node/debug",
+            "node/switch/relay/state",
+            "homeassistant/sensor/a/config",
+            "home/omg/SYStoMQTT",
+            "home/omg/LWT",
+            "home/presence/omg",
+            "v1/gateway/connect",
+            "v1/devices/me/attributes",
         ];
         Array.ForEach(topics, topic => _rig.Send("""{"uptime":5}""", topic));
 
@@ -66,7 +91,9 @@ public sealed class GatewayTests : IDisposable
     [Fact]
     public void ARetainedValueIsNotStoredAgain()
     {
-        Array.ForEach([false, true, true, true], isReplay => _rig.Send("78", "node/sensor/hr/state", isReplay: isReplay));
+        Array.ForEach([false, true, true, true], isReplay =>
+            _rig.Send("78", "node/sensor/hr/state", isReplay: isReplay)
+        );
 
         Assert.Equal("band/hr=78@0", _rig.Stored());
     }
@@ -74,7 +101,14 @@ public sealed class GatewayTests : IDisposable
     [Fact]
     public void ZigbeesCachedValuesAreNotStoredAgain()
     {
-        foreach (var payload in new[] { """{"temperature":24,"humidity":40}""", """{"temperature":24,"humidity":41,"x":nan}""", """{"temperature":24,"humidity":41}""" })
+        foreach (
+            var payload in new[]
+            {
+                """{"temperature":24,"humidity":40}""",
+                """{"temperature":24,"humidity":41,"x":nan}""",
+                """{"temperature":24,"humidity":41}""",
+            }
+        )
         {
             _rig.Send(payload, "zigbee2mqtt/air", _rig.Gateway());
             _rig.Clock.Advance(TimeSpan.FromMinutes(1));
@@ -105,7 +139,9 @@ public sealed class GatewayTests : IDisposable
         _rig.Directory.Get(name);
         for (var second = 0; second < 2; second++, _rig.Clock.Advance(TimeSpan.FromSeconds(1)))
         {
-            Array.ForEach(["east", "west"], gateway => _rig.Send(Strap, $"home/{gateway}/BTtoMQTT/A09E1A000007", _rig.Gateway(gateway)));
+            Array.ForEach(["east", "west"], gateway =>
+                _rig.Send(Strap, $"home/{gateway}/BTtoMQTT/A09E1A000007", _rig.Gateway(gateway))
+            );
         }
 
         Assert.Equal($"{name}/hr=81@0 {name}/hr=81@1", _rig.Stored());

@@ -15,15 +15,22 @@ public sealed class NumberTests
         {
             var text = (round % 4) switch
             {
-                0 => BitConverter.Int64BitsToDouble(random.NextInt64(long.MinValue, long.MaxValue)).ToString("R", CultureInfo.InvariantCulture),
+                0 => BitConverter
+                    .Int64BitsToDouble(random.NextInt64(long.MinValue, long.MaxValue))
+                    .ToString("R", CultureInfo.InvariantCulture),
                 1 => $"{random.GetString("-+0", random.Next(2))}{Digits(25)}.{Digits(round % 400 == 1 ? 900 : 25)}",
                 2 => $"{Digits(4)}.{Digits(20)}e{random.Next(-345, 320)}",
                 _ => random.GetString("0123456789.eE+-, x_", random.Next(9)),
             };
-            var isNumber = double.TryParse(text, NumberStyles.Float, CultureInfo.InvariantCulture, out var expected) && double.IsFinite(expected);
+            var isNumber =
+                double.TryParse(text, NumberStyles.Float, CultureInfo.InvariantCulture, out var expected)
+                && double.IsFinite(expected);
 
             Assert.True(isNumber == Numbers.TryRead(Encoding.UTF8.GetBytes(text), out var value), text);
-            Assert.True(!isNumber || BitConverter.DoubleToInt64Bits(expected) == BitConverter.DoubleToInt64Bits(value), text);
+            Assert.True(
+                !isNumber || BitConverter.DoubleToInt64Bits(expected) == BitConverter.DoubleToInt64Bits(value),
+                text
+            );
         }
     }
 

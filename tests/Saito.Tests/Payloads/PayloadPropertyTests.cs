@@ -16,8 +16,14 @@ public sealed class PayloadPropertyTests
     ];
 
     [Fact]
-    public void MangledPayloadsAreAllAccountedForAndStoreNothingImpossible() => Fuzzing.Run(8000, (rig, random, round) =>
-        rig.Send(Mangle.Text(Seeds[random.Next(Seeds.Length)], random), $"saito/band{round % 50}", rig.Directory.Get($"band{round % 50}")));
+    public void MangledPayloadsAreAllAccountedForAndStoreNothingImpossible() =>
+        Fuzzing.Run(8000, (rig, random, round) =>
+            rig.Send(
+                Mangle.Text(Seeds[random.Next(Seeds.Length)], random),
+                $"saito/band{round % 50}",
+                rig.Directory.Get($"band{round % 50}")
+            )
+        );
 
     [Fact]
     public void AnyInstantIsReadExactlyAndAMangledOneNeverThrows()
@@ -26,11 +32,23 @@ public sealed class PayloadPropertyTests
         for (var round = 0; round < FaultRun.Size(10_000, 1_000_000); round++)
         {
             var time = random.NextInt64(946_684_800 * UnixTime.Second, 4_102_444_800 * UnixTime.Second);
-            var instant = new DateTimeOffset(UnixTime.ToDateTime(time)).ToOffset(TimeSpan.FromMinutes(15 * random.Next(-48, 57)));
-            string[] spellings = [$"{time}", $"{time}{random.Next(1000):D3}", $"{time / 1000}.{time % 1000:D3}", $"{time / 1_000_000}.{time % 1_000_000:D6}9", $"{instant:O}"];
+            var instant = new DateTimeOffset(UnixTime.ToDateTime(time)).ToOffset(
+                TimeSpan.FromMinutes(15 * random.Next(-48, 57))
+            );
+            string[] spellings =
+            [
+                $"{time}",
+                $"{time}{random.Next(1000):D3}",
+                $"{time / 1000}.{time % 1000:D3}",
+                $"{time / 1_000_000}.{time % 1_000_000:D6}9",
+                $"{instant:O}",
+            ];
             foreach (var text in spellings)
             {
-                Assert.True(Timestamps.TryRead(Encoding.UTF8.GetBytes(text), Rig.Now, zone, out var read) && read == time, text);
+                Assert.True(
+                    Timestamps.TryRead(Encoding.UTF8.GetBytes(text), Rig.Now, zone, out var read) && read == time,
+                    text
+                );
                 Timestamps.TryRead(Mangle.Text(text, random), Rig.Now, zone, out _);
             }
         }
@@ -41,12 +59,23 @@ public sealed class PayloadPropertyTests
     {
         using var rig = new Rig();
         var random = new Random(3);
-        var values = Enumerable.Range(0, 20_000)
-            .Select(n => n % 2 == 0 ? BitConverter.Int64BitsToDouble(random.NextInt64(long.MinValue, long.MaxValue)) : Math.Round((random.NextDouble() - 0.5) * Math.Pow(10, random.Next(18)), random.Next(9)))
-            .Where(double.IsFinite).ToList();
-        rig.Send($$"""{"ts":1789000000,"hz":100,"x":[{{string.Join(',', values.Select(value => value.ToString("R", CultureInfo.InvariantCulture)))}}]}""");
+        var values = Enumerable
+            .Range(0, 20_000)
+            .Select(n =>
+                n % 2 == 0
+                    ? BitConverter.Int64BitsToDouble(random.NextInt64(long.MinValue, long.MaxValue))
+                    : Math.Round((random.NextDouble() - 0.5) * Math.Pow(10, random.Next(18)), random.Next(9))
+            )
+            .Where(double.IsFinite)
+            .ToList();
+        rig.Send(
+            $$"""{"ts":1789000000,"hz":100,"x":[{{string.Join(',', values.Select(value => value.ToString("R", CultureInfo.InvariantCulture)))}}]}"""
+        );
 
-        Assert.Equal(values.Select(BitConverter.DoubleToInt64Bits), rig.Readings().Select(reading => BitConverter.DoubleToInt64Bits(reading.Value)));
+        Assert.Equal(
+            values.Select(BitConverter.DoubleToInt64Bits),
+            rig.Readings().Select(reading => BitConverter.DoubleToInt64Bits(reading.Value))
+        );
     }
 
     [Fact]

@@ -65,7 +65,10 @@ public sealed class TimeTests : IDisposable
     {
         _rig.Send("""[{"ts":1790000600,"hr":185},{"ts":946684800,"hr":70}]""");
 
-        Assert.Equal([946_684_800 * UnixTime.Second, Rig.Now + (10 * UnixTime.Minute)], _rig.Readings().Select(reading => reading.Time));
+        Assert.Equal(
+            [946_684_800 * UnixTime.Second, Rig.Now + (10 * UnixTime.Minute)],
+            _rig.Readings().Select(reading => reading.Time)
+        );
     }
 
     [Fact]
@@ -88,7 +91,10 @@ public sealed class TimeTests : IDisposable
         _rig.Send("""{"hr":70}""");
         _rig.Send(payload);
 
-        Assert.Equal([(-499_999, 1), (-249_999, 2), (1, 3)], _rig.Readings("x").Select(reading => (reading.Time - Rig.Now, reading.Value)));
+        Assert.Equal(
+            [(-499_999, 1), (-249_999, 2), (1, 3)],
+            _rig.Readings("x").Select(reading => (reading.Time - Rig.Now, reading.Value))
+        );
     }
 
     [Fact]
@@ -99,7 +105,9 @@ public sealed class TimeTests : IDisposable
         _rig.Send($$"""{"ts":{{Rig.Now}},"hz":1000,"x":[{{string.Join(',', Enumerable.Repeat(1, 50))}}]}""");
         for (var message = 0; message < 3000; message++)
         {
-            _rig.Clock.AdjustTime(_rig.Clock.GetUtcNow().AddMilliseconds(random.Next(50) == 0 ? -500 : 10 * random.Next(3)));
+            _rig.Clock.AdjustTime(
+                _rig.Clock.GetUtcNow().AddMilliseconds(random.Next(50) == 0 ? -500 : 10 * random.Next(3))
+            );
             var (payload, topic, readings) = random.Next(5) switch
             {
                 0 => ("1", "saito/band/x", 1),

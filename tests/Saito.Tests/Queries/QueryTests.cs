@@ -12,17 +12,28 @@ public sealed class QueryTests
     public void BucketsSpanPagesAndNeverMixSeries()
     {
         using var rig = new Rig();
-        rig.Send($$"""{"ts":1789000001,"hz":100,"a":[{{string.Join(',', Enumerable.Range(0, 70_000).Select(n => n % 977))}}],"b":[1e308,1e308]}""");
+        rig.Send(
+            $$"""{"ts":1789000001,"hz":100,"a":[{{string.Join(',', Enumerable.Range(0, 70_000).Select(n => n % 977))}}],"b":[1e308,1e308]}"""
+        );
         const long Width = 7 * UnixTime.Second;
-        var expected = rig.Readings().GroupBy(reading => (reading.Channel, Time: reading.Time / Width * Width), reading => reading.Value).ToList();
+        var expected = rig.Readings()
+            .GroupBy(reading => (reading.Channel, Time: reading.Time / Width * Width), reading => reading.Value)
+            .ToList();
 
-        var buckets = Buckets.Of(rig.Query.Readings(new(null, null, TimeRange.All)), Width)
-            .SelectMany(page => page.Samples.ToArray().Select(sample => (Key: (page.Series.Channel, sample.Time), sample.Value))).ToList();
+        var buckets = Buckets
+            .Of(rig.Query.Readings(new(null, null, TimeRange.All)), Width)
+            .SelectMany(page =>
+                page.Samples.ToArray().Select(sample => (Key: (page.Series.Channel, sample.Time), sample.Value))
+            )
+            .ToList();
 
         Assert.Equal(
             expected.Select(group => (group.Key, group.Min(), group.Max(), group.LongCount())),
-            buckets.Select(bucket => (bucket.Key, bucket.Value.Min, bucket.Value.Max, bucket.Value.Count)));
-        Assert.All(expected.Zip(buckets).SkipLast(1), pair => Assert.Equal(pair.First.Average(), pair.Second.Value.Mean, 1e-9));
+            buckets.Select(bucket => (bucket.Key, bucket.Value.Min, bucket.Value.Max, bucket.Value.Count))
+        );
+        Assert.All(expected.Zip(buckets).SkipLast(1), pair =>
+            Assert.Equal(pair.First.Average(), pair.Second.Value.Mean, 1e-9)
+        );
         Assert.Equal(1e308, buckets[^1].Value.Mean);
     }
 
@@ -37,11 +48,15 @@ public sealed class QueryTests
     [InlineData("</script>\\", "</script>\\")]
     public void NamesStayTextInCsvAndJson(string channel, string field)
     {
-        var page = new Page<double>(new("band", channel), new Sample<double>[] { new(Rig.Now + 50, -0.0), new(Rig.Now + UnixTime.Second, 0.1) });
+        var page = new Page<double>(
+            new("band", channel),
+            new Sample<double>[] { new(Rig.Now + 50, -0.0), new(Rig.Now + UnixTime.Second, 0.1) }
+        );
 
         Assert.Equal(
             $"time,device,channel,value\n2026-09-21T14:13:20.000050Z,band,{field},-0.0\n2026-09-21T14:13:21.000000Z,band,{field},0.1\n",
-            Text(page, TextFormat.Csv));
+            Text(page, TextFormat.Csv)
+        );
         Assert.Equal(channel, (string?)JsonNode.Parse(Text(page, TextFormat.Json))![1]!["channel"]);
     }
 

@@ -13,7 +13,13 @@ public sealed class SqlServerAccessTests
     {
         using var backend = new Backend(Backend.SqlServer);
 
-        var error = FailureOf(backend, target => (target.IntegratedSecurity, target.UserID, target.Password) = (false, target.UserID is "" ? "nobody" : target.UserID, Password));
+        var error = FailureOf(backend, target =>
+            (target.IntegratedSecurity, target.UserID, target.Password) = (
+                false,
+                target.UserID is "" ? "nobody" : target.UserID,
+                Password
+            )
+        );
 
         Assert.Equal(StoreFault.Setup, error.Fault);
         Assert.Contains("user and password", error.Message, StringComparison.Ordinal);
@@ -24,7 +30,10 @@ public sealed class SqlServerAccessTests
     public void AnUntrustedCertificateIsExplainedAndNeverTrustedSilently()
     {
         using var backend = new Backend(Backend.SqlServer);
-        Assert.SkipUnless(new SqlConnectionStringBuilder(SqlServerDatabase.Server).TrustServerCertificate, "The test server's certificate is trusted.");
+        Assert.SkipUnless(
+            new SqlConnectionStringBuilder(SqlServerDatabase.Server).TrustServerCertificate,
+            "The test server's certificate is trusted."
+        );
 
         var error = FailureOf(backend, target => (target.TrustServerCertificate, target.Encrypt) = (false, true));
 
@@ -40,7 +49,13 @@ public sealed class SqlServerAccessTests
         SqlServerDatabase.Run($"CREATE LOGIN {name} WITH PASSWORD = '{Password}'");
         try
         {
-            void SignIn(SqlConnectionStringBuilder target) => (target.IntegratedSecurity, target.UserID, target.Password, target.Pooling) = (false, name, Password, false);
+            void SignIn(SqlConnectionStringBuilder target) =>
+                (target.IntegratedSecurity, target.UserID, target.Password, target.Pooling) = (
+                    false,
+                    name,
+                    Password,
+                    false
+                );
             Assert.Contains("db_owner", FailureOf(backend, SignIn).Message, StringComparison.Ordinal);
 
             SqlServerDatabase.Run($"CREATE DATABASE {name}");
@@ -49,7 +64,10 @@ public sealed class SqlServerAccessTests
             var series = store.Series.Resolve([new("band", "hr")])[0];
             Assert.Equal(1, backend.CountRows("Series"));
 
-            Assert.SkipWhen(SqlServerDatabase.Run("SELECT CAST(SERVERPROPERTY('Babelfish') AS int)") is 1, "Babelfish answers SqlBulkCopy's catalogue query only for a sysadmin.");
+            Assert.SkipWhen(
+                SqlServerDatabase.Run("SELECT CAST(SERVERPROPERTY('Babelfish') AS int)") is 1,
+                "Babelfish answers SqlBulkCopy's catalogue query only for a sysadmin."
+            );
             Assert.True(store.Hot.Readings.TryInsert([new(series, new Sample<double>[] { new(Rig.Now, 81) })]));
             Assert.Equal(1, backend.CountRows("Readings"));
         }
@@ -71,11 +89,17 @@ public sealed class SqlServerAccessTests
             SqlServerDatabase.Run($"CREATE DATABASE {backend.Database!.Name}");
         }
 
-        await Task.WhenAll(Enumerable.Range(0, 3).Select(_ => Pipeline.Blocking.Run(() =>
-        {
-            using var store = new Store(backend.Options);
-            store.Prepare();
-        })));
+        await Task.WhenAll(
+            Enumerable
+                .Range(0, 3)
+                .Select(_ =>
+                    Pipeline.Blocking.Run(() =>
+                    {
+                        using var store = new Store(backend.Options);
+                        store.Prepare();
+                    })
+                )
+        );
 
         Assert.Equal(1, backend.CountRows("Settings WHERE Name = 'key'"));
     }
@@ -90,7 +114,15 @@ public sealed class SqlServerAccessTests
         connection.Open();
 
         // Babelfish is asked as if it were SQL Server. It has the settings' columns, and fails the rest.
-        var facts = SqlServerSurvey.Of(connection, target, ServerTraits.Of(connection) with { IsBabelfish = false }, exists: true);
+        var facts = SqlServerSurvey.Of(
+            connection,
+            target,
+            ServerTraits.Of(connection) with
+            {
+                IsBabelfish = false,
+            },
+            exists: true
+        );
 
         Assert.Equal((false, null), (facts.Settings.Value?.IsReadOnly, facts.Settings.WhyNot));
         Assert.NotEqual(facts.Volumes.Value is null, facts.Volumes.WhyNot is null);
@@ -100,7 +132,9 @@ public sealed class SqlServerAccessTests
     public void ASessionThatHidesRowCountsIsNoticed()
     {
         Assert.SkipWhen(SqlServerDatabase.Server is null, SqlServerDatabase.Absent);
-        using var connection = new SqlConnection(new SqlConnectionStringBuilder(SqlServerDatabase.Server) { Pooling = false }.ConnectionString);
+        using var connection = new SqlConnection(
+            new SqlConnectionStringBuilder(SqlServerDatabase.Server) { Pooling = false }.ConnectionString
+        );
         connection.Open();
 
         Assert.All(new[] { "ON", "OFF" }, state =>
@@ -113,7 +147,9 @@ public sealed class SqlServerAccessTests
     [Fact]
     public void TextThatIsNoConnectionStringIsNotEchoed()
     {
-        var error = Assert.Throws<StoreException>(() => new Store(new StoreOptions { DataFolder = "", SqlServer = "Server=x;hunter2=1" }));
+        var error = Assert.Throws<StoreException>(() =>
+            new Store(new StoreOptions { DataFolder = "", SqlServer = "Server=x;hunter2=1" })
+        );
 
         Assert.DoesNotContain("hunter2", error.Message, StringComparison.Ordinal);
     }

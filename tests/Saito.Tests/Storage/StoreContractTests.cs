@@ -19,7 +19,23 @@ public sealed class StoreContractTests
     {
         using var backend = new Backend(name);
         using var store = new Store(backend.Options);
-        double[] values = [0, -0.0, 1, -81, 0.1, 1 / 3.0, int.MaxValue, int.MinValue, 2147483648, 9007199254740994, double.MaxValue, double.MinValue, 2.2250738585072014e-308, double.Epsilon];
+        double[] values =
+        [
+            0,
+            -0.0,
+            1,
+            -81,
+            0.1,
+            1 / 3.0,
+            int.MaxValue,
+            int.MinValue,
+            2147483648,
+            9007199254740994,
+            double.MaxValue,
+            double.MinValue,
+            2.2250738585072014e-308,
+            double.Epsilon,
+        ];
         var samples = values.Select((value, index) => new Sample<double>(Rig.Now + (index * 222_221), value)).ToArray();
 
         Assert.True(store.Hot.Readings.TryInsert([new(Series, samples)]));
@@ -35,15 +51,31 @@ public sealed class StoreContractTests
         using var backend = new Backend(name);
         using var store = new Store(backend.Options);
         var (random, midnight) = (new Random(5), UnixTime.StartOfDay(Rig.Now));
-        long[] edges = [.. new[] { -4000, -1, 0, 1, 300 }.SelectMany(day => new[] { -1, 0, 1, 255, 256 }.Select(nudge => midnight + (day * UnixTime.Day) + nudge))];
+        long[] edges =
+        [
+            .. new[] { -4000, -1, 0, 1, 300 }.SelectMany(day =>
+                new[] { -1, 0, 1, 255, 256 }.Select(nudge => midnight + (day * UnixTime.Day) + nudge)
+            ),
+        ];
         SeriesKey[] keys = [new(1, 1), new(1, 256), new(2, 1), new(256, 70_000), new(int.MaxValue, int.MaxValue)];
-        var runs = keys.Select(key => new Run<double>(key, edges.Where(_ => random.Next(3) > 0).Select(time => new Sample<double>(time, random.Next())).ToArray())).ToList();
+        var runs = keys.Select(key => new Run<double>(
+                key,
+                edges.Where(_ => random.Next(3) > 0).Select(time => new Sample<double>(time, random.Next())).ToArray()
+            ))
+            .ToList();
         Assert.True(store.Hot.Readings.TryInsert(runs));
 
         for (var trial = 0; trial < 100; trial++)
         {
-            var (run, range, limit) = (runs[trial % runs.Count], new TimeRange(edges[random.Next(12)], edges[random.Next(8, 25)]), random.Next(1, 25));
-            Assert.Equal(run.Samples.Where(sample => sample.Time >= range.From && sample.Time < range.To).Take(limit), Read(store, run.Series, range, limit));
+            var (run, range, limit) = (
+                runs[trial % runs.Count],
+                new TimeRange(edges[random.Next(12)], edges[random.Next(8, 25)]),
+                random.Next(1, 25)
+            );
+            Assert.Equal(
+                run.Samples.Where(sample => sample.Time >= range.From && sample.Time < range.To).Take(limit),
+                Read(store, run.Series, range, limit)
+            );
         }
     }
 
@@ -69,7 +101,11 @@ public sealed class StoreContractTests
     {
         using var backend = new Backend(name);
         using var store = new Store(backend.Options);
-        Sample<string>[] frames = [new(Rig.Now, "[[1]]"), new(Rig.Now + 1, $"[[{string.Join(',', Enumerable.Range(0, 100_000))}]]")];
+        Sample<string>[] frames =
+        [
+            new(Rig.Now, "[[1]]"),
+            new(Rig.Now + 1, $"[[{string.Join(',', Enumerable.Range(0, 100_000))}]]"),
+        ];
 
         Assert.True(store.Hot.Frames.TryInsert([new(Series, frames)]));
 
@@ -83,7 +119,16 @@ public sealed class StoreContractTests
     {
         using var backend = new Backend(name);
         using var store = new Store(backend.Options);
-        SeriesName[] names = [new("a", "HR"), new("a", "hr"), new("a", "hr "), new("a", "🙂"), new("a", "🙃"), new("x'; DROP TABLE Devices; --", "hr"), new(Zoe, Zoe)];
+        SeriesName[] names =
+        [
+            new("a", "HR"),
+            new("a", "hr"),
+            new("a", "hr "),
+            new("a", "🙂"),
+            new("a", "🙃"),
+            new("x'; DROP TABLE Devices; --", "hr"),
+            new(Zoe, Zoe),
+        ];
 
         var keys = store.Series.Resolve(names);
 
@@ -103,7 +148,16 @@ public sealed class StoreContractTests
 
         Assert.True(store.Devices.TryAdd(Zoe, [1, 2, 0], gateway: true));
         Assert.False(store.Devices.TryAdd(Zoe, [3], gateway: false));
-        Assert.Equivalent(new DeviceRow { Name = Zoe, TokenHash = [1, 2, 0], Gateway = true }, Assert.Single(store.Devices.All()), strict: true);
+        Assert.Equivalent(
+            new DeviceRow
+            {
+                Name = Zoe,
+                TokenHash = [1, 2, 0],
+                Gateway = true,
+            },
+            Assert.Single(store.Devices.All()),
+            strict: true
+        );
 
         var revision = store.Devices.Revision();
         Assert.True(store.Devices.TrySetToken(Zoe, null));
@@ -118,13 +172,28 @@ public sealed class StoreContractTests
     {
         using var backend = new Backend(name);
         using var store = new Store(backend.Options);
-        var quiet = new Reject { Time = Rig.Now, Device = Zoe, Topic = "t", Payload = new string('陈', Reject.MaxTextLength), Reason = "r", Readings = 3 };
+        var quiet = new Reject
+        {
+            Time = Rig.Now,
+            Device = Zoe,
+            Topic = "t",
+            Payload = new string('陈', Reject.MaxTextLength),
+            Reason = "r",
+            Readings = 3,
+        };
 
         store.Rejects.Add([quiet, quiet]);
-        store.Rejects.Add([.. Enumerable.Range(1, RejectTable.KeptPerDevice + 10).Select(time => quiet with { Device = "noisy", Payload = "", Time = time })]);
+        store.Rejects.Add([
+            .. Enumerable
+                .Range(1, RejectTable.KeptPerDevice + 10)
+                .Select(time => quiet with { Device = "noisy", Payload = "", Time = time }),
+        ]);
 
         Assert.Equal(quiet, Assert.Single(store.Rejects.Newest(Zoe, 10)));
-        Assert.Equal(Enumerable.Range(11, RejectTable.KeptPerDevice).Reverse(), store.Rejects.Newest("noisy", 5000).Select(reject => (int)reject.Time));
+        Assert.Equal(
+            Enumerable.Range(11, RejectTable.KeptPerDevice).Reverse(),
+            store.Rejects.Newest("noisy", 5000).Select(reject => (int)reject.Time)
+        );
     }
 
     [Theory]
@@ -138,10 +207,19 @@ public sealed class StoreContractTests
         }
 
         using var unset = new Store(backend.Options with { Key = null });
-        using var other = new Store(backend.Options with { Key = backend.Key == KeyKind.Guid ? KeyKind.Natural : KeyKind.Guid });
+        using var other = new Store(
+            backend.Options with
+            {
+                Key = backend.Key == KeyKind.Guid ? KeyKind.Natural : KeyKind.Guid,
+            }
+        );
 
         Assert.Equal(backend.Key, unset.Key);
-        Assert.Contains($"made with --key {name.Split(' ')[1]}", Assert.Throws<StoreException>(other.Prepare).Message, StringComparison.Ordinal);
+        Assert.Contains(
+            $"made with --key {name.Split(' ')[1]}",
+            Assert.Throws<StoreException>(other.Prepare).Message,
+            StringComparison.Ordinal
+        );
     }
 
     [Theory]

@@ -27,18 +27,24 @@ public sealed partial class TransactSqlTests
         Assert.All(statements, sql =>
         {
             // Dapper writes a list out in brackets.
-            TSqlParser.CreateParser(version, true).Parse(new StringReader(Regex.Replace(sql, @"IN (@\w+)", "IN ($1)")), out var errors);
+            TSqlParser
+                .CreateParser(version, true)
+                .Parse(new StringReader(Regex.Replace(sql, @"IN (@\w+)", "IN ($1)")), out var errors);
             Assert.True(errors.Count == 0, $"{errors.FirstOrDefault()?.Message}\n{sql}");
 
             // The 2014 grammar lets these through.
-            Assert.DoesNotMatch(@"(?i)CREATE OR ALTER|DROP \w+ IF EXISTS|STRING_SPLIT|STRING_AGG|OPENJSON|DATEDIFF_BIG|\b(GREATEST|LEAST|TRIM)\(", sql);
+            Assert.DoesNotMatch(
+                @"(?i)CREATE OR ALTER|DROP \w+ IF EXISTS|STRING_SPLIT|STRING_AGG|OPENJSON|DATEDIFF_BIG|\b(GREATEST|LEAST|TRIM)\(",
+                sql
+            );
         });
     }
 
     [Fact]
     public void NoStatementHidesFromTheParser()
     {
-        var sources = Directory.EnumerateFiles(Path.Combine(Repository.Root, "src"), "*.cs", SearchOption.AllDirectories)
+        var sources = Directory
+            .EnumerateFiles(Path.Combine(Repository.Root, "src"), "*.cs", SearchOption.AllDirectories)
             .Where(path => !path.Split(Path.DirectorySeparatorChar).Intersect(["Embedded", "obj"]).Any());
 
         Assert.All(sources, path => Assert.DoesNotMatch(InlineStatement(), File.ReadAllText(path)));
@@ -48,8 +54,13 @@ public sealed partial class TransactSqlTests
     [Fact]
     public void EveryTableIsMadeInDboWhateverTheLoginsDefaultSchema()
     {
-        var tables = Migrations().Select(sql => (TSqlScript)new TSql120Parser(true).Parse(new StringReader(sql), out _))
-            .SelectMany(script => script.Batches).SelectMany(batch => batch.Statements).OfType<CreateTableStatement>().Select(table => table.SchemaObjectName).ToList();
+        var tables = Migrations()
+            .Select(sql => (TSqlScript)new TSql120Parser(true).Parse(new StringReader(sql), out _))
+            .SelectMany(script => script.Batches)
+            .SelectMany(batch => batch.Statements)
+            .OfType<CreateTableStatement>()
+            .Select(table => table.SchemaObjectName)
+            .ToList();
 
         Assert.Contains(tables, table => table.BaseIdentifier.Value == "People");
         Assert.All(tables, table => Assert.Equal("dbo", table.SchemaIdentifier?.Value));
@@ -64,14 +75,20 @@ public sealed partial class TransactSqlTests
     [Fact]
     public void AnAdminsNamesAndPathsStayText()
     {
-        var sql = DatabaseCreation.Statements("a]; DROP DATABASE x; --'", @"O:\it's\", "/var/log", new ServerTraits { Edition = 2 }).First();
+        var sql = DatabaseCreation
+            .Statements("a]; DROP DATABASE x; --'", @"O:\it's\", "/var/log", new ServerTraits { Edition = 2 })
+            .First();
 
         var script = (TSqlScript)new TSql120Parser(true).Parse(new StringReader(sql), out _);
         var create = Assert.IsType<CreateDatabaseStatement>(Assert.Single(script.Batches[0].Statements));
         Assert.Equal("a]; DROP DATABASE x; --'", create.DatabaseName.Value);
         Assert.Equal(
             [@"O:\it's\a]; DROP DATABASE x; --'.mdf", "/var/log/a]; DROP DATABASE x; --'_log.ldf"],
-            create.FileGroups[0].FileDeclarations.Concat(create.LogOn).Select(file => file.Options.OfType<FileNameFileDeclarationOption>().Single().OSFileName.Value));
+            create
+                .FileGroups[0]
+                .FileDeclarations.Concat(create.LogOn)
+                .Select(file => file.Options.OfType<FileNameFileDeclarationOption>().Single().OSFileName.Value)
+        );
     }
 
     [Theory]
@@ -82,11 +99,27 @@ public sealed partial class TransactSqlTests
     [InlineData(3, "12.0.2000.8", null, true, null)]
     [InlineData(5, "12.0.2000.8", 32L << 30, true, 32)]
     [InlineData(5, "12.0.2000.8", -1L, true, null)]
-    public void EachEditionGetsOnlyTheStepsAndTheRoomThatItHas(int edition, string version, long? azureLimit, bool compresses, int? limitGigabytes)
+    public void EachEditionGetsOnlyTheStepsAndTheRoomThatItHas(
+        int edition,
+        string version,
+        long? azureLimit,
+        bool compresses,
+        int? limitGigabytes
+    )
     {
-        var traits = new ServerTraits { Edition = edition, ProductVersion = version, AzureLimitBytes = azureLimit };
+        var traits = new ServerTraits
+        {
+            Edition = edition,
+            ProductVersion = version,
+            AzureLimitBytes = azureLimit,
+        };
 
-        Assert.Equal(compresses, PhysicalTuning.AfterMigration(null, traits).Any(sql => sql.Contains("DATA_COMPRESSION", StringComparison.Ordinal)));
+        Assert.Equal(
+            compresses,
+            PhysicalTuning
+                .AfterMigration(null, traits)
+                .Any(sql => sql.Contains("DATA_COMPRESSION", StringComparison.Ordinal))
+        );
         Assert.Equal(limitGigabytes, traits.LimitBytes >> 30);
     }
 
@@ -95,15 +128,32 @@ public sealed partial class TransactSqlTests
     {
         var random = new Random(4);
         int Id() => random.Next(2) == 0 ? random.Next(1, 4) : random.Next() >> random.Next(31);
-        var rows = Enumerable.Range(0, 20_000)
-            .Select(_ => (Series: new SeriesKey(Id(), Id()), Time: Rig.Now + (random.NextInt64(UnixTime.Day * 40_000) >> random.Next(50))))
-            .Distinct().OrderBy(row => (row.Time / UnixTime.Day, row.Series.Order, row.Time)).ToList();
+        var rows = Enumerable
+            .Range(0, 20_000)
+            .Select(_ =>
+                (
+                    Series: new SeriesKey(Id(), Id()),
+                    Time: Rig.Now + (random.NextInt64(UnixTime.Day * 40_000) >> random.Next(50))
+                )
+            )
+            .Distinct()
+            .OrderBy(row => (row.Time / UnixTime.Day, row.Series.Order, row.Time))
+            .ToList();
 
         Assert.All(rows.Zip(rows.Skip(1)), pair =>
         {
             var ((series, time), (nextSeries, nextTime)) = pair;
-            Assert.True(new SqlGuid(ReadingGuid.ToGuid(series, time, false)).CompareTo(new SqlGuid(ReadingGuid.ToGuid(nextSeries, nextTime, false))) < 0);
-            Assert.True(string.CompareOrdinal($"{ReadingGuid.ToGuid(series, time, true)}", $"{ReadingGuid.ToGuid(nextSeries, nextTime, true)}") < 0);
+            Assert.True(
+                new SqlGuid(ReadingGuid.ToGuid(series, time, false)).CompareTo(
+                    new SqlGuid(ReadingGuid.ToGuid(nextSeries, nextTime, false))
+                ) < 0
+            );
+            Assert.True(
+                string.CompareOrdinal(
+                    $"{ReadingGuid.ToGuid(series, time, true)}",
+                    $"{ReadingGuid.ToGuid(nextSeries, nextTime, true)}"
+                ) < 0
+            );
         });
     }
 
@@ -120,9 +170,12 @@ public sealed partial class TransactSqlTests
         where !name.Contains(".Embedded.", StringComparison.Ordinal)
         from key in Enum.GetValues<KeyKind>()
         from archive in new[] { null, "/slow" }
-        select SqlServerEngine.Variables(key, archive).Aggregate(
-            new InDbo().Process(new StreamReader(Storage.GetManifestResourceStream(name)!).ReadToEnd()),
-            (sql, variable) => sql.Replace($"${variable.Key}$", variable.Value, StringComparison.Ordinal));
+        select SqlServerEngine
+            .Variables(key, archive)
+            .Aggregate(
+                new InDbo().Process(new StreamReader(Storage.GetManifestResourceStream(name)!).ReadToEnd()),
+                (sql, variable) => sql.Replace($"${variable.Key}$", variable.Value, StringComparison.Ordinal)
+            );
 
     private static IEnumerable<string> OfRows() =>
         from type in Storage.GetTypes()
@@ -136,8 +189,11 @@ public sealed partial class TransactSqlTests
         from folder in new[] { null, @"O:\Saito", "/fast", @"\\nas\saito" }
         let traits = new ServerTraits { Edition = edition, ProductVersion = "16.0.1000.6" }
         let archive = traits.HasFiles ? folder : null
-        from sql in DatabaseCreation.Statements("Saito", folder, null, traits).Append(DatabaseCreation.DropStatement("Saito"))
-            .Concat(PhysicalTuning.BeforeMigration("Saito", archive, traits)).Concat(PhysicalTuning.AfterMigration(archive, traits))
+        from sql in DatabaseCreation
+            .Statements("Saito", folder, null, traits)
+            .Append(DatabaseCreation.DropStatement("Saito"))
+            .Concat(PhysicalTuning.BeforeMigration("Saito", archive, traits))
+            .Concat(PhysicalTuning.AfterMigration(archive, traits))
         select sql;
 
     [GeneratedRegex(@"\.(Execute\w*|Query\w*|Change)(<[^(]+>|<\(.+\)>)?\(\s*\$?""")]

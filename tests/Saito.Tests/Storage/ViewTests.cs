@@ -15,7 +15,8 @@ namespace Saito.Tests.Storage;
 /// <summary>The views, as another program reads them.</summary>
 public sealed class ViewTests
 {
-    private const string OfBen = "SELECT Time, Device, Channel, Value FROM StudentReadings WHERE Student = 'Ben' AND Channel = 'b' AND Time >= '2026-09-16' AND Time < '2026-09-19'";
+    private const string OfBen =
+        "SELECT Time, Device, Channel, Value FROM StudentReadings WHERE Student = 'Ben' AND Channel = 'b' AND Time >= '2026-09-16' AND Time < '2026-09-19'";
 
     public static TheoryData<string> Backends => Backend.All;
 
@@ -28,27 +29,67 @@ public sealed class ViewTests
         var later = Midnight + (2 * UnixTime.Day);
         school.WearInBothTiers();
         school.Rig.SendAround(Midnight);
-        Array.ForEach(["band", "Band", "band "], device => school.Send(device, $$"""[{"ts":{{Rig.Now + 123_456}},"hr":1},{"ts":{{Rig.Now + 123_457}},"hr":2.5}]"""));
-        school.School.Change((_, changes) => changes.Add(new Assignment { Device = "band", StudentId = 21, ClassId = 2, FromTime = Rig.Now + 123_457 }));
+        Array.ForEach(["band", "Band", "band "], device =>
+            school.Send(device, $$"""[{"ts":{{Rig.Now + 123_456}},"hr":1},{"ts":{{Rig.Now + 123_457}},"hr":2.5}]""")
+        );
+        school.School.Change(
+            (_, changes) =>
+                changes.Add(
+                    new Assignment
+                    {
+                        Device = "band",
+                        StudentId = 21,
+                        ClassId = 2,
+                        FromTime = Rig.Now + 123_457,
+                    }
+                )
+        );
         var all = school.Rig.Readings();
         using var connection = Open(backend);
 
         Assert.Equal(all.ToHashSet(), Read("SELECT Time, Device, Channel, Value FROM DeviceReadings").ToHashSet());
         Assert.Equal(all.Count, backend.CountRows("DeviceReadings"));
         Assert.Equal(
-            all.Where(reading => reading.Channel == "b" && reading.Time >= Midnight && !ErasureRig.Hers(Midnight).Contains(reading.Time) && !ErasureRig.Hers(later).Contains(reading.Time)),
-            Read(OfBen + " ORDER BY Time"));
-        Assert.Equal(360, connection.ExecuteScalar<int>("SELECT COUNT(*) FROM StudentReadings WHERE Student = @name AND Class = 'Cranes'", new { name = "陈 Zoë" }));
-        Assert.Equal([new Reading(Rig.Now + 123_457, "band", "hr", 2.5)], Read("SELECT Time, Device, Channel, Value FROM StudentReadings WHERE StudentId = 21"));
+            all.Where(reading =>
+                reading.Channel == "b"
+                && reading.Time >= Midnight
+                && !ErasureRig.Hers(Midnight).Contains(reading.Time)
+                && !ErasureRig.Hers(later).Contains(reading.Time)
+            ),
+            Read(OfBen + " ORDER BY Time")
+        );
+        Assert.Equal(
+            360,
+            connection.ExecuteScalar<int>(
+                "SELECT COUNT(*) FROM StudentReadings WHERE Student = @name AND Class = 'Cranes'",
+                new { name = "陈 Zoë" }
+            )
+        );
+        Assert.Equal(
+            [new Reading(Rig.Now + 123_457, "band", "hr", 2.5)],
+            Read("SELECT Time, Device, Channel, Value FROM StudentReadings WHERE StudentId = 21")
+        );
         Assert.Equal(
             (UnixTime.ToDateTime(Rig.Now + 123_457), null),
-            connection.QuerySingle<(DateTime, DateTime?)>("SELECT FromTime, ToTime FROM StudentDevices WHERE Student = 'Cy' AND Class = 'Tigers'"));
+            connection.QuerySingle<(DateTime, DateTime?)>(
+                "SELECT FromTime, ToTime FROM StudentDevices WHERE Student = 'Cy' AND Class = 'Tigers'"
+            )
+        );
 
         school.Rig.RunJob().AssertDone();
         Assert.Equal(backend.Database is null ? 0 : all.Count, backend.CountRows("DeviceReadings"));
 
-        List<Reading> Read(string sql) => [.. connection.Query<(DateTime Time, string Device, string Channel, double Value)>(sql)
-            .Select(row => new Reading(UnixTime.From(new DateTimeOffset(row.Time.Ticks, TimeSpan.Zero)), row.Device, row.Channel, row.Value))];
+        List<Reading> Read(string sql) =>
+            [
+                .. connection
+                    .Query<(DateTime Time, string Device, string Channel, double Value)>(sql)
+                    .Select(row => new Reading(
+                        UnixTime.From(new DateTimeOffset(row.Time.Ticks, TimeSpan.Zero)),
+                        row.Device,
+                        row.Channel,
+                        row.Value
+                    )),
+            ];
     }
 
     [Theory]
@@ -60,7 +101,9 @@ public sealed class ViewTests
         using var rig = new Rig(backend);
         using var connection = Open(backend);
 
-        var plan = connection.Query<(int, int, int, string Step)>($"EXPLAIN QUERY PLAN {OfBen}").Select(row => row.Step);
+        var plan = connection
+            .Query<(int, int, int, string Step)>($"EXPLAIN QUERY PLAN {OfBen}")
+            .Select(row => row.Step);
 
         Assert.Equal([$"SEARCH r USING PRIMARY KEY ({key})"], plan.Where(step => step.Split(' ') is [_, "r", ..]));
     }
@@ -76,7 +119,15 @@ public sealed class ViewTests
         try
         {
             backend.Run($"CREATE USER {login} FOR LOGIN {login}; GRANT SELECT ON dbo.StudentReadings TO {login};");
-            using var reader = new SqlConnection(new SqlConnectionStringBuilder(backend.Database.ConnectionString) { UserID = login, Password = password, IntegratedSecurity = false, Pooling = false }.ToString());
+            using var reader = new SqlConnection(
+                new SqlConnectionStringBuilder(backend.Database.ConnectionString)
+                {
+                    UserID = login,
+                    Password = password,
+                    IntegratedSecurity = false,
+                    Pooling = false,
+                }.ToString()
+            );
             Assert.Equal(270, reader.Query(OfBen).Count());
             Assert.Throws<SqlException>(() => reader.Query("SELECT * FROM Accounts"));
         }
@@ -92,8 +143,11 @@ public sealed class ViewTests
 
         // A planner rightly scans a small table.
         var copies = string.Join(", ", Enumerable.Range(100, 40).Select(number => $"({number})"));
-        Array.ForEach(tables, table => connection.Execute(
-            $"INSERT INTO {table} (DeviceId, ChannelId, Time, Value) SELECT DeviceId + Copies.Number, ChannelId, Time, Value FROM {table}, (VALUES {copies}) Copies (Number)"));
+        Array.ForEach(tables, table =>
+            connection.Execute(
+                $"INSERT INTO {table} (DeviceId, ChannelId, Time, Value) SELECT DeviceId + Copies.Number, ChannelId, Time, Value FROM {table}, (VALUES {copies}) Copies (Number)"
+            )
+        );
         connection.Execute(isBabelfish ? "SET BABELFISH_SHOWPLAN_ALL ON" : "SET SHOWPLAN_TEXT ON");
         using var results = connection.QueryMultiple(OfBen);
         var plan = "";
@@ -102,8 +156,17 @@ public sealed class ViewTests
             plan += string.Join('\n', results.Read<string>()) + '\n';
         }
 
-        Assert.All(tables, table => Assert.True(
-            Regex.IsMatch(plan, isBabelfish ? $"(?i) pk_{table} .*\\n.*Index Cond: .*deviceid = .*channelid = .*time. >= " : $@"Clustered Index Seek\(.*\[PK_{table}\].*\[Time\] >= "), plan));
+        Assert.All(tables, table =>
+            Assert.True(
+                Regex.IsMatch(
+                    plan,
+                    isBabelfish
+                        ? $"(?i) pk_{table} .*\\n.*Index Cond: .*deviceid = .*channelid = .*time. >= "
+                        : $@"Clustered Index Seek\(.*\[PK_{table}\].*\[Time\] >= "
+                ),
+                plan
+            )
+        );
         Assert.DoesNotMatch(@"Seq Scan on \w*readings|Index Scan\(OBJECT:[^)]*Readings\]", plan);
     }
 

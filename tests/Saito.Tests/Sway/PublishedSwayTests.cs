@@ -11,19 +11,35 @@ public sealed class PublishedSwayTests
     [Fact]
     public void UnfilteredTrialsMatchThePublishedValues()
     {
-        var channels = Recording.ForcePlate().ToDictionary(recording => (recording.Device, recording.Channel), recording => recording.Readings.Select(reading => new Sample<double>(reading.Time, reading.Value)));
+        var channels = Recording
+            .ForcePlate()
+            .ToDictionary(
+                recording => (recording.Device, recording.Channel),
+                recording => recording.Readings.Select(reading => new Sample<double>(reading.Time, reading.Value))
+            );
         var trials = Rows("bds-force-plate/expected.csv", skip: 1);
 
         Assert.Equal(12, trials.Count);
         foreach (var trial in trials)
         {
             var name = Path.GetFileNameWithoutExtension(trial[0]);
-            var sway = SwayAnalysis.Measure(SwayChannels.Pair(channels[(name, "cop_x")], channels[(name, "cop_y")], channels[(name, "load")]), smooth: false)!;
+            var sway = SwayAnalysis.Measure(
+                SwayChannels.Pair(channels[(name, "cop_x")], channels[(name, "cop_y")], channels[(name, "load")]),
+                smooth: false
+            )!;
 
             AssertNear(
                 [.. trial[7..11], .. trial[12..18], trial[20]],
-                [sway.EllipseAreaCm2, sway.MeanVelocityCmPerS, sway.MeanFrequencyHz, sway.PathLengthCm, .. Distances(sway), sway.RotationalFrequencyHz],
-                1e-6);
+                [
+                    sway.EllipseAreaCm2,
+                    sway.MeanVelocityCmPerS,
+                    sway.MeanFrequencyHz,
+                    sway.PathLengthCm,
+                    .. Distances(sway),
+                    sway.RotationalFrequencyHz,
+                ],
+                1e-6
+            );
         }
     }
 
@@ -33,9 +49,14 @@ public sealed class PublishedSwayTests
         var sway = SwayAnalysis.Measure(NoisyPlate()[4000..7000])!;
 
         AssertNear(
-            [.. Rows("amti-raw-plate/expected.csv", skip: 1).Select(row => row[1]).Where(published => published.Length > 0)],
+            [
+                .. Rows("amti-raw-plate/expected.csv", skip: 1)
+                    .Select(row => row[1])
+                    .Where(published => published.Length > 0),
+            ],
             [sway.MeanVelocityCmPerS, .. Distances(sway), sway.EllipseAreaCm2, sway.RotationalFrequencyHz],
-            0.02);
+            0.02
+        );
     }
 
     [Fact]
@@ -49,11 +70,21 @@ public sealed class PublishedSwayTests
         Assert.Equal(clean.PathLengthCm, whole.PathLengthCm, 0.01 * clean.PathLengthCm);
     }
 
-    private static double?[] Distances(SwayMeasures sway) => [sway.MeanDistanceCm, sway.RmsDistanceCm, sway.RmsApCm, sway.RmsMlCm, sway.RangeApCm, sway.RangeMlCm];
+    private static double?[] Distances(SwayMeasures sway) =>
+        [sway.MeanDistanceCm, sway.RmsDistanceCm, sway.RmsApCm, sway.RmsMlCm, sway.RangeApCm, sway.RangeMlCm];
 
-    private static List<SwayPoint> NoisyPlate() => Rows("amti-raw-plate/test.csv", skip: 35).ConvertAll(row => Number(row[5]) is var load && load > 0
-        ? new SwayPoint(Rig.Now + (long)(Number(row[0]) * 10_000), 100 * Number(row[6]) / load, 100 * Number(row[7]) / load, load)
-        : new SwayPoint(Rig.Now + (long)(Number(row[0]) * 10_000), 0, 0, load));
+    private static List<SwayPoint> NoisyPlate() =>
+        Rows("amti-raw-plate/test.csv", skip: 35)
+            .ConvertAll(row =>
+                Number(row[5]) is var load && load > 0
+                    ? new SwayPoint(
+                        Rig.Now + (long)(Number(row[0]) * 10_000),
+                        100 * Number(row[6]) / load,
+                        100 * Number(row[7]) / load,
+                        load
+                    )
+                    : new SwayPoint(Rig.Now + (long)(Number(row[0]) * 10_000), 0, 0, load)
+            );
 
     private static void AssertNear(string[] expected, double?[] actual, double share)
     {
@@ -63,7 +94,8 @@ public sealed class PublishedSwayTests
         Assert.All(errors, error => Assert.InRange(error, 0, share));
     }
 
-    private static List<string[]> Rows(string path, int skip) => [.. File.ReadLines(Path.Combine(Repository.Recordings, path)).Skip(skip).Select(line => line.Split(','))];
+    private static List<string[]> Rows(string path, int skip) =>
+        [.. File.ReadLines(Path.Combine(Repository.Recordings, path)).Skip(skip).Select(line => line.Split(','))];
 
     private static double Number(string text) => double.Parse(text, CultureInfo.InvariantCulture);
 }

@@ -18,7 +18,11 @@ public sealed class SwayTests
     {
         var random = new Random(1);
 
-        var sway = SwayAnalysis.Measure([.. Enumerable.Range(0, 60 * hertz).Select(index => Circle((index + (jitter * random.NextDouble())) / hertz))])!;
+        var sway = SwayAnalysis.Measure([
+            .. Enumerable
+                .Range(0, 60 * hertz)
+                .Select(index => Circle((index + (jitter * random.NextDouble())) / hertz)),
+        ])!;
 
         Assert.Equal(Speed, sway.MeanVelocityCmPerS, 0.03 * Speed);
         Assert.Equal(1, sway.RmsDistanceCm, 0.02);
@@ -31,7 +35,9 @@ public sealed class SwayTests
     [InlineData(false)]
     public void GapsAndDropoutsAddNeitherPathNorTime(bool smooth)
     {
-        var points = Enumerable.Range(0, 6000).Where(index => index is < 2000 or >= 4100)
+        var points = Enumerable
+            .Range(0, 6000)
+            .Where(index => index is < 2000 or >= 4100)
             .Select(index => index % 500 == 7 ? Circle(index / 100.0) with { X = 0, Y = 0 } : Circle(index / 100.0));
 
         var sway = SwayAnalysis.Measure([.. points], smooth)!;
@@ -48,20 +54,34 @@ public sealed class SwayTests
     [InlineData(100, 0.1, 500)]
     [InlineData(3000, 100, 2)]
     public void TooLittleDataOrAnEmptyMatGivesNoNumber(int samples, double hertz, double load) =>
-        Assert.Null(SwayAnalysis.Measure([.. Enumerable.Range(0, samples).Select(index => Circle(index / hertz) with { Load = load })]));
+        Assert.Null(
+            SwayAnalysis.Measure([
+                .. Enumerable.Range(0, samples).Select(index => Circle(index / hertz) with { Load = load }),
+            ])
+        );
 
     [Fact]
     public void AStillTraceHasNoFrequency()
     {
-        var sway = SwayAnalysis.Measure([.. Enumerable.Range(0, 2000).Select(index => Circle(index / 100.0) with { X = 0.1, Y = 7.3 })])!;
+        var sway = SwayAnalysis.Measure([
+            .. Enumerable.Range(0, 2000).Select(index => Circle(index / 100.0) with { X = 0.1, Y = 7.3 }),
+        ])!;
 
-        Assert.Equal((0, 0, null, null), (sway.PathLengthCm, sway.EllipseAreaCm2, sway.MeanFrequencyHz, sway.RotationalFrequencyHz));
+        Assert.Equal(
+            (0, 0, null, null),
+            (sway.PathLengthCm, sway.EllipseAreaCm2, sway.MeanFrequencyHz, sway.RotationalFrequencyHz)
+        );
     }
 
     [Fact]
     public void TheEllipseLiesAlongTheSway()
     {
-        var sway = SwayAnalysis.Measure([.. Enumerable.Range(0, 2000).Select(index => Circle(index / 100.0)).Select(point => point with { Y = point.X })])!;
+        var sway = SwayAnalysis.Measure([
+            .. Enumerable
+                .Range(0, 2000)
+                .Select(index => Circle(index / 100.0))
+                .Select(point => point with { Y = point.X }),
+        ])!;
 
         Assert.Equal(45, sway.Ellipse.AngleDegrees, 0.01);
         Assert.Equal(0, sway.Ellipse.SemiMinorCm, 0.01);
@@ -86,8 +106,10 @@ public sealed class SwayTests
 
         Assert.Equal(3, Read(rig.Query, 3));
         Assert.Throws<RangeTooLongException>(() => Read(rig.Query, 2));
-        static int Read(ReadingQuery query, int most) => new StoredSamples(query, "band", TimeRange.All, most, default).Readings("cop_x").Count();
+        static int Read(ReadingQuery query, int most) =>
+            new StoredSamples(query, "band", TimeRange.All, most, default).Readings("cop_x").Count();
     }
 
-    private static SwayPoint Circle(double second) => new(Rig.Now + (long)(second * UnixTime.Second), 5 + Math.Cos(Speed * second), 3 + Math.Sin(Speed * second));
+    private static SwayPoint Circle(double second) =>
+        new(Rig.Now + (long)(second * UnixTime.Second), 5 + Math.Cos(Speed * second), 3 + Math.Sin(Speed * second));
 }

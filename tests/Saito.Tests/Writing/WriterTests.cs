@@ -22,13 +22,22 @@ public sealed class WriterTests
             var (stored, duplicates, conflicts) = (0, 0, 0);
             for (var message = 0; message < 40; message++)
             {
-                var (channel, first) = ($"c{random.Next(8)}", UnixTime.StartOfDay(Rig.Now) + (random.Next(-5000, 5000) * UnixTime.Second));
-                var values = Enumerable.Range(0, random.Next(1, 1500)).Select(_ => random.Next(300) == 0 ? 2 : 1).ToList();
+                var (channel, first) = (
+                    $"c{random.Next(8)}",
+                    UnixTime.StartOfDay(Rig.Now) + (random.Next(-5000, 5000) * UnixTime.Second)
+                );
+                var values = Enumerable
+                    .Range(0, random.Next(1, 1500))
+                    .Select(_ => random.Next(300) == 0 ? 2 : 1)
+                    .ToList();
                 rig.Send($$"""{"ts":{{first}},"hz":1,"{{channel}}":[{{string.Join(',', values)}}]}""");
                 foreach (var (index, value) in values.Index())
                 {
                     var key = (channel, first + (index * UnixTime.Second));
-                    _ = model.TryAdd(key, value) ? stored++ : model[key] == value ? duplicates++ : conflicts++;
+                    _ =
+                        model.TryAdd(key, value) ? stored++
+                        : model[key] == value ? duplicates++
+                        : conflicts++;
                 }
 
                 if (message == 30)
@@ -38,7 +47,12 @@ public sealed class WriterTests
             }
 
             Assert.Equal(new(stored + duplicates + conflicts, stored, duplicates, conflicts, 0), rig.Settle());
-            Assert.Equal(model.OrderBy(row => row.Key).Select(row => new Reading(row.Key.Time, "band", row.Key.Channel, row.Value)), rig.Readings());
+            Assert.Equal(
+                model
+                    .OrderBy(row => row.Key)
+                    .Select(row => new Reading(row.Key.Time, "band", row.Key.Channel, row.Value)),
+                rig.Readings()
+            );
         }
     }
 
@@ -54,7 +68,10 @@ public sealed class WriterTests
             rig.Send("""{"ts":1790000000,"hr":82,"grid":[[2]]}""");
             rig.Send("83", "saito/band/hr");
             before = rig.Readings();
-            Assert.Contains(rig.Rejects(), reject => reject.Reason.StartsWith("Conflict", StringComparison.Ordinal) && reject.Payload.EndsWith(":82}", StringComparison.Ordinal));
+            Assert.Contains(rig.Rejects(), reject =>
+                reject.Reason.StartsWith("Conflict", StringComparison.Ordinal)
+                && reject.Payload.EndsWith(":82}", StringComparison.Ordinal)
+            );
         }
 
         File.Delete(backend.Folder["journal/checkpoint"]);
@@ -71,7 +88,9 @@ public sealed class WriterTests
     public void ARowThatTheDatabaseRefusesIsSetAsideAlone()
     {
         using var rig = new Rig();
-        rig.Backend.Run("CREATE TRIGGER Picky BEFORE INSERT ON Readings WHEN NEW.Value = 613 BEGIN SELECT RAISE(ABORT, 'not this one'); END");
+        rig.Backend.Run(
+            "CREATE TRIGGER Picky BEFORE INSERT ON Readings WHEN NEW.Value = 613 BEGIN SELECT RAISE(ABORT, 'not this one'); END"
+        );
 
         rig.Send($$"""{"ts":1789000000,"hz":1,"a":[1],"b":[{{string.Join(',', Enumerable.Range(0, 998))}}],"c":[1]}""");
 
@@ -122,6 +141,12 @@ public sealed class WriterTests
 
         public bool IsEnabled(LogLevel logLevel) => true;
 
-        public void Log<TState>(LogLevel logLevel, EventId eventId, TState state, Exception? exception, Func<TState, Exception?, string> formatter) => Lines++;
+        public void Log<TState>(
+            LogLevel logLevel,
+            EventId eventId,
+            TState state,
+            Exception? exception,
+            Func<TState, Exception?, string> formatter
+        ) => Lines++;
     }
 }

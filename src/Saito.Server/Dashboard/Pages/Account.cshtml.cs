@@ -14,8 +14,11 @@ internal sealed class AccountModel(Accounts accounts) : SaitoPage
         return LocalRedirect("/signin");
     }
 
-    public Task<IActionResult> OnPostPasswordAsync(string? old, string? password) => ChangeAsync(
-        (_, changes) => changes.Save(Accounts.WithPassword(accounts.SignIn(HttpContext, Viewer.Name, old), password)),
-        "Changed their password",
-        then: "/signin");
+    public Task<IActionResult> OnPostPasswordAsync(string? old, string? password) =>
+        ChangeAsync(
+            (_, changes) =>
+                changes.Save(Accounts.WithPassword(accounts.SignIn(HttpContext, Viewer.Name, old), password)),
+            "Changed their password",
+            then: "/signin"
+        );
 }

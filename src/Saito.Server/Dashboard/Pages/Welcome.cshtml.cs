@@ -31,7 +31,8 @@ internal sealed class WelcomeModel(WelcomeLink link) : SaitoPage
                 changes.Add(account);
             },
             "Made the first admin's account",
-            then: "/");
+            then: "/"
+        );
         await HttpContext.SignInAsync(HttpContext.User);
         return done;
     }

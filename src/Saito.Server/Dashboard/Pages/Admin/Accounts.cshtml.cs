@@ -14,7 +14,10 @@ internal sealed class AccountsModel : SaitoPage
     public async Task OnPostAddAsync(string? userName, bool isAdmin)
     {
         var password = Accounts.NewPassword();
-        await ChangeAsync((state, changes) => changes.Add(Accounts.New(state, userName, password, isAdmin)), $"Added the account {userName}");
+        await ChangeAsync(
+            (state, changes) => changes.Add(Accounts.New(state, userName, password, isAdmin)),
+            $"Added the account {userName}"
+        );
         Secret = ($"The password of {userName}", password);
     }
 
@@ -27,26 +30,50 @@ internal sealed class AccountsModel : SaitoPage
 
         var password = Accounts.NewPassword();
         var done = await ChangeAsync(
-            (_, changes) => changes.Save(reset is null ? account with { IsDisabled = disable is not null, Stamp = SchoolRow.NextId() } : Accounts.WithPassword(account, password)),
-            $"{(reset is not null ? "Reset the password of" : disable is not null ? "Disabled" : "Enabled")} {account.UserName}");
+            (_, changes) =>
+                changes.Save(
+                    reset is null
+                        ? account with
+                        {
+                            IsDisabled = disable is not null,
+                            Stamp = SchoolRow.NextId(),
+                        }
+                        : Accounts.WithPassword(account, password)
+                ),
+            $"{(reset is not null ? "Reset the password of" : disable is not null ? "Disabled" : "Enabled")} {account.UserName}"
+        );
         Secret = ($"The new password of {account.UserName}", password);
         return reset is null ? done : Page();
     }
 
-    public async Task<IActionResult> OnPostDeleteAsync(long account) => Other(account) is { } other
-        ? await ChangeAsync((state, changes) => changes.DeleteAccount(state, other), $"Deleted the account {other.UserName}")
-        : NotFound();
+    public async Task<IActionResult> OnPostDeleteAsync(long account) =>
+        Other(account) is { } other
+            ? await ChangeAsync(
+                (state, changes) => changes.DeleteAccount(state, other),
+                $"Deleted the account {other.UserName}"
+            )
+            : NotFound();
 
     public async Task OnPostIssueAsync(string? name, TokenScope scope)
     {
-        SchoolException.Unless(Viewer.AccountId != 0, "A token belongs to an admin's account, so sign in to issue one.");
+        SchoolException.Unless(
+            Viewer.AccountId != 0,
+            "A token belongs to an admin's account, so sign in to issue one."
+        );
         var token = Tokens.New();
-        var row = new ApiToken { Name = SchoolException.Required(name, "what the token is for"), TokenHash = BearerAuthentication.HashOf(token), Scope = scope, IssuedBy = Viewer.AccountId };
+        var row = new ApiToken
+        {
+            Name = SchoolException.Required(name, "what the token is for"),
+            TokenHash = BearerAuthentication.HashOf(token),
+            Scope = scope,
+            IssuedBy = Viewer.AccountId,
+        };
         await ChangeAsync((_, changes) => changes.Add(row), $"Issued the token {row.Name} ({scope})");
         Secret = ($"The token for {row.Name}", token);
     }
 
-    public Task<IActionResult> OnPostRevokeAsync(long token) => ChangeAsync((state, changes) => changes.Delete(state.Tokens.Where(one => one.Id == token)), "Revoked a token");
+    public Task<IActionResult> OnPostRevokeAsync(long token) =>
+        ChangeAsync((state, changes) => changes.Delete(state.Tokens.Where(one => one.Id == token)), "Revoked a token");
 
     /// <summary>Nobody changes their own account here, so one enabled admin is always left.</summary>
     private Account? Other(long id) => id == Viewer.AccountId ? null : State.Accounts.GetValueOrDefault(id);

@@ -6,10 +6,15 @@ using Saito.Storage.Archive;
 
 namespace Saito.Server.Dashboard.Pages.Admin;
 
-internal sealed class ArchiveModel(Archiver archiver, ArchiveOptions options, Settings settings, Store store) : SaitoPage
+internal sealed class ArchiveModel(Archiver archiver, ArchiveOptions options, Settings settings, Store store)
+    : SaitoPage
 {
     [BindProperty]
-    public DateOnly Before { get => field == default ? Clock.DayOf(Clock.Now - (long)options.Age.TotalMicroseconds) : field; set; }
+    public DateOnly Before
+    {
+        get => field == default ? Clock.DayOf(Clock.Now - (long)options.Age.TotalMicroseconds) : field;
+        set;
+    }
 
     public string Schedule => settings.ArchiveSchedule;
 
@@ -21,13 +26,18 @@ internal sealed class ArchiveModel(Archiver archiver, ArchiveOptions options, Se
 
     private TimeRange Range => new TimeRange(0, Clock.At(Before)).Within(TimeRange.All);
 
-    public async Task OnPostPreviewAsync() => Preview = await QueryAsync(() => archiver.Preview(Range, HttpContext.RequestAborted));
+    public async Task OnPostPreviewAsync() =>
+        Preview = await QueryAsync(() => archiver.Preview(Range, HttpContext.RequestAborted));
 
-    public Task<IActionResult> OnPostRunAsync() => ChangeAsync(() => archiver.Queue(JobKind.Archive, Range), "Started an archive job");
+    public Task<IActionResult> OnPostRunAsync() =>
+        ChangeAsync(() => archiver.Queue(JobKind.Archive, Range), "Started an archive job");
 
-    public Task<IActionResult> OnPostVerifyAsync() => ChangeAsync(() => archiver.Queue(JobKind.Verify, TimeRange.All), "Started a verify job");
+    public Task<IActionResult> OnPostVerifyAsync() =>
+        ChangeAsync(() => archiver.Queue(JobKind.Verify, TimeRange.All), "Started a verify job");
 
-    public Task<IActionResult> OnPostCancelAsync(long job) => ChangeAsync(() => store.Jobs.TryCancel(job, Clock.Now), $"Cancelled job {job}");
+    public Task<IActionResult> OnPostCancelAsync(long job) =>
+        ChangeAsync(() => store.Jobs.TryCancel(job, Clock.Now), $"Cancelled job {job}");
 
-    protected override async Task LoadAsync() => (NextRun, Jobs) = await QueryAsync(() => (archiver.NextRun(), store.Jobs.Newest(50)));
+    protected override async Task LoadAsync() =>
+        (NextRun, Jobs) = await QueryAsync(() => (archiver.NextRun(), store.Jobs.Newest(50)));
 }

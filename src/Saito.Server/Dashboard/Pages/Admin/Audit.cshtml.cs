@@ -8,5 +8,6 @@ internal sealed class AuditModel : SaitoPage
 
     public List<AuditEntry> Entries { get; private set; } = [];
 
-    public async Task OnGetAsync(long? student, long? before) => Entries = await QueryAsync(() => Audit.Newest(student, before ?? long.MaxValue, PageSize));
+    public async Task OnGetAsync(long? student, long? before) =>
+        Entries = await QueryAsync(() => Audit.Newest(student, before ?? long.MaxValue, PageSize));
 }

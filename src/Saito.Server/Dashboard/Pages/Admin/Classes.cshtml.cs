@@ -15,18 +15,34 @@ internal sealed class ClassesModel(Videos videos) : SaitoPage
         }
 
         var own = State.OwnPlans[one.Id].Select(phase => phase.Video).OfType<string>().ToList();
-        var done = await ChangeAsync((state, changes) => changes.DeleteClass(state, School.Tables, one, Clock.Now), $"Deleted the class {one.Name}");
+        var done = await ChangeAsync(
+            (state, changes) => changes.DeleteClass(state, School.Tables, one, Clock.Now),
+            $"Deleted the class {one.Name}"
+        );
         own.ForEach(videos.Delete);
         return done;
     }
 
-    public Task<IActionResult> OnPostAddAsync(string? name, DateOnly first, DateOnly? last) => ChangeAsync(
-        (_, changes) =>
-        {
-            SchoolException.Unless(!(last < first), "The last day cannot be before the first.");
-            changes.Add(new Holiday { Name = SchoolException.Required(name, "the holiday's name"), FirstDay = first.DayNumber, LastDay = (last ?? first).DayNumber });
-        },
-        $"Added the holiday {name}");
+    public Task<IActionResult> OnPostAddAsync(string? name, DateOnly first, DateOnly? last) =>
+        ChangeAsync(
+            (_, changes) =>
+            {
+                SchoolException.Unless(!(last < first), "The last day cannot be before the first.");
+                changes.Add(
+                    new Holiday
+                    {
+                        Name = SchoolException.Required(name, "the holiday's name"),
+                        FirstDay = first.DayNumber,
+                        LastDay = (last ?? first).DayNumber,
+                    }
+                );
+            },
+            $"Added the holiday {name}"
+        );
 
-    public Task<IActionResult> OnPostRemoveAsync(long holiday) => ChangeAsync((state, changes) => changes.Delete(state.Holidays.Where(one => one.Id == holiday)), "Removed a holiday");
+    public Task<IActionResult> OnPostRemoveAsync(long holiday) =>
+        ChangeAsync(
+            (state, changes) => changes.Delete(state.Holidays.Where(one => one.Id == holiday)),
+            "Removed a holiday"
+        );
 }

@@ -23,7 +23,11 @@ internal sealed class ImportModel(IMemoryCache uploads) : SaitoPage
         SchoolException.Unless(file is not null, "Choose a file first.");
         using var bytes = new MemoryStream();
         await file.CopyToAsync(bytes);
-        uploads.Set(Upload = Guid.NewGuid(), await QueryAsync(() => Sheet.Read(bytes.ToArray(), file.FileName)), TimeSpan.FromMinutes(30));
+        uploads.Set(
+            Upload = Guid.NewGuid(),
+            await QueryAsync(() => Sheet.Read(bytes.ToArray(), file.FileName)),
+            TimeSpan.FromMinutes(30)
+        );
         await OnPostPreviewAsync();
     }
 
@@ -41,9 +45,16 @@ internal sealed class ImportModel(IMemoryCache uploads) : SaitoPage
             },
             "Imported details",
             people,
-            "/admin/roster");
+            "/admin/roster"
+        );
     }
 
     private RosterFile Read(SchoolState state) =>
-        RosterFile.Read(uploads.Get<List<string[]>>(Upload) ?? throw new SchoolException("The preview has expired. Choose the file again."), Dates, state, Clock.Today);
+        RosterFile.Read(
+            uploads.Get<List<string[]>>(Upload)
+                ?? throw new SchoolException("The preview has expired. Choose the file again."),
+            Dates,
+            state,
+            Clock.Today
+        );
 }

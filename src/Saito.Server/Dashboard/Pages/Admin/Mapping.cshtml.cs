@@ -20,7 +20,12 @@ internal sealed class MappingModel(DeviceDirectory directory, ChannelMaps maps, 
 
     public Preview? Preview { get; private set; }
 
-    public void OnPostTry() => Preview = intakes.Value!.Preview(Device, Topic ?? $"saito/{Device.Name}", Encoding.UTF8.GetBytes(Payload ?? ""));
+    public void OnPostTry() =>
+        Preview = intakes.Value!.Preview(
+            Device,
+            Topic ?? $"saito/{Device.Name}",
+            Encoding.UTF8.GetBytes(Payload ?? "")
+        );
 
     public Task<IActionResult> OnPostSaveAsync(Mapping[] mappings)
     {

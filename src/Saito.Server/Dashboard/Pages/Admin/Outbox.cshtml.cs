@@ -10,7 +10,8 @@ internal sealed class OutboxModel(Outbox outbox) : SaitoPage
 
     public List<Letter> Letters { get; private set; } = [];
 
-    public Task<IActionResult> OnPostAsync(long letter) => ChangeAsync(() => outbox.SendAgain(letter), "Sent a letter again");
+    public Task<IActionResult> OnPostAsync(long letter) =>
+        ChangeAsync(() => outbox.SendAgain(letter), "Sent a letter again");
 
     protected override async Task LoadAsync()
     {

@@ -18,11 +18,29 @@ internal sealed class PersonModel : SaitoPage
 
     public void OnGet() => Audit.Look(Viewer, "Viewed details", IsNew ? [] : [Person.Id]);
 
-    public Task<IActionResult> OnPostAsync(string? name, DateOnly? born, string? badge, bool isAide, string? notes, List<long> classes, List<Contact> contacts)
+    public Task<IActionResult> OnPostAsync(
+        string? name,
+        DateOnly? born,
+        string? badge,
+        bool isAide,
+        string? notes,
+        List<long> classes,
+        List<Contact> contacts
+    )
     {
         // Kept, so that a form that fails comes back as it was typed.
-        Person = Person with { Name = name ?? "", BornDay = born?.DayNumber, Badge = badge ?? "", IsAide = isAide, Notes = notes ?? "" };
-        (Contacts, Classes) = (contacts.FindAll(contact => $"{contact.Name}{contact.Email}{contact.Phone}".Length > 0), classes);
+        Person = Person with
+        {
+            Name = name ?? "",
+            BornDay = born?.DayNumber,
+            Badge = badge ?? "",
+            IsAide = isAide,
+            Notes = notes ?? "",
+        };
+        (Contacts, Classes) = (
+            contacts.FindAll(contact => $"{contact.Name}{contact.Email}{contact.Phone}".Length > 0),
+            classes
+        );
         return ChangeAsync(
             (state, changes) =>
             {
@@ -31,17 +49,26 @@ internal sealed class PersonModel : SaitoPage
             },
             IsNew ? "Added to the roster" : "Changed details",
             [Person.Id],
-            "/admin/roster");
+            "/admin/roster"
+        );
     }
 
     public Task<IActionResult> OnPostDeleteContactAsync(long contact) =>
-        ChangeAsync((state, changes) => changes.DeleteContact(state, School.Tables, Person.Id, contact), "Deleted a contact", [Person.Id]);
+        ChangeAsync(
+            (state, changes) => changes.DeleteContact(state, School.Tables, Person.Id, contact),
+            "Deleted a contact",
+            [Person.Id]
+        );
 
     public async Task<IActionResult> OnPostEraseAsync(string? confirmation)
     {
         SchoolException.Unless(
-            SchoolException.Line(confirmation, "the name").Equals(Person.Name, StringComparison.OrdinalIgnoreCase), "That is not this person's name, so nothing was erased.");
-        return await PrivacyRoutes.EraseAsync(HttpContext, Person.Id) is null ? NotFound() : LocalRedirect("/admin/archive");
+            SchoolException.Line(confirmation, "the name").Equals(Person.Name, StringComparison.OrdinalIgnoreCase),
+            "That is not this person's name, so nothing was erased."
+        );
+        return await PrivacyRoutes.EraseAsync(HttpContext, Person.Id) is null
+            ? NotFound()
+            : LocalRedirect("/admin/archive");
     }
 
     protected override bool Find()

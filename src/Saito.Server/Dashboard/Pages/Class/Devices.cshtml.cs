@@ -16,14 +16,22 @@ internal sealed class DevicesModel(LessonEdits lessons) : ClassPage
 
     public string LinkTo(DeviceView device) => $"/devices/{Uri.EscapeDataString(device.Name)}?class={Class.Id}";
 
-    public Task<IActionResult> OnPostTakeOverAsync() => ChangeAsync(() => lessons.TakeOver(Class.Id), $"Took over devices from another lesson for {Class.Name}");
+    public Task<IActionResult> OnPostTakeOverAsync() =>
+        ChangeAsync(() => lessons.TakeOver(Class.Id), $"Took over devices from another lesson for {Class.Name}");
 
     protected override async Task LoadAsync()
     {
         HeldElsewhere = State.LessonOf(Class.Id) is null ? [] : await QueryAsync(() => lessons.HeldElsewhere(Class.Id));
         var all = DeviceView.All(this).Where(device => device.IsWorn).ToList();
-        Given = all.Where(device => device.Assignment?.ClassId == Class.Id).ToLookup(device => device.Assignment!.StudentId);
-        Free = [.. all.Where(device => device.Assignment is not { } own || (own.ClassId != Class.Id && State.LessonOf(own.ClassId) is null))
-            .OrderBy(device => device.Now - device.Device.LastSeen > Storage.UnixTime.Minute).Take(MostShown)];
+        Given = all.Where(device => device.Assignment?.ClassId == Class.Id)
+            .ToLookup(device => device.Assignment!.StudentId);
+        Free =
+        [
+            .. all.Where(device =>
+                    device.Assignment is not { } own || (own.ClassId != Class.Id && State.LessonOf(own.ClassId) is null)
+                )
+                .OrderBy(device => device.Now - device.Device.LastSeen > Storage.UnixTime.Minute)
+                .Take(MostShown),
+        ];
     }
 }

@@ -8,7 +8,14 @@ using Saito.Storage.School;
 
 namespace Saito.Server.Dashboard.Pages.Class;
 
-internal sealed class LessonModel(LessonEdits lessons, AssignmentEdits assignments, CheckIns checkIns, LessonReports reports, AlertBoard board, DatabaseCalls database) : ClassPage
+internal sealed class LessonModel(
+    LessonEdits lessons,
+    AssignmentEdits assignments,
+    CheckIns checkIns,
+    LessonReports reports,
+    AlertBoard board,
+    DatabaseCalls database
+) : ClassPage
 {
     public Lesson Lesson { get; private set; } = null!;
 
@@ -20,13 +27,24 @@ internal sealed class LessonModel(LessonEdits lessons, AssignmentEdits assignmen
 
     public async Task<IActionResult> OnGetAsync() => await TryReportAsync("Viewed") ? Page() : NotFound();
 
-    public async Task<IActionResult> OnGetCsvAsync() => await TryReportAsync("Exported")
-        ? File(ReportCsv.Of(Reports.SelectMany(report => report.Phases.Select(phase => (report.Student, phase))), Clock), "text/csv", $"lesson-{Clock.Text(Lesson.FromTime, "yyyy-MM-dd")}.csv")
-        : NotFound();
+    public async Task<IActionResult> OnGetCsvAsync() =>
+        await TryReportAsync("Exported")
+            ? File(
+                ReportCsv.Of(
+                    Reports.SelectMany(report => report.Phases.Select(phase => (report.Student, phase))),
+                    Clock
+                ),
+                "text/csv",
+                $"lesson-{Clock.Text(Lesson.FromTime, "yyyy-MM-dd")}.csv"
+            )
+            : NotFound();
 
     private async Task<bool> TryReportAsync(string verb)
     {
-        if (await QueryAsync(() => School.Tables.Find<Lesson>(RouteId("lesson"))) is not { } lesson || lesson.ClassId != Class.Id)
+        if (
+            await QueryAsync(() => School.Tables.Find<Lesson>(RouteId("lesson"))) is not { } lesson
+            || lesson.ClassId != Class.Id
+        )
         {
             return false;
         }
@@ -34,16 +52,40 @@ internal sealed class LessonModel(LessonEdits lessons, AssignmentEdits assignmen
         await database.CatchUpAsync(HttpContext.RequestAborted);
         var (worn, alerts) = await QueryAsync(() =>
         {
-            var notes = School.Tables.Where<LessonNote>(nameof(LessonNote.LessonId), lesson.Id).Select(note => (note.Time, $"Note by {note.Author}: {note.Note}"));
+            var notes = School
+                .Tables.Where<LessonNote>(nameof(LessonNote.LessonId), lesson.Id)
+                .Select(note => (note.Time, $"Note by {note.Author}: {note.Note}"));
             (Lesson, Arrived) = (lesson, checkIns.Of(Clock.DayOf(lesson.FromTime)));
-            Timeline = [.. lessons.PhasesOf(lesson).Select(taught => (taught.Phase.FromTime, taught.Phase.Name)).Concat(notes).Order()];
-            return (assignments.During(lesson.Range).FindAll(span => span.ClassId == Class.Id), board.During(lesson.Range));
+            Timeline =
+            [
+                .. lessons
+                    .PhasesOf(lesson)
+                    .Select(taught => (taught.Phase.FromTime, taught.Phase.Name))
+                    .Concat(notes)
+                    .Order(),
+            ];
+            return (
+                assignments.During(lesson.Range).FindAll(span => span.ClassId == Class.Id),
+                board.During(lesson.Range)
+            );
         });
 
         // Also those who have left the class since, if the viewer may still see them.
-        var students = Students.Union(worn.Select(span => Viewer.Person(State, span.StudentId)).OfType<Person>()).ToList();
-        Audit.Look(Viewer, $"{verb} the report of {Clock.DayAndTime(lesson.FromTime)}", students.Select(student => student.Id));
-        Reports = await Task.WhenAll(students.Select(student => QueryAsync(() => (student, reports.Of(student.Id, lesson), alerts.FindAll(alert => alert.StudentId == student.Id)))));
+        var students = Students
+            .Union(worn.Select(span => Viewer.Person(State, span.StudentId)).OfType<Person>())
+            .ToList();
+        Audit.Look(
+            Viewer,
+            $"{verb} the report of {Clock.DayAndTime(lesson.FromTime)}",
+            students.Select(student => student.Id)
+        );
+        Reports = await Task.WhenAll(
+            students.Select(student =>
+                QueryAsync(() =>
+                    (student, reports.Of(student.Id, lesson), alerts.FindAll(alert => alert.StudentId == student.Id))
+                )
+            )
+        );
         return true;
     }
 }

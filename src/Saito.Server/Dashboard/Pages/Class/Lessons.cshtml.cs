@@ -6,5 +6,6 @@ internal sealed class LessonsModel : ClassPage
 {
     public List<Lesson> Lessons { get; private set; } = [];
 
-    protected override async Task LoadAsync() => Lessons = await QueryAsync(() => School.Tables.Where<Lesson>(nameof(Lesson.ClassId), Class.Id));
+    protected override async Task LoadAsync() =>
+        Lessons = await QueryAsync(() => School.Tables.Where<Lesson>(nameof(Lesson.ClassId), Class.Id));
 }

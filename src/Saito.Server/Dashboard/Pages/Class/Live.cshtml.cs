@@ -5,11 +5,15 @@ namespace Saito.Server.Dashboard.Pages.Class;
 
 internal sealed class LiveModel(LessonEdits lessons) : ClassPage
 {
-    public Task<IActionResult> OnPostStartAsync() => ChangeAsync(() => lessons.Start(Class.Id), $"Started a lesson of {Class.Name}");
+    public Task<IActionResult> OnPostStartAsync() =>
+        ChangeAsync(() => lessons.Start(Class.Id), $"Started a lesson of {Class.Name}");
 
-    public Task<IActionResult> OnPostStepAsync(int step) => ChangeAsync(() => lessons.GoTo(Class.Id, step), $"Moved {Class.Name} to step {step + 1}");
+    public Task<IActionResult> OnPostStepAsync(int step) =>
+        ChangeAsync(() => lessons.GoTo(Class.Id, step), $"Moved {Class.Name} to step {step + 1}");
 
-    public Task<IActionResult> OnPostEndAsync() => ChangeAsync(() => lessons.End(Class.Id), $"Ended the lesson of {Class.Name}");
+    public Task<IActionResult> OnPostEndAsync() =>
+        ChangeAsync(() => lessons.End(Class.Id), $"Ended the lesson of {Class.Name}");
 
-    public Task<IActionResult> OnPostNoteAsync(string? note) => ChangeAsync(() => lessons.AddNote(Class.Id, Viewer.Name, note), $"Added a note to the lesson of {Class.Name}");
+    public Task<IActionResult> OnPostNoteAsync(string? note) =>
+        ChangeAsync(() => lessons.AddNote(Class.Id, Viewer.Name, note), $"Added a note to the lesson of {Class.Name}");
 }

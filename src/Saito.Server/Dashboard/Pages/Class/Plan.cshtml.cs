@@ -14,8 +14,18 @@ internal sealed class PlanModel(LessonEdits lessons, Videos videos) : ClassPage
         var plan = new List<Phase>();
         foreach (var step in steps.Where(step => !string.IsNullOrWhiteSpace(step.Name)).OrderBy(step => step.Order))
         {
-            var video = step.Upload is null ? old.Find(name => name == step.Video) : await videos.SaveAsync(step.Upload);
-            plan.Add(new Phase { Name = step.Name!, Kind = step.Kind, Minutes = step.Minutes, Video = video });
+            var video = step.Upload is null
+                ? old.Find(name => name == step.Video)
+                : await videos.SaveAsync(step.Upload);
+            plan.Add(
+                new Phase
+                {
+                    Name = step.Name!,
+                    Kind = step.Kind,
+                    Minutes = step.Minutes,
+                    Video = video,
+                }
+            );
         }
 
         var done = await ChangeAsync(() => lessons.SavePlan(Class.Id, plan), $"Changed the plan of {Class.Name}");
@@ -23,5 +33,12 @@ internal sealed class PlanModel(LessonEdits lessons, Videos videos) : ClassPage
         return done;
     }
 
-    public sealed record Step(double Order, string? Name, PhaseKind Kind, int Minutes, string? Video, IFormFile? Upload);
+    public sealed record Step(
+        double Order,
+        string? Name,
+        PhaseKind Kind,
+        int Minutes,
+        string? Video,
+        IFormFile? Upload
+    );
 }

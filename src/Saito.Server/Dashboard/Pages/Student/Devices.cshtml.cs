@@ -23,8 +23,17 @@ internal sealed class DevicesModel(AssignmentEdits assignments) : StudentPage
 
         // The form shows whole seconds. A time that was left alone keeps its fraction, and so still meets its neighbour's.
         long Exact(long typed, long stored) => typed / UnixTime.Second == stored / UnixTime.Second ? stored : typed;
-        var corrected = old with { StudentId = studentId, FromTime = Exact(Clock.At(from), old.FromTime), ToTime = to is { } end ? Exact(Clock.At(end), old.ToTime) : UnixTime.End };
-        return await ChangeAsync(studentId == 0 ? () => assignments.Remove(old) : () => assignments.Correct(corrected), $"Corrected who had {old.Device} on {Clock.DayAndTime(old.FromTime)}", new[] { Student.Id, studentId }.Distinct());
+        var corrected = old with
+        {
+            StudentId = studentId,
+            FromTime = Exact(Clock.At(from), old.FromTime),
+            ToTime = to is { } end ? Exact(Clock.At(end), old.ToTime) : UnixTime.End,
+        };
+        return await ChangeAsync(
+            studentId == 0 ? () => assignments.Remove(old) : () => assignments.Correct(corrected),
+            $"Corrected who had {old.Device} on {Clock.DayAndTime(old.FromTime)}",
+            new[] { Student.Id, studentId }.Distinct()
+        );
     }
 
     protected override async Task LoadAsync()
@@ -33,5 +42,10 @@ internal sealed class DevicesModel(AssignmentEdits assignments) : StudentPage
         Spans = [.. (await OwnAsync()).Skip(Skip).Take(PageSize)];
     }
 
-    private Task<List<Assignment>> OwnAsync() => QueryAsync(() => assignments.OfStudent(Student.Id, TimeRange.All).FindAll(span => Viewer.SeesAll || Viewer.Class(State, span.ClassId) is not null));
+    private Task<List<Assignment>> OwnAsync() =>
+        QueryAsync(() =>
+            assignments
+                .OfStudent(Student.Id, TimeRange.All)
+                .FindAll(span => Viewer.SeesAll || Viewer.Class(State, span.ClassId) is not null)
+        );
 }

@@ -10,7 +10,8 @@ using Saito.Storage.School;
 
 namespace Saito.Server.Dashboard.Pages.Student;
 
-internal sealed class LimitsModel(AssignmentEdits assignments, LessonReports reports, DatabaseCalls database) : StudentPage
+internal sealed class LimitsModel(AssignmentEdits assignments, LessonReports reports, DatabaseCalls database)
+    : StudentPage
 {
     /// <summary>The ranges catch a slip of the finger or the wrong unit, either of which would silence an alert.</summary>
     public static readonly (string Name, string Label, int Least, int Most)[] Fields =
@@ -48,13 +49,21 @@ internal sealed class LimitsModel(AssignmentEdits assignments, LessonReports rep
     public async Task<IActionResult> OnPostSaveAsync()
     {
         var json = JsonSerializer.Serialize(Checked());
-        return await ChangeAsync((state, changes) => changes.Save(state.People[Student.Id] with { Limits = json }), $"Set alert limits {json}", [Student.Id]);
+        return await ChangeAsync(
+            (state, changes) => changes.Save(state.People[Student.Id] with { Limits = json }),
+            $"Set alert limits {json}",
+            [Student.Id]
+        );
     }
 
     public async Task OnPostTryAsync()
     {
         await database.CatchUpAsync(HttpContext.RequestAborted);
-        Raised = await QueryAsync(() => assignments.LessonsOf(Student.Id).Find(one => one.Id == Lesson) is { } lesson ? reports.Preview(Student, lesson, Checked()) : null);
+        Raised = await QueryAsync(() =>
+            assignments.LessonsOf(Student.Id).Find(one => one.Id == Lesson) is { } lesson
+                ? reports.Preview(Student, lesson, Checked())
+                : null
+        );
     }
 
     protected override async Task LoadAsync()
@@ -65,8 +74,12 @@ internal sealed class LimitsModel(AssignmentEdits assignments, LessonReports rep
 
     private AlertLimits Checked()
     {
-        Array.ForEach(Fields, field => SchoolException.Unless(
-            ValueOf(field.Name) is not { } value || (value >= field.Least && value <= field.Most), $"\"{field.Label}\" goes from {field.Least} to {field.Most}."));
+        Array.ForEach(Fields, field =>
+            SchoolException.Unless(
+                ValueOf(field.Name) is not { } value || (value >= field.Least && value <= field.Most),
+                $"\"{field.Label}\" goes from {field.Least} to {field.Most}."
+            )
+        );
         return Limits;
     }
 }

@@ -8,7 +8,11 @@ namespace Saito.Server.Dashboard.Pages.Student;
 internal sealed class ProgressModel(AssignmentEdits assignments, LessonReports reports) : StudentPage
 {
     [BindProperty(SupportsGet = true)]
-    public int Weeks { get; set => field = Math.Clamp(value, 1, 520); } = 4;
+    public int Weeks
+    {
+        get;
+        set => field = Math.Clamp(value, 1, 520);
+    } = 4;
 
     public List<PhaseReport>[] Lessons { get; private set; } = [];
 
@@ -17,13 +21,24 @@ internal sealed class ProgressModel(AssignmentEdits assignments, LessonReports r
     public async Task<IActionResult> OnGetCsvAsync()
     {
         await ReportAsync("Exported progress");
-        return File(ReportCsv.Of(Lessons.SelectMany(phases => phases).Select(phase => (Student, phase)), Clock), "text/csv", "progress.csv");
+        return File(
+            ReportCsv.Of(Lessons.SelectMany(phases => phases).Select(phase => (Student, phase)), Clock),
+            "text/csv",
+            "progress.csv"
+        );
     }
 
     private async Task ReportAsync(string what)
     {
         Audit.Look(Viewer, what, Student.Id);
         var since = Clock.Now - (Weeks * 7 * UnixTime.Day);
-        Lessons = await QueryAsync(() => assignments.LessonsOf(Student.Id).Where(lesson => lesson.FromTime >= since).Reverse().Select(lesson => reports.Of(Student.Id, lesson)).ToArray());
+        Lessons = await QueryAsync(() =>
+            assignments
+                .LessonsOf(Student.Id)
+                .Where(lesson => lesson.FromTime >= since)
+                .Reverse()
+                .Select(lesson => reports.Of(Student.Id, lesson))
+                .ToArray()
+        );
     }
 }

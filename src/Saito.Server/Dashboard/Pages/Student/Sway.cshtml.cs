@@ -11,7 +11,16 @@ internal sealed class SwayModel(LessonReports reports) : StudentPage
     protected override async Task LoadAsync()
     {
         Audit.Look(Viewer, "Viewed charts", Student.Id);
-        var phase = State.ClassesOf(Student.Id).Select(one => State.PhaseOf(one.Id)).FirstOrDefault(phase => phase is not null);
-        Sway = await QueryAsync(() => reports.Sway(Student.Id, new TimeRange(Math.Max(Clock.Now - (30 * UnixTime.Second), phase?.FromTime ?? 0), Clock.Now), phase?.Kind));
+        var phase = State
+            .ClassesOf(Student.Id)
+            .Select(one => State.PhaseOf(one.Id))
+            .FirstOrDefault(phase => phase is not null);
+        Sway = await QueryAsync(() =>
+            reports.Sway(
+                Student.Id,
+                new TimeRange(Math.Max(Clock.Now - (30 * UnixTime.Second), phase?.FromTime ?? 0), Clock.Now),
+                phase?.Kind
+            )
+        );
     }
 }
