@@ -1,7 +1,7 @@
 using BenchmarkDotNet.Attributes;
-using Saito.Classroom.Alerts;
+using Saito.Classroom.Alerts.Rules;
 using Saito.Pipeline.Devices;
-using Saito.Pipeline.Ingest;
+using Saito.Pipeline.Records;
 using Saito.Storage;
 using Saito.Storage.Catalog;
 using Saito.Storage.School;

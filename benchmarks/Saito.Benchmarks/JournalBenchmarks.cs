@@ -2,9 +2,9 @@ using System.Buffers;
 using BenchmarkDotNet.Attributes;
 using Microsoft.Extensions.Logging.Abstractions;
 using Saito.Pipeline.Devices;
-using Saito.Pipeline.Ingest;
 using Saito.Pipeline.Journal;
 using Saito.Pipeline.Measuring;
+using Saito.Pipeline.Records;
 using Saito.Storage.Catalog;
 
 namespace Saito.Benchmarks;

@@ -1,6 +1,7 @@
 using BenchmarkDotNet.Attributes;
 using Saito.Pipeline.Measuring;
 using Saito.Storage;
+using Saito.Storage.Database;
 using Saito.Storage.Measuring;
 
 namespace Saito.Benchmarks;

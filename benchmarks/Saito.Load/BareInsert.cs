@@ -1,6 +1,7 @@
 using System.Diagnostics;
 using Saito.Harness;
 using Saito.Storage;
+using Saito.Storage.Database;
 
 namespace Saito.Load;
 

@@ -2,6 +2,7 @@ using System.Diagnostics;
 using System.IO.Compression;
 using Saito.Harness;
 using Saito.Storage;
+using Saito.Storage.Database;
 using Saito.Storage.School;
 
 namespace Saito.Load;

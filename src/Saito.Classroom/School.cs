@@ -1,5 +1,6 @@
 using System.Globalization;
 using Saito.Storage;
+using Saito.Storage.Database;
 using Saito.Storage.School;
 
 namespace Saito.Classroom;
@@ -25,7 +26,7 @@ public sealed class School(Store store)
         _state.IsLoaded
             ? _state
             : throw new StoreException(
-                StoreFault.Away,
+                StoreFault.Unavailable,
                 "Saito has not reached its database since it started, so nobody can sign in yet. Readings are still being kept."
             );
 
@@ -45,6 +46,15 @@ public sealed class School(Store store)
                 Tables.Write(changes, (RevisionSetting, SchoolRow.NextId().ToString(CultureInfo.InvariantCulture)));
                 Refresh();
             }
+        }
+    }
+
+    /// <summary>For start-up, where a database that has failed once must not hold up the readings a second time.</summary>
+    public void LoadIfAvailable()
+    {
+        if (store.IsPrepared)
+        {
+            Refresh();
         }
     }
 

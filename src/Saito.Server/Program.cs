@@ -1,6 +1,7 @@
 using System.CommandLine;
 using System.Globalization;
 using Saito.Server.Access;
+using Saito.Server.Client;
 using Saito.Server.Commands;
 
 // Browsers post 0.3 whatever the language, and in German that would be read as 3.

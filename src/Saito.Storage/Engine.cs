@@ -119,7 +119,7 @@ internal abstract class Engine(KeyKind? wantedKey) : IDisposable
     );
 
     /// <summary>Takes a lock among all servers on this database, or returns null if another has it.</summary>
-    public abstract ITurn? TryTakeTurn(string name);
+    public abstract IDistributedLock? TryLock(string name);
 
     /// <summary>What can fill up on the database's side. Saito sees its own volumes for itself.</summary>
     public virtual List<Space> Spaces() => [];

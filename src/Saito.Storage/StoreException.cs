@@ -3,7 +3,7 @@ namespace Saito.Storage;
 public enum StoreFault
 {
     /// <summary>Unreachable, busy or full. The same call may work later.</summary>
-    Away,
+    Unavailable,
 
     /// <summary>Sign-in, certificate, permission or schema: an admin has to act.</summary>
     Setup,

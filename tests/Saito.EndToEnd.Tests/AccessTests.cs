@@ -38,7 +38,7 @@ public sealed class AccessTests(SharedServer server) : IClassFixture<SharedServe
             ],
             account =>
             {
-                using var peer = Peer.Connect(Port, account, version);
+                using var peer = RawMqttClient.Connect(Port, account, version);
                 Assert.False(peer.IsWelcome);
                 Assert.Null(peer.Receive());
             }
@@ -53,8 +53,8 @@ public sealed class AccessTests(SharedServer server) : IClassFixture<SharedServe
             await server.NewDeviceAsync(gateway: true),
             await server.NewDeviceAsync()
         );
-        using var plain = Peer.Connect(Port, device);
-        using var hub = Peer.Connect(Port, gateway, version: 3);
+        using var plain = RawMqttClient.Connect(Port, device);
+        using var hub = RawMqttClient.Connect(Port, gateway, version: 3);
         var subscribe = new MqttSubscribePacket
         {
             PacketIdentifier = 1,
@@ -74,7 +74,7 @@ public sealed class AccessTests(SharedServer server) : IClassFixture<SharedServe
     public async Task EndingATokenEndsItsConnectionsAndKeepsItsReadings()
     {
         var device = await server.NewDeviceAsync();
-        using var old = Peer.Connect(Port, device);
+        using var old = RawMqttClient.Connect(Port, device);
         old.Publish($"saito/{device.Name}/hr", "1");
 
         var renewed = device with
@@ -82,7 +82,7 @@ public sealed class AccessTests(SharedServer server) : IClassFixture<SharedServe
             Token = (string)(await server.Api.PostAsync($"/api/devices/{device.Name}/token"))["token"]!,
         };
         old.ExpectDisconnect(MqttDisconnectReasonCode.NotAuthorized);
-        using var current = Peer.Connect(Port, renewed);
+        using var current = RawMqttClient.Connect(Port, renewed);
         Assert.True(current.IsWelcome);
 
         Assert.Equal(
@@ -92,7 +92,7 @@ public sealed class AccessTests(SharedServer server) : IClassFixture<SharedServe
         current.ExpectDisconnect(MqttDisconnectReasonCode.NotAuthorized);
         Assert.All([device, renewed], account =>
         {
-            using var peer = Peer.Connect(Port, account);
+            using var peer = RawMqttClient.Connect(Port, account);
             Assert.False(peer.IsWelcome);
         });
         Assert.Equal([1], await server.ValuesAsync(device));
@@ -105,7 +105,7 @@ public sealed class AccessTests(SharedServer server) : IClassFixture<SharedServe
         using var saito = await SaitoProcess.StartAsync(folder.Path, "--max-connections", "2");
         var devices = await saito.Api.AddDevicesAsync(3);
 
-        var peers = devices.ConvertAll(device => Peer.Connect(saito.Api.MqttPort, device));
+        var peers = devices.ConvertAll(device => RawMqttClient.Connect(saito.Api.MqttPort, device));
 
         Assert.Equal(
             [MqttConnectReasonCode.Success, MqttConnectReasonCode.Success, MqttConnectReasonCode.ServerBusy],

@@ -96,7 +96,7 @@ public sealed class AnalysisTests(SharedServer server) : IClassFixture<SharedSer
         }
 
         var account = await server.NewDeviceAsync();
-        using var sensor = Peer.Connect(server.Api.MqttPort, account);
+        using var sensor = RawMqttClient.Connect(server.Api.MqttPort, account);
         sensor.Publish($"saito/{account.Name}", message.ToJsonString());
         return account.Name;
     }

@@ -50,7 +50,7 @@ public sealed class ApiTests(SharedServer server) : IClassFixture<SharedServer>
     public async Task AnyScriptWorksInNames()
     {
         const string Name = "陈 Zoë O'Neil 🙂";
-        using var peer = Peer.Connect(server.Api.MqttPort, await server.Api.AddDeviceAsync(Name));
+        using var peer = RawMqttClient.Connect(server.Api.MqttPort, await server.Api.AddDeviceAsync(Name));
 
         peer.Publish($"saito/{Name}/{Name}", "1");
 
@@ -120,7 +120,7 @@ public sealed class ApiTests(SharedServer server) : IClassFixture<SharedServer>
     private async Task<string> SendAsync(string payload)
     {
         var device = await server.NewDeviceAsync();
-        using var peer = Peer.Connect(server.Api.MqttPort, device);
+        using var peer = RawMqttClient.Connect(server.Api.MqttPort, device);
         peer.Publish($"saito/{device.Name}", payload);
         return device.Name;
     }

@@ -160,7 +160,7 @@ public sealed class ArchiveTests
 
     private static async Task<List<Reading>> SendAsync(Api api, int days, int perDay)
     {
-        using var peer = Peer.Connect(api.MqttPort, await api.AddDeviceAsync("band"));
+        using var peer = RawMqttClient.Connect(api.MqttPort, await api.AddDeviceAsync("band"));
         for (var day = 0; day < days; day++)
         {
             var values = Enumerable

@@ -108,7 +108,7 @@ public sealed class BackupTests : IDisposable
             await again.SubmitAsync("/signin", ("userName", "admin"), ("password", Staff.Password)),
             StringComparison.Ordinal
         );
-        using var band = Peer.Connect(restored.Api.MqttPort, school.Band);
+        using var band = RawMqttClient.Connect(restored.Api.MqttPort, school.Band);
         band.Publish("saito/band/ticker", "99");
         Assert.Equal(99, (await restored.Api.ReadingsAsync("device=band&channel=hr"))[^1].Value);
     }
@@ -120,7 +120,7 @@ public sealed class BackupTests : IDisposable
         List<Reading> readings;
         using (var saito = await SaitoProcess.StartAsync(backend.Folder.Path, backend.Arguments))
         {
-            using var band = Peer.Connect(saito.Api.MqttPort, await saito.Api.AddDeviceAsync("band"));
+            using var band = RawMqttClient.Connect(saito.Api.MqttPort, await saito.Api.AddDeviceAsync("band"));
             band.Publish("saito/band", """{"ts":"2026-01-01T00:00:00Z","hz":1,"hr":[70,71]}""");
             await saito.Api.JobEndAsync(await saito.Api.StartJobAsync());
             Assert.Contains(

@@ -29,7 +29,7 @@ public sealed class CommandTests(SharedServer server) : IClassFixture<SharedServ
         const string Name = "[red]hub 1";
         var first = await RunAsync("device", "add", Name, "--gateway");
         var second = await RunAsync("device", "token", Name);
-        using var peer = Peer.Connect(server.Api.MqttPort, new Account(Name, second.Output.Trim()));
+        using var peer = RawMqttClient.Connect(server.Api.MqttPort, new Account(Name, second.Output.Trim()));
 
         Assert.NotEqual(first.Output, second.Output);
         Assert.Contains(
@@ -101,7 +101,7 @@ public sealed class CommandTests(SharedServer server) : IClassFixture<SharedServ
     [InlineData("::", true)]
     [InlineData("192.0.2.7", true)]
     public void AnyAddressButLoopbackMeansTls(string address, bool tls) =>
-        Assert.Equal(tls, new Server.Hosting.Settings { Listen = address }.UsesTls());
+        Assert.Equal(tls, new Server.Configuration.Settings { Listen = address }.UsesTls());
 
     private Task<(int ExitCode, string Output, string Errors)> RunAsync(params string[] arguments) =>
         Child.RunAsync(SaitoProcess.Program, [.. arguments, "--data", server.Folder.Path]);

@@ -65,7 +65,7 @@ public sealed class DistrictTests : IDisposable
     public async Task EachMemberOfAShareSeesTheWholeStream(string store)
     {
         await StartBothAsync(store, Shared, Shared);
-        using var band = Peer.Connect(_broker.Port, new Account("band", "none"));
+        using var band = RawMqttClient.Connect(_broker.Port, new Account("band", "none"));
 
         // The broker deals these out in turn, so by its share alone one server would see a steady 200 and raise an alert.
         var start = DateTimeOffset.UtcNow.ToUnixTimeSeconds() - 40;
@@ -108,7 +108,7 @@ public sealed class DistrictTests : IDisposable
     public async Task AShareKeepsEveryChangeAndEveryMemberLearnsTheUnits()
     {
         await StartBothAsync(Backend.Sqlite, "$share/saito/#", "$share/saito/#", "--hub-watch", "off");
-        using var hub = Peer.Connect(_broker.Port, new Account("hub", "none"));
+        using var hub = RawMqttClient.Connect(_broker.Port, new Account("hub", "none"));
         hub.Publish(
             "homeassistant/sensor/node/skin/config",
             """{"state_topic":"node/sensor/skin_temp/state","unit_of_measurement":"°F"}"""
@@ -152,7 +152,7 @@ public sealed class DistrictTests : IDisposable
             await admin.Http.GetAsync(other) is { StatusCode: HttpStatusCode.OK } answer
             && await answer.Content.ReadAsStringAsync() != "[]"
         );
-        using var peer = Peer.Connect(_servers[1].Api.MqttPort, band);
+        using var peer = RawMqttClient.Connect(_servers[1].Api.MqttPort, band);
         peer.Publish("saito/band/t", "33");
 
         Assert.Equal("skin_temp", Assert.Single(await _servers[1].Api.ReadingsAsync()).Channel);

@@ -63,7 +63,7 @@ public sealed class FormatTests : IDisposable
             await admin.SubmitAsync("/signin", ("userName", "admin"), ("password", Staff.Password)),
             StringComparison.Ordinal
         );
-        using var band = Peer.Connect(saito.Api.MqttPort, school.Band);
+        using var band = RawMqttClient.Connect(saito.Api.MqttPort, school.Band);
         Assert.True(band.IsWelcome);
     }
 
@@ -147,7 +147,7 @@ public sealed class FormatTests : IDisposable
             await Wait.UntilAsync(async () => (await school.FactsAsync(saito.Api))["letters"]!.AsArray().Count > 0);
 
             // With the database locked, these stay in the journal alone.
-            using var band = Peer.Connect(saito.Api.MqttPort, school.Band);
+            using var band = RawMqttClient.Connect(saito.Api.MqttPort, school.Band);
             using var locked = Run(_folder["saito.db"], "BEGIN IMMEDIATE");
             band.Publish(
                 "saito/band",

@@ -19,7 +19,10 @@ public sealed class RecordingTests
             .Concat(Recording.ForcePlate())
             .OrderBy(recording => $"{recording.Device} {recording.Channel}", StringComparer.Ordinal)
             .ToList();
-        using var peer = Peer.Connect(saito.Api.MqttPort, await saito.Api.AddDeviceAsync("hub", gateway: true));
+        using var peer = RawMqttClient.Connect(
+            saito.Api.MqttPort,
+            await saito.Api.AddDeviceAsync("hub", gateway: true)
+        );
 
         recordings.ForEach(recording =>
             recording.Payloads().ToList().ForEach(payload => peer.Publish($"saito/{recording.Device}", payload))
@@ -51,7 +54,7 @@ public sealed class RecordingTests
                 $"[{string.Join(',', line.Split('\t', StringSplitOptions.RemoveEmptyEntries).Chunk(32).Select(row => $"[{string.Join(',', row)}]"))}]"
             )
             .ToList();
-        using var peer = Peer.Connect(saito.Api.MqttPort, await saito.Api.AddDeviceAsync("mat"));
+        using var peer = RawMqttClient.Connect(saito.Api.MqttPort, await saito.Api.AddDeviceAsync("mat"));
 
         for (var second = 0; second < grids.Count * 10; second++)
         {

@@ -40,7 +40,7 @@ public sealed class SharedDatabaseTests
         Assert.Distinct(await ScheduledMinutesAsync(first.Api));
         Assert.StartsWith(SmallSchool.Parent, Assert.Single(mailbox.Taken), StringComparison.Ordinal);
 
-        using var band = Peer.Connect(second.Api.MqttPort, school.Band);
+        using var band = RawMqttClient.Connect(second.Api.MqttPort, school.Band);
         band.Publish("saito/band", FormattableString.Invariant($$"""{"hr":{{SmallSchool.Markers[1]}}}"""));
         await second.Api.SettleAsync(1);
         byte[][] hers = [.. SmallSchool.Markers.SelectMany(Residue.Of)];

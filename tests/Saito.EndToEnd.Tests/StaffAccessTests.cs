@@ -143,7 +143,7 @@ public sealed class StaffAccessTests : TwoClasses
     [Fact]
     public async Task TilesGoOnWhileTheDatabaseIsAwayAndTheProjectorGetsNoneOfThem()
     {
-        using var band = Peer.Connect(Saito.Api.MqttPort, await Saito.Api.AddDeviceAsync("band"));
+        using var band = RawMqttClient.Connect(Saito.Api.MqttPort, await Saito.Api.AddDeviceAsync("band"));
         await Teacher.SubmitAsync("/devices/band", ("classId", Classes[0].Class), ("studentId", Classes[0].Student));
         using var locker = new SqliteConnection($"Data Source={Folder["saito.db"]};Pooling=False");
         locker.Open();

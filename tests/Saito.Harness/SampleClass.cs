@@ -1,5 +1,6 @@
 using Saito.Classroom.Lessons;
 using Saito.Storage;
+using Saito.Storage.Database;
 using Saito.Storage.School;
 
 namespace Saito.Harness;

@@ -6,12 +6,15 @@ using Saito.Pipeline.Archiving;
 using Saito.Pipeline.Devices;
 using Saito.Pipeline.Importing;
 using Saito.Pipeline.Ingest;
+using Saito.Pipeline.Jobs;
 using Saito.Pipeline.Journal;
+using Saito.Pipeline.Payloads;
 using Saito.Pipeline.Queries;
 using Saito.Pipeline.Writing;
 using Saito.Storage;
 using Saito.Storage.Archive;
 using Saito.Storage.Catalog;
+using Saito.Storage.Database;
 
 namespace Saito.Tests;
 
@@ -50,7 +53,7 @@ internal sealed class Rig : IDisposable
         );
         Archive = new ArchiveOptions { Folder = Backend.Folder["archive"] };
         Archive = archive?.Invoke(Archive) ?? Archive;
-        Archiver = new Archiver(Store, Journal, Archive, Clock, NullLogger<Archiver>.Instance);
+        JobRunner = new JobRunner(Store, Journal, Archive, Clock, NullLogger<JobRunner>.Instance);
         Query = new ReadingQuery(Store, Archive);
         _intake = new Intake(
             Journal,
@@ -59,7 +62,7 @@ internal sealed class Rig : IDisposable
             TimeZoneInfo.FindSystemTimeZoneById("America/Los_Angeles"),
             watchers ?? []
         );
-        Archiver.ClaimFolder();
+        JobRunner.ClaimFolder();
         _writing = Blocking.Run(() => Writer.Run(_stop.Token));
     }
 
@@ -77,7 +80,7 @@ internal sealed class Rig : IDisposable
 
     public ArchiveOptions Archive { get; }
 
-    public Archiver Archiver { get; }
+    public JobRunner JobRunner { get; }
 
     public DeviceDirectory Directory { get; } = new();
 
@@ -168,8 +171,8 @@ internal sealed class Rig : IDisposable
     public Job RunJob(JobKind kind = JobKind.Archive, TimeRange? range = null)
     {
         Settle();
-        var job = Archiver.Queue(kind, range ?? TimeRange.All);
-        Archiver.RunDueJobs(CancellationToken.None);
+        var job = JobRunner.Queue(kind, range ?? TimeRange.All);
+        JobRunner.RunDueJobs(CancellationToken.None);
         return Store.Jobs.Find(job.Id)!;
     }
 
@@ -178,7 +181,7 @@ internal sealed class Rig : IDisposable
         _stop.Cancel();
         _writing.Wait();
         Journal.Dispose();
-        Archiver.Dispose();
+        JobRunner.Dispose();
         Store.Dispose();
         _stop.Dispose();
         _ownBackend?.Dispose();

@@ -3,7 +3,7 @@ using Saito.Storage.School;
 
 namespace Saito.Classroom.Access;
 
-/// <summary>Records who viewed, exported or changed what. Entries wait in memory for a moment, so that a page works while the database is away.</summary>
+/// <summary>Records who viewed, exported or changed what. Entries wait in memory for a moment, so that a page works while the database is unavailable.</summary>
 public sealed class AuditLog(School school, SchoolClock clock)
 {
     private const int MostWaiting = 100_000;
@@ -24,8 +24,8 @@ public sealed class AuditLog(School school, SchoolClock clock)
             if (_waiting.Count >= MostWaiting)
             {
                 throw new StoreException(
-                    StoreFault.Away,
-                    "The database is away and the audit log is full, so no more can be shown."
+                    StoreFault.Unavailable,
+                    "The database is unavailable and the audit log is full, so no more can be shown."
                 );
             }
 

@@ -29,7 +29,7 @@ public sealed class ArrivalMail(School school, SchoolClock clock, CheckIns check
 
         var arrived = checkIns.Of(today);
         var written = school
-            .Tables.Newest<Letter>(nameof(Letter.CreatedAt), clock.At(today), long.MaxValue)
+            .Tables.Newest<EmailMessage>(nameof(EmailMessage.CreatedAt), clock.At(today), long.MaxValue)
             .Select(letter => letter.Id)
             .ToHashSet();
         var letters = new Changes();
@@ -53,7 +53,7 @@ public sealed class ArrivalMail(School school, SchoolClock clock, CheckIns check
                             ? []
                             :
                             [
-                                new Letter
+                                new EmailMessage
                                 {
                                     Id = IdOf(kind),
                                     PersonId = student.Id,

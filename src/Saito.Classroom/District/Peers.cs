@@ -10,13 +10,16 @@ public sealed class Peers(School school)
 {
     public const int SilentRounds = 20;
 
-    private readonly Lock _meeting = new();
+    private readonly Lock _heartbeatGate = new();
     private Dictionary<long, (long Beat, long Round)> _lastHeard = [];
     private volatile HashSet<long> _watched = [];
     private long _round;
     private bool _hasLeft;
 
     public long Self { get; } = SchoolRow.IdOf($"server {Guid.NewGuid()}");
+
+    /// <summary>The running lessons of which this server has had a reading.</summary>
+    public IReadOnlySet<long> OwnLessons { get; set; } = new HashSet<long>();
 
     public int Count => _lastHeard.Count;
 
@@ -27,9 +30,9 @@ public sealed class Peers(School school)
     public HashSet<long> Running() => [Self, .. school.Tables.All<ServerRow>().Select(server => server.Id)];
 
     /// <summary>One round: says that this server runs and which lessons it watches, and strikes off the silent ones. It blocks.</summary>
-    public void Meet(IReadOnlySet<long> lessons)
+    public void Heartbeat()
     {
-        lock (_meeting)
+        lock (_heartbeatGate)
         {
             if (_hasLeft)
             {
@@ -49,7 +52,7 @@ public sealed class Peers(School school)
             var silent = others.FindAll(server => _round - heard[server.Id].Round >= SilentRounds);
             silent.ForEach(server => heard.Remove(server.Id));
 
-            var own = lessons
+            var own = OwnLessons
                 .Select(lesson => new WatchRow
                 {
                     Id = SchoolRow.IdOf($"watch {Self} {lesson}"),
@@ -73,7 +76,7 @@ public sealed class Peers(School school)
     /// <summary>Lets the others take over at once. It blocks.</summary>
     public void Leave()
     {
-        lock (_meeting)
+        lock (_heartbeatGate)
         {
             _hasLeft = true;
             school.Tables.Write(new Changes().Delete(new ServerRow { Id = Self, Beat = _round }));

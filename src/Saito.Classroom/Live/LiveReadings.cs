@@ -2,6 +2,7 @@ using System.Collections.Concurrent;
 using Saito.Pipeline;
 using Saito.Pipeline.Devices;
 using Saito.Pipeline.Ingest;
+using Saito.Pipeline.Records;
 using Saito.Storage;
 using Saito.Storage.Catalog;
 

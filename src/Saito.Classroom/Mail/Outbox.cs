@@ -22,12 +22,12 @@ public sealed class Outbox(School school, SchoolClock clock, MailOptions options
 
     public bool CanSend => !string.IsNullOrEmpty(options.Host);
 
-    public List<Letter> Newest(int limit) =>
-        school.Tables.Newest<Letter>(nameof(Letter.CreatedAt), 0, long.MaxValue, limit);
+    public List<EmailMessage> Newest(int limit) =>
+        school.Tables.Newest<EmailMessage>(nameof(EmailMessage.CreatedAt), 0, long.MaxValue, limit);
 
     public void SendAgain(long id)
     {
-        if (school.Tables.Find<Letter>(id) is { State: MailState.Sending or MailState.Failed } letter)
+        if (school.Tables.Find<EmailMessage>(id) is { State: MailState.Sending or MailState.Failed } letter)
         {
             TryReplace(
                 letter,
@@ -47,7 +47,7 @@ public sealed class Outbox(School school, SchoolClock clock, MailOptions options
     {
         var waiting = CanSend
             ? school
-                .Tables.Where<Letter>(nameof(Letter.State), (int)MailState.Waiting)
+                .Tables.Where<EmailMessage>(nameof(EmailMessage.State), (int)MailState.Waiting)
                 .OrderBy(letter => letter.CreatedAt)
                 .ToList()
             : [];
@@ -129,7 +129,7 @@ public sealed class Outbox(School school, SchoolClock clock, MailOptions options
         }
     }
 
-    private Letter HandOver(SmtpClient smtp, Letter letter)
+    private EmailMessage HandOver(SmtpClient smtp, EmailMessage letter)
     {
         using var message = new MimeMessage
         {
@@ -160,7 +160,7 @@ public sealed class Outbox(School school, SchoolClock clock, MailOptions options
         }
     }
 
-    private Letter Later(Letter letter, Exception error) =>
+    private EmailMessage Later(EmailMessage letter, Exception error) =>
         letter with
         {
             State = MailState.Waiting,
@@ -168,11 +168,11 @@ public sealed class Outbox(School school, SchoolClock clock, MailOptions options
             Problem = Short(error),
         };
 
-    private bool IsStale(Letter letter) => clock.Now - letter.CreatedAt > Lifetime;
+    private bool IsStale(EmailMessage letter) => clock.Now - letter.CreatedAt > Lifetime;
 
     /// <summary>False if another server has tried the letter since it was read, or if it has been erased.</summary>
-    private bool TryReplace(Letter read, Letter changed) =>
-        school.Tables.TrySwap(changed, nameof(Letter.Tries), read.Tries);
+    private bool TryReplace(EmailMessage read, EmailMessage changed) =>
+        school.Tables.TrySwap(changed, nameof(EmailMessage.Tries), read.Tries);
 
     private static string Short(Exception error) => error.Message[..Math.Min(error.Message.Length, 500)];
 

@@ -1,5 +1,5 @@
 using Saito.Classroom.Access;
-using Saito.Pipeline.Archiving;
+using Saito.Pipeline.Jobs;
 using Saito.Pipeline.Queries;
 using Saito.Storage;
 using Saito.Storage.Archive;
@@ -16,7 +16,7 @@ public sealed class StudentErasure(
     SchoolClock clock,
     AuditLog audit,
     ReadingQuery query,
-    Archiver archiver
+    JobRunner jobRunner
 )
 {
     private const string InPlaceOfName = "[erased]";
@@ -35,7 +35,7 @@ public sealed class StudentErasure(
             return null;
         }
 
-        return archiver.Queue(JobKind.Erase, TimeRange.All);
+        return jobRunner.Queue(JobKind.Erase, TimeRange.All);
     }
 
     private void Begin(StudentRecord record, Viewer who, Changes changes) =>

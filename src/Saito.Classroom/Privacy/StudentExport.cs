@@ -4,9 +4,11 @@ using System.Text.Encodings.Web;
 using System.Text.Json;
 using System.Text.Json.Nodes;
 using Saito.Classroom.Access;
-using Saito.Pipeline.Erasing;
+using Saito.Pipeline.Archiving;
+using Saito.Pipeline.Export;
 using Saito.Pipeline.Queries;
 using Saito.Storage;
+using Saito.Storage.Database;
 using Saito.Storage.School;
 
 namespace Saito.Classroom.Privacy;

@@ -1,5 +1,5 @@
-using Saito.Classroom.Alerting;
-using Saito.Classroom.Alerts;
+using Saito.Classroom.Alerts.Monitoring;
+using Saito.Classroom.Alerts.Rules;
 using Saito.Classroom.Lessons;
 using Saito.Classroom.Live;
 using Saito.Classroom.Sway;

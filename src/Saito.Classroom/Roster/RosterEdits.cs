@@ -149,7 +149,7 @@ public static class RosterEdits
                 school.Contacts[personId].Any(other => other != contact && IsTheirs(other.Email))
                     ? []
                     : tables
-                        .Where<Letter>(nameof(Letter.PersonId), personId)
+                        .Where<EmailMessage>(nameof(EmailMessage.PersonId), personId)
                         .Where(letter => IsTheirs(letter.Recipient))
             );
     }

@@ -7,7 +7,7 @@ namespace Saito.Classroom.Sway;
 internal static class Spectrum
 {
     /// <summary>The mean frequency of each axis, weighted by its power. Null if neither moves.</summary>
-    public static double? MeanFrequency(Stretch even)
+    public static double? MeanFrequency(TraceSegment even)
     {
         var axes = new[] { even.X, even.Y }
             .Where(values => values.Max() > values.Min())

@@ -16,7 +16,7 @@ public static class SwayAnalysis
     public static SwayMeasures? Measure(IReadOnlyList<SwayPoint> points, bool smooth = true)
     {
         var kept = Dropouts.Remove(points);
-        var raw = kept.Count < FewestSamples ? [] : Stretch.Split(kept);
+        var raw = kept.Count < FewestSamples ? [] : TraceSegment.Split(kept);
         var (samples, seconds) = (raw.Sum(stretch => stretch.Times.Length), raw.Sum(stretch => stretch.Seconds));
         if (samples < FewestSamples || !IsLongEnough(seconds))
         {
@@ -81,7 +81,7 @@ public static class SwayAnalysis
         );
     }
 
-    private static List<TracePoint> Reduce(double[] x, double[] y, List<Stretch> stretches)
+    private static List<TracePoint> Reduce(double[] x, double[] y, List<TraceSegment> stretches)
     {
         var stride = (x.Length + MostTracePoints - 1) / MostTracePoints;
         var (trace, index, end) = (new List<TracePoint>(), 0, 0);

@@ -1,5 +1,6 @@
 using Saito.Storage;
 using Saito.Storage.Archive;
+using Saito.Storage.Database;
 
 namespace Saito.Pipeline.Archiving;
 

@@ -1,17 +1,18 @@
 using Saito.Pipeline.Payloads;
 using Saito.Storage;
 using Saito.Storage.Catalog;
+using Saito.Storage.Database;
 
 namespace Saito.Pipeline.Archiving;
 
 /// <summary>Hot rows of one series within one UTC day.</summary>
-internal sealed record Stretch(StoredSeries Series, TimeRange Range, long Rows);
+internal sealed record HotRange(StoredSeries Series, TimeRange Range, long Rows);
 
 /// <summary>What a job would move. The sizes are estimates.</summary>
 public sealed record ArchivePreview(long Rows, int Days, long HotBytes, long TextBytes);
 
 /// <summary>The hot rows before a time, found by seeks, and counted.</summary>
-internal sealed record ArchivePlan(List<Stretch> Readings, List<Stretch> Frames)
+internal sealed record ArchivePlan(List<HotRange> Readings, List<HotRange> Frames)
 {
     /// <summary>About the most that a reading takes in a table, with either store and key.</summary>
     public const int TableBytesPerReading = 40;
@@ -54,15 +55,15 @@ internal sealed record ArchivePlan(List<Stretch> Readings, List<Stretch> Frames)
                 : ifNone;
     }
 
-    private static List<Stretch> Find<T>(Store store, List<StoredSeries> all, TimeRange range, Action afterStep)
+    private static List<HotRange> Find<T>(Store store, List<StoredSeries> all, TimeRange range, Action afterStep)
     {
-        var (table, first, stretches) = (store.Hot.Of<T>(), new Sample<T>[1], new List<Stretch>());
+        var (table, first, stretches) = (store.Hot.Of<T>(), new Sample<T>[1], new List<HotRange>());
         foreach (var series in all)
         {
             for (var left = range; !left.IsEmpty && table.Read(series.Key, left, first) > 0; afterStep())
             {
                 var day = left.Within(TimeRange.DayOf(first[0].Time));
-                stretches.Add(new Stretch(series, day, table.Count(series.Key, day)));
+                stretches.Add(new HotRange(series, day, table.Count(series.Key, day)));
                 left = left with { From = day.To };
             }
         }

@@ -3,6 +3,7 @@ using Saito.Pipeline.Writing;
 using Saito.Storage;
 using Saito.Storage.Archive;
 using Saito.Storage.Catalog;
+using Saito.Storage.Database;
 using Saito.Storage.Tables;
 
 namespace Saito.Pipeline.Archiving;

@@ -3,7 +3,7 @@ using System.Buffers.Text;
 using System.Globalization;
 using System.IO.Compression;
 using System.Text;
-using Saito.Pipeline.Queries;
+using Saito.Pipeline.Export;
 using Saito.Storage;
 using Saito.Storage.Archive;
 using Saito.Storage.Catalog;

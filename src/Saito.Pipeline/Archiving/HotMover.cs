@@ -1,6 +1,7 @@
 using System.Runtime.InteropServices;
 using Saito.Pipeline.Writing;
 using Saito.Storage;
+using Saito.Storage.Database;
 
 namespace Saito.Pipeline.Archiving;
 
@@ -24,11 +25,11 @@ internal sealed class HotMover<T>(
     private readonly PartWriter<T> _part = new(options);
     private readonly BlockReader<T> _reader = new();
     private readonly Sample<T>[] _page = new Sample<T>[Values.PageRows<T>()];
-    private readonly List<Stretch> _read = [];
-    private List<Stretch> _again = [];
+    private readonly List<HotRange> _read = [];
+    private List<HotRange> _again = [];
     private Tally _repeats = new(clock);
 
-    public void Move(List<Stretch> stretches)
+    public void Move(List<HotRange> stretches)
     {
         foreach (
             var day in stretches.GroupBy(stretch => UnixTime.StartOfDay(stretch.Range.From)).OrderBy(day => day.Key)
@@ -39,7 +40,7 @@ internal sealed class HotMover<T>(
         }
     }
 
-    private void MoveDay(long day, List<Stretch> stretches)
+    private void MoveDay(long day, List<HotRange> stretches)
     {
         _part.Clear();
         _read.Clear();
@@ -53,7 +54,7 @@ internal sealed class HotMover<T>(
         }
     }
 
-    private void Gather(long day, Stretch stretch)
+    private void Gather(long day, HotRange stretch)
     {
         for (
             var left = stretch.Range;
@@ -73,7 +74,7 @@ internal sealed class HotMover<T>(
     }
 
     /// <summary>Looks in the text itself, never the archive table, because what is found here will be deleted without being written.</summary>
-    private Span<Sample<T>> WithoutArchived(Stretch read, Span<Sample<T>> samples)
+    private Span<Sample<T>> WithoutArchived(HotRange read, Span<Sample<T>> samples)
     {
         foreach (var block in store.Parts.Blocks(read.Series.Key, Values.AreFrames<T>(), read.Range))
         {

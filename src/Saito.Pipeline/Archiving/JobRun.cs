@@ -1,5 +1,6 @@
 using Saito.Storage;
 using Saito.Storage.Archive;
+using Saito.Storage.Database;
 
 namespace Saito.Pipeline.Archiving;
 
@@ -21,8 +22,8 @@ internal enum JobStep
 internal sealed class JobRun(
     Job job,
     Store store,
-    ITurn turn,
-    Pace pace,
+    IDistributedLock turn,
+    JobThrottle pace,
     TimeProvider clock,
     Action<JobStep>? afterStep,
     CancellationToken stop

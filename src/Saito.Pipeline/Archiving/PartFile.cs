@@ -1,7 +1,7 @@
 using System.Buffers;
 using System.IO.Compression;
 using System.Security.Cryptography;
-using Saito.Pipeline.Queries;
+using Saito.Pipeline.Export;
 using Saito.Storage;
 using Saito.Storage.Catalog;
 

@@ -1,6 +1,7 @@
 using Saito.Storage;
 using Saito.Storage.Archive;
 using Saito.Storage.Catalog;
+using Saito.Storage.Database;
 
 namespace Saito.Pipeline.Archiving;
 

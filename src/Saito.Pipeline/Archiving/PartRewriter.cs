@@ -1,9 +1,9 @@
 using System.Buffers;
 using System.Runtime.InteropServices;
-using Saito.Pipeline.Erasing;
 using Saito.Storage;
 using Saito.Storage.Archive;
 using Saito.Storage.Catalog;
+using Saito.Storage.Database;
 
 namespace Saito.Pipeline.Archiving;
 

@@ -2,7 +2,7 @@ using System.IO.Compression;
 using System.IO.Hashing;
 using System.Text.Json;
 using System.Text.Json.Serialization;
-using Saito.Storage;
+using Saito.Storage.Database;
 
 namespace Saito.Pipeline.Backup;
 

@@ -2,6 +2,7 @@ using System.IO.Compression;
 using Saito.Pipeline.Archiving;
 using Saito.Pipeline.Journal;
 using Saito.Storage;
+using Saito.Storage.Database;
 
 namespace Saito.Pipeline.Backup;
 

@@ -4,12 +4,13 @@ using System.Text.Json.Serialization;
 using Microsoft.Extensions.Logging;
 using Saito.Storage;
 using Saito.Storage.Catalog;
+using Saito.Storage.Database;
 
 namespace Saito.Pipeline.Devices;
 
 /// <summary>
 /// Who may sign in, and each device's mappings. The database holds the truth, the directory a copy for signing in, and a file a copy
-/// for a server that starts while the database is away. Only signing in is free of blocking.
+/// for a server that starts while the database is unavailable. Only signing in is free of blocking.
 /// </summary>
 public sealed partial class DeviceAccounts(
     Store store,
@@ -19,10 +20,8 @@ public sealed partial class DeviceAccounts(
     ILogger<DeviceAccounts> log
 )
 {
-    private static readonly TimeSpan RefreshPeriod = TimeSpan.FromSeconds(2);
-
     private readonly string _copyPath = Path.Combine(dataFolder, "devices.v1.json");
-    private readonly Outage _outage = new("Reading the list of devices", clock, log);
+    private readonly RetryPolicy _retry = new("Reading the list of devices", clock, log);
 
     // Keeps a list that was read before a change from being applied after it.
     private readonly Lock _changing = new();
@@ -86,29 +85,12 @@ public sealed partial class DeviceAccounts(
         try
         {
             // The writer has not started, and is spared a round trip for each series.
-            Refresh().ForEach(series => directory.Get(series.Name).Key = series.Key);
+            ReadChanges().ForEach(series => directory.Get(series.Name).Key = series.Key);
         }
-        catch (StoreException error) when (error.Fault == StoreFault.Away && File.Exists(_copyPath))
+        catch (StoreException error) when (error.Fault == StoreFault.Unavailable && File.Exists(_copyPath))
         {
-            _outage.Failed(error);
+            _retry.Failed(error);
             JsonSerializer.Deserialize(File.ReadAllBytes(_copyPath), CopyJson.Default.ListDeviceRow)!.ForEach(Apply);
-        }
-    }
-
-    /// <summary>Follows the changes that other servers make, until cancelled.</summary>
-    public void KeepFresh(CancellationToken stop)
-    {
-        while (!stop.WaitHandle.WaitOne(RefreshPeriod))
-        {
-            try
-            {
-                Refresh();
-                _outage.Succeeded();
-            }
-            catch (Exception error) when (error is StoreException || Disk.IsFailure(error))
-            {
-                _outage.Failed(error);
-            }
         }
     }
 
@@ -147,8 +129,11 @@ public sealed partial class DeviceAccounts(
             Mappings = device.MappingText,
         };
 
+    /// <summary>Follows the changes that other servers make.</summary>
+    public void Refresh() => ReadChanges();
+
     /// <summary>The first time, it also loads the series, and returns them.</summary>
-    private List<StoredSeries> Refresh()
+    private List<StoredSeries> ReadChanges()
     {
         List<StoredSeries> known = [];
         var revision = store.Devices.Revision();

@@ -1,4 +1,3 @@
-using Saito.Pipeline.Ingest;
 using Saito.Storage;
 using Saito.Storage.Catalog;
 
@@ -28,7 +27,7 @@ public sealed class Series
 
     internal ReceiptClock Clock => LazyInitializer.EnsureInitialized(ref _clock, () => new());
 
-    internal Echo? Echo { get; set; }
+    internal LastRelayedValue? LastRelayedValue { get; set; }
 
     /// <summary>The database's ids, once known. Owned by the writer.</summary>
     internal SeriesKey? Key { get; set; }

@@ -2,6 +2,7 @@ using System.Globalization;
 using Saito.Pipeline.Archiving;
 using Saito.Pipeline.Payloads;
 using Saito.Storage;
+using Saito.Storage.Database;
 using Saito.Storage.School;
 using Saito.Storage.Tables;
 

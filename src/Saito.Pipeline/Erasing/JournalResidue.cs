@@ -1,6 +1,6 @@
 using System.Globalization;
 using Saito.Pipeline.Journal;
-using Saito.Storage;
+using Saito.Storage.Database;
 
 namespace Saito.Pipeline.Erasing;
 

@@ -1,7 +1,6 @@
 using System.Globalization;
 using System.Text;
 using System.Text.RegularExpressions;
-using Saito.Pipeline.Ingest;
 using Saito.Pipeline.Payloads;
 
 namespace Saito.Pipeline.Importing;

@@ -1,6 +1,6 @@
 using System.Text;
 using System.Text.RegularExpressions;
-using Saito.Pipeline.Ingest;
+using Saito.Pipeline.Payloads;
 using Saito.Pipeline.Vocabulary;
 
 namespace Saito.Pipeline.Importing;
@@ -23,7 +23,7 @@ internal enum Role
 /// <summary>What a table's heading says, such as <c>COPx[cm]</c>, <c>Skin temp (°F)</c> or <c>systolic_mmhg</c>.</summary>
 internal sealed partial record Column(string Heading, string Name, string UnitText, Role Role)
 {
-    private static readonly Words<object> Roles = new()
+    private static readonly NameTable<object> Roles = new()
     {
         {
             "time ts timestamp datetime timeutc timestamputc phonetimestamp elapsed elapsedtime second seconds minute minutes unixtime epoch",

@@ -1,7 +1,8 @@
 using System.Globalization;
 using CsvHelper;
 using CsvHelper.Configuration;
-using Saito.Pipeline.Ingest;
+using Saito.Pipeline.Payloads;
+using Saito.Pipeline.Records;
 
 namespace Saito.Pipeline.Importing;
 

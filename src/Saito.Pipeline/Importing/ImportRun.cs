@@ -1,8 +1,9 @@
 using System.Buffers;
 using System.Text;
 using Saito.Pipeline.Devices;
-using Saito.Pipeline.Ingest;
 using Saito.Pipeline.Journal;
+using Saito.Pipeline.Payloads;
+using Saito.Pipeline.Records;
 using Saito.Pipeline.Writing;
 using Saito.Storage;
 

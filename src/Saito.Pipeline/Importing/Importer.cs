@@ -1,6 +1,6 @@
 using Saito.Pipeline.Devices;
-using Saito.Pipeline.Ingest;
 using Saito.Pipeline.Journal;
+using Saito.Pipeline.Payloads;
 using Saito.Pipeline.Writing;
 
 namespace Saito.Pipeline.Importing;

@@ -1,6 +1,5 @@
 using System.Text;
 using Saito.Pipeline.Devices;
-using Saito.Pipeline.Ingest;
 using Saito.Pipeline.Payloads;
 using Saito.Pipeline.Vocabulary;
 

@@ -1,5 +1,5 @@
-using Saito.Pipeline.Ingest;
-using Saito.Pipeline.Queries;
+using Saito.Pipeline.Export;
+using Saito.Pipeline.Payloads;
 
 namespace Saito.Pipeline.Importing;
 

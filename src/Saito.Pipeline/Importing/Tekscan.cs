@@ -1,6 +1,5 @@
 using System.Globalization;
 using System.Text;
-using Saito.Pipeline.Ingest;
 using Saito.Pipeline.Payloads;
 using Saito.Storage;
 

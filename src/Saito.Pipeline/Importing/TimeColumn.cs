@@ -1,5 +1,5 @@
 using System.Globalization;
-using Saito.Pipeline.Ingest;
+using Saito.Pipeline.Payloads;
 using Saito.Storage;
 
 namespace Saito.Pipeline.Importing;

@@ -1,4 +1,5 @@
 using Saito.Pipeline.Devices;
+using Saito.Pipeline.Records;
 
 namespace Saito.Pipeline.Ingest;
 

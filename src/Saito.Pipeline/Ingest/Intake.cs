@@ -5,6 +5,7 @@ using System.Text;
 using Saito.Pipeline.Devices;
 using Saito.Pipeline.Journal;
 using Saito.Pipeline.Payloads;
+using Saito.Pipeline.Records;
 using Saito.Pipeline.Vocabulary;
 using Saito.Storage;
 
@@ -64,7 +65,7 @@ public sealed class Intake
             _receivedAt = _clock.UnixNow();
         }
 
-        var route = Route.Of(topic, payload);
+        var route = TopicRoute.Of(topic, payload);
         var device = sender;
         var isOwnTopic = route.Naming == Naming.Strict && route.Device.SequenceEqual(sender.Name) && !sender.IsLink;
         if (
@@ -155,7 +156,7 @@ public sealed class Intake
 
     /// <summary>Finds the device for a message that holds readings. Any other message is counted or refused here.</summary>
     private bool TryAdmit(
-        in Route route,
+        in TopicRoute route,
         Device sender,
         ReadOnlySpan<char> topic,
         ReadOnlySpan<byte> payload,
@@ -181,7 +182,7 @@ public sealed class Intake
                 sender,
                 topic,
                 payload,
-                $"Saito does not read this topic. Publish on {Route.Prefix}{own} or {Route.Prefix}{own}/CHANNEL."
+                $"Saito does not read this topic. Publish on {TopicRoute.Prefix}{own} or {TopicRoute.Prefix}{own}/CHANNEL."
             );
         }
         else if ((device = DeviceOf(route, sender, out var problem)) is null && problem is null)
@@ -198,7 +199,7 @@ public sealed class Intake
     }
 
     /// <summary>The device that a message is about. If there is none and no problem, it is a stranger's, of which nothing may be kept.</summary>
-    private Device? DeviceOf(in Route route, Device sender, out string? problem)
+    private Device? DeviceOf(in TopicRoute route, Device sender, out string? problem)
     {
         problem = null;
         var name = route.Device;
@@ -231,7 +232,7 @@ public sealed class Intake
         if (!sender.IsGateway && !name.SequenceEqual(sender.Name))
         {
             problem =
-                $"{sender.Name} may publish only on {Route.Prefix}{sender.Name}. To publish for others, a device must be created as a gateway.";
+                $"{sender.Name} may publish only on {TopicRoute.Prefix}{sender.Name}. To publish for others, a device must be created as a gateway.";
             return null;
         }
 
@@ -244,7 +245,7 @@ public sealed class Intake
             : null;
     }
 
-    private void ReadNumber(in Route route, Device sender, ReadOnlySpan<char> topic, ReadOnlySpan<byte> payload)
+    private void ReadNumber(in TopicRoute route, Device sender, ReadOnlySpan<char> topic, ReadOnlySpan<byte> payload)
     {
         var room =
             route.Channel.Length <= Limits.NameBytes

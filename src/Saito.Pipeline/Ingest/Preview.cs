@@ -1,3 +1,5 @@
+using Saito.Pipeline.Payloads;
+
 namespace Saito.Pipeline.Ingest;
 
 public sealed record PreviewReading(DateTime Time, string Device, string Channel, double Value);

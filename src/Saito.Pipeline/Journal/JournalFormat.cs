@@ -8,7 +8,7 @@ namespace Saito.Pipeline.Journal;
 /// One group commit. Items are numbered from the journal's start, and this frame holds those
 /// from <see cref="First"/> up to <see cref="End"/>.
 /// </summary>
-internal readonly record struct Frame(long First, int Count, ReadOnlyMemory<byte> Records)
+internal readonly record struct JournalBlock(long First, int Count, ReadOnlyMemory<byte> Records)
 {
     public long End => First + Count;
 }
@@ -74,10 +74,10 @@ internal static class JournalFormat
             ? length
             : 0;
 
-    public static bool TryOpen(ReadOnlyMemory<byte> bytes, long segment, long offset, out Frame frame)
+    public static bool TryOpen(ReadOnlyMemory<byte> bytes, long segment, long offset, out JournalBlock frame)
     {
         var span = bytes.Span;
-        frame = new Frame(
+        frame = new JournalBlock(
             BinaryPrimitives.ReadInt64LittleEndian(span[16..]),
             BinaryPrimitives.ReadInt32LittleEndian(span[24..]),
             bytes[FrameHeaderBytes..]

@@ -12,7 +12,7 @@ internal sealed class JournalReader(JournalWriter journal, Action<JournalDamage>
     /// <summary>The number of the next item to read.</summary>
     public long Position { get; private set; } = journal.FirstItem;
 
-    public bool TryRead(out Frame frame)
+    public bool TryRead(out JournalBlock frame)
     {
         var end = journal.End;
         frame = default;

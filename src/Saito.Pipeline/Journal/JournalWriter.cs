@@ -18,8 +18,8 @@ public sealed class JournalWriter : IDisposable
     private static readonly TimeSpan RoomPollPeriod = TimeSpan.FromMilliseconds(20);
 
     private readonly JournalOptions _options;
-    private readonly Outage _outage;
-    private readonly Rations _rations;
+    private readonly RetryPolicy _retry;
+    private readonly SenderThrottle _throttle;
     private readonly Task _thread;
     private readonly ManualResetEventSlim _hasRecords = new(false, spinCount: 0);
     private readonly ManualResetEventSlim _advanced = new(false, spinCount: 0);
@@ -43,13 +43,13 @@ public sealed class JournalWriter : IDisposable
     public JournalWriter(JournalOptions options, TimeProvider clock, ILogger<JournalWriter> log)
     {
         _options = options;
-        _outage = new Outage("Writing the journal", clock, log);
+        _retry = new RetryPolicy("Writing the journal", clock, log);
         Disk.CreateFolder(options.Folder);
         Checkpoint = new Checkpoint(options.Folder);
         try
         {
             Segments = new SegmentSet(options, clock);
-            _rations = new Rations(Segments, clock);
+            _throttle = new SenderThrottle(Segments, clock);
             var onDisk = Segments.Items();
             FirstItem = Checkpoint.AtStart ?? onDisk?.First ?? 0;
             _end = new JournalEnd(
@@ -91,7 +91,7 @@ public sealed class JournalWriter : IDisposable
     public bool IsFull => Segments.IsFull;
 
     /// <summary>Why the disk takes no writes, or null while it does.</summary>
-    public string? Problem => _outage.Problem;
+    public string? Problem => _retry.Problem;
 
     public bool HasRoom => !IsFull && !IsGroupFull;
 
@@ -135,14 +135,14 @@ public sealed class JournalWriter : IDisposable
         }
     }
 
-    public bool HasRoomFor(object? sender) => HasRoom && (sender is null || !_rations.MustWait(sender));
+    public bool HasRoomFor(object? sender) => HasRoom && (sender is null || !_throttle.MustWait(sender));
 
     /// <summary>Adds a record of <paramref name="items"/> items. The task ends once it, and every earlier one, is on disk.</summary>
     public Task Append(ReadOnlySpan<byte> record, int items, object? sender = null)
     {
         if (sender is not null)
         {
-            _rations.Charge(sender, record.Length);
+            _throttle.Charge(sender, record.Length);
         }
 
         lock (_gate)
@@ -253,7 +253,7 @@ public sealed class JournalWriter : IDisposable
                 _end = new JournalEnd(_end.Item + group.Items, _segment.Number, _segment.Length);
                 Interlocked.Increment(ref _syncs);
                 _advanced.Set();
-                _outage.Succeeded();
+                _retry.Succeeded();
                 return true;
             }
             catch (Exception error) when (Disk.IsFailure(error))
@@ -266,7 +266,7 @@ public sealed class JournalWriter : IDisposable
                     return false;
                 }
 
-                Thread.Sleep(_outage.Failed(error));
+                Thread.Sleep(_retry.Failed(error));
             }
         }
     }

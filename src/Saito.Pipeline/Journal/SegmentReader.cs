@@ -19,7 +19,7 @@ internal sealed class SegmentReader(string folder, long number) : IDisposable
     public long Number => number;
 
     /// <summary>Reads the next frame that ends by <paramref name="limit"/>. Its records last until the next call.</summary>
-    public bool TryRead(long limit, out Frame frame)
+    public bool TryRead(long limit, out JournalBlock frame)
     {
         while (_offset < limit)
         {

@@ -112,7 +112,7 @@ internal sealed class SegmentSet
     // The newest segment is never removed, so it alone never counts.
     private bool Holds(long bytes) => Bytes >= bytes && _sizes.Count > 1;
 
-    private IEnumerable<Frame> Frames(long number)
+    private IEnumerable<JournalBlock> Frames(long number)
     {
         using var reader = new SegmentReader(_options.Folder, number);
         while (reader.TryRead(long.MaxValue, out var frame))

@@ -4,7 +4,7 @@ using Saito.Storage.Archive;
 namespace Saito.Pipeline.Measuring;
 
 /// <summary>What a day of classes adds.</summary>
-/// <param name="TableBytes">To a table, and about as much to the journal while the database is away.</param>
+/// <param name="TableBytes">To a table, and about as much to the journal while the database is unavailable.</param>
 /// <param name="TextBytes">To the text archive.</param>
 /// <param name="IsMeasured">False where nothing is archived yet, so that a typical school's day stands in.</param>
 public sealed record Growth(double TableBytes, double TextBytes, bool IsMeasured)

@@ -1,4 +1,5 @@
 using Saito.Storage;
+using Saito.Storage.Database;
 using Saito.Storage.Measuring;
 
 namespace Saito.Pipeline.Measuring;

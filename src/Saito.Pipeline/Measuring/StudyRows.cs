@@ -1,6 +1,7 @@
 using Saito.Pipeline.Devices;
 using Saito.Storage;
 using Saito.Storage.Catalog;
+using Saito.Storage.Database;
 
 namespace Saito.Pipeline.Measuring;
 

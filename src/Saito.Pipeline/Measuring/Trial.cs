@@ -2,10 +2,12 @@ using System.Diagnostics;
 using System.Globalization;
 using Microsoft.Extensions.Logging.Abstractions;
 using Saito.Pipeline.Archiving;
+using Saito.Pipeline.Jobs;
 using Saito.Pipeline.Journal;
 using Saito.Pipeline.Writing;
 using Saito.Storage;
 using Saito.Storage.Archive;
+using Saito.Storage.Database;
 using Saito.Storage.Measuring;
 
 namespace Saito.Pipeline.Measuring;
@@ -129,17 +131,17 @@ internal sealed class Trial(
             NullLogger<JournalWriter>.Instance
         );
         var options = new ArchiveOptions { Folder = archiveFolder, TableBytes = long.MaxValue };
-        using var archiver = new Archiver(
+        using var jobRunner = new JobRunner(
             scratch.Store,
             journal,
             options,
             TimeProvider.System,
-            NullLogger<Archiver>.Instance
+            NullLogger<JobRunner>.Instance
         );
-        archiver.ClaimFolder();
-        var job = archiver.Queue(JobKind.Archive, TimeRange.All);
+        jobRunner.ClaimFolder();
+        var job = jobRunner.Queue(JobKind.Archive, TimeRange.All);
         var watch = Stopwatch.StartNew();
-        archiver.RunDueJobs(cancel);
+        jobRunner.RunDueJobs(cancel);
         var timing = new Timing(Operation.Archive, key, Way.Saito, 1, plan.Rows, watch.Elapsed.TotalSeconds);
         if (scratch.Store.Jobs.Find(job.Id)!.Problem is { } problem)
         {

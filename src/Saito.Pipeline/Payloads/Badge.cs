@@ -2,6 +2,7 @@ using System.Globalization;
 using System.IO.Hashing;
 using System.Text;
 using System.Text.RegularExpressions;
+using Saito.Pipeline.Vocabulary;
 
 namespace Saito.Pipeline.Payloads;
 
@@ -11,7 +12,7 @@ namespace Saito.Pipeline.Payloads;
 /// </summary>
 public static partial class Badge
 {
-    public const string Channel = "checkin";
+    public const string Channel = Meaning.BadgeChannel;
 
     public static double Number(string id)
     {

@@ -1,6 +1,5 @@
 using System.Text;
 using System.Text.Json;
-using Saito.Pipeline.Ingest;
 
 namespace Saito.Pipeline.Payloads;
 

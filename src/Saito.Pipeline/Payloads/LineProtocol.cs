@@ -1,5 +1,4 @@
 using System.Text;
-using Saito.Pipeline.Ingest;
 using Saito.Pipeline.Vocabulary;
 
 namespace Saito.Pipeline.Payloads;
@@ -11,7 +10,7 @@ internal static class LineProtocol
         "A line of line protocol looks like: vitals,device=band-7 hr=81i,skin_temp=33.2 1790000000000";
 
     // Under these measurements, "core_temp" and "load" are not a person's.
-    private static readonly Words<string> Things = new()
+    private static readonly NameTable<string> Things = new()
     {
         { "cpu gpu system disk host room ambient environment weather battery", "" },
     };

@@ -1,7 +1,6 @@
 using System.Buffers;
 using System.Text;
 using System.Text.Json;
-using Saito.Pipeline.Ingest;
 
 namespace Saito.Pipeline.Payloads;
 

@@ -1,5 +1,4 @@
 using System.Text.Json;
-using Saito.Pipeline.Ingest;
 using Saito.Pipeline.Vocabulary;
 
 namespace Saito.Pipeline.Payloads;
@@ -33,7 +32,7 @@ internal sealed class NamedJson
 
     private const string TimeRole = "time";
 
-    private readonly Words<string> _roles;
+    private readonly NameTable<string> _roles;
     private readonly Func<ReadOnlySpan<byte>, Unit>? _unitOf;
     private readonly DeviceJson.Decoder _decode;
 

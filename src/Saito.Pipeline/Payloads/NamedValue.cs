@@ -1,4 +1,3 @@
-using Saito.Pipeline.Ingest;
 using Saito.Pipeline.Vocabulary;
 
 namespace Saito.Pipeline.Payloads;

@@ -1,5 +1,4 @@
 using System.Text.Json;
-using Saito.Pipeline.Ingest;
 
 namespace Saito.Pipeline.Payloads;
 

@@ -2,7 +2,6 @@ using System.Buffers.Text;
 using System.Globalization;
 using System.Text;
 using csFastFloat;
-using Saito.Pipeline.Ingest;
 
 namespace Saito.Pipeline.Payloads;
 

@@ -2,7 +2,6 @@ using System.Buffers;
 using System.Buffers.Text;
 using System.Globalization;
 using System.Text.Json;
-using Saito.Pipeline.Ingest;
 using Saito.Pipeline.Vocabulary;
 using Saito.Storage;
 

@@ -1,5 +1,4 @@
 using System.Text.Json;
-using Saito.Pipeline.Ingest;
 using Saito.Pipeline.Vocabulary;
 
 namespace Saito.Pipeline.Payloads;

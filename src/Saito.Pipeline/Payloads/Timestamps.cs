@@ -1,7 +1,6 @@
 using System.Buffers.Text;
 using System.Globalization;
 using System.Text;
-using Saito.Pipeline.Ingest;
 using Saito.Storage;
 
 namespace Saito.Pipeline.Payloads;

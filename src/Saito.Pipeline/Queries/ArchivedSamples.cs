@@ -2,6 +2,7 @@ using System.Runtime.InteropServices;
 using Saito.Pipeline.Archiving;
 using Saito.Storage;
 using Saito.Storage.Catalog;
+using Saito.Storage.Database;
 
 namespace Saito.Pipeline.Queries;
 

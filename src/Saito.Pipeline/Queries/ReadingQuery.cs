@@ -2,6 +2,7 @@ using System.Buffers;
 using Saito.Pipeline.Archiving;
 using Saito.Storage;
 using Saito.Storage.Catalog;
+using Saito.Storage.Database;
 using Saito.Storage.Tables;
 
 namespace Saito.Pipeline.Queries;

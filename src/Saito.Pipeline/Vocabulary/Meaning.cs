@@ -8,7 +8,10 @@ namespace Saito.Pipeline.Vocabulary;
 /// </summary>
 internal sealed class Meaning(string channel, Quantity quantity)
 {
-    private static readonly Words<Meaning> Known = new()
+    /// <summary>The channel of badge scans.</summary>
+    public const string BadgeChannel = "checkin";
+
+    private static readonly NameTable<Meaning> Known = new()
     {
         { "hr bpm actbpm heartrate heartratebpm hrbpm pulserate", new("hr", Quantity.Rate) },
         { "skin skintemp skintemperature wristtemp wristtemperature", new("skin_temp", Quantity.Temperature) },
@@ -29,7 +32,7 @@ internal sealed class Meaning(string channel, Quantity quantity)
         { "heady", new("head_y", Quantity.Length) },
         { "headz", new("head_z", Quantity.Length) },
         { "load fz", new("load", Quantity.Force) },
-        { "checkin", new(Payloads.Badge.Channel, Quantity.Other) },
+        { "checkin", new(BadgeChannel, Quantity.Other) },
     };
 
     public byte[] Channel { get; } = Encoding.UTF8.GetBytes(channel);

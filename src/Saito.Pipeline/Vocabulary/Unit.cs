@@ -26,7 +26,7 @@ internal sealed record Unit(Quantity Quantity, double Times = 1, double Over = 1
     public static readonly Unit Percent = new(Quantity.Share);
     public static readonly Unit Ratio = new(Quantity.Share, 100);
 
-    private static readonly Words<Unit> Known = new()
+    private static readonly NameTable<Unit> Known = new()
     {
         { "bpm beat/min beats/min 1/min /min", new(Quantity.Rate) },
         { "1/s hz", new(Quantity.Rate, 60) },

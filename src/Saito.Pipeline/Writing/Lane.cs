@@ -56,7 +56,7 @@ internal sealed class Lane<T>(SampleTable<T> table, List<Pending<T>> runs, Tally
                 if (attempt == Attempts)
                 {
                     throw new StoreException(
-                        StoreFault.Away,
+                        StoreFault.Unavailable,
                         "Another writer keeps inserting the same readings first."
                     );
                 }

@@ -1,8 +1,10 @@
 using Microsoft.Extensions.Logging;
 using Saito.Pipeline.Devices;
-using Saito.Pipeline.Ingest;
 using Saito.Pipeline.Journal;
+using Saito.Pipeline.Payloads;
+using Saito.Pipeline.Records;
 using Saito.Storage;
+using Saito.Storage.Database;
 
 namespace Saito.Pipeline.Writing;
 
@@ -25,7 +27,7 @@ public sealed partial class ReadingWriter(
     private const int BatchFrameBytes = 8 << 20;
     private static readonly TimeSpan PollPeriod = TimeSpan.FromMilliseconds(5);
 
-    private readonly Outage _outage = new("Writing to the database", clock, log);
+    private readonly RetryPolicy _retry = new("Writing to the database", clock, log);
     private volatile Progress _progress = new(journal.FirstItem, 0, 0, 0, 0);
     private readonly object _hurry = new();
     private long _wantedItem;
@@ -38,7 +40,7 @@ public sealed partial class ReadingWriter(
     private long _frameBytes;
 
     /// <summary>Why the database takes no readings, or null while it does.</summary>
-    public string? Problem => _outage.Problem;
+    public string? Problem => _retry.Problem;
 
     public long UrgentFlushes => _progress.UrgentFlushes;
 
@@ -109,7 +111,7 @@ public sealed partial class ReadingWriter(
                     done.UrgentFlushes + (urgent ? 1 : 0),
                     done.NormalFlushes + (urgent ? 0 : 1)
                 );
-                _outage.Succeeded();
+                _retry.Succeeded();
                 stop.ThrowIfCancellationRequested();
             }
         }
@@ -250,7 +252,7 @@ public sealed partial class ReadingWriter(
             }
             catch (Exception error) when (error is StoreException || Disk.IsFailure(error))
             {
-                stop.WaitHandle.WaitOne(_outage.Failed(error));
+                stop.WaitHandle.WaitOne(_retry.Failed(error));
                 stop.ThrowIfCancellationRequested();
             }
         }

@@ -57,7 +57,7 @@ internal sealed class Tally(TimeProvider clock)
         {
             var payload =
                 $"{{\"ts\":\"{UnixTime.ToDateTime(sample.Time):yyyy-MM-dd'T'HH:mm:ss.ffffff'Z'}\",\"value\":{Values.Text(sample.Value)}}}";
-            var reject = Ingest.Rejects.Of(
+            var reject = Payloads.Rejects.Of(
                 clock.UnixNow(),
                 series.Device,
                 $"saito/{series.Device}/{series.Channel}",

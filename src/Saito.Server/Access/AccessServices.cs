@@ -9,7 +9,8 @@ using Saito.Classroom;
 using Saito.Classroom.Access;
 using Saito.Classroom.Lessons;
 using Saito.Server.Api;
-using Saito.Server.Hosting;
+using Saito.Server.Configuration;
+using Saito.Server.Http;
 using Saito.Storage.School;
 
 namespace Saito.Server.Access;

@@ -1,7 +1,7 @@
 using System.Text;
 using Saito.Pipeline;
 using Saito.Pipeline.Devices;
-using Saito.Server.Hosting;
+using Saito.Server.Configuration;
 
 namespace Saito.Server.Access;
 

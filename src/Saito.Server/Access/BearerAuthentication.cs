@@ -5,7 +5,7 @@ using Microsoft.AspNetCore.Authentication;
 using Microsoft.Extensions.Options;
 using Saito.Classroom;
 using Saito.Pipeline.Devices;
-using Saito.Server.Api;
+using Saito.Server.Http;
 
 namespace Saito.Server.Access;
 

@@ -1,16 +1,23 @@
 using System.Text;
 using Microsoft.Extensions.Hosting.Systemd;
 using Microsoft.Extensions.Hosting.WindowsServices;
+using Saito.Classroom;
 using Saito.Pipeline;
 using Saito.Pipeline.Devices;
-using Saito.Server.Hosting;
+using Saito.Server.Configuration;
 
 namespace Saito.Server.Access;
 
 /// <summary>The link that a start gives out. It makes the first admin and then stops working. In the demo, it signs in.</summary>
-internal sealed partial class WelcomeLink(Settings settings, ILogger<WelcomeLink> log)
+internal sealed partial class WelcomeLink(
+    Settings settings,
+    School school,
+    IHostApplicationLifetime lifetime,
+    ILogger<WelcomeLink> log
+)
 {
     private readonly string _code = Tokens.New();
+    private int _hasAnnounced;
 
     public long? DemoAccount { get; set; }
 
@@ -21,8 +28,25 @@ internal sealed partial class WelcomeLink(Settings settings, ILogger<WelcomeLink
         || WindowsServiceHelpers.IsWindowsService()
         || Environment.GetEnvironmentVariable("SAITO_SERVICE") == "true";
 
+    /// <summary>Gives the link out once the server listens and the database has answered, whichever comes last.</summary>
+    public void AnnounceWhenReady()
+    {
+        school.Changed += AnnounceIfNeeded;
+        lifetime.ApplicationStarted.Register(AnnounceIfNeeded);
+    }
+
+    private void AnnounceIfNeeded()
+    {
+        var isListening = lifetime.ApplicationStarted.IsCancellationRequested;
+        var needsAdmin = school.State is { IsLoaded: true, Accounts.Count: 0 } && DemoAccount is null;
+        if (isListening && needsAdmin && Interlocked.Exchange(ref _hasAnnounced, 1) == 0)
+        {
+            Announce();
+        }
+    }
+
     /// <summary>A service's log has more readers than its admin, so there the link goes to a file in the data folder.</summary>
-    public void Announce()
+    private void Announce()
     {
         var (link, path) = (Url, Path.Combine(settings.Data, "welcome.txt"));
         if (IsService)

@@ -1,6 +1,7 @@
 using Saito.Classroom;
 using Saito.Classroom.Access;
 using Saito.Server.Access;
+using Saito.Server.Http;
 
 namespace Saito.Server.Api;
 

@@ -1,10 +1,11 @@
 using System.ComponentModel;
 using Microsoft.AspNetCore.Http.HttpResults;
-using Saito.Classroom.Alerting;
-using Saito.Classroom.Alerts;
+using Saito.Classroom.Alerts.Monitoring;
+using Saito.Classroom.Alerts.Rules;
 using Saito.Classroom.Sway;
 using Saito.Pipeline.Queries;
 using Saito.Server.Access;
+using Saito.Server.Http;
 using Saito.Storage;
 
 namespace Saito.Server.Api;

@@ -2,6 +2,7 @@ using System.Text.Json.Serialization;
 using Microsoft.AspNetCore.Diagnostics;
 using Microsoft.OpenApi;
 using Saito.Pipeline.Archiving;
+using Saito.Server.Http;
 using Saito.Storage;
 
 namespace Saito.Server.Api;

@@ -1,8 +1,11 @@
 using System.ComponentModel;
 using Microsoft.AspNetCore.Http.HttpResults;
 using Saito.Pipeline.Archiving;
+using Saito.Pipeline.Jobs;
+using Saito.Server.Http;
 using Saito.Storage;
 using Saito.Storage.Archive;
+using Saito.Storage.Database;
 
 namespace Saito.Server.Api;
 
@@ -71,9 +74,9 @@ internal static class ArchiveRoutes
         TypedResults.Accepted($"/api/archive/jobs/{job.Id}", Info(job));
 
     private static Task<ArchiveInfo> StateAsync(
-        Archiver archiver,
+        JobRunner jobRunner,
         ArchiveOptions options,
-        Hosting.Settings settings,
+        Configuration.Settings settings,
         StorageWatch watch,
         Store store,
         DatabaseCalls database,
@@ -87,7 +90,7 @@ internal static class ArchiveRoutes
                     options.Folder,
                     options.Schedule is null ? null : settings.ArchiveSchedule,
                     options.Zone.Id,
-                    archiver.NextRun()?.UtcDateTime,
+                    jobRunner.NextRun()?.UtcDateTime,
                     parts.Sum(part => part.Samples),
                     parts.Sum(part => part.FileBytes),
                     parts.Where(part => part.TableState == TableState.In).Sum(part => part.Samples),
@@ -99,7 +102,7 @@ internal static class ArchiveRoutes
         );
 
     private static async Task<ArchivePreview> PreviewAsync(
-        Archiver archiver,
+        JobRunner jobRunner,
         ArchiveOptions options,
         TimeProvider clock,
         DatabaseCalls database,
@@ -110,12 +113,12 @@ internal static class ArchiveRoutes
     {
         var range = RangeOf(new NewJob(before, from), options, clock);
         await database.CatchUpAsync(cancel);
-        return await database.RunAsync(() => archiver.Preview(range, cancel), cancel);
+        return await database.RunAsync(() => jobRunner.Preview(range, cancel), cancel);
     }
 
     private static async Task<Accepted<JobInfo>> StartAsync(
         NewJob? wanted,
-        Archiver archiver,
+        JobRunner jobRunner,
         ArchiveOptions options,
         TimeProvider clock,
         DatabaseCalls database,
@@ -134,7 +137,7 @@ internal static class ArchiveRoutes
         }
 
         await database.CatchUpAsync(cancel);
-        return Accepted(await database.RunAsync(() => archiver.Queue(wanted.Kind, range), cancel));
+        return Accepted(await database.RunAsync(() => jobRunner.Queue(wanted.Kind, range), cancel));
     }
 
     private static Task<List<JobInfo>> HistoryAsync(

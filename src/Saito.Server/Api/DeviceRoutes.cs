@@ -1,5 +1,6 @@
 using Microsoft.AspNetCore.Http.HttpResults;
 using Saito.Pipeline.Devices;
+using Saito.Server.Http;
 using Saito.Server.Mqtt;
 using Saito.Storage;
 

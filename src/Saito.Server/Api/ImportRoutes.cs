@@ -3,8 +3,9 @@ using Microsoft.AspNetCore.Http.Features;
 using Microsoft.AspNetCore.Mvc;
 using Saito.Pipeline;
 using Saito.Pipeline.Importing;
-using Saito.Pipeline.Ingest;
-using Saito.Server.Hosting;
+using Saito.Pipeline.Payloads;
+using Saito.Server.Configuration;
+using Saito.Server.Http;
 
 namespace Saito.Server.Api;
 

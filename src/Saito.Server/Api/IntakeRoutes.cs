@@ -3,6 +3,7 @@ using Saito.Pipeline;
 using Saito.Pipeline.Devices;
 using Saito.Pipeline.Ingest;
 using Saito.Pipeline.Journal;
+using Saito.Server.Http;
 using Saito.Server.Hub;
 
 namespace Saito.Server.Api;

@@ -2,6 +2,7 @@ using System.Text;
 using Saito.Pipeline;
 using Saito.Pipeline.Devices;
 using Saito.Pipeline.Ingest;
+using Saito.Server.Http;
 
 namespace Saito.Server.Api;
 

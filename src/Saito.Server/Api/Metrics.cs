@@ -1,6 +1,6 @@
 using Prometheus;
-using Saito.Pipeline.Archiving;
 using Saito.Pipeline.Devices;
+using Saito.Pipeline.Jobs;
 using Saito.Pipeline.Journal;
 using Saito.Pipeline.Writing;
 using Saito.Server.Access;

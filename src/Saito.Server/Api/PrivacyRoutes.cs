@@ -2,6 +2,7 @@ using Microsoft.AspNetCore.Http.HttpResults;
 using Saito.Classroom;
 using Saito.Classroom.Privacy;
 using Saito.Server.Access;
+using Saito.Server.Http;
 using Saito.Storage.Archive;
 
 namespace Saito.Server.Api;

@@ -1,7 +1,9 @@
 using System.Buffers;
 using System.ComponentModel;
+using Saito.Pipeline.Export;
 using Saito.Pipeline.Queries;
 using Saito.Server.Access;
+using Saito.Server.Http;
 
 namespace Saito.Server.Api;
 

@@ -2,13 +2,13 @@ using System.Text.Json.Nodes;
 using Microsoft.AspNetCore.Mvc;
 using Saito.Classroom;
 using Saito.Classroom.Access;
-using Saito.Classroom.Alerting;
+using Saito.Classroom.Alerts.Board;
 using Saito.Classroom.Lessons;
 using Saito.Classroom.Live;
 using Saito.Classroom.Roster;
 using Saito.Pipeline.Importing;
 using Saito.Server.Access;
-using Saito.Server.Dashboard;
+using Saito.Server.Http;
 using Saito.Storage;
 using Saito.Storage.School;
 
@@ -39,14 +39,14 @@ internal static class SchoolRoutes
     {
         var own = routes.MapGroup("/api").RequireAuthorization(Policies.Classes).ProducesProblem(404);
         own.MapGet("/classes", Classes).WithSummary("The caller's classes and their students.");
-        own.MapGet("/classes/{id}/live", (long id, HttpContext context, Feeds feeds) =>
-                feeds.Stream(context, id, withHealth: true)
+        own.MapGet("/classes/{id}/live", (long id, HttpContext context, LiveStreams streams) =>
+                streams.Stream(context, id, withHealth: true)
             )
             .WithSummary(
                 "Server-sent events: the phase, every student's tile and the caller's alerts, whenever they change."
             );
-        own.MapGet("/classes/{id}/phase", (long id, HttpContext context, Feeds feeds) =>
-                feeds.Stream(context, id, withHealth: false)
+        own.MapGet("/classes/{id}/phase", (long id, HttpContext context, LiveStreams streams) =>
+                streams.Stream(context, id, withHealth: false)
             )
             .WithSummary("Server-sent events: the phase alone, for a projector.");
         own.MapGet("/students/{id}/readings", ReadingsAsync)
@@ -56,7 +56,9 @@ internal static class SchoolRoutes
             );
         own.MapGet("/students/{id}/mat", MatAsync)
             .WithSummary("The student's newest mat frame, or the first in the minute from a time.");
-        own.MapGet("/alerts/live", (HttpContext context, Feeds feeds) => feeds.Stream(context, null, withHealth: true))
+        own.MapGet("/alerts/live", (HttpContext context, LiveStreams streams) =>
+                streams.Stream(context, null, withHealth: true)
+            )
             .WithSummary("Server-sent events: the caller's alerts.");
         own.MapPost("/alerts/{id}/acknowledge", Acknowledge)
             .RequireAuthorization(Policies.Staff)
@@ -98,7 +100,7 @@ internal static class SchoolRoutes
         }
 
         board.Answer(id, viewer.Name);
-        audit.Record(viewer, $"Acknowledged an alert: {AlertWords.Title(alert.Kind)}", alert.StudentId);
+        audit.Record(viewer, $"Acknowledged an alert: {AlertText.Title(alert.Kind)}", alert.StudentId);
         return TypedResults.NoContent();
     }
 

@@ -2,8 +2,10 @@ using Microsoft.AspNetCore.Http.HttpResults;
 using Saito.Pipeline.Journal;
 using Saito.Pipeline.Writing;
 using Saito.Server.Access;
+using Saito.Server.Http;
 using Saito.Storage;
 using Saito.Storage.Catalog;
+using Saito.Storage.Database;
 
 namespace Saito.Server.Api;
 
@@ -25,7 +27,7 @@ internal static class StatusRoutes
             .MapGet("/healthz", Health)
             .AllowAnonymous()
             .ProducesProblem(503)
-            .WithSummary("200 while readings are accepted, also if the database is away.");
+            .WithSummary("200 while readings are accepted, also if the database is unavailable.");
         routes
             .MapGet("/metrics", (Metrics metrics, CancellationToken cancel) =>
                 TypedResults.Stream(body => metrics.WriteAsync(body, cancel), Metrics.ContentType)

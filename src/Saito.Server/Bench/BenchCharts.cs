@@ -1,6 +1,6 @@
 using System.Text.Json;
 using Saito.Pipeline.Measuring;
-using Saito.Server.Commands;
+using Saito.Server.Output;
 using Saito.Storage.Measuring;
 
 namespace Saito.Server.Bench;
@@ -53,7 +53,7 @@ internal static class BenchCharts
                     .Select(line => new
                     {
                         type = "line",
-                        name = $"{BenchWords.Of(line.Key.Key)}, {BenchWords.Of(line.Key.Way)}",
+                        name = $"{BenchText.Of(line.Key.Key)}, {BenchText.Of(line.Key.Way)}",
                         color = Colours[(int)line.Key.Key],
                         symbol = line.Key.Way == Way.Saito ? "circle" : "emptyTriangle",
                         symbolSize = 8,
@@ -76,7 +76,7 @@ internal static class BenchCharts
             from way in Enum.GetValues<Way>()
             let best = place.Of(operation, key ?? StudyKey.Natural, way).MaxBy(timing => timing.RowsPerSecond)!
             select new Bar(
-                $"{place.Name}{(place.Volume?.IsMemory == true ? " (memory)" : "")}, {BenchWords.Of(way)}",
+                $"{place.Name}{(place.Volume?.IsMemory == true ? " (memory)" : "")}, {BenchText.Of(way)}",
                 best.RowsPerSecond,
                 way == Way.Saito ? Colours[0] : "#56b4e9",
                 best.Rows < report.Rows ? $" (stopped at {Figures.Count(best.Rows)} rows)" : ""

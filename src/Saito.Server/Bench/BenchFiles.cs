@@ -1,7 +1,7 @@
 using Microsoft.AspNetCore.Components;
 using Microsoft.AspNetCore.Components.Web;
 using Microsoft.Extensions.Logging.Abstractions;
-using Saito.Server.Commands;
+using Saito.Server.Output;
 
 namespace Saito.Server.Bench;
 

@@ -1,6 +1,7 @@
 using System.Runtime.InteropServices;
 using Saito.Pipeline.Measuring;
-using Saito.Server.Commands;
+using Saito.Server.Configuration;
+using Saito.Server.Output;
 using Saito.Storage.Measuring;
 
 namespace Saito.Server.Bench;
@@ -24,7 +25,7 @@ internal sealed class BenchRun(List<StudyPlace> places, StudyPlan plan, Cancella
             EnsureRoom(folder);
         }
 
-        var figures = places.ConvertAll(Meet);
+        var figures = places.ConvertAll(MeasurePlace);
         foreach (var (place, found) in places.Zip(figures))
         {
             new Study(place, plan, cancel).Run(timing =>
@@ -46,7 +47,7 @@ internal sealed class BenchRun(List<StudyPlace> places, StudyPlan plan, Cancella
         );
     }
 
-    private PlaceFigures Meet(StudyPlace place)
+    private PlaceFigures MeasurePlace(StudyPlace place)
     {
         var (store, product) = (place.Store, new Study(place, plan, cancel).WarmUp());
         return store.SqlServer is { } server

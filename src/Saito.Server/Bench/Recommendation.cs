@@ -1,9 +1,9 @@
 using Saito.Pipeline.Measuring;
-using Saito.Server.Commands;
+using Saito.Server.Output;
 using Saito.Storage;
 using Saito.Storage.Measuring;
-using static Saito.Server.Bench.BenchWords;
-using static Saito.Server.Commands.Figures;
+using static Saito.Server.Bench.BenchText;
+using static Saito.Server.Output.Figures;
 
 namespace Saito.Server.Bench;
 

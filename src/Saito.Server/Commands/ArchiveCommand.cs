@@ -2,6 +2,10 @@ using System.CommandLine;
 using Saito.Pipeline;
 using Saito.Pipeline.Archiving;
 using Saito.Server.Api;
+using Saito.Server.Client;
+using Saito.Server.Configuration;
+using Saito.Server.Http;
+using Saito.Server.Output;
 using Saito.Storage;
 using Saito.Storage.Archive;
 

@@ -3,8 +3,10 @@ using System.Globalization;
 using Saito.Pipeline;
 using Saito.Pipeline.Measuring;
 using Saito.Server.Bench;
+using Saito.Server.Configuration;
+using Saito.Server.Output;
 using Saito.Storage;
-using static Saito.Server.Commands.SettingOptions;
+using static Saito.Server.Configuration.SettingOptions;
 
 namespace Saito.Server.Commands;
 
@@ -93,7 +95,7 @@ internal static class BenchCommand
                                 if (Console.IsErrorRedirected)
                                 {
                                     Console.Error.WriteLine(
-                                        $"{(int)(100 * done), 3}% {place.Name}: {Terminal.Word(timing.Operation)}, {BenchWords.Of(timing.Key)}, {BenchWords.Of(timing.Way)}, {BenchWords.Threads(timing.Threads)}"
+                                        $"{(int)(100 * done), 3}% {place.Name}: {Terminal.Word(timing.Operation)}, {BenchText.Of(timing.Key)}, {BenchText.Of(timing.Way)}, {BenchText.Threads(timing.Threads)}"
                                     );
                                 }
                             }
@@ -172,18 +174,18 @@ internal static class BenchCommand
     {
         foreach (var place in report.Places)
         {
-            Console.WriteLine($"{place.Name}: {BenchWords.Describe(place)}.\n");
+            Console.WriteLine($"{place.Name}: {BenchText.Describe(place)}.\n");
             foreach (
                 var work in place.Lines().SelectMany(line => line).GroupBy(timing => (timing.Operation, timing.Way))
             )
             {
-                Console.WriteLine($"{work.Key.Operation}, {BenchWords.Of(work.Key.Way)}");
+                Console.WriteLine($"{work.Key.Operation}, {BenchText.Of(work.Key.Way)}");
                 Terminal.WriteTable(
                     ["Key", "Threads", "Rows", "Seconds", "Rows/s"],
                     work.Select(timing =>
                         new[]
                         {
-                            BenchWords.Of(timing.Key),
+                            BenchText.Of(timing.Key),
                             $"{timing.Threads}",
                             Figures.Count(timing.Rows) + (timing.Rows < report.Rows ? " (stopped)" : ""),
                             timing.Seconds.ToString("0.000", CultureInfo.InvariantCulture),

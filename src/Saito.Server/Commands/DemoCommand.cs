@@ -1,5 +1,7 @@
 using System.CommandLine;
 using Saito.Server.Access;
+using Saito.Server.Client;
+using Saito.Server.Configuration;
 using Saito.Server.Demo;
 using Saito.Server.Hosting;
 using Saito.Storage.School;

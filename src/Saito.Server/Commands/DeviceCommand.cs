@@ -1,5 +1,8 @@
 using System.CommandLine;
 using Saito.Server.Api;
+using Saito.Server.Client;
+using Saito.Server.Configuration;
+using Saito.Server.Output;
 
 namespace Saito.Server.Commands;
 

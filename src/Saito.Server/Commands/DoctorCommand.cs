@@ -1,8 +1,10 @@
 using System.CommandLine;
 using Saito.Pipeline;
 using Saito.Pipeline.Measuring;
+using Saito.Server.Configuration;
 using Saito.Server.Doctor;
-using static Saito.Server.Commands.SettingOptions;
+using Saito.Server.Output;
+using static Saito.Server.Configuration.SettingOptions;
 
 namespace Saito.Server.Commands;
 

@@ -1,5 +1,7 @@
 using System.CommandLine;
 using Saito.Pipeline;
+using Saito.Server.Client;
+using Saito.Server.Configuration;
 
 namespace Saito.Server.Commands;
 

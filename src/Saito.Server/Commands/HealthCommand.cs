@@ -1,4 +1,6 @@
 using System.CommandLine;
+using Saito.Server.Client;
+using Saito.Server.Configuration;
 
 namespace Saito.Server.Commands;
 

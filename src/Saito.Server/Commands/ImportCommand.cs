@@ -5,6 +5,9 @@ using System.Text.RegularExpressions;
 using Saito.Pipeline;
 using Saito.Pipeline.Importing;
 using Saito.Server.Api;
+using Saito.Server.Client;
+using Saito.Server.Configuration;
+using Saito.Server.Output;
 
 namespace Saito.Server.Commands;
 

@@ -2,7 +2,8 @@ using System.CommandLine;
 using Saito.Pipeline;
 using Saito.Pipeline.Archiving;
 using Saito.Pipeline.Backup;
-using Saito.Server.Hosting;
+using Saito.Server.Configuration;
+using Saito.Server.Output;
 
 namespace Saito.Server.Commands;
 

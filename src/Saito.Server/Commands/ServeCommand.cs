@@ -1,7 +1,9 @@
 using System.CommandLine;
+using Saito.Server.Configuration;
 using Saito.Server.Hosting;
 using Saito.Storage;
-using static Saito.Server.Commands.SettingOptions;
+using Saito.Storage.Database;
+using static Saito.Server.Configuration.SettingOptions;
 
 namespace Saito.Server.Commands;
 

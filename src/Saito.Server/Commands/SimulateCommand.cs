@@ -1,6 +1,8 @@
 using System.CommandLine;
 using System.Diagnostics;
 using Saito.Server.Api;
+using Saito.Server.Client;
+using Saito.Server.Configuration;
 using Saito.Server.Simulation;
 using Saito.Storage;
 

@@ -1,6 +1,7 @@
 using Microsoft.AspNetCore.Mvc;
 using Microsoft.Extensions.FileProviders;
 using Saito.Server.Access;
+using Saito.Server.Api;
 
 namespace Saito.Server.Dashboard;
 
@@ -12,7 +13,7 @@ internal static class DashboardServices
         return services
             .Configure<MvcOptions>(mvc => mvc.SuppressImplicitRequiredAttributeForNonNullableReferenceTypes = true)
             .AddMemoryCache()
-            .AddSingleton<Feeds>()
+            .AddSingleton<LiveStreams>()
             .AddSingleton<Videos>();
     }
 

@@ -5,7 +5,7 @@ using Microsoft.AspNetCore.Mvc.RazorPages;
 using Saito.Classroom;
 using Saito.Classroom.Access;
 using Saito.Server.Access;
-using Saito.Server.Api;
+using Saito.Server.Http;
 using Saito.Storage;
 using Saito.Storage.School;
 

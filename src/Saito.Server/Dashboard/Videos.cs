@@ -1,6 +1,6 @@
 using Saito.Classroom;
 using Saito.Pipeline;
-using Saito.Server.Hosting;
+using Saito.Server.Configuration;
 
 namespace Saito.Server.Dashboard;
 

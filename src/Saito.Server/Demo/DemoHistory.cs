@@ -5,6 +5,7 @@ using Saito.Classroom.Lessons;
 using Saito.Server.Simulation;
 using Saito.Storage;
 using Saito.Storage.Catalog;
+using Saito.Storage.Database;
 using Saito.Storage.School;
 
 namespace Saito.Server.Demo;

@@ -5,9 +5,10 @@ using Saito.Pipeline;
 using Saito.Pipeline.Devices;
 using Saito.Server.Access;
 using Saito.Server.Api;
-using Saito.Server.Commands;
+using Saito.Server.Client;
 using Saito.Server.Simulation;
 using Saito.Storage;
+using Saito.Storage.Database;
 using Saito.Storage.School;
 
 namespace Saito.Server.Demo;

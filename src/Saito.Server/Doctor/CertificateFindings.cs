@@ -1,8 +1,8 @@
 using System.Net;
 using System.Security.Cryptography.X509Certificates;
 using Saito.Server.Access;
-using Saito.Server.Commands;
-using Saito.Server.Hosting;
+using Saito.Server.Configuration;
+using Saito.Server.Output;
 
 namespace Saito.Server.Doctor;
 

@@ -1,9 +1,10 @@
-using Saito.Classroom.Alerting;
+using Saito.Classroom.Alerts.Board;
 using Saito.Classroom.Mail;
 using Saito.Pipeline;
 using Saito.Pipeline.Archiving;
 using Saito.Pipeline.Journal;
 using Saito.Pipeline.Measuring;
+using Saito.Server.Configuration;
 using Saito.Server.Hosting;
 using Saito.Storage;
 using Saito.Storage.Measuring;

@@ -1,5 +1,5 @@
-using Saito.Server.Commands;
-using static Saito.Server.Commands.Figures;
+using Saito.Server.Output;
+using static Saito.Server.Output.Figures;
 
 namespace Saito.Server.Doctor;
 

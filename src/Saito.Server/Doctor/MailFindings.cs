@@ -1,5 +1,5 @@
 using MailKit.Security;
-using Saito.Classroom.Alerting;
+using Saito.Classroom.Alerts.Board;
 using Saito.Classroom.Mail;
 
 namespace Saito.Server.Doctor;

@@ -1,7 +1,7 @@
 using Saito.Pipeline.Archiving;
 using Saito.Pipeline.Journal;
 using Saito.Pipeline.Measuring;
-using Saito.Server.Commands;
+using Saito.Server.Output;
 using Saito.Storage.Archive;
 
 namespace Saito.Server.Doctor;
@@ -43,7 +43,7 @@ internal sealed class SpaceFindings(List<Part> parts, ArchiveOptions archive)
                 yield return OfHot(
                     subject,
                     free,
-                    Has(DriveRole.Database) ? "if archiving stops" : "if the database is away",
+                    Has(DriveRole.Database) ? "if archiving stops" : "if the database is unavailable",
                     "Make room, or move --data to a larger drive."
                 );
             }

@@ -1,4 +1,4 @@
-using Saito.Server.Commands;
+using Saito.Server.Output;
 using Saito.Storage;
 using Saito.Storage.Measuring;
 

@@ -1,14 +1,16 @@
 using Saito.Classroom;
 using Saito.Classroom.Access;
-using Saito.Classroom.Alerting;
-using Saito.Classroom.Alerts;
+using Saito.Classroom.Alerts.Board;
+using Saito.Classroom.Alerts.Monitoring;
+using Saito.Classroom.Alerts.Rules;
 using Saito.Classroom.Attendance;
 using Saito.Classroom.District;
 using Saito.Classroom.Lessons;
 using Saito.Classroom.Live;
 using Saito.Classroom.Mail;
 using Saito.Classroom.Reports;
-using Saito.Pipeline.Ingest;
+using Saito.Pipeline.Payloads;
+using Saito.Server.Configuration;
 
 namespace Saito.Server.Hosting;
 
@@ -47,24 +49,17 @@ internal static class ClassroomServices
                 )
             )
             .AddSingleton(provider => new SchoolClock(provider.GetRequiredService<TimeProvider>(), settings.Zone()))
-            .AddSingleton<School>()
-            .AddSingleton<Peers>()
-            .AddSingleton<AuditLog>()
-            .AddSingleton<LiveReadings>()
-            .AddSingleton<IReadingWatcher>(provider => provider.GetRequiredService<LiveReadings>())
-            .AddSingleton<LessonEdits>()
-            .AddSingleton<AssignmentEdits>()
-            .AddSingleton<StudentReadings>()
-            .AddSingleton<CheckIns>()
-            .AddSingleton<ArrivalMail>()
-            .AddSingleton<Outbox>()
-            .AddSingleton<LiveRules>()
-            .AddSingleton<IReadingWatcher>(provider => provider.GetRequiredService<LiveRules>())
-            .AddSingleton<Wearers>()
-            .AddSingleton<AlertBoard>()
-            .AddSingleton<Escalation>()
-            .AddSingleton<LessonReports>()
-            .AddHostedService<ClassroomHost>();
+            .AddLiveReadings()
+            .AddAlertRules()
+            .AddSchool()
+            .AddDistrict()
+            .AddAuditLog()
+            .AddLessons()
+            .AddAttendance()
+            .AddMail()
+            .AddMonitoring()
+            .AddAlertBoard()
+            .AddSingleton<LessonReports>();
 
     private static bool IsAddress(string? text) =>
         MimeKit.MailboxAddress.TryParse(text ?? "", out var address) && address.Domain.Length > 0;

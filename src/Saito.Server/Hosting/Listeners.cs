@@ -4,6 +4,7 @@ using Microsoft.AspNetCore.Server.Kestrel.Core;
 using Saito.Pipeline;
 using Saito.Pipeline.Journal;
 using Saito.Server.Access;
+using Saito.Server.Configuration;
 using Saito.Server.Mqtt;
 
 namespace Saito.Server.Hosting;

@@ -1,8 +1,9 @@
 using Saito.Pipeline;
-using Saito.Pipeline.Archiving;
 using Saito.Pipeline.Devices;
+using Saito.Pipeline.Jobs;
 using Saito.Pipeline.Writing;
 using Saito.Storage;
+using Saito.Storage.Database;
 
 namespace Saito.Server.Hosting;
 
@@ -11,7 +12,7 @@ internal sealed class PipelineHost(
     Store store,
     ReadingWriter writer,
     DeviceAccounts accounts,
-    Archiver archiver,
+    JobRunner jobRunner,
     StorageWatch watch,
     Workers workers
 ) : IHostedService
@@ -26,11 +27,9 @@ internal sealed class PipelineHost(
             ClaimArchive();
         }
 
-        archiver.JobEnded += watch.CheckSoon;
-        workers.Start(archiver.Run);
-        workers.Start(watch.Run);
+        jobRunner.JobEnded += watch.CheckSoon;
+        workers.Start(jobRunner.Run);
         workers.Start(writer.Run);
-        workers.Start(accounts.KeepFresh);
         return Task.CompletedTask;
     }
 
@@ -47,7 +46,7 @@ internal sealed class PipelineHost(
     {
         try
         {
-            archiver.ClaimFolder();
+            jobRunner.ClaimFolder();
         }
         catch (Exception error) when (error is StoreException || Disk.IsFailure(error))
         {

@@ -1,11 +1,15 @@
 using Saito.Pipeline.Archiving;
+using Saito.Pipeline.Background;
 using Saito.Pipeline.Devices;
 using Saito.Pipeline.Importing;
 using Saito.Pipeline.Ingest;
+using Saito.Pipeline.Jobs;
 using Saito.Pipeline.Journal;
 using Saito.Pipeline.Queries;
 using Saito.Pipeline.Writing;
+using Saito.Server.Configuration;
 using Saito.Storage;
+using Saito.Storage.Database;
 
 namespace Saito.Server.Hosting;
 
@@ -62,9 +66,16 @@ internal static class PipelineServices
             .AddSingleton<ReadingWriter>()
             .AddSingleton<Importer>()
             .AddSingleton<ReadingQuery>()
-            .AddSingleton<Archiver>()
+            .AddSingleton<JobRunner>()
             .AddSingleton(provider => ActivatorUtilities.CreateInstance<StorageWatch>(provider, settings.Data))
             .AddSingleton<Workers>()
-            .AddHostedService<PipelineHost>();
+            .AddPeriodicTask<DeviceAccounts>(accounts =>
+                new("Reading the list of devices", TimeSpan.FromSeconds(2), _ => accounts.Refresh())
+            )
+            .AddPeriodicTask<StorageWatch>(watch =>
+                new("Checking the storage", TimeSpan.FromSeconds(1), _ => watch.CheckIfDue())
+            )
+            .AddHostedService<PipelineHost>()
+            .AddHostedService<PeriodicTaskHost>();
     }
 }

@@ -2,6 +2,7 @@ using Saito.Pipeline;
 using Saito.Pipeline.Backup;
 using Saito.Server.Access;
 using Saito.Server.Api;
+using Saito.Server.Configuration;
 using Saito.Server.Dashboard;
 using Saito.Server.Mqtt;
 
@@ -49,6 +50,7 @@ internal static class SaitoHost
 
         var app = builder.Build();
         app.Services.GetRequiredService<AdminToken>();
+        app.Services.GetRequiredService<WelcomeLink>().AnnounceWhenReady();
         app.UseApiErrors();
         app.UseMqttOverWebSockets();
         app.UseAssets();

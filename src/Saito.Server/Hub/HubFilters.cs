@@ -1,4 +1,5 @@
 using Saito.Pipeline.Ingest;
+using Saito.Server.Configuration;
 
 namespace Saito.Server.Hub;
 

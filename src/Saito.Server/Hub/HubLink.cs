@@ -1,5 +1,6 @@
 using Saito.Pipeline.Devices;
-using Saito.Server.Hosting;
+using Saito.Pipeline.Ingest;
+using Saito.Server.Configuration;
 
 namespace Saito.Server.Hub;
 
@@ -23,8 +24,12 @@ internal sealed record HubStatus(
 );
 
 /// <summary>The link to an outside broker. It has a connection for each use of messages, as a message does not say which filter it came by.</summary>
-internal sealed partial class HubLink : BackgroundService
+internal sealed partial class HubLink : BackgroundService, IUpstreamBacklog
 {
+    /// <summary>How long a broker is given to hand over its queue after the link comes up.</summary>
+    private static readonly TimeSpan CatchUpTime = TimeSpan.FromMinutes(1);
+
+    private readonly TimeProvider _clock;
     private readonly HubOptions[] _options;
     private readonly Subscription[] _subscriptions;
     private readonly DateTimeOffset _started;
@@ -34,7 +39,10 @@ internal sealed partial class HubLink : BackgroundService
     {
         // One sender, so that the units announced on one connection hold on the others.
         var sender = Device.Link("(hub)");
-        (_options, _started, _log) = (HubOptions.From(settings), clock.GetUtcNow(), log);
+        _options = HubOptions.From(settings);
+        _clock = clock;
+        _started = clock.GetUtcNow();
+        _log = log;
         _subscriptions = Array.ConvertAll(_options, options =>
             ActivatorUtilities.CreateInstance<Subscription>(services, options, sender, settings.Zone())
         );
@@ -53,6 +61,14 @@ internal sealed partial class HubLink : BackgroundService
             _subscriptions.Sum(one => one.Connections),
             _subscriptions.Sum(one => one.Messages)
         );
+
+    public bool MayHoldMessages =>
+        Status switch
+        {
+            { State: HubState.Connecting } => true,
+            { State: HubState.Connected } link => _clock.GetUtcNow() - link.Since < CatchUpTime,
+            _ => false,
+        };
 
     protected override Task ExecuteAsync(CancellationToken stoppingToken)
     {

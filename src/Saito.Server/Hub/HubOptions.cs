@@ -6,7 +6,8 @@ using MQTTnet.Formatter;
 using Saito.Pipeline;
 using Saito.Pipeline.Devices;
 using Saito.Pipeline.Ingest;
-using Saito.Server.Hosting;
+using Saito.Pipeline.Payloads;
+using Saito.Server.Configuration;
 
 namespace Saito.Server.Hub;
 

@@ -17,7 +17,7 @@ internal sealed partial class Subscription(
     ILogger<HubLink> log
 )
 {
-    private readonly Outage _outage = new(options.Stores ? "The link to the hub" : "Watching the hub", clock, log);
+    private readonly RetryPolicy _retry = new(options.Stores ? "The link to the hub" : "Watching the hub", clock, log);
     private readonly Intake _intake = new(journal, directory, clock, zone, watchers) { Use = options.Use };
     private volatile Phase _phase = new(false, clock.GetUtcNow());
 
@@ -25,7 +25,7 @@ internal sealed partial class Subscription(
 
     public DateTimeOffset Since => _phase.Since;
 
-    public string? Problem => _outage.Problem;
+    public string? Problem => _retry.Problem;
 
     public long Connections { get; private set; }
 
@@ -47,7 +47,7 @@ internal sealed partial class Subscription(
             {
                 // Sockets, TLS and MQTTnet each have their own exceptions, and the answer to all is another try.
                 _phase = _phase.IsUp ? new(false, clock.GetUtcNow()) : _phase;
-                await Task.Delay(_outage.Failed(error.GetBaseException()), clock, stop)
+                await Task.Delay(_retry.Failed(error.GetBaseException()), clock, stop)
                     .ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
             }
             catch (Exception) when (stop.IsCancellationRequested)
@@ -59,7 +59,7 @@ internal sealed partial class Subscription(
 
     public void Subscribed(bool hadSession)
     {
-        _outage.Succeeded();
+        _retry.Succeeded();
         if (++Connections > 1 && options.Stores && !hadSession)
         {
             LogSessionLost(log);

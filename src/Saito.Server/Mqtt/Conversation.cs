@@ -58,7 +58,7 @@ internal sealed class Conversation(Session session, PacketCodec codec, IBufferWr
                     answers
                 );
                 break;
-            case Goodbye goodbye:
+            case DisconnectPacket goodbye:
                 Disconnect(goodbye);
                 break;
         }
@@ -145,7 +145,7 @@ internal sealed class Conversation(Session session, PacketCodec codec, IBufferWr
         return topic;
     }
 
-    private void Disconnect(Goodbye goodbye)
+    private void Disconnect(DisconnectPacket goodbye)
     {
         if (goodbye.SessionExpiry is { } seconds)
         {

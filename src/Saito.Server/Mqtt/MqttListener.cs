@@ -6,7 +6,7 @@ using MQTTnet.Protocol;
 using Saito.Pipeline.Devices;
 using Saito.Pipeline.Ingest;
 using Saito.Pipeline.Journal;
-using Saito.Server.Hosting;
+using Saito.Server.Configuration;
 
 namespace Saito.Server.Mqtt;
 

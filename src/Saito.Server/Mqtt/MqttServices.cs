@@ -1,5 +1,6 @@
 using System.IO.Pipelines;
 using System.Net.WebSockets;
+using Saito.Pipeline.Ingest;
 using Saito.Server.Hub;
 
 namespace Saito.Server.Mqtt;
@@ -10,6 +11,7 @@ internal static class MqttServices
         services
             .AddSingleton<MqttListener>()
             .AddSingleton<HubLink>()
+            .AddSingleton<IUpstreamBacklog>(provider => provider.GetRequiredService<HubLink>())
             .AddHostedService(provider => provider.GetRequiredService<HubLink>());
 
     /// <summary>Takes any WebSocket that asks for MQTT, whatever its path, as clients disagree on the default. It signs in with CONNECT.</summary>

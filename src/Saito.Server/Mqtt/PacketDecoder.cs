@@ -9,7 +9,7 @@ using static Saito.Server.Mqtt.ProtocolException;
 namespace Saito.Server.Mqtt;
 
 /// <summary>A client's DISCONNECT. Unlike MQTTnet's, it tells an expiry of 0 from none.</summary>
-internal sealed class Goodbye(bool dropsWill, uint? sessionExpiry) : MqttPacket
+internal sealed class DisconnectPacket(bool dropsWill, uint? sessionExpiry) : MqttPacket
 {
     public bool DropsWill => dropsWill;
 
@@ -180,7 +180,7 @@ internal sealed class PacketDecoder
             ReasonCode = Ending<MqttPubRelReasonCode>(ref fields, ReasonString).Reason,
         };
 
-    private Goodbye Disconnect(ref Fields fields)
+    private DisconnectPacket Disconnect(ref Fields fields)
     {
         var (reason, properties) = Ending<MqttDisconnectReasonCode>(
             ref fields,
@@ -188,7 +188,7 @@ internal sealed class PacketDecoder
             ReasonString,
             ServerReference
         );
-        return new Goodbye(reason == MqttDisconnectReasonCode.NormalDisconnection, properties.SessionExpiry);
+        return new DisconnectPacket(reason == MqttDisconnectReasonCode.NormalDisconnection, properties.SessionExpiry);
     }
 
     /// <summary>A reason code and properties, either of which MQTT 5 lets a packet leave off.</summary>

@@ -4,7 +4,7 @@ using MQTTnet;
 using MQTTnet.Exceptions;
 using MQTTnet.Protocol;
 using Saito.Server.Api;
-using Saito.Server.Commands;
+using Saito.Server.Client;
 using Saito.Storage;
 
 namespace Saito.Server.Simulation;

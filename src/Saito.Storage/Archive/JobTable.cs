@@ -122,5 +122,5 @@ public sealed class JobTable
     public bool TryCancel(long id, long now) => _engine.Change(CancelSql, new { id, now });
 
     /// <summary>The right to run jobs, which one server of a database has at a time. Null while another has it.</summary>
-    public ITurn? TryTakeTurn() => _engine.TryTakeTurn("Saito.Archive");
+    public IDistributedLock? TryLock() => _engine.TryLock("Saito.Archive");
 }

@@ -52,7 +52,7 @@ internal static class SqliteCopy
             if (DateTime.UtcNow > until)
             {
                 throw new StoreException(
-                    StoreFault.Away,
+                    StoreFault.Unavailable,
                     $"Another program keeps reading {writer.DataSource}. Close it there."
                 );
             }

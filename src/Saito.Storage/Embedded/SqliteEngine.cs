@@ -80,7 +80,7 @@ internal sealed class SqliteEngine(string path, KeyKind? wantedKey, bool isArchi
         }
     }
 
-    public override ITurn TryTakeTurn(string name) => new OnlyServer();
+    public override IDistributedLock TryLock(string name) => new OnlyServer();
 
     /// <summary>It neither creates nor migrates the database, which may be a running server's.</summary>
     public List<string> CopyTo(string target) =>
@@ -175,17 +175,17 @@ internal sealed class SqliteEngine(string path, KeyKind? wantedKey, bool isArchi
                     error
                 ),
                 { SqliteErrorCode: raw.SQLITE_BUSY or raw.SQLITE_LOCKED } => new(
-                    StoreFault.Away,
+                    StoreFault.Unavailable,
                     $"Another program has locked {path}. Close it there.",
                     error
                 ),
                 { SqliteErrorCode: raw.SQLITE_FULL } => new(
-                    StoreFault.Away,
+                    StoreFault.Unavailable,
                     $"The disk that holds {path} is full. Free some space.",
                     error
                 ),
                 { SqliteErrorCode: raw.SQLITE_IOERR } => new(
-                    StoreFault.Away,
+                    StoreFault.Unavailable,
                     $"The disk failed to read or write {path}. Check the drive and its free space.",
                     error
                 ),
@@ -206,7 +206,7 @@ internal sealed class SqliteEngine(string path, KeyKind? wantedKey, bool isArchi
         }.ToString();
 
     /// <summary>The journal's lock already keeps a second server out of the data folder.</summary>
-    private sealed class OnlyServer : ITurn
+    private sealed class OnlyServer : IDistributedLock
     {
         public void EnsureHeld() { }
 

@@ -3,6 +3,7 @@ using Dapper;
 using Microsoft.Data.SqlClient;
 using Microsoft.Data.Sqlite;
 using Saito.Storage.Archive;
+using Saito.Storage.Database;
 using Saito.Storage.SqlServer;
 
 namespace Saito.Storage.Measuring;

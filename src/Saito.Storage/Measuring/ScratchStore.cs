@@ -1,5 +1,6 @@
 using System.Security.Cryptography;
 using Microsoft.Data.SqlClient;
+using Saito.Storage.Database;
 using Saito.Storage.SqlServer;
 using Saito.Storage.Tables;
 

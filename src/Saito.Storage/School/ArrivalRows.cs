@@ -39,7 +39,7 @@ public enum MailState
 }
 
 [Table("Outbox")]
-public sealed record Letter : SchoolRow
+public sealed record EmailMessage : SchoolRow
 {
     public long PersonId { get; init; }
 

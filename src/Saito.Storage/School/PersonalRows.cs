@@ -19,7 +19,7 @@ public sealed class PersonalRows(SchoolTables tables, long id)
 
     public List<CheckIn> CheckIns { get; } = tables.Where<CheckIn>(nameof(CheckIn.PersonId), id);
 
-    public List<Letter> Letters { get; } = tables.Where<Letter>(nameof(Letter.PersonId), id);
+    public List<EmailMessage> Letters { get; } = tables.Where<EmailMessage>(nameof(EmailMessage.PersonId), id);
 
     public List<AlertRow> Alerts { get; } = tables.Where<AlertRow>(nameof(AlertRow.StudentId), id);
 

@@ -4,7 +4,7 @@ using Microsoft.Data.SqlClient;
 namespace Saito.Storage.SqlServer;
 
 /// <summary>A lock shared by all servers on a database. It has a session of its own, so it ends with its owner.</summary>
-internal sealed class ApplicationLock(SqlConnection connection, string name) : ITurn
+internal sealed class ApplicationLock(SqlConnection connection, string name) : IDistributedLock
 {
     private const string TakeSql = """
         DECLARE @result int;
@@ -50,7 +50,7 @@ internal sealed class ApplicationLock(SqlConnection connection, string name) : I
         catch (Exception error) when (error is SqlException or InvalidOperationException)
         {
             throw new StoreException(
-                StoreFault.Away,
+                StoreFault.Unavailable,
                 $"The connection to SQL Server broke, and the lock on this work went with it. {error.Message}",
                 error
             );

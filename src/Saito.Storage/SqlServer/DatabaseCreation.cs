@@ -179,7 +179,7 @@ internal static class DatabaseCreation
                 }
 
                 // A server makes one database at a time, and fails the others. It drops none until it has seen its sessions leave.
-                if (attempt == Attempts || SqlServerAdvice.For(error, target)?.Fault != StoreFault.Away)
+                if (attempt == Attempts || SqlServerAdvice.For(error, target)?.Fault != StoreFault.Unavailable)
                 {
                     throw;
                 }

@@ -56,7 +56,7 @@ internal static class SqlServerAdvice
                 $"SQL Server at {server} refused the sign-in. Check the user and password in the connection string, and that the login is enabled."
             ),
             _ when IsDatabaseClosed(sql) => Advice(
-                StoreFault.Away,
+                StoreFault.Unavailable,
                 $"Cannot open the database {database}. Check that it is online, and that this login has a user in it."
             ),
             _ when IsPermissionDenied(sql) => Advice(
@@ -72,15 +72,15 @@ internal static class SqlServerAdvice
                 $"The database {database} has a table of another program. Give Saito a database of its own."
             ),
             3906 => Advice(
-                StoreFault.Away,
+                StoreFault.Unavailable,
                 $"The database {database} is read-only. Make it writable, or connect to the primary replica."
             ),
             40615 => Advice(
-                StoreFault.Away,
+                StoreFault.Unavailable,
                 $"The firewall of {server} does not let this machine in. Add a rule for its address."
             ),
             1101 or 1105 or 1827 or 9002 or 40544 => Advice(
-                StoreFault.Away,
+                StoreFault.Unavailable,
                 $"The database {database} or its log is full. Free space on its volume, raise its size limit, or archive old readings."
             ),
             _ => Away(),
@@ -88,7 +88,7 @@ internal static class SqlServerAdvice
 
         StoreException Away() =>
             Advice(
-                StoreFault.Away,
+                StoreFault.Unavailable,
                 $"SQL Server at {server} is not available. Check that it runs and takes TCP connections from this machine."
             );
 

@@ -64,7 +64,8 @@ internal sealed class SqlServerEngine(StoreOptions options) : Engine(options.Key
         }
     }
 
-    public override ITurn? TryTakeTurn(string name) => Read(_ => ApplicationLock.TryTake(_target, name, TimeSpan.Zero));
+    public override IDistributedLock? TryLock(string name) =>
+        Read(_ => ApplicationLock.TryTake(_target, name, TimeSpan.Zero));
 
     public override List<Space> Spaces() => Read(connection => SqlServerSpace.Of(connection, _traits));
 
@@ -84,7 +85,10 @@ internal sealed class SqlServerEngine(StoreOptions options) : Engine(options.Key
         using var connection = DatabaseCreation.OpenOrCreate(_target, options);
         _traits = ServerTraits.Of(connection);
         using var turn = ApplicationLock.TryTake(_target, "Saito.Migration", TimeSpan.FromSeconds(25))
-            ?? throw new StoreException(StoreFault.Away, "Another Saito server is still migrating this database.");
+            ?? throw new StoreException(
+                StoreFault.Unavailable,
+                "Another Saito server is still migrating this database."
+            );
         PhysicalTuning.Run(
             connection,
             PhysicalTuning.BeforeMigration(_target.InitialCatalog, options.SqlArchivePath, _traits)

@@ -28,8 +28,8 @@ public sealed class JourneyTests
         await teacher.Keyboard.PressAsync("Enter");
         await teacher.SeeAsync("No device");
         await ArriveAsync(teacher, saito.Api);
-        using (var first = Peer.Connect(saito.Api.MqttPort, bands[0]))
-        using (var second = Peer.Connect(saito.Api.MqttPort, bands[1]))
+        using (var first = RawMqttClient.Connect(saito.Api.MqttPort, bands[0]))
+        using (var second = RawMqttClient.Connect(saito.Api.MqttPort, bands[1]))
         {
             await TeachAsync(teacher, first, second);
         }
@@ -128,12 +128,12 @@ public sealed class JourneyTests
         await teacher.SeeAsync("The counts differ");
         await teacher.PressAsync("Ben");
         await teacher.SeeAsync("1 of the driver's 2");
-        using var reader = Peer.Connect(api.MqttPort, await api.AddDeviceAsync("door"));
+        using var reader = RawMqttClient.Connect(api.MqttPort, await api.AddDeviceAsync("door"));
         reader.Publish("saito/door/checkin", "04a12e");
         await teacher.SeeAsync("The counts match");
     }
 
-    private static async Task TeachAsync(IPage teacher, Peer first, Peer second)
+    private static async Task TeachAsync(IPage teacher, RawMqttClient first, RawMqttClient second)
     {
         await teacher.FollowAsync("Plan");
         await teacher.EnterAsync("Name", "Greeting");

@@ -9,7 +9,7 @@ public sealed class TakeOverTests : TwoClasses
     public async Task ATeacherTakesTheBandsFromALessonThatWasNotEnded()
     {
         await using var chromium = await PageChecks.StartChromiumAsync();
-        using var band = Peer.Connect(Saito.Api.MqttPort, await Saito.Api.AddDeviceAsync("band"));
+        using var band = RawMqttClient.Connect(Saito.Api.MqttPort, await Saito.Api.AddDeviceAsync("band"));
         band.Publish("saito/band", """{"hr":70}""");
         var (cranes, tigers) = (Classes[0], Classes[1]);
         await Admin.SubmitAsync("/devices/band", ("classId", cranes.Class), ("studentId", cranes.Student));

@@ -43,7 +43,7 @@ public sealed class CappedServer : IAsyncLifetime
         };
         using var response = await Saito.Api.Http.SendAsync(request);
         var (text, cost) = (await response.Content.ReadAsStringAsync(), Saito.Child.ProcessorTime - before);
-        Site.Say(
+        TestInstallation.Say(
             $"{(int)response.StatusCode} after {cost.TotalSeconds:F2} s of processor time and {watch.Elapsed.TotalSeconds:F2} s in all. The server has peaked at {Saito.Child.PeakMemoryBytes >> 20} MB."
         );
         Assert.InRange(cost.TotalSeconds, 0, 10);

@@ -21,14 +21,14 @@ public sealed class CrashTests
         var kills = 0;
         for (var step = FaultRun.Size(2, 1); await KillThenCutAsync(step) && FaultRun.IsLong; step++)
         {
-            Site.Say($"{++kills} kills");
+            TestInstallation.Say($"{++kills} kills");
         }
     }
 
     /// <summary>False if a first start and an archive job took fewer steps.</summary>
     private static async Task<bool> KillThenCutAsync(int step)
     {
-        using var site = new Site();
+        using var site = new TestInstallation();
         var disk = site.Mount();
         var halted = disk.HaltAt(step, ofNames: true);
         using (var child = SaitoProcess.Launch(site.Data, site.Options))
@@ -58,7 +58,7 @@ public sealed class CrashTests
     }
 
     // Further readings would make a further part, whose syncs would cover for any that are missing.
-    private static async Task WorkAsync(Site site, bool sends = true)
+    private static async Task WorkAsync(TestInstallation site, bool sends = true)
     {
         using var api = new Api(site.Data);
         await site.EnsureDevicesAsync(api);

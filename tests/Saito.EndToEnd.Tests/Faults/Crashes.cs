@@ -12,7 +12,7 @@ internal sealed class Crashes(string store, bool losesPower)
 {
     private const int LivesOfASite = 25;
 
-    private readonly Random _random = FaultRun.NewRandom(Site.Say);
+    private readonly Random _random = FaultRun.NewRandom(TestInstallation.Say);
     private readonly SortedDictionary<string, int> _counts = [];
     private TimeSpan _startCost = TimeSpan.FromSeconds(0.5);
     private string _doing = "";
@@ -30,7 +30,7 @@ internal sealed class Crashes(string store, bool losesPower)
         var (watch, acknowledged) = (Stopwatch.StartNew(), 0L);
         for (var done = 0; done < crashes; )
         {
-            using var site = new Site($"{store} {(done / LivesOfASite % 2 == 0 ? "natural" : "guid")}");
+            using var site = new TestInstallation($"{store} {(done / LivesOfASite % 2 == 0 ? "natural" : "guid")}");
             var disk = losesPower ? site.Mount() : null;
             for (var life = 0; life < LivesOfASite && done < crashes; life++, done++)
             {
@@ -44,7 +44,7 @@ internal sealed class Crashes(string store, bool losesPower)
                 (await last.Api.GetAsync("/api/archive/jobs")).AsArray().Select(job => (string?)job!["state"])
             );
             acknowledged += site.Ledger.Acknowledged;
-            Site.Say(
+            TestInstallation.Say(
                 $"{done} crashes, {acknowledged:N0} readings acknowledged and kept once, {watch.Elapsed.TotalMinutes:F1} min. {string.Join(", ", _counts.Select(count => $"{count.Key}: {count.Value}"))}"
             );
         }
@@ -53,21 +53,21 @@ internal sealed class Crashes(string store, bool losesPower)
     }
 
     // The server writes this file as soon as its schema is whole.
-    private static bool IsMigrated(Site site) => File.Exists(Path.Combine(site.Data, "devices.v1.json"));
+    private static bool IsMigrated(TestInstallation site) => File.Exists(Path.Combine(site.Data, "devices.v1.json"));
 
-    private static bool HasDatabase(Site site) =>
+    private static bool HasDatabase(TestInstallation site) =>
         File.Exists(
             site.Backend.Database is null
                 ? Path.Combine(site.Data, "saito.db")
                 : Path.Combine(site.Journal, "checkpoint")
         );
 
-    private Aim Choose(Site site, int life) =>
+    private Aim Choose(TestInstallation site, int life) =>
         life < FaultRun.Size(1, 5) && !IsMigrated(site) ? Aim.Migration
         : FaultRun.IsLong ? _random.GetItems([Aim.Ingestion, Aim.Recovery, Aim.Archiving], 1)[0]
         : (Aim)(1 + ((life + 2) % 3));
 
-    private async Task CrashAsync(Site site, FaultyDisk? disk, Aim aim)
+    private async Task CrashAsync(TestInstallation site, FaultyDisk? disk, Aim aim)
     {
         // Each life has choices of its own, so that where one ends does not change the next.
         var random = new Random(_random.Next());
@@ -130,7 +130,7 @@ internal sealed class Crashes(string store, bool losesPower)
     }
 
     /// <summary>Kills the server at a random moment of the work aimed at, unless the disk, which it arms at that work's start, halts first.</summary>
-    private async Task LiveAsync(Site site, Child child, Aim aim, Random random, Action arm)
+    private async Task LiveAsync(TestInstallation site, Child child, Aim aim, Random random, Action arm)
     {
         _doing = "start and recovery";
         if (aim is Aim.Migration or Aim.Recovery)

@@ -13,12 +13,12 @@ public sealed class CrowdTests
     [Fact]
     public async Task EveryDeviceGetsInWhenAllReconnectAtOnce()
     {
-        using var site = new Site();
+        using var site = new TestInstallation();
         var count = FaultRun.Size(300, 10_000);
         List<byte[]> greetings;
         using (var first = await SaitoProcess.StartAsync(site.Data))
         {
-            using var codec = new Peer(first.Api.MqttPort, version: 4);
+            using var codec = new RawMqttClient(first.Api.MqttPort, version: 4);
             greetings = (await first.Api.AddDevicesAsync(count)).ConvertAll<byte[]>(account =>
                 [
                     .. codec.Encode(
@@ -30,7 +30,7 @@ public sealed class CrowdTests
                             Password = Encoding.UTF8.GetBytes(account.Token),
                         }
                     ),
-                    .. codec.Encode(Peer.Message($"saito/{account.Name}/hr", "80")),
+                    .. codec.Encode(RawMqttClient.Message($"saito/{account.Name}/hr", "80")),
                 ]
             );
         }
@@ -46,7 +46,7 @@ public sealed class CrowdTests
                         ReconnectAsync(saito.Api.MqttPort, greeting, sockets.ElementAtOrDefault(device))
                 )
             );
-            Site.Say(
+            TestInstallation.Say(
                 $"{count:N0} devices connected {wave} and had a reading acknowledged in {watch.Elapsed.TotalSeconds:F1} s. The server peaked at {saito.Child.PeakMemoryBytes >> 20} MB."
             );
             await Wait.UntilAsync(async () => (await saito.Api.MetricsAsync())["saito_mqtt_connections"] == count);
@@ -59,7 +59,7 @@ public sealed class CrowdTests
     [Fact]
     public async Task SlowSilentAndFloodingClientsKeepNoStudentFromConnectingOrRaisingAnAlert()
     {
-        using var site = new Site();
+        using var site = new TestInstallation();
         var bands = site.FoundClass();
         using var saito = await SaitoProcess.StartAsync(site.Data, "--journal-cap-mb", "128");
         var (pests, port) = (await saito.Api.AddDevicesAsync(4, "pest"), saito.Api.MqttPort);
@@ -70,7 +70,9 @@ public sealed class CrowdTests
         var stalled = Enumerable
             .Range(0, 260)
             .Select(n =>
-                n < 200 ? new Peer(port) : Peer.Connect(port, pests[0], adjust: connect => connect.ClientId = $"{n}")
+                n < 200
+                    ? new RawMqttClient(port)
+                    : RawMqttClient.Connect(port, pests[0], adjust: connect => connect.ClientId = $"{n}")
             )
             .ToList();
         stalled[200..].ForEach(peer => peer.SendBytes([0x32, 0xF0, 0xFF, 0x3F, 0]));
@@ -114,7 +116,7 @@ public sealed class CrowdTests
         await stop.CancelAsync();
         Assert.DoesNotContain(false, await Task.WhenAll(floods));
         stalled.ForEach(peer => peer.Dispose());
-        Site.Say(
+        TestInstallation.Say(
             $"From connecting to the alert, in ms. Alone: {string.Join(' ', alone)}. Among the pests: {string.Join(' ', flooded)}."
         );
 
@@ -124,7 +126,7 @@ public sealed class CrowdTests
             foreach (var seat in Enumerable.Range(firstSeat, seats))
             {
                 var watch = Stopwatch.StartNew();
-                using var band = Peer.Connect(port, bands[seat]);
+                using var band = RawMqttClient.Connect(port, bands[seat]);
                 Assert.True(band.IsWelcome);
                 band.Publish($"saito/{bands[seat].Name}", """{"hz":1,"hr":[200,201,200,201,200,201,200]}""");
                 await Wait.UntilAsync(() => screen.ShowsUrgent(seat));

@@ -11,7 +11,7 @@ public sealed class DatabaseFaultTests
     [Fact]
     public async Task WithTheDatabaseLockedTheJournalFillsPushesBackAndCatchesUp()
     {
-        using var site = new Site();
+        using var site = new TestInstallation();
         using var saito = await site.StartAsync("--journal-cap-mb", "2");
         Assert.True(await WithLockAsync(site.LockDatabase()));
         await site.AssertKeptAsync(saito.Api);
@@ -27,7 +27,7 @@ public sealed class DatabaseFaultTests
                 var stats = await saito.Api.StatsAsync();
                 Assert.Equal((0, stats.Received), (stats.Stored, stats.Waiting));
                 Assert.InRange(Scratch.SizeOf(site.Journal), 2 << 20, 4 << 20);
-                using var late = Peer.Connect(saito.Api.MqttPort, site.Ledger.Devices[0]);
+                using var late = RawMqttClient.Connect(saito.Api.MqttPort, site.Ledger.Devices[0]);
                 Assert.Equal(MqttConnectReasonCode.ServerBusy, late.Welcome.ReasonCode);
             });
     }
@@ -35,7 +35,7 @@ public sealed class DatabaseFaultTests
     [Fact]
     public async Task WithSqlServerAwaySaitoAcceptsEvenAcrossARestartAndCatchesUp()
     {
-        using var site = new Site(Backend.SqlServer);
+        using var site = new TestInstallation(Backend.SqlServer);
         var cable = site.Cable;
         using (var saito = await site.StartAsync())
         {
@@ -63,7 +63,7 @@ public sealed class DatabaseFaultTests
         Assert.Equal(site.Ledger.Acknowledged, (await restarted.Api.StatsAsync()).Waiting);
         cable.Mend();
         await site.AssertKeptAsync(restarted.Api);
-        Site.Say($"{site.Ledger.Acknowledged:N0} readings waited.");
+        TestInstallation.Say($"{site.Ledger.Acknowledged:N0} readings waited.");
     }
 
     [Fact]
@@ -73,7 +73,7 @@ public sealed class DatabaseFaultTests
             FaultRun.IsLong,
             "This waits for the client's time limits, so it has only a long form. Set SAITO_FAULTS=long."
         );
-        using var site = new Site(Backend.SqlServer);
+        using var site = new TestInstallation(Backend.SqlServer);
         var cable = site.Cable;
         using var saito = await site.StartAsync();
         Assert.True(await site.UnderLoadAsync(saito.Api, perSecond: 50, meanwhile: async () =>
@@ -87,14 +87,14 @@ public sealed class DatabaseFaultTests
             }));
 
         await site.AssertKeptAsync(saito.Api);
-        Site.Say($"{site.Ledger.Acknowledged:N0} readings were kept.");
+        TestInstallation.Say($"{site.Ledger.Acknowledged:N0} readings were kept.");
     }
 
     /// <summary>No device sends anything twice here, so a duplicate proves that a commit went through and its answer did not.</summary>
     [Fact]
     public async Task ACommitWhoseAnswerIsLostIsStoredOnce()
     {
-        using var site = new Site(Backend.SqlServer);
+        using var site = new TestInstallation(Backend.SqlServer);
         var cable = site.Cable;
         using var saito = await site.StartAsync();
         Assert.True(await site.UnderLoadAsync(saito.Api, perSecond: 50, meanwhile: async () =>
@@ -113,7 +113,7 @@ public sealed class DatabaseFaultTests
                         );
                         return (await saito.Api.StatsAsync()).Duplicates > before;
                     });
-                    Site.Say($"A commit's answer was lost after {tries} broken connections.");
+                    TestInstallation.Say($"A commit's answer was lost after {tries} broken connections.");
                 }
             }));
 

@@ -8,7 +8,7 @@ public sealed class DiskFaultTests
     [Fact]
     public async Task AFullDiskHoldsDevicesBackUntilThereIsRoom()
     {
-        using var site = new Site();
+        using var site = new TestInstallation();
         var disk = site.Mount();
         using var saito = await site.StartAsync();
         Assert.True(await site.UnderLoadAsync(saito.Api, perSecond: 1_000, meanwhile: async () =>
@@ -27,7 +27,7 @@ public sealed class DiskFaultTests
     [Fact]
     public async Task AServerStartsOnAFullDiskOrSaysWhyNot()
     {
-        using var site = new Site();
+        using var site = new TestInstallation();
         var disk = site.Mount();
         using (var first = await site.StartAsync())
         {
@@ -57,7 +57,7 @@ public sealed class DiskFaultTests
     [InlineData(".partial")]
     public async Task WhatAFailedSyncDroppedIsWrittenAgainBeforeItIsTrusted(string ending)
     {
-        using var site = new Site();
+        using var site = new TestInstallation();
         var disk = site.Mount();
         using (var saito = await site.StartAsync())
         {
@@ -89,7 +89,7 @@ public sealed class DiskFaultTests
     [Fact]
     public async Task AFlippedBitInTheJournalCostsOneFrameAndIsReported()
     {
-        using var site = new Site();
+        using var site = new TestInstallation();
         using (var first = await site.StartAsync())
         using (site.LockDatabase())
         {
@@ -101,7 +101,7 @@ public sealed class DiskFaultTests
 
         var path = JournalFormat.SegmentPath(site.Journal, 1);
         var bytes = await File.ReadAllBytesAsync(path);
-        var random = FaultRun.NewRandom(Site.Say);
+        var random = FaultRun.NewRandom(TestInstallation.Say);
         var frame = JournalFormat.SegmentHeaderBytes;
         for (var skipped = random.Next(1, 19); skipped > 0; skipped--)
         {

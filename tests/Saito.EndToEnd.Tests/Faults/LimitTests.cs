@@ -102,7 +102,7 @@ public sealed class LimitTests(CappedServer server) : IClassFixture<CappedServer
         var (device, port) = (await server.AddDeviceAsync(), Api.MqttPort);
         foreach (var past in new[] { 0, 1 })
         {
-            using var peer = new Peer(port);
+            using var peer = new RawMqttClient(port);
             var connect = new MqttConnectPacket
             {
                 ClientId = Repeat("i", 16_000),
@@ -116,8 +116,8 @@ public sealed class LimitTests(CappedServer server) : IClassFixture<CappedServer
 
         foreach (var (alias, length, isTaken) in new[] { (256, 512, true), (257, 512, false), (256, 513, false) })
         {
-            using var peer = Peer.Connect(port, device);
-            var message = Peer.Message(Repeat("t", length), "1");
+            using var peer = RawMqttClient.Connect(port, device);
+            var message = RawMqttClient.Message(Repeat("t", length), "1");
             message.TopicAlias = (ushort)alias;
             peer.Send(message);
             Assert.Equal(isTaken, peer.Receive() is MqttPubAckPacket);
@@ -126,7 +126,7 @@ public sealed class LimitTests(CappedServer server) : IClassFixture<CappedServer
         var crowded = await server.AddDeviceAsync();
         var peers = Enumerable
             .Range(0, 1_001)
-            .Select(n => Peer.Connect(port, crowded, adjust: connect => connect.ClientId = $"{n}"))
+            .Select(n => RawMqttClient.Connect(port, crowded, adjust: connect => connect.ClientId = $"{n}"))
             .ToList();
         Assert.Equal(1_000, peers.FindIndex(peer => !peer.IsWelcome));
         peers.ForEach(peer => peer.Dispose());
@@ -137,8 +137,8 @@ public sealed class LimitTests(CappedServer server) : IClassFixture<CappedServer
     {
         Assert.SkipUnless(FaultRun.IsLong, LongOnly);
         var watch = Stopwatch.StartNew();
-        using var silent = new Peer(Api.MqttPort);
-        using var slow = Peer.Connect(Api.MqttPort, await server.AddDeviceAsync());
+        using var silent = new RawMqttClient(Api.MqttPort);
+        using var slow = RawMqttClient.Connect(Api.MqttPort, await server.AddDeviceAsync());
         slow.SendBytes([0x32, 0xF0, 0xFF, 0x3F, 0]);
 
         Assert.Null(silent.Receive());
@@ -162,7 +162,7 @@ public sealed class LimitTests(CappedServer server) : IClassFixture<CappedServer
         );
         Assert.Equal(5, await SendAllAsync(2_000, """{"f":1}"""));
         await Wait.UntilAsync(async () => (await own.Saito.Api.StatsAsync()).Stored == Limits.Series);
-        Site.Say($"The server peaked at {own.Saito.Child.PeakMemoryBytes >> 20} MB.");
+        TestInstallation.Say($"The server peaked at {own.Saito.Child.PeakMemoryBytes >> 20} MB.");
 
         async Task<int> SendAllAsync(int devices, string values)
         {

@@ -14,10 +14,10 @@ public sealed class MangledPacketTests
     [InlineData(5)]
     public async Task AMangledConversationEndsWithoutAFaultAndCostsOthersNothing(int version)
     {
-        using var site = new Site();
+        using var site = new TestInstallation();
         using var saito = await site.StartAsync();
-        var (account, random) = (await saito.Api.AddDeviceAsync("fuzzed"), FaultRun.NewRandom(Site.Say));
-        using var codec = new Peer(saito.Api.MqttPort, version);
+        var (account, random) = (await saito.Api.AddDeviceAsync("fuzzed"), FaultRun.NewRandom(TestInstallation.Say));
+        using var codec = new RawMqttClient(saito.Api.MqttPort, version);
         var packets = Conversation(account, version == 5).Select(codec.Encode).ToArray();
         var welcomes = 0;
         Assert.True(
@@ -55,7 +55,10 @@ public sealed class MangledPacketTests
 
     private static MqttPacket[] Conversation(Account account, bool withProperties)
     {
-        var (topic, rich) = ($"saito/{account.Name}", Peer.Message($"saito/{account.Name}/hr", "81", qos: 2, id: 7));
+        var (topic, rich) = (
+            $"saito/{account.Name}",
+            RawMqttClient.Message($"saito/{account.Name}/hr", "81", qos: 2, id: 7)
+        );
         (rich.TopicAlias, rich.ContentType, rich.MessageExpiryInterval) = withProperties
             ? ((ushort)1, "text/plain", 5u)
             : default;
@@ -74,7 +77,7 @@ public sealed class MangledPacketTests
                 SessionExpiryInterval = 1,
                 ReceiveMaximum = 9,
             },
-            Peer.Message(topic, """{"hr":80}"""),
+            RawMqttClient.Message(topic, """{"hr":80}"""),
             rich,
             new MqttPubRelPacket { PacketIdentifier = 7 },
             new MqttSubscribePacket

@@ -9,11 +9,11 @@ public sealed class ProcessFaultTests
     [Fact]
     public async Task AStopSignalUnderLoadEndsCleanlyWithAllStored()
     {
-        using var site = new Site();
+        using var site = new TestInstallation();
         for (var stops = 0; stops < FaultRun.Size(1, 20); stops++)
         {
             using var saito = await site.StartAsync();
-            using var idle = Peer.Connect(saito.Api.MqttPort, site.Ledger.Devices[0]);
+            using var idle = RawMqttClient.Connect(saito.Api.MqttPort, site.Ledger.Devices[0]);
             await site.UnderLoadAsync(saito.Api, perSecond: 2_000, meanwhile: async () =>
             {
                 await site.AcknowledgedAsync(20_000);
@@ -35,7 +35,7 @@ public sealed class ProcessFaultTests
     {
         for (var round = 0; round < FaultRun.Size(1, 30); round++)
         {
-            using var site = new Site();
+            using var site = new TestInstallation();
             using var one = SaitoProcess.Launch(site.Data, site.Options);
             using var other = SaitoProcess.Launch(site.Data, site.Options);
             await Wait.UntilAsync(() => one.HasExited || other.HasExited);
@@ -75,7 +75,7 @@ public sealed class ProcessFaultTests
             faketime is null,
             "Debian's libfaketime, which sets the clock of one process, is not installed."
         );
-        using var site = new Site();
+        using var site = new TestInstallation();
         var clock = site.Backend.Folder["clock"];
         await File.WriteAllTextAsync(clock, "+0");
         var accounts = site.FoundClass();
@@ -92,7 +92,7 @@ public sealed class ProcessFaultTests
             site.Data
         );
         using var screen = await AlertScreen.OpenAsync(saito.Api);
-        var bands = accounts[..2].ConvertAll(account => Peer.Connect(saito.Api.MqttPort, account));
+        var bands = accounts[..2].ConvertAll(account => RawMqttClient.Connect(saito.Api.MqttPort, account));
         var sent = 0;
         await BeatAsync(80, () => Task.FromResult(sent == 5));
 

@@ -51,7 +51,7 @@ public sealed class ConformanceTests(SharedServer server) : IClassFixture<Shared
     [InlineData("4.12.0-7", "F0", ProtocolError)]
     public async Task Version5NamesTheBreach(string statement, string packet, MqttDisconnectReasonCode reason)
     {
-        using var peer = Peer.Connect(Port, await server.NewDeviceAsync());
+        using var peer = RawMqttClient.Connect(Port, await server.NewDeviceAsync());
 
         peer.SendBytes([.. Packet(packet), .. Packet("C0")]);
 
@@ -68,7 +68,7 @@ public sealed class ConformanceTests(SharedServer server) : IClassFixture<Shared
     [InlineData("3.8.3-4, QoS 3", "82 0001 00016103")]
     public async Task Version3ClosesOnABreach(string statement, string packet)
     {
-        using var peer = Peer.Connect(Port, await server.NewDeviceAsync(), version: 3);
+        using var peer = RawMqttClient.Connect(Port, await server.NewDeviceAsync(), version: 3);
 
         peer.SendBytes(Packet(packet));
 
@@ -103,7 +103,7 @@ public sealed class ConformanceTests(SharedServer server) : IClassFixture<Shared
         string protocol = "MQTT"
     )
     {
-        using var peer = new Peer(Port, version);
+        using var peer = new RawMqttClient(Port, version);
 
         peer.SendBytes(Connect(await server.NewDeviceAsync(), version, flags, middle, end, protocol));
 
@@ -113,7 +113,7 @@ public sealed class ConformanceTests(SharedServer server) : IClassFixture<Shared
     [Fact]
     public async Task Version3RefusesToKeepASessionWithoutAnId()
     {
-        using var peer = new Peer(Port, version: 3);
+        using var peer = new RawMqttClient(Port, version: 3);
 
         peer.SendBytes(Connect(await server.NewDeviceAsync(), 3, SignedIn & ~0x02, "0000"));
 
@@ -128,7 +128,7 @@ public sealed class ConformanceTests(SharedServer server) : IClassFixture<Shared
     {
         const string Message = "0101 0200000009 03000161 08000161 090001FF 26000161000162 26000161000162";
         var device = await server.NewDeviceAsync();
-        using var peer = new Peer(Port);
+        using var peer = new RawMqttClient(Port);
 
         peer.SendBytes(
             Connect(
@@ -168,12 +168,12 @@ public sealed class ConformanceTests(SharedServer server) : IClassFixture<Shared
         var device = await server.NewDeviceAsync();
         static void Persistent(MqttConnectPacket connect) =>
             (connect.CleanSession, connect.SessionExpiryInterval) = (false, 600);
-        using var first = Peer.Connect(Port, device, adjust: Persistent);
+        using var first = RawMqttClient.Connect(Port, device, adjust: Persistent);
 
         first.SendBytes(Packet(goodbye));
 
         Assert.Null(first.Receive());
-        using var second = Peer.Connect(Port, device, adjust: Persistent);
+        using var second = RawMqttClient.Connect(Port, device, adjust: Persistent);
         Assert.Equal(isKept, second.Welcome.IsSessionPresent);
     }
 
@@ -183,12 +183,12 @@ public sealed class ConformanceTests(SharedServer server) : IClassFixture<Shared
     public async Task AClientWithNoRoomForTheWelcomeIsRefused(string id, uint needed)
     {
         var device = await server.NewDeviceAsync();
-        Peer Connect(uint size) =>
-            Peer.Connect(Port, device, adjust: connect =>
+        RawMqttClient Connect(uint size) =>
+            RawMqttClient.Connect(Port, device, adjust: connect =>
                 (connect.ClientId, connect.MaximumPacketSize, connect.SessionExpiryInterval) = (id, size, 60)
             );
 
-        using Peer small = Connect(needed - 1),
+        using RawMqttClient small = Connect(needed - 1),
             enough = Connect(needed);
 
         Assert.Equal(

@@ -84,8 +84,8 @@ public sealed class HubTests : IDisposable
     {
         string[] options = ["--hub-topics", "+/sensor/+/state"];
         await StartBothAsync(options);
-        using var node = Peer.Connect(_broker.Port, Bands[0]);
-        var state = Peer.Message("node/sensor/heart_rate/state", "78");
+        using var node = RawMqttClient.Connect(_broker.Port, Bands[0]);
+        var state = RawMqttClient.Message("node/sensor/heart_rate/state", "78");
         state.Retain = true;
         node.Send(state);
         node.Expect<MqttPubAckPacket>();
@@ -209,7 +209,7 @@ public sealed class HubTests : IDisposable
     private async Task AssertStoredOnceAsync(long[] acknowledged)
     {
         // The broker keeps each session's messages in order, so this one comes after all the others.
-        using var last = Peer.Connect(_broker.Port, new Account("last", "none"), version: 3);
+        using var last = RawMqttClient.Connect(_broker.Port, new Account("last", "none"), version: 3);
         last.Publish("saito/last/end", "1");
         await Wait.UntilAsync(async () => (await _saito.Api.ReadingsAsync("device=last")).Count > 0);
 

@@ -27,7 +27,7 @@ public sealed class MappingTests(SharedServer server) : IClassFixture<SharedServ
         using var saito = await SaitoProcess.StartAsync(folder.Path);
         foreach (var band in bands)
         {
-            using var peer = Peer.Connect(saito.Api.MqttPort, band);
+            using var peer = RawMqttClient.Connect(saito.Api.MqttPort, band);
             peer.Publish("tele/x/SENSOR", """{"DS18B20":{"Temperature":33}}""");
             peer.Publish($"saito/{band.Name}", """{"t2":95,"hr":81}""");
             peer.Publish($"saito/{band.Name}", """[{"n":"t2","v":104}]""");

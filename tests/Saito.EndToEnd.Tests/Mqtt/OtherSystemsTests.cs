@@ -12,12 +12,12 @@ public sealed class OtherSystemsTests(SharedServer server) : IClassFixture<Share
     public async Task AThingsBoardDeviceSignsInWithItsTokenAloneUntilItEnds()
     {
         var device = await server.NewDeviceAsync();
-        using var peer = Peer.Connect(server.Api.MqttPort, new Account(device.Token, ""), version: 3);
+        using var peer = RawMqttClient.Connect(server.Api.MqttPort, new Account(device.Token, ""), version: 3);
         peer.Publish("v1/devices/me/telemetry", """{"heartRate":81}""");
         await server.Api.PostAsync($"/api/devices/{device.Name}/token");
 
         Assert.Null(peer.Receive());
-        using var again = Peer.Connect(server.Api.MqttPort, new Account(device.Token, ""));
+        using var again = RawMqttClient.Connect(server.Api.MqttPort, new Account(device.Token, ""));
         Assert.False(again.IsWelcome);
         Assert.Equal([81], await server.ValuesAsync(device));
     }
@@ -26,7 +26,7 @@ public sealed class OtherSystemsTests(SharedServer server) : IClassFixture<Share
     public async Task AnAzureDeviceSignsInWithItsOwnKindOfUserName()
     {
         var device = await server.NewDeviceAsync();
-        using var peer = Peer.Connect(
+        using var peer = RawMqttClient.Connect(
             server.Api.MqttPort,
             device with
             {

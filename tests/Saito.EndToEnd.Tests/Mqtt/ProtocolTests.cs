@@ -15,13 +15,13 @@ public sealed class ProtocolTests(SharedServer server) : IClassFixture<SharedSer
     public async Task EachQualityOfServiceIsStoredAndAnsweredInOrder(int version)
     {
         var device = await server.NewDeviceAsync();
-        using var peer = Peer.Connect(Port, device, version);
+        using var peer = RawMqttClient.Connect(Port, device, version);
         var topic = $"saito/{device.Name}/hr";
 
         peer.Send(
-            Peer.Message(topic, "0", qos: 0),
-            Peer.Message(topic, "2", qos: 2, id: 9),
-            Peer.Message(topic, "1", id: 4),
+            RawMqttClient.Message(topic, "0", qos: 0),
+            RawMqttClient.Message(topic, "2", qos: 2, id: 9),
+            RawMqttClient.Message(topic, "1", id: 4),
             MqttPingReqPacket.Instance,
             new MqttPubRelPacket { PacketIdentifier = 9 }
         );
@@ -37,15 +37,16 @@ public sealed class ProtocolTests(SharedServer server) : IClassFixture<SharedSer
     public async Task APacketMayArriveAByteAtATimeOrBeAsLargeAsTheLimit()
     {
         var device = await server.NewDeviceAsync();
-        using var peer = Peer.Connect(Port, device);
-        foreach (var part in peer.Encode(Peer.Message($"saito/{device.Name}/hr", "81".PadRight(200))))
+        using var peer = RawMqttClient.Connect(Port, device);
+        foreach (var part in peer.Encode(RawMqttClient.Message($"saito/{device.Name}/hr", "81".PadRight(200))))
         {
             peer.SendBytes([part]);
             await Task.Delay(1);
         }
 
         peer.Expect<MqttPubAckPacket>();
-        var overhead = peer.Encode(Peer.Message($"saito/{device.Name}/hr", new string(' ', 100_000))).Length - 100_000;
+        var overhead =
+            peer.Encode(RawMqttClient.Message($"saito/{device.Name}/hr", new string(' ', 100_000))).Length - 100_000;
         peer.Publish($"saito/{device.Name}/hr", "82".PadLeft((int)peer.Welcome.MaximumPacketSize - overhead));
 
         Assert.Equal([81, 82], await server.ValuesAsync(device));
@@ -70,9 +71,12 @@ public sealed class ProtocolTests(SharedServer server) : IClassFixture<SharedSer
     )
     {
         var device = await server.NewDeviceAsync();
-        using var peer = Peer.Connect(Port, device);
+        using var peer = RawMqttClient.Connect(Port, device);
 
-        peer.SendBytes([.. peer.Encode(Peer.Message($"saito/{device.Name}/hr", "81")), .. Convert.FromHexString(hex)]);
+        peer.SendBytes([
+            .. peer.Encode(RawMqttClient.Message($"saito/{device.Name}/hr", "81")),
+            .. Convert.FromHexString(hex),
+        ]);
 
         peer.Expect<MqttPubAckPacket>();
         peer.ExpectDisconnect(reason);
@@ -90,7 +94,7 @@ public sealed class ProtocolTests(SharedServer server) : IClassFixture<SharedSer
     [InlineData("474554202F20485454502F312E310D0A0D0A")]
     public void AStrangerIsClosedAtOnceWithoutAnAnswer(string hex)
     {
-        using var peer = new Peer(Port);
+        using var peer = new RawMqttClient(Port);
 
         peer.SendBytes(Convert.FromHexString(hex));
 
@@ -100,7 +104,7 @@ public sealed class ProtocolTests(SharedServer server) : IClassFixture<SharedSer
     [Fact]
     public void AnUnknownVersionIsNamedAsSuch()
     {
-        using var peer = new Peer(Port, version: 3);
+        using var peer = new RawMqttClient(Port, version: 3);
 
         peer.SendBytes(Convert.FromHexString("100C00044D5154540902003C0000"));
 
@@ -113,7 +117,9 @@ public sealed class ProtocolTests(SharedServer server) : IClassFixture<SharedSer
     [Fact]
     public async Task TheWelcomeStatesTheLimitsAndAssignsAnId()
     {
-        using var peer = Peer.Connect(Port, await server.NewDeviceAsync(), adjust: connect => connect.ClientId = "");
+        using var peer = RawMqttClient.Connect(Port, await server.NewDeviceAsync(), adjust: connect =>
+            connect.ClientId = ""
+        );
 
         Assert.Equal(
             (4096, 256, (uint)Limits.PacketBytes),
@@ -127,7 +133,7 @@ public sealed class ProtocolTests(SharedServer server) : IClassFixture<SharedSer
     public async Task ATopicAliasStandsForItsLatestTopic()
     {
         var device = await server.NewDeviceAsync();
-        using var peer = Peer.Connect(Port, device);
+        using var peer = RawMqttClient.Connect(Port, device);
 
         foreach (
             var (topic, value) in new[]
@@ -139,7 +145,7 @@ public sealed class ProtocolTests(SharedServer server) : IClassFixture<SharedSer
             }
         )
         {
-            var message = Peer.Message(topic, value);
+            var message = RawMqttClient.Message(topic, value);
             message.TopicAlias = 256;
             peer.Send(message);
             peer.Expect<MqttPubAckPacket>();
@@ -157,12 +163,12 @@ public sealed class ProtocolTests(SharedServer server) : IClassFixture<SharedSer
     public async Task MoreInFlightThanTheReceiveMaximumEndsTheConnection()
     {
         var device = await server.NewDeviceAsync();
-        using var peer = Peer.Connect(Port, device);
+        using var peer = RawMqttClient.Connect(Port, device);
 
         peer.Send(
             Enumerable
                 .Range(1, peer.Welcome.ReceiveMaximum + 1)
-                .Select(id => Peer.Message($"saito/{device.Name}/hr", "1", qos: 2, (ushort)id))
+                .Select(id => RawMqttClient.Message($"saito/{device.Name}/hr", "1", qos: 2, (ushort)id))
         );
 
         Assert.All(Enumerable.Range(1, peer.Welcome.ReceiveMaximum), id =>
@@ -174,7 +180,7 @@ public sealed class ProtocolTests(SharedServer server) : IClassFixture<SharedSer
     [Fact]
     public async Task NothingLargerThanTheClientsMaximumIsSent()
     {
-        using var peer = Peer.Connect(Port, await server.NewDeviceAsync(), adjust: connect =>
+        using var peer = RawMqttClient.Connect(Port, await server.NewDeviceAsync(), adjust: connect =>
             connect.MaximumPacketSize = 40
         );
 
@@ -194,7 +200,7 @@ public sealed class ProtocolTests(SharedServer server) : IClassFixture<SharedSer
     public async Task ABadPayloadIsAcknowledgedAndKeepsItsConnection()
     {
         var device = await server.NewDeviceAsync();
-        using var peer = Peer.Connect(Port, device);
+        using var peer = RawMqttClient.Connect(Port, device);
 
         Assert.Equal(MqttPubAckReasonCode.Success, peer.Publish($"saito/{device.Name}", "\0{{{"));
         peer.Publish($"saito/{device.Name}", """{"temp":nan,"hr":188}""");
@@ -207,8 +213,8 @@ public sealed class ProtocolTests(SharedServer server) : IClassFixture<SharedSer
     public async Task ALivePublishWithTheRetainFlagIsAReading()
     {
         var device = await server.NewDeviceAsync();
-        using var peer = Peer.Connect(Port, device);
-        var message = Peer.Message($"saito/{device.Name}/hr", "78");
+        using var peer = RawMqttClient.Connect(Port, device);
+        var message = RawMqttClient.Message($"saito/{device.Name}/hr", "78");
         message.Retain = true;
 
         peer.Send(message);
@@ -221,7 +227,7 @@ public sealed class ProtocolTests(SharedServer server) : IClassFixture<SharedSer
     public async Task AWindowOfOneMessageIsNotHeldForABatch()
     {
         var device = await server.NewDeviceAsync();
-        using var peer = Peer.Connect(Port, device);
+        using var peer = RawMqttClient.Connect(Port, device);
         var flushes = await FlushesAsync();
 
         for (var value = 0; value < 500; value++)

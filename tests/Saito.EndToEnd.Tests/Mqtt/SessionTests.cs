@@ -12,7 +12,7 @@ public sealed class SessionTests(SharedServer server) : IClassFixture<SharedServ
     public async Task SilencePastTheKeepAliveEndsTheConnectionAndPublishesTheWill()
     {
         var device = await server.NewDeviceAsync();
-        using var peer = Peer.Connect(Port, device, adjust: connect =>
+        using var peer = RawMqttClient.Connect(Port, device, adjust: connect =>
             SetWill(connect, device, "1").KeepAlivePeriod = 2
         );
         for (var ping = 0; ping < 8; ping++)
@@ -41,7 +41,7 @@ public sealed class SessionTests(SharedServer server) : IClassFixture<SharedServ
 
         void Leave(string will, uint delay, MqttDisconnectPacket goodbye)
         {
-            using var peer = Peer.Connect(Port, device, adjust: connect =>
+            using var peer = RawMqttClient.Connect(Port, device, adjust: connect =>
                 (
                     SetWill(connect, device, will).WillDelayInterval,
                     connect.SessionExpiryInterval,
@@ -59,12 +59,12 @@ public sealed class SessionTests(SharedServer server) : IClassFixture<SharedServ
         var device = await server.NewDeviceAsync();
         for (var visit = 0; visit < 50; visit++)
         {
-            using var peer = Peer.Connect(Port, device, adjust: connect => SetWill(connect, device, "-1"));
-            peer.Send(Peer.Message($"saito/{device.Name}/hr", "1"));
-            peer.Send(Peer.Message($"saito/{device.Name}/hr", "2", qos: 0), new MqttDisconnectPacket());
+            using var peer = RawMqttClient.Connect(Port, device, adjust: connect => SetWill(connect, device, "-1"));
+            peer.Send(RawMqttClient.Message($"saito/{device.Name}/hr", "1"));
+            peer.Send(RawMqttClient.Message($"saito/{device.Name}/hr", "2", qos: 0), new MqttDisconnectPacket());
         }
 
-        using var last = Peer.Connect(Port, device);
+        using var last = RawMqttClient.Connect(Port, device);
 
         Assert.Equal(Enumerable.Range(0, 100).Select(number => 1.0 + (number % 2)), await server.ValuesAsync(device));
     }
@@ -74,7 +74,7 @@ public sealed class SessionTests(SharedServer server) : IClassFixture<SharedServ
     {
         var (device, victim) = (await server.NewDeviceAsync(), await server.NewDeviceAsync());
 
-        Peer.Connect(Port, device, adjust: connect => SetWill(connect, victim, "1")).Dispose();
+        RawMqttClient.Connect(Port, device, adjust: connect => SetWill(connect, victim, "1")).Dispose();
 
         await Wait.UntilAsync(async () =>
             (await server.Api.GetAsync($"/api/rejects?device={device.Name}")).AsArray().Count == 1
@@ -86,15 +86,15 @@ public sealed class SessionTests(SharedServer server) : IClassFixture<SharedServ
     public async Task TheNewerConnectionWinsAndAFightIsFlagged()
     {
         var device = await server.NewDeviceAsync();
-        using var first = Peer.Connect(Port, device);
+        using var first = RawMqttClient.Connect(Port, device);
         first.Publish($"saito/{device.Name}/hr", "1");
 
-        using var second = Peer.Connect(Port, device);
+        using var second = RawMqttClient.Connect(Port, device);
         first.ExpectDisconnect(MqttDisconnectReasonCode.SessionTakenOver);
         second.Publish($"saito/{device.Name}/hr", "2");
         Assert.False(await IsFlaggedAsync(device));
 
-        using var third = Peer.Connect(Port, device);
+        using var third = RawMqttClient.Connect(Port, device);
         second.ExpectDisconnect(MqttDisconnectReasonCode.SessionTakenOver);
         Assert.True(await IsFlaggedAsync(device));
         Assert.Equal([1, 2], await server.ValuesAsync(device));
@@ -104,8 +104,8 @@ public sealed class SessionTests(SharedServer server) : IClassFixture<SharedServ
     public async Task TwoDevicesWithOneClientIdBothWorkAndAreFlagged()
     {
         Account[] devices = [await server.NewDeviceAsync(), await server.NewDeviceAsync()];
-        using var first = Peer.Connect(Port, devices[0], adjust: connect => connect.ClientId = "esp32");
-        using var second = Peer.Connect(Port, devices[1], adjust: connect => connect.ClientId = "esp32");
+        using var first = RawMqttClient.Connect(Port, devices[0], adjust: connect => connect.ClientId = "esp32");
+        using var second = RawMqttClient.Connect(Port, devices[1], adjust: connect => connect.ClientId = "esp32");
 
         first.Publish($"saito/{devices[0].Name}/hr", "1");
         second.Publish($"saito/{devices[1].Name}/hr", "2");
@@ -119,22 +119,22 @@ public sealed class SessionTests(SharedServer server) : IClassFixture<SharedServ
     public async Task AQos2MessageSentAgainInAResumedSessionIsStoredOnce(int version)
     {
         var device = await server.NewDeviceAsync();
-        var message = Peer.Message($"saito/{device.Name}/hr", "81", qos: 2, id: 7);
+        var message = RawMqttClient.Message($"saito/{device.Name}/hr", "81", qos: 2, id: 7);
         void Persistent(MqttConnectPacket connect) =>
             (connect.CleanSession, connect.SessionExpiryInterval) = (false, 60);
-        using (var first = Peer.Connect(Port, device, version, Persistent))
+        using (var first = RawMqttClient.Connect(Port, device, version, Persistent))
         {
             first.Send(message);
             first.Expect<MqttPubRecPacket>();
             Assert.False(first.Welcome.IsSessionPresent);
         }
 
-        using var second = Peer.Connect(Port, device, version, Persistent);
+        using var second = RawMqttClient.Connect(Port, device, version, Persistent);
         message.Dup = true;
         second.Send(
             message,
             new MqttPubRelPacket { PacketIdentifier = 7 },
-            Peer.Message(message.Topic, "82", qos: 2, id: 7)
+            RawMqttClient.Message(message.Topic, "82", qos: 2, id: 7)
         );
 
         Assert.True(second.Welcome.IsSessionPresent);
@@ -143,7 +143,7 @@ public sealed class SessionTests(SharedServer server) : IClassFixture<SharedServ
             Enumerable.Range(0, 3).Select(_ => second.Receive()!.GetType())
         );
         Assert.Equal([81, 82], await server.ValuesAsync(device));
-        using var clean = Peer.Connect(Port, device, version);
+        using var clean = RawMqttClient.Connect(Port, device, version);
         Assert.False(clean.Welcome.IsSessionPresent);
     }
 
@@ -155,19 +155,19 @@ public sealed class SessionTests(SharedServer server) : IClassFixture<SharedServ
             Enumerable
                 .Range(0, 100)
                 .Select(n =>
-                    Peer.Message(
+                    RawMqttClient.Message(
                         $"saito/{device.Name}",
                         $$"""{"ts":{{1_790_000_000 + n}},"hr":{{n}}}""",
                         id: (ushort)(firstId + n)
                     )
                 );
-        using (var lost = Peer.Connect(Port, device))
+        using (var lost = RawMqttClient.Connect(Port, device))
         {
             lost.Send(Messages(1));
             lost.Expect<MqttPubAckPacket>();
         }
 
-        using var peer = Peer.Connect(Port, device);
+        using var peer = RawMqttClient.Connect(Port, device);
         peer.Send(Messages(500));
 
         Assert.All(Enumerable.Range(500, 100), id =>

@@ -53,7 +53,7 @@ internal sealed record SmallSchool(long Class, long Student, long Classmate, Acc
         // She has had the band since the second day. He had it on the first.
         await school.WearAsync(admin, school.Classmate, "2026-01-01T00:00:00", "2026-01-02T00:00:30");
         await school.WearAsync(admin, school.Student, "2026-01-02T00:00:30", "");
-        using var band = Peer.Connect(api.MqttPort, school.Band);
+        using var band = RawMqttClient.Connect(api.MqttPort, school.Band);
         var second = Workload.Start + UnixTime.Day;
         foreach (
             var (time, value) in new[]
@@ -84,7 +84,7 @@ internal sealed record SmallSchool(long Class, long Student, long Classmate, Acc
             )
         );
         band.Publish("saito/band", "{" + Rejected);
-        using var door = Peer.Connect(api.MqttPort, await api.AddDeviceAsync("door"));
+        using var door = RawMqttClient.Connect(api.MqttPort, await api.AddDeviceAsync("door"));
         door.Publish("saito/door/checkin", $"{Badge}");
         await admin.SubmitAsync($"/classes/{one}?handler=Start");
         await admin.SubmitAsync($"/classes/{one}?handler=Note", ("note", $"{Name} sat out."));

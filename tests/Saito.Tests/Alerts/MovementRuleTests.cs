@@ -1,4 +1,4 @@
-using Saito.Classroom.Alerts;
+using Saito.Classroom.Alerts.Rules;
 using static Saito.Tests.Alerts.Signals;
 
 namespace Saito.Tests.Alerts;

@@ -1,4 +1,4 @@
-using Saito.Classroom.Alerts;
+using Saito.Classroom.Alerts.Rules;
 using Saito.Storage;
 
 namespace Saito.Tests.Alerts;

@@ -1,4 +1,4 @@
-using Saito.Classroom.Alerts;
+using Saito.Classroom.Alerts.Rules;
 using Saito.Storage;
 using Saito.Storage.School;
 using static Saito.Tests.Alerts.Signals;

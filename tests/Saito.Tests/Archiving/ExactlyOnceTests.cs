@@ -1,6 +1,8 @@
 using Saito.Pipeline.Archiving;
+using Saito.Pipeline.Jobs;
 using Saito.Storage;
 using Saito.Storage.Archive;
+using Saito.Storage.Database;
 using static Saito.Tests.Archiving.ArchiveRig;
 
 namespace Saito.Tests.Archiving;
@@ -18,7 +20,7 @@ public sealed class ExactlyOnceTests
         using var rig = new Rig(backend, archive: SmallParts);
         rig.SendAround(Midnight);
         var (readings, frames, before) = (rig.Readings(), rig.Frames(), new TimeRange(0, Midnight + UnixTime.Minute));
-        var preview = rig.Archiver.Preview(before, CancellationToken.None);
+        var preview = rig.JobRunner.Preview(before, CancellationToken.None);
 
         var job = rig.RunJob(range: before).AssertDone();
 
@@ -52,15 +54,15 @@ public sealed class ExactlyOnceTests
             rig.Clock.Advance(TimeSpan.FromHours(2));
             rig.SendAround(Midnight - (2 * round * UnixTime.Day), minutes: 2);
             var (readings, frames, seen) = (rig.Readings(), rig.Frames(), 0);
-            rig.Archiver.AfterStep = passed =>
+            rig.JobRunner.AfterStep = passed =>
                 _ = passed == step && ++seen == occurrence ? throw new CrashException() : 0;
 
             Assert.Throws<CrashException>(() => rig.RunJob());
 
             Assert.Equal(readings, rig.Readings());
             Assert.Distinct(ArchiveText.Rows(rig.Archive.Folder));
-            rig.Archiver.AfterStep = null;
-            rig.Archiver.RunDueJobs(CancellationToken.None);
+            rig.JobRunner.AfterStep = null;
+            rig.JobRunner.RunDueJobs(CancellationToken.None);
             Assert.Equal(362, rig.Store.Jobs.Newest(1)[0].AssertDone().RowsDone);
             Assert.Equal(362, rig.TableRows());
             rig.AssertAllArchived(readings, frames);
@@ -99,7 +101,7 @@ public sealed class ExactlyOnceTests
             );
         }
 
-        rig.Archiver.AfterStep = _ =>
+        rig.JobRunner.AfterStep = _ =>
         {
             if (++steps <= 40)
             {
@@ -107,7 +109,7 @@ public sealed class ExactlyOnceTests
             }
         };
         rig.RunJob().AssertDone();
-        rig.Archiver.AfterStep = null;
+        rig.JobRunner.AfterStep = null;
         Disturb();
         rig.SendAround(Midnight);
         rig.RunJob().AssertDone();
@@ -141,7 +143,7 @@ public sealed class ExactlyOnceTests
         using var rig = new Rig(archive: SmallParts);
         rig.SendAround(Midnight);
         var (readings, frames, verified) = (rig.Readings(), rig.Frames(), 0);
-        rig.Archiver.AfterStep = step =>
+        rig.JobRunner.AfterStep = step =>
             _ = step == JobStep.TextVerified && ++verified == 2 && rig.Store.Jobs.TryCancel(1, Rig.Now);
 
         var job = rig.RunJob();
@@ -163,7 +165,7 @@ public sealed class ExactlyOnceTests
     {
         using var rig = new Rig();
         rig.SendAround(Midnight);
-        rig.Archiver.AfterStep = step =>
+        rig.JobRunner.AfterStep = step =>
         {
             using var file =
                 step == JobStep.BlockWritten
@@ -221,7 +223,7 @@ public sealed class ExactlyOnceTests
         using var rig = new Rig(archive: SmallParts);
         rig.SendAround(Midnight);
         var (readings, frames, away, verified) = (rig.Readings(), rig.Frames(), rig.Backend.Folder["away"], 0);
-        rig.Archiver.AfterStep = step =>
+        rig.JobRunner.AfterStep = step =>
         {
             if (step == JobStep.TextVerified && ++verified == 2)
             {

@@ -1,5 +1,7 @@
 using Saito.Pipeline.Archiving;
+using Saito.Pipeline.Jobs;
 using Saito.Storage;
+using Saito.Storage.Database;
 
 namespace Saito.Tests.Archiving;
 
@@ -24,7 +26,11 @@ public sealed class MangledArchiveTests
             var mangled = Mangle.Bytes(whole, random);
             File.WriteAllBytes(file, mangled);
 
-            var faults = new ArchiveCheck(rig.Archiver.Folder).Run(TimeRange.All, rig.Store.Parts.All(), (_, _) => { });
+            var faults = new ArchiveCheck(rig.JobRunner.Folder).Run(
+                TimeRange.All,
+                rig.Store.Parts.All(),
+                (_, _) => { }
+            );
             var error = Record.Exception(() =>
                 Assert.True(readings.SequenceEqual(rig.Readings()) && frames.SequenceEqual(rig.Frames()))
             );

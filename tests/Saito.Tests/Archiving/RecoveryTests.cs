@@ -1,8 +1,10 @@
 using System.Security.Cryptography;
 using System.Text.Json.Nodes;
 using Saito.Pipeline.Archiving;
+using Saito.Pipeline.Jobs;
 using Saito.Storage;
 using Saito.Storage.Archive;
+using Saito.Storage.Database;
 using static Saito.Tests.Archiving.ArchiveRig;
 
 namespace Saito.Tests.Archiving;
@@ -83,7 +85,7 @@ public sealed class RecoveryTests
 
             Assert.Contains(
                 file,
-                Assert.Single(new ArchiveCheck(rig.Archiver.Folder).Run(TimeRange.All, [], (_, _) => { })),
+                Assert.Single(new ArchiveCheck(rig.JobRunner.Folder).Run(TimeRange.All, [], (_, _) => { })),
                 StringComparison.Ordinal
             );
             var error = Record.Exception(() => Assert.Equal(readings, rig.Readings()));

@@ -1,8 +1,10 @@
 using Cronos;
 using Microsoft.Extensions.Logging.Abstractions;
 using Saito.Pipeline.Archiving;
+using Saito.Pipeline.Jobs;
 using Saito.Storage;
 using Saito.Storage.Archive;
+using Saito.Storage.Database;
 
 namespace Saito.Tests.Archiving;
 
@@ -28,7 +30,7 @@ public sealed class ScheduleTests
 
         for (var step = 0; step < 3 * 48; step++, rig.Clock.Advance(TimeSpan.FromMinutes(30)))
         {
-            rig.Archiver.RunDueJobs(CancellationToken.None);
+            rig.JobRunner.RunDueJobs(CancellationToken.None);
         }
 
         var jobs = rig.Store.Jobs.Newest(10);
@@ -48,7 +50,7 @@ public sealed class ScheduleTests
             using var rig = new Rig(backend, archive: Nightly);
             rig.Clock.Advance(TimeSpan.FromDays(day));
 
-            rig.Archiver.RunDueJobs(CancellationToken.None);
+            rig.JobRunner.RunDueJobs(CancellationToken.None);
 
             Assert.Equal(jobs, rig.Store.Jobs.Newest(10).Count);
         }
@@ -60,16 +62,22 @@ public sealed class ScheduleTests
         using var backend = new Backend(Backend.SqlServer);
         using var rig = new Rig(backend, archive: Nightly);
         using var otherStore = new Store(backend.Options);
-        using var other = new Archiver(otherStore, rig.Journal, rig.Archive, rig.Clock, NullLogger<Archiver>.Instance);
-        rig.Archiver.RunDueJobs(CancellationToken.None);
+        using var other = new JobRunner(
+            otherStore,
+            rig.Journal,
+            rig.Archive,
+            rig.Clock,
+            NullLogger<JobRunner>.Instance
+        );
+        rig.JobRunner.RunDueJobs(CancellationToken.None);
         rig.SendAround(ArchiveRig.Midnight);
         var (readings, frames, othersSteps) = (rig.Readings(), rig.Frames(), 0);
         rig.Clock.Advance(TimeSpan.FromDays(1));
         other.Queue(JobKind.Archive, TimeRange.All);
         other.AfterStep = _ => othersSteps++;
-        rig.Archiver.AfterStep = _ => other.RunDueJobs(CancellationToken.None);
+        rig.JobRunner.AfterStep = _ => other.RunDueJobs(CancellationToken.None);
 
-        rig.Archiver.RunDueJobs(CancellationToken.None);
+        rig.JobRunner.RunDueJobs(CancellationToken.None);
         other.RunDueJobs(CancellationToken.None);
 
         Assert.Equal(0, othersSteps);
@@ -100,7 +108,7 @@ public sealed class ScheduleTests
                 $$"""{"ts":{{rig.Clock.UnixNow() - (60 * UnixTime.Minute)}},"hz":1,"a":[{{values}}],"b":[{{values}}],"c":[{{values}}],"d":[{{values}}]}"""
             );
             rig.Settle();
-            rig.Archiver.RunDueJobs(CancellationToken.None);
+            rig.JobRunner.RunDueJobs(CancellationToken.None);
             sizes.Add(
                 (
                     backend.CountRows("Readings"),
@@ -125,7 +133,7 @@ public sealed class ScheduleTests
     public void AFailedJobIsAWarningUntilOneSucceeds()
     {
         using var rig = new Rig();
-        using var watch = new StorageWatch(
+        var watch = new StorageWatch(
             rig.Store,
             rig.Archive,
             rig.Backend.Folder.Path,

@@ -3,6 +3,7 @@ using System.Text;
 using Saito.Pipeline;
 using Saito.Pipeline.Archiving;
 using Saito.Pipeline.Backup;
+using Saito.Pipeline.Jobs;
 using Saito.Storage;
 using Saito.Storage.Archive;
 using Saito.Tests.Archiving;
@@ -24,7 +25,7 @@ public sealed class BackupTests : IDisposable
         using var rig = new Rig();
         rig.SendAround(Midnight);
         var (readings, frames, backups) = (rig.Readings(), rig.Frames(), new Dictionary<JobStep, string>());
-        rig.Archiver.AfterStep = step => _ = backups.ContainsKey(step) || backups.TryAdd(step, Take(rig));
+        rig.JobRunner.AfterStep = step => _ = backups.ContainsKey(step) || backups.TryAdd(step, Take(rig));
         rig.RunJob().AssertDone();
 
         Assert.Equal(7, backups.Count);
@@ -49,7 +50,7 @@ public sealed class BackupTests : IDisposable
         school.Wear(Midnight);
         school.Rig.RunJob().AssertDone();
         var (readings, frames) = school.Rig.Without(Midnight);
-        school.Rig.Archiver.AfterStep = passed =>
+        school.Rig.JobRunner.AfterStep = passed =>
             _ = passed == (JobStep)step ? throw new TimeoutException("A crash.") : 0;
         Assert.Throws<TimeoutException>(() => school.Erase());
 
@@ -68,7 +69,7 @@ public sealed class BackupTests : IDisposable
         var readings = school.Rig.Without(Midnight, Midnight + (2 * UnixTime.Day)).Readings;
         using var waiting = new ManualResetEventSlim();
         Task<string>? backup = null;
-        school.Rig.Archiver.AfterStep = _ =>
+        school.Rig.JobRunner.AfterStep = _ =>
         {
             backup ??= Blocking.Run(() => Take(school.Rig, _ => waiting.Set()));
             Assert.True(waiting.Wait(Wait.Patience));
@@ -176,7 +177,7 @@ public sealed class BackupTests : IDisposable
         rig.RunJob().AssertDone();
         var files = ArchiveText.Files(rig.Archive.Folder);
         File.AppendAllText(files[0], "x");
-        var writer = new BackupWriter(rig.Backend.Folder.Path, rig.Archiver.Folder, _ => { }, CancellationToken.None);
+        var writer = new BackupWriter(rig.Backend.Folder.Path, rig.JobRunner.Folder, _ => { }, CancellationToken.None);
 
         writer.Write(_shelf["backup.zip"]);
 
@@ -196,7 +197,7 @@ public sealed class BackupTests : IDisposable
         Array.ForEach(Directory.GetFileSystemEntries(rig.Archive.Folder, lost), path =>
             Directory.Move(path, _shelf[Path.GetFileName(path)])
         );
-        var writer = new BackupWriter(rig.Backend.Folder.Path, rig.Archiver.Folder, _ => { }, CancellationToken.None);
+        var writer = new BackupWriter(rig.Backend.Folder.Path, rig.JobRunner.Folder, _ => { }, CancellationToken.None);
 
         Assert.Equal((true, faults), (writer.Write(_shelf["backup.zip"]).HasDatabase, writer.Faults.Count));
     }
@@ -213,7 +214,7 @@ public sealed class BackupTests : IDisposable
     {
         var (path, writer) = (
             _shelf[$"{Guid.NewGuid():N}.zip"],
-            new BackupWriter(rig.Backend.Folder.Path, rig.Archiver.Folder, warn ?? Assert.Fail, CancellationToken.None)
+            new BackupWriter(rig.Backend.Folder.Path, rig.JobRunner.Folder, warn ?? Assert.Fail, CancellationToken.None)
         );
         writer.Write(path);
         Assert.Empty(writer.Faults);

@@ -1,7 +1,8 @@
 using Microsoft.Extensions.Logging.Abstractions;
-using Saito.Pipeline.Archiving;
+using Saito.Pipeline.Jobs;
 using Saito.Storage;
 using Saito.Storage.Archive;
+using Saito.Storage.Database;
 using Saito.Tests.Archiving;
 using Saito.Tests.Classroom;
 using Saito.Tests.Erasing;
@@ -75,7 +76,7 @@ public sealed class ReconcileTests
     {
         using var backend = new Backend(name);
         using var rig = new Rig(backend, archive: options => options with { TableRetention = TimeSpan.Zero });
-        using var watch = new StorageWatch(
+        var watch = new StorageWatch(
             rig.Store,
             rig.Archive,
             backend.Folder.Path,

@@ -5,8 +5,9 @@ using Microsoft.AspNetCore.Hosting;
 using Microsoft.AspNetCore.Http;
 using Microsoft.Extensions.DependencyInjection;
 using Saito.Classroom.Access;
-using Saito.Classroom.Alerting;
-using Saito.Classroom.Alerts;
+using Saito.Classroom.Alerts.Board;
+using Saito.Classroom.Alerts.Monitoring;
+using Saito.Classroom.Alerts.Rules;
 using Saito.Classroom.Live;
 using Saito.Classroom.Reports;
 using Saito.Storage;
@@ -226,7 +227,7 @@ public sealed class AlertBoardTests
 
         Assert.Equal(2, posts.Count);
         Assert.StartsWith("陈 Zoë, Cranes: Fast heart rate", posts[1], StringComparison.Ordinal);
-        Assert.Equal(posts[1], Assert.Single(school.School.Tables.All<Letter>()).Body);
+        Assert.Equal(posts[1], Assert.Single(school.School.Tables.All<EmailMessage>()).Body);
     }
 
     [Fact]

@@ -46,7 +46,7 @@ public sealed class ArrivalMailTests : IDisposable
         _mailbox.Start(_stop.Token);
         school.School.Tables.Write(
             new Changes().Add(
-                new Letter
+                new EmailMessage
                 {
                     CreatedAt = school.Clock.Now,
                     Recipient = "Nurse <nurse@example.org>",
@@ -118,7 +118,7 @@ public sealed class ArrivalMailTests : IDisposable
     {
         using var school = new SchoolRig();
         _mailbox.Start(_stop.Token);
-        Letter? atCrash = null;
+        EmailMessage? atCrash = null;
         _mailbox.OnMessage = () => atCrash = Outbox(school).Newest(1)[0];
         school.CheckIns.Set(11, present: true, "teacher");
         Assert.Single(MailAfter(school, minutes: 1));

@@ -1,6 +1,8 @@
-using Saito.Classroom.Alerting;
+using Saito.Classroom.Alerts.Board;
+using Saito.Classroom.Alerts.Monitoring;
 using Saito.Classroom.District;
 using Saito.Storage;
+using Saito.Storage.Database;
 using Saito.Storage.School;
 
 namespace Saito.Tests.Classroom;
@@ -26,7 +28,7 @@ public sealed class DistrictTests : IDisposable
 
         var id = Assert.Single(_north.Board.Shown).Id;
         Assert.Equal(id, Assert.Single(_south.Board.Shown).Id);
-        Assert.Single(_north.School.Tables.All<Letter>());
+        Assert.Single(_north.School.Tables.All<EmailMessage>());
 
         _running.Single(server => !server.Board.Holds(server.Board.Shown[0])).Board.Answer(id, "teacher");
         Pass(2, rate: 200, _north, _south);
@@ -71,7 +73,7 @@ public sealed class DistrictTests : IDisposable
         Pass(60, rate: 200, survivor);
 
         Assert.False(Assert.Single(survivor.Board.During(TimeRange.All)).HasEnded);
-        Assert.Single(survivor.School.Tables.All<Letter>());
+        Assert.Single(survivor.School.Tables.All<EmailMessage>());
     }
 
     [Fact]
@@ -152,9 +154,9 @@ public sealed class DistrictTests : IDisposable
                     new EscalationOptions { To = "nurse@example.org" }
                 );
                 server.School.Refresh();
-                server.Peers.Meet(server.Wearers.HeardLessons);
+                server.Peers.Heartbeat();
                 server.Live.SampleRates(server.Clock.Now);
-                server.Wearers.Tell();
+                server.Wearers.SyncRules();
                 server.Rules.Tick(server.Clock.Now);
                 escalation.Mail();
                 server.Board.Save();

@@ -1,6 +1,7 @@
 using Saito.Classroom;
-using Saito.Classroom.Alerting;
-using Saito.Classroom.Alerts;
+using Saito.Classroom.Alerts.Board;
+using Saito.Classroom.Alerts.Monitoring;
+using Saito.Classroom.Alerts.Rules;
 using Saito.Classroom.Attendance;
 using Saito.Classroom.District;
 using Saito.Classroom.Lessons;
@@ -28,7 +29,7 @@ internal sealed class SchoolRig : IDisposable
             new(Rules, School, Clock, Peers),
             new(School, Clock, Rig.Directory, Live, Rules, Assignments, Peers)
         );
-        School.Changed += Wearers.Tell;
+        School.Changed += Wearers.SyncRules;
         School.Change(
             (_, changes) =>
             {

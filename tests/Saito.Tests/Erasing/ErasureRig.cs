@@ -2,6 +2,7 @@ using Saito.Classroom.Access;
 using Saito.Classroom.Privacy;
 using Saito.Storage;
 using Saito.Storage.Archive;
+using Saito.Storage.Database;
 using Saito.Storage.School;
 using Saito.Tests.Archiving;
 using Saito.Tests.Classroom;
@@ -71,13 +72,13 @@ internal static class ErasureRig
             school.Clock,
             new AuditLog(school.School, school.Clock),
             school.Rig.Query,
-            school.Rig.Archiver
+            school.Rig.JobRunner
         ).Erase(student, Admin);
 
     public static Job Erase(this SchoolRig school, long student = Zoe)
     {
         var job = school.AskToErase(student)!;
-        school.Rig.Archiver.RunDueJobs(CancellationToken.None);
+        school.Rig.JobRunner.RunDueJobs(CancellationToken.None);
         return school.Rig.Store.Jobs.Find(job.Id)!;
     }
 

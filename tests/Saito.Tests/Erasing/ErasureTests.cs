@@ -3,9 +3,11 @@ using System.Text.Json.Nodes;
 using Saito.Classroom.Access;
 using Saito.Classroom.Privacy;
 using Saito.Pipeline.Archiving;
+using Saito.Pipeline.Jobs;
 using Saito.Pipeline.Queries;
 using Saito.Storage;
 using Saito.Storage.Archive;
+using Saito.Storage.Database;
 using Saito.Storage.School;
 using Saito.Tests.Archiving;
 using Saito.Tests.Classroom;
@@ -49,13 +51,13 @@ public sealed class ErasureTests
         foreach (var step in steps)
         {
             var (readings, frames) = rig.Without(midnights[step]);
-            rig.Archiver.AfterStep = passed => _ = passed == step ? throw new TimeoutException("A crash.") : 0;
+            rig.JobRunner.AfterStep = passed => _ = passed == step ? throw new TimeoutException("A crash.") : 0;
 
             Assert.Throws<TimeoutException>(() => school.Erase(100 + (int)step));
 
             Assert.Equal(readings, rig.Without(midnights[step]).Readings);
-            rig.Archiver.AfterStep = null;
-            rig.Archiver.RunDueJobs(CancellationToken.None);
+            rig.JobRunner.AfterStep = null;
+            rig.JobRunner.RunDueJobs(CancellationToken.None);
             Assert.Equal(JobKind.Erase, rig.Store.Jobs.Newest(1)[0].AssertDone().Kind);
             Assert.Equal(readings, rig.Readings());
             Assert.Equal(frames, rig.Frames());
@@ -73,7 +75,7 @@ public sealed class ErasureTests
         using var school = new SchoolRig();
         school.Wear(Midnight);
         var (readings, frames) = school.Rig.Without(Midnight);
-        school.Rig.Archiver.AfterStep = step =>
+        school.Rig.JobRunner.AfterStep = step =>
             _ =
                 step == JobStep.BlockWritten && school.School.State.People.ContainsKey(Zoe)
                     ? school.AskToErase()
@@ -117,13 +119,13 @@ public sealed class ErasureTests
         File.WriteAllBytes(file, [.. whole[..^20], (byte)~whole[^20], .. whole[^19..]]);
 
         Assert.Contains(file, school.Erase().Problem, StringComparison.Ordinal);
-        rig.Archiver.AfterStep = step => Assert.NotEqual(JobStep.Purged, step);
+        rig.JobRunner.AfterStep = step => Assert.NotEqual(JobStep.Purged, step);
         Assert.Equal(JobState.Failed, school.Erase().State);
-        rig.Archiver.AfterStep = null;
+        rig.JobRunner.AfterStep = null;
 
         File.WriteAllBytes(file, whole);
         school.Pass(minutes: 61);
-        rig.Archiver.RunDueJobs(CancellationToken.None);
+        rig.JobRunner.RunDueJobs(CancellationToken.None);
         rig.Store.Jobs.Newest(1)[0].AssertDone();
         Assert.Equal(readings, rig.Readings());
         Assert.Null(school.AskToErase());
@@ -177,7 +179,7 @@ public sealed class ErasureTests
         school.Pass(minutes: 2);
         school.Assignments.Give("band", 1, Ben);
         school.Send("band", """{"hr":73}""");
-        school.Rig.Archiver.RunDueJobs(CancellationToken.None);
+        school.Rig.JobRunner.RunDueJobs(CancellationToken.None);
         Assert.Equal("band/hr=73@120", school.Rig.Stored());
     }
 
@@ -224,7 +226,7 @@ public sealed class ErasureTests
                         }
                     )
                     .Add(
-                        new Letter
+                        new EmailMessage
                         {
                             PersonId = student,
                             CreatedAt = time,
@@ -293,7 +295,7 @@ public sealed class ErasureTests
             tables.All<LessonNote>().Select(note => note.Note)
         );
         Assert.Equal([0, Ben], tables.All<AlertRow>().Select(alert => alert.StudentId));
-        Assert.Equal([0, 0, Ben], tables.All<Letter>().Select(letter => letter.PersonId));
+        Assert.Equal([0, 0, Ben], tables.All<EmailMessage>().Select(letter => letter.PersonId));
         Assert.Equal(Ben, Assert.Single(tables.All<CheckIn>()).PersonId);
         Assert.Equal(
             [PersonalRows.Erased, PersonalRows.Blanked, PersonalRows.Blanked],
@@ -323,7 +325,7 @@ public sealed class ErasureTests
         Assert.NotEmpty(Residue.FilesWith(backend.Folder["journal"], Residue.Of(71.234567)));
 
         rig.Store.Settings.Set("erasedAt", $"{DateTime.UtcNow.AddSeconds(1):O}");
-        rig.Archiver.RunDueJobs(CancellationToken.None);
+        rig.JobRunner.RunDueJobs(CancellationToken.None);
 
         await Wait.UntilAsync(() => !File.Exists(backend.Folder["journal/0000000000000001.journal"]));
         Assert.Empty(Residue.FilesWith(backend.Folder["journal"], Residue.Of(71.234567)));

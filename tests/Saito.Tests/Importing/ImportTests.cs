@@ -1,6 +1,8 @@
 using System.Text;
 using Saito.Pipeline.Importing;
 using Saito.Pipeline.Ingest;
+using Saito.Pipeline.Payloads;
+using Saito.Pipeline.Records;
 
 namespace Saito.Tests.Importing;
 

@@ -1,7 +1,7 @@
 using System.Globalization;
 using System.Text.RegularExpressions;
 using Saito.Pipeline.Importing;
-using Saito.Pipeline.Ingest;
+using Saito.Pipeline.Payloads;
 using Saito.Storage;
 
 namespace Saito.Tests.Importing;

@@ -1,11 +1,11 @@
 using System.Security.Cryptography;
 using System.Security.Cryptography.X509Certificates;
 using MailKit.Security;
-using Saito.Classroom.Alerting;
+using Saito.Classroom.Alerts.Board;
 using Saito.Classroom.Mail;
 using Saito.Server.Access;
+using Saito.Server.Configuration;
 using Saito.Server.Doctor;
-using Saito.Server.Hosting;
 
 namespace Saito.Tests.Measuring;
 

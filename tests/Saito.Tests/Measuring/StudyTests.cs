@@ -1,6 +1,7 @@
 using Saito.Pipeline.Measuring;
 using Saito.Server.Bench;
 using Saito.Storage;
+using Saito.Storage.Database;
 using Saito.Storage.Measuring;
 
 namespace Saito.Tests.Measuring;

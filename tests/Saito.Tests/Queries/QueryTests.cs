@@ -1,6 +1,7 @@
 using System.Buffers;
 using System.Text;
 using System.Text.Json.Nodes;
+using Saito.Pipeline.Export;
 using Saito.Pipeline.Queries;
 using Saito.Storage;
 

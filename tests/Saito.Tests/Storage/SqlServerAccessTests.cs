@@ -1,5 +1,6 @@
 using Microsoft.Data.SqlClient;
 using Saito.Storage;
+using Saito.Storage.Database;
 using Saito.Storage.SqlServer;
 
 namespace Saito.Tests.Storage;

@@ -1,5 +1,6 @@
 using Saito.Storage;
 using Saito.Storage.Catalog;
+using Saito.Storage.Database;
 
 namespace Saito.Tests.Storage;
 

@@ -3,6 +3,7 @@ using System.Reflection;
 using System.Text.RegularExpressions;
 using Microsoft.SqlServer.TransactSql.ScriptDom;
 using Saito.Storage;
+using Saito.Storage.Database;
 using Saito.Storage.School;
 using Saito.Storage.SqlServer;
 using Saito.Storage.Tables;

@@ -117,7 +117,7 @@ public sealed class WriterTests
     public void TenMinutesOfFailureMeanFewTriesAndFewerLogLines()
     {
         var (clock, log) = (new FakeTimeProvider(), new CountingLog());
-        var outage = new Outage("Writing", clock, log);
+        var outage = new RetryPolicy("Writing", clock, log);
         var tries = 0;
         for (var end = clock.GetUtcNow().AddMinutes(10); clock.GetUtcNow() < end; tries++)
         {

@@ -1,12 +1,14 @@
 using Microsoft.AspNetCore.Mvc;
 using Saito.Pipeline.Archiving;
-using Saito.Server.Hosting;
+using Saito.Pipeline.Jobs;
+using Saito.Server.Configuration;
 using Saito.Storage;
 using Saito.Storage.Archive;
+using Saito.Storage.Database;
 
 namespace Saito.Server.Dashboard.Pages.Admin;
 
-internal sealed class ArchiveModel(Archiver archiver, ArchiveOptions options, Settings settings, Store store)
+internal sealed class ArchiveModel(JobRunner jobRunner, ArchiveOptions options, Settings settings, Store store)
     : SaitoPage
 {
     [BindProperty]
@@ -27,17 +29,17 @@ internal sealed class ArchiveModel(Archiver archiver, ArchiveOptions options, Se
     private TimeRange Range => new TimeRange(0, Clock.At(Before)).Within(TimeRange.All);
 
     public async Task OnPostPreviewAsync() =>
-        Preview = await QueryAsync(() => archiver.Preview(Range, HttpContext.RequestAborted));
+        Preview = await QueryAsync(() => jobRunner.Preview(Range, HttpContext.RequestAborted));
 
     public Task<IActionResult> OnPostRunAsync() =>
-        ChangeAsync(() => archiver.Queue(JobKind.Archive, Range), "Started an archive job");
+        ChangeAsync(() => jobRunner.Queue(JobKind.Archive, Range), "Started an archive job");
 
     public Task<IActionResult> OnPostVerifyAsync() =>
-        ChangeAsync(() => archiver.Queue(JobKind.Verify, TimeRange.All), "Started a verify job");
+        ChangeAsync(() => jobRunner.Queue(JobKind.Verify, TimeRange.All), "Started a verify job");
 
     public Task<IActionResult> OnPostCancelAsync(long job) =>
         ChangeAsync(() => store.Jobs.TryCancel(job, Clock.Now), $"Cancelled job {job}");
 
     protected override async Task LoadAsync() =>
-        (NextRun, Jobs) = await QueryAsync(() => (archiver.NextRun(), store.Jobs.Newest(50)));
+        (NextRun, Jobs) = await QueryAsync(() => (jobRunner.NextRun(), store.Jobs.Newest(50)));
 }

@@ -2,7 +2,7 @@ using Microsoft.AspNetCore.Mvc;
 using Saito.Classroom;
 using Saito.Pipeline.Devices;
 using Saito.Server.Api;
-using Saito.Server.Hosting;
+using Saito.Server.Configuration;
 
 namespace Saito.Server.Dashboard.Pages.Admin;
 

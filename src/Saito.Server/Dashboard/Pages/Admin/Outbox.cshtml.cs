@@ -8,7 +8,7 @@ internal sealed class OutboxModel(Outbox outbox) : SaitoPage
 {
     public bool CanSend => outbox.CanSend;
 
-    public List<Letter> Letters { get; private set; } = [];
+    public List<EmailMessage> Letters { get; private set; } = [];
 
     public Task<IActionResult> OnPostAsync(long letter) =>
         ChangeAsync(() => outbox.SendAgain(letter), "Sent a letter again");

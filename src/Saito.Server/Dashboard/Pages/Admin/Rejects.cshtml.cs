@@ -1,6 +1,7 @@
 using Saito.Classroom.Lessons;
 using Saito.Storage;
 using Saito.Storage.Catalog;
+using Saito.Storage.Database;
 
 namespace Saito.Server.Dashboard.Pages.Admin;
 

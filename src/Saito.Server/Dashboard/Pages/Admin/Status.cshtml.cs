@@ -1,15 +1,15 @@
 using Saito.Classroom.District;
 using Saito.Classroom.Live;
-using Saito.Pipeline.Archiving;
+using Saito.Pipeline.Jobs;
 using Saito.Pipeline.Journal;
 using Saito.Pipeline.Writing;
-using Saito.Server.Commands;
 using Saito.Server.Hub;
 using Saito.Server.Mqtt;
+using Saito.Server.Output;
 
 namespace Saito.Server.Dashboard.Pages.Admin;
 
-/// <summary>Made from memory alone, as it matters most when the database is away.</summary>
+/// <summary>Made from memory alone, as it matters most when the database is unavailable.</summary>
 internal sealed class StatusModel(
     JournalWriter journal,
     ReadingWriter writer,

@@ -1,9 +1,9 @@
 using Microsoft.AspNetCore.Mvc;
-using Saito.Classroom.Alerting;
+using Saito.Classroom.Alerts.Board;
 using Saito.Classroom.Attendance;
 using Saito.Classroom.Lessons;
 using Saito.Classroom.Reports;
-using Saito.Server.Api;
+using Saito.Server.Http;
 using Saito.Storage.School;
 
 namespace Saito.Server.Dashboard.Pages.Class;

@@ -1,11 +1,11 @@
 using System.Text.Json;
 using Microsoft.AspNetCore.Mvc;
 using Saito.Classroom;
-using Saito.Classroom.Alerting;
-using Saito.Classroom.Alerts;
+using Saito.Classroom.Alerts.Monitoring;
+using Saito.Classroom.Alerts.Rules;
 using Saito.Classroom.Lessons;
 using Saito.Classroom.Reports;
-using Saito.Server.Api;
+using Saito.Server.Http;
 using Saito.Storage.School;
 
 namespace Saito.Server.Dashboard.Pages.Student;

@@ -1,0 +1,20 @@
+using Microsoft.Extensions.DependencyInjection;
+using Saito.Pipeline.Background;
+
+namespace Saito.Classroom.Alerts.Monitoring;
+
+public static class MonitoringServices
+{
+    public static IServiceCollection AddMonitoring(this IServiceCollection services) =>
+        services
+            .AddSingleton<Wearers>()
+            .AddSingleton(provider =>
+                FollowWearers(provider.GetRequiredService<Wearers>(), provider.GetRequiredService<School>())
+            );
+
+    private static PeriodicTask FollowWearers(Wearers wearers, School school)
+    {
+        school.Changed += wearers.SyncRules;
+        return new("Following who has which device", TimeSpan.FromSeconds(5), _ => wearers.SyncRules());
+    }
+}

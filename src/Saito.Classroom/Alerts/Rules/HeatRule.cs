@@ -1,0 +1,37 @@
+namespace Saito.Classroom.Alerts.Rules;
+
+/// <summary>
+/// Core temperature is judged by its level. Skin runs cooler and warms by 5 °C in healthy exercise,
+/// so its rise counts only in meditation, where it lowers the limit.
+/// </summary>
+internal sealed class HeatRule(RuleContext context) : Rule
+{
+    private const double SkinRise = 2;
+    private static readonly BoundShape High = new(
+        IsUpper: true,
+        WarningSeconds: 30,
+        UrgentSeconds: 10,
+        Margin: 0.3,
+        CalmSeconds: 60
+    );
+
+    private readonly Bound _high = new(context.NewEpisode(AlertKind.Overheating), High);
+    private Baseline _skin;
+    private double _settled = double.PositiveInfinity;
+
+    public override void Add(in Step step)
+    {
+        if (step.Sensor.Family == Family.Core)
+        {
+            var core = context.Limits.CoreTemperatureHigh;
+            _high.Watch(step, core, Math.Max(39.5, core + 0.5));
+            return;
+        }
+
+        _skin.Add(step.Time, step.Value);
+        _settled =
+            context.Wearer.IsMeditating && _skin.IsKnown ? Math.Min(_settled, _skin.Level) : double.PositiveInfinity;
+        var skin = context.Limits.SkinTemperatureHigh;
+        _high.Watch(step, Math.Clamp(_settled + SkinRise, skin - 1, skin), skin + 1);
+    }
+}

@@ -1,0 +1,67 @@
+using Saito.Storage.School;
+
+namespace Saito.Classroom.Alerts.Rules;
+
+/// <summary>The limits in force for a wearer: their own, or else the defaults for their age and phase.</summary>
+public sealed class Thresholds
+{
+    public Thresholds(Wearer wearer)
+    {
+        var (own, age, moving) = (
+            wearer.Limits ?? AlertLimits.None,
+            wearer.Age ?? 12,
+            wearer.Phase == PhaseKind.Movement
+        );
+        var active = own.HeartRateHigh ?? Math.Round((208 - (0.7 * age)) * (moving ? 0.9 : 0.85));
+        HeartRateHigh = wearer.IsMeditating
+            ? own.HeartRateHighMeditating
+                ?? Math.Min(
+                    active,
+                    age switch
+                    {
+                        < 5 => 160,
+                        <= 12 => 140,
+                        _ => 120,
+                    }
+                )
+            : active;
+        HeartRateUrgent = own.HeartRateUrgent ?? Math.Max(moving ? 195 : 180, HeartRateHigh + 5);
+        HeartRateJumpFactor = own.HeartRateJumpFactor ?? 2.2;
+        HeartRateLow = own.HeartRateLow ?? (age <= 10 ? 55 : 45);
+        OxygenLow = own.OxygenLow ?? 92;
+        SystolicHigh = own.SystolicHigh ?? ((age <= 12 ? 130 : 140) + (moving ? 30 : 0));
+        SystolicLow = own.SystolicLow ?? Math.Min(70 + (2 * age), 90);
+        DiastolicHigh = own.DiastolicHigh ?? 90;
+        DiastolicLow = own.DiastolicLow ?? 40;
+        SkinTemperatureHigh = own.SkinTemperatureHigh ?? 38;
+        CoreTemperatureHigh = own.CoreTemperatureHigh ?? (moving ? 38.5 : 38);
+        RhythmicMovementG = own.RhythmicMovementG ?? 0.5;
+        RhythmicMovementSeconds = Math.Clamp(own.RhythmicMovementSeconds ?? 7, 0, 45);
+    }
+
+    public double HeartRateHigh { get; }
+
+    public double HeartRateUrgent { get; }
+
+    public double HeartRateJumpFactor { get; }
+
+    public double HeartRateLow { get; }
+
+    public double OxygenLow { get; }
+
+    public double SystolicHigh { get; }
+
+    public double SystolicLow { get; }
+
+    public double DiastolicHigh { get; }
+
+    public double DiastolicLow { get; }
+
+    public double SkinTemperatureHigh { get; }
+
+    public double CoreTemperatureHigh { get; }
+
+    public double RhythmicMovementG { get; }
+
+    public double RhythmicMovementSeconds { get; }
+}

@@ -1,0 +1,31 @@
+using Saito.Storage.School;
+
+namespace Saito.Classroom.Alerts.Rules;
+
+public enum Place
+{
+    None,
+    Seat,
+    Mat,
+}
+
+/// <summary>What the rules need to know of whoever uses a device.</summary>
+/// <param name="Age">In years. Unknown counts as 12.</param>
+/// <param name="LessonSince">When the running lesson began, in <c>UnixTime</c>, or null outside lessons.</param>
+/// <param name="Place">Whether the device is the student's seat or mat.</param>
+public sealed record Wearer(
+    int? Age = null,
+    AlertLimits? Limits = null,
+    long? LessonSince = null,
+    PhaseKind Phase = PhaseKind.Other,
+    Place Place = Place.None
+)
+{
+    /// <summary>For a device that nobody has assigned.</summary>
+    public static Wearer Unassigned { get; } = new();
+
+    internal bool IsMeditating => Phase is PhaseKind.Sitting or PhaseKind.Standing;
+
+    internal bool ShouldStayHere =>
+        (Phase, Place) is (PhaseKind.Sitting, Place.Seat) or (PhaseKind.Standing, Place.Mat);
+}

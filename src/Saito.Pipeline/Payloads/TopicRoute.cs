@@ -1,0 +1,135 @@
+namespace Saito.Pipeline.Payloads;
+
+/// <summary>What a topic says about its message: the format, and perhaps the device and the channel.</summary>
+internal readonly ref struct TopicRoute(
+    Format format,
+    ReadOnlySpan<char> device = default,
+    ReadOnlySpan<char> channel = default,
+    Naming naming = Naming.Sender
+)
+{
+    public const string Prefix = "saito/";
+
+    private const string Bluetooth = "/BTtoMQTT/";
+
+    public Format Format { get; } = format;
+
+    public ReadOnlySpan<char> Device { get; } = device;
+
+    public ReadOnlySpan<char> Channel { get; } = channel;
+
+    public Naming Naming { get; } = naming;
+
+    public static TopicRoute Of(ReadOnlySpan<char> topic, ReadOnlySpan<byte> payload)
+    {
+        if (topic.StartsWith(Prefix))
+        {
+            var path = topic[Prefix.Length..];
+            var slash = path.IndexOf('/');
+            if (slash < 0)
+            {
+                return new(Formats.Of(payload, Format.Native), path, naming: Naming.Strict);
+            }
+
+            if (!path.Contains(Bluetooth, StringComparison.Ordinal))
+            {
+                return new(Format.NativeNumber, path[..slash], path[(slash + 1)..], Naming.Strict);
+            }
+        }
+
+        return OfOthers(topic, payload);
+    }
+
+    private static TopicRoute OfOthers(ReadOnlySpan<char> topic, ReadOnlySpan<byte> payload)
+    {
+        var first = topic.IndexOf('/') is >= 0 and var slash ? topic[..slash] : topic;
+        var rest = topic[Math.Min(topic.Length, first.Length + 1)..];
+        var last = Last(topic);
+        return first switch
+        {
+            _ when topic.IndexOf(Bluetooth) is >= 0 and var at => new(
+                Format.Theengs,
+                topic[(at + Bluetooth.Length)..],
+                naming: Naming.Overheard
+            ),
+            "v1" or "v2" when topic is "v1/devices/me/telemetry" or "v2/t" => new(
+                Formats.Of(payload, Format.NamedJson)
+            ),
+            "v1" when topic is "v1/gateway/telemetry" => new(Format.ThingsBoardGateway),
+            "v1" when rest.StartsWith("devices/me/") || rest.StartsWith("gateway/") => new(Format.Chatter),
+            "v2" when rest is "a" => new(Format.Chatter),
+            "devices" when rest.IndexOf("/messages/events") is > 0 and var end => new(
+                Formats.Of(payload, Format.NamedJson),
+                rest[..end],
+                naming: Naming.Strict
+            ),
+            "tele" when last is "SENSOR" => new(Format.Tasmota, Parent(rest), naming: Naming.Loose),
+            "zigbee2mqtt" => OfZigbee(rest, payload),
+            "homeassistant" => new(last is "config" ? Format.Discovery : Format.Chatter),
+            "home" when rest.StartsWith("presence/") || rest.StartsWith("internal_presence/") => new(Format.Chatter),
+            "sensor-logger" => new(Format.SensorLogger),
+            _ when last is "state" && Last(Parent(Parent(topic))) is "sensor" or "binary_sensor" or "text_sensor" =>
+                new(Format.NamedNumber, Parent(Parent(Parent(topic))), Last(Parent(topic)), Naming.Loose),
+            "tele" or "stat" or "cmnd" or "tasmota" or "esphome" or "$iothub" or "$SYS" => new(Format.Chatter),
+            _ when Formats.Of(payload, Format.Unknown)
+                    is var format
+                        and (Format.SenMl or Format.LineProtocol or Format.SensorLogger)
+                    && last is not "debug" => new(format),
+            _ when last
+                    is "status"
+                        or "debug"
+                        or "LWT"
+                        or "version"
+                        or "availability"
+                        or "SYStoMQTT"
+                        or "BTtoMQTT"
+                        or "WebUItoMQTT"
+                        or "RLStoMQTT"
+                        or "LOGtoMQTT"
+                    || (
+                        last is "state" or "command"
+                        && Last(Parent(Parent(topic)))
+                            is "switch"
+                                or "light"
+                                or "button"
+                                or "select"
+                                or "number"
+                                or "update"
+                    ) => new(Format.Chatter),
+            _ => new(Format.Unknown),
+        };
+    }
+
+    private static TopicRoute OfZigbee(ReadOnlySpan<char> path, ReadOnlySpan<byte> payload) =>
+        path.StartsWith("bridge/")
+        || Last(path) is "set" or "get" or "availability"
+        || Last(Parent(path)) is "set" or "get"
+        || payload.IsEmpty
+            ? new(Format.Chatter)
+        : payload.TrimStart(" \t\r\n"u8).StartsWith("{"u8) ? new(Format.Zigbee2Mqtt, path, naming: Naming.Relayed)
+        : Last(path) is "last_seen" ? new(Format.Chatter)
+        : new(Format.NamedNumber, Parent(path), Last(path), Naming.Relayed);
+
+    private static ReadOnlySpan<char> Last(ReadOnlySpan<char> topic) => topic[(topic.LastIndexOf('/') + 1)..];
+
+    private static ReadOnlySpan<char> Parent(ReadOnlySpan<char> topic) => topic[..Math.Max(0, topic.LastIndexOf('/'))];
+}
+
+/// <summary>How the name in a topic picks the device.</summary>
+internal enum Naming
+{
+    /// <summary>The topic names none, so it is the sender.</summary>
+    Sender,
+
+    /// <summary>The name is the device's. Only a gateway may use another's.</summary>
+    Strict,
+
+    /// <summary>The name is one that firmware chose. It counts from a gateway, and any other sender is itself.</summary>
+    Loose,
+
+    /// <summary>As <see cref="Strict"/>, from a hub that repeats a device's old values in each message.</summary>
+    Relayed,
+
+    /// <summary>A Bluetooth address, which counts only if a device of that name was added.</summary>
+    Overheard,
+}

@@ -1,0 +1,49 @@
+using System.Text.Encodings.Web;
+
+namespace Saito.Server.Http;
+
+/// <summary>An error, as a page for a browser and as a problem detail for anything else.</summary>
+internal static class Problems
+{
+    public static bool WantsPage(HttpRequest request) =>
+        request.Headers.Accept.ToString().StartsWith("text/html", StringComparison.Ordinal);
+
+    public static Task UnauthorizedAsync(HttpContext context)
+    {
+        context.Response.Headers.WWWAuthenticate = "Bearer";
+        return WriteAsync(
+            context,
+            StatusCodes.Status401Unauthorized,
+            "Sign in, or send \"Authorization: Bearer TOKEN\" with an API token or the one in admin.token in the data folder."
+        );
+    }
+
+    public static Task WriteAsync(HttpContext context, int status, string? detail)
+    {
+        if (!WantsPage(context.Request))
+        {
+            return TypedResults.Problem(detail, statusCode: status).ExecuteAsync(context);
+        }
+
+        var text = HtmlEncoder.Default.Encode(
+            detail
+                ?? status switch
+                {
+                    400 => "The page was out of date. Go back, reload it, and try again.",
+                    404 => "There is no such page, or it belongs to another class.",
+                    _ => "Something went wrong. An admin can find the cause in Saito's log.",
+                }
+        );
+        return TypedResults
+            .Text(
+                $"""
+                <!DOCTYPE html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
+                <title>Saito</title><link rel="stylesheet" href="/assets/bootstrap.css">
+                <main class="container py-5"><h1 class="h3">{text}</h1><a href="/">Go to your classes</a></main></html>
+                """,
+                "text/html; charset=utf-8",
+                statusCode: status
+            )
+            .ExecuteAsync(context);
+    }
+}

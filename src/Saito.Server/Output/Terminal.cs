@@ -1,0 +1,50 @@
+using System.Globalization;
+using Spectre.Console;
+
+namespace Saito.Server.Output;
+
+internal static class Terminal
+{
+    public static string Time(DateTime? time) => time?.ToString("u", CultureInfo.InvariantCulture) ?? "";
+
+    public static string Word(Enum value) => value.ToString().ToLowerInvariant();
+
+    public static string Size(long bytes) =>
+        string.Create(
+            CultureInfo.InvariantCulture,
+            $"{bytes / (bytes < 1e6 ? 1e3 : bytes < 1e9 ? 1e6 : 1e9):0.#} {(bytes < 1e6 ? "kB" : bytes < 1e9 ? "MB" : "GB")}"
+        );
+
+    /// <summary>Shows a bar, on standard error, for work that reports its progress from 0 to 1.</summary>
+    public static Task WithProgressAsync(string title, Func<Action<double>, Task> work) =>
+        Console.IsErrorRedirected
+            ? work(_ => { })
+            : AnsiConsole
+                .Create(new AnsiConsoleSettings { Out = new AnsiConsoleOutput(Console.Error) })
+                .Progress()
+                .StartAsync(progress =>
+                {
+                    var bar = progress.AddTask(title, maxValue: 1);
+                    return work(fraction => bar.Value = fraction);
+                });
+
+    /// <summary>A table for a person, or tab-separated lines for a pipe.</summary>
+    public static void WriteTable(string[] header, IEnumerable<string[]> rows, string ifEmpty)
+    {
+        var all = rows.ToList();
+        if (all.Count == 0)
+        {
+            Console.Error.WriteLine(ifEmpty);
+        }
+        else if (Console.IsOutputRedirected)
+        {
+            Console.WriteLine(string.Join('\n', all.Prepend(header).Select(row => string.Join('\t', row))));
+        }
+        else
+        {
+            var table = new Table().SimpleBorder().AddColumns(header);
+            all.ForEach(row => table.AddRow(row.Select(cell => new Text(cell))));
+            AnsiConsole.Write(table);
+        }
+    }
+}

@@ -1,4 +1,0 @@
-namespace Saito.Server;
-
-/// <summary>A mistake that the person at the terminal can mend. It is shown as its message alone.</summary>
-internal sealed class UserException(string message) : Exception(message);

@@ -1,0 +1,86 @@
+using Saito.Storage.Archive;
+using Saito.Storage.Catalog;
+using Saito.Storage.Embedded;
+using Saito.Storage.School;
+using Saito.Storage.SqlServer;
+using Saito.Storage.Tables;
+
+namespace Saito.Storage.Database;
+
+/// <summary>Saito's database. Every call blocks, and fails only with <see cref="StoreException"/>.</summary>
+public sealed class Store : IDisposable
+{
+    /// <summary>The embedded database's name in the data folder.</summary>
+    public const string EmbeddedFile = "saito.db";
+
+    private readonly Engine _engine;
+
+    public Store(StoreOptions options)
+    {
+        IsEmbedded = string.IsNullOrEmpty(options.SqlServer);
+        _engine = IsEmbedded
+            ? new SqliteEngine(Path.Combine(options.DataFolder, EmbeddedFile), options.Key, isArchive: false)
+            : new SqlServerEngine(options);
+        Devices = new DeviceTable(_engine);
+        Series = new SeriesTable(_engine);
+        Rejects = new RejectTable(_engine);
+        Settings = new SettingTable(_engine);
+        Hot = new SampleTables(_engine, "", key: null);
+        School = new SchoolTables(_engine);
+        Parts = new PartTable(_engine);
+        Jobs = new JobTable(_engine);
+    }
+
+    public bool IsEmbedded { get; }
+
+    /// <summary>Whether the database has answered since start-up.</summary>
+    public bool IsPrepared => _engine.IsPrepared;
+
+    public KeyKind Key => _engine.Key;
+
+    public DeviceTable Devices { get; }
+
+    public SeriesTable Series { get; }
+
+    public RejectTable Rejects { get; }
+
+    public SettingTable Settings { get; }
+
+    public SampleTables Hot { get; }
+
+    public SchoolTables School { get; }
+
+    public PartTable Parts { get; }
+
+    public JobTable Jobs { get; }
+
+    /// <summary>Writes a data folder's embedded database, as it is at one moment, to a new file. A server may be using it.</summary>
+    /// <returns>The names of the archive's parts that the database knows.</returns>
+    public static List<string> CopyEmbedded(string dataFolder, string target)
+    {
+        using var engine = new SqliteEngine(Path.Combine(dataFolder, EmbeddedFile), null, isArchive: false);
+        return engine.CopyTo(target);
+    }
+
+    /// <summary>The embedded store's archive table. It is open only while in use, so that its disk can be unmounted.</summary>
+    public string ArchiveFile(string archiveFolder) => Path.Combine(archiveFolder, $"archive-{Settings.Get("id")}.db");
+
+    /// <summary>Opens the archive tables. They have the natural key whatever the hot ones have, as it takes the least room.</summary>
+    public SampleTables OpenArchive(string archiveFolder) =>
+        new(
+            IsEmbedded ? new SqliteEngine(ArchiveFile(archiveFolder), KeyKind.Natural, isArchive: true) : _engine,
+            "Archived",
+            KeyKind.Natural,
+            ownsEngine: IsEmbedded
+        );
+
+    public List<Space> Spaces() => _engine.Spaces();
+
+    /// <summary>The most that the database may hold, if its edition or service sets a limit.</summary>
+    public long? LimitBytes() => _engine.LimitBytes();
+
+    /// <summary>Creates or migrates the schema now, rather than at first use.</summary>
+    public void Prepare() => _engine.Prepare();
+
+    public void Dispose() => _engine.Dispose();
+}
