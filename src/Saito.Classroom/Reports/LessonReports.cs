@@ -35,7 +35,9 @@ public sealed class LessonReports(
     // Outside a sensor's range, a value is its fault or its word for "no reading", and would spoil a mean or a peak.
     private static readonly Sensor[] Vitals =
     [
-        .. Sensor.All.Where(sensor => sensor.Family is Family.Heart or Family.Skin or Family.Core or Family.Pressure),
+        .. Sensor.All.Where(sensor =>
+            sensor.Kind is SensorKind.Heart or SensorKind.Skin or SensorKind.Core or SensorKind.Pressure
+        ),
     ];
 
     public List<PhaseReport> Of(long studentId, Lesson lesson)
@@ -110,7 +112,7 @@ public sealed class LessonReports(
         var sum = mean * count;
         foreach (var (time, value) in samples)
         {
-            if (time >= range.From && time < range.To && value >= sensor.Least && value <= sensor.Most)
+            if (time >= range.From && time < range.To && value >= sensor.Minimum && value <= sensor.Maximum)
             {
                 (min, max, sum, count) = (Math.Min(min, value), Math.Max(max, value), sum + value, count + 1);
             }

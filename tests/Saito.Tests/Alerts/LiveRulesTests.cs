@@ -180,7 +180,7 @@ public sealed class LiveRulesTests : IDisposable
             before = tick == 320 ? GC.GetAllocatedBytesForCurrentThread() : before;
             for (var slot = 0; slot < rows.Length; slot++)
             {
-                rows[slot] = new Row(slot, time, Math.Clamp(80, Sensor.All[slot].Least, Sensor.All[slot].Most));
+                rows[slot] = new Row(slot, time, Math.Clamp(80, Sensor.All[slot].Minimum, Sensor.All[slot].Maximum));
             }
 
             _rules.Watch(series, rows, [], time);

@@ -8,13 +8,13 @@ internal struct ChannelOrderFilter
     private const long ShortestGap = 10 * UnixTime.Second;
     private const long ClockSlack = 2 * UnixTime.Second;
 
-    private Cadence _cadence;
+    private TypicalInterval _interval;
     private long _last;
 
     // The stretch that a clock skipped when it leapt into the future. If it comes back there, the leap was wrong and must not hide the present.
     private TimeRange _skipped;
 
-    public bool Takes(long time, RuleContext context, out bool afterGap)
+    public bool Accepts(long time, RuleContext context, out bool afterGap)
     {
         var interval = time - _last;
         if (interval <= 0)
@@ -33,7 +33,7 @@ internal struct ChannelOrderFilter
             return afterGap;
         }
 
-        afterGap = interval > ShortestGap && interval > 3 * _cadence.Period;
+        afterGap = interval > ShortestGap && interval > 3 * _interval.Value;
         if (interval > ClockSlack && time > context.Now + ClockSlack && _last <= context.Now + ClockSlack)
         {
             _skipped = new TimeRange(_last, time);
@@ -41,7 +41,7 @@ internal struct ChannelOrderFilter
 
         if (_last != 0)
         {
-            _cadence.Add(interval);
+            _interval.Add(interval);
         }
 
         _last = time;

@@ -1,21 +1,23 @@
 namespace Saito.Classroom.Alerts.Rules;
 
-/// <summary>Every rule for one device, live or in a preview. It is used by one thread at a time, and makes a rule when its channel first appears.</summary>
+/// <summary>
+/// Every rule for one device, live or in a preview. It is used by one thread at a time, and makes a rule when its
+/// channel first appears.
+/// </summary>
 internal sealed class DeviceRules
 {
-    private static readonly int Families = Enum.GetValues<Family>().Length;
+    private static readonly int SensorKindCount = Enum.GetValues<SensorKind>().Length;
 
     private readonly RuleContext _context;
     private readonly ChannelOrderFilter[] _orderFilters = new ChannelOrderFilter[Sensor.All.Length];
-    private readonly (FaultCheck? Faults, Rule? Rule)[] _families = new (FaultCheck?, Rule?)[Families];
-    private SignalRule _signal;
-    private SignalRule _pulse;
-    private long _wornSince;
+    private readonly FaultCheck?[] _faultChecks = new FaultCheck?[SensorKindCount];
+    private readonly Rule?[] _rules = new Rule?[SensorKindCount];
+    private SignalMonitor _signal;
 
     public DeviceRules(string device, Action<AlertChange, Alert> report)
     {
         _context = new RuleContext(device, report);
-        (_signal, _pulse) = NewSignalRules();
+        _signal = new SignalMonitor(_context);
     }
 
     public Lock Gate { get; } = new();
@@ -28,11 +30,11 @@ internal sealed class DeviceRules
         _context.Now = now;
         if (wearerId != _context.WearerId)
         {
-            Restart(now);
+            Restart();
         }
 
-        _context.Set(wearerId, wearer);
-        _families[(int)Family.Weight].Rule?.Tick(now);
+        _context.SetWearer(wearerId, wearer);
+        _rules[(int)SensorKind.Weight]?.Tick(now);
     }
 
     /// <summary>Forgets every time that the rules know, as readings before those would be passed over.</summary>
@@ -40,79 +42,63 @@ internal sealed class DeviceRules
     {
         _context.Now = now;
         Array.Clear(_orderFilters);
-        Restart(now);
+        Restart();
     }
 
     public void Add(Sensor sensor, long time, double value, long receivedAt)
     {
         _context.Now = receivedAt;
-        if (!_orderFilters[sensor.Index].Takes(time, _context, out var afterGap))
+        if (!_orderFilters[sensor.Index].Accepts(time, _context, out var afterGap))
         {
             return;
         }
 
-        if (sensor.Family != Family.Pressure && _context.IsFresh(time))
+        _signal.RecordArrival(sensor, time);
+
+        var kind = (int)sensor.Kind;
+        var faultCheck = _faultChecks[kind];
+        if (faultCheck is null)
         {
-            _signal.Hear(sensor.Channel);
-            if (sensor.Family == Family.Heart)
-            {
-                _pulse.Hear(sensor.Channel);
-            }
+            faultCheck = new FaultCheck(_context);
+            _faultChecks[kind] = faultCheck;
+            _rules[kind] = NewRule(sensor.Kind);
         }
 
-        ref var family = ref _families[(int)sensor.Family];
-        if (family.Faults is null)
+        var reading = new SensorReading(sensor, time, value, afterGap);
+        if (faultCheck.Check(reading))
         {
-            family = (new FaultCheck(_context), NewRule(sensor.Family));
-        }
-
-        var step = new Step(sensor, time, value, afterGap);
-        if (family.Faults.Passes(step))
-        {
-            family.Rule?.Add(step);
+            _rules[kind]?.Add(reading);
         }
     }
 
     public void Tick(long now)
     {
         _context.Now = now;
-        foreach (var (_, rule) in _families)
+        foreach (var rule in _rules)
         {
             rule?.Tick(now);
         }
 
-        // A cuff is silent between measurements.
-        if (_signal.LastHeard != 0 || _families[(int)Family.Pressure].Rule is null)
-        {
-            _signal.Check(_wornSince, now);
-        }
-
-        // The pulse is missed by itself only while the device sends other readings, so a silent device is one alert.
-        if (_pulse.LastHeard != 0)
-        {
-            _pulse.Check(_signal.Resumed, _signal.LastHeard);
-        }
+        _signal.Tick(now);
     }
 
-    private void Restart(long now)
+    private void Restart()
     {
-        _context.DropEpisodes();
-        _wornSince = now;
-        Array.Clear(_families);
-        (_signal, _pulse) = NewSignalRules();
+        _context.EndEpisodes();
+        Array.Clear(_faultChecks);
+        Array.Clear(_rules);
+        _signal = new SignalMonitor(_context);
     }
 
-    private (SignalRule, SignalRule) NewSignalRules() => (new(_context, "reading"), new(_context, "heart rate"));
-
-    private Rule? NewRule(Family family) =>
-        family switch
+    private Rule? NewRule(SensorKind kind) =>
+        kind switch
         {
-            Family.Heart => new HeartRule(_context),
-            Family.Oxygen => new OxygenRule(_context),
-            Family.Pressure => new PressureRule(_context),
-            Family.Skin or Family.Core => new HeatRule(_context),
-            Family.Wrist => new MovementRule(_context),
-            Family.Weight => new PlaceRule(_context),
+            SensorKind.Heart => new HeartRule(_context),
+            SensorKind.Oxygen => new OxygenRule(_context),
+            SensorKind.Pressure => new PressureRule(_context),
+            SensorKind.Skin or SensorKind.Core => new HeatRule(_context),
+            SensorKind.Wrist => new MovementRule(_context),
+            SensorKind.Weight => new PlaceRule(_context),
             _ => null,
         };
 }

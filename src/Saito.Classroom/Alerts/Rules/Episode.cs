@@ -3,7 +3,9 @@ using Saito.Storage;
 
 namespace Saito.Classroom.Alerts.Rules;
 
-/// <summary>Keeps one episode to one alert: raised once, upgraded at most once, and ended only by a spell of good readings.</summary>
+/// <summary>
+/// Keeps one episode to one alert: raised once, upgraded at most once, and ended only by a spell of good readings.
+/// </summary>
 internal sealed class Episode(RuleContext context, AlertKind kind)
 {
     private Alert? _alert;
@@ -11,8 +13,8 @@ internal sealed class Episode(RuleContext context, AlertKind kind)
 
     public bool IsOpen => _alert is not null;
 
-    /// <summary>Whether an alert of this severity would be news. Ask first, so that a sentence is built only when it is needed.</summary>
-    public bool Wants(Severity severity, long time) =>
+    /// <summary>Whether an alert of this severity would be news. Ask first, to build no sentence in vain.</summary>
+    public bool ShouldRaise(Severity severity, long time) =>
         (_alert is null || _alert.Severity < severity) && context.IsFresh(time);
 
     public void Raise(
@@ -44,18 +46,25 @@ internal sealed class Episode(RuleContext context, AlertKind kind)
     }
 
     /// <summary>Ends the alert once every reading has been calm for so many seconds.</summary>
-    public void Settle(long time, bool calm, int seconds)
+    public void EndAfterCalm(long time, bool calm, int seconds)
     {
         if (_alert is null)
         {
             return;
         }
 
-        _calmSince =
-            !calm ? 0
-            : _calmSince == 0 ? time
-            : _calmSince;
-        if (calm && time - _calmSince >= seconds * UnixTime.Second)
+        if (!calm)
+        {
+            _calmSince = 0;
+            return;
+        }
+
+        if (_calmSince == 0)
+        {
+            _calmSince = time;
+        }
+
+        if (time - _calmSince >= seconds * UnixTime.Second)
         {
             End(time);
         }

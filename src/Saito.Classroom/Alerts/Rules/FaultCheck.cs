@@ -2,7 +2,7 @@ using Saito.Storage;
 
 namespace Saito.Classroom.Alerts.Rules;
 
-/// <summary>Finds impossible and stuck values in one family of channels.</summary>
+/// <summary>Finds impossible and stuck values in the channels of one kind of sensor.</summary>
 internal sealed class FaultCheck(RuleContext context)
 {
     private const int FewestStuckSamples = 10;
@@ -14,11 +14,13 @@ internal sealed class FaultCheck(RuleContext context)
     private long _sameSamples;
 
     /// <summary>Whether the value could be true. A stuck one could, so it still goes to its rule.</summary>
-    public bool Passes(in Step step)
+    public bool Check(in SensorReading reading)
     {
-        var (sensor, time, value, _) = step;
-        var possible = value >= sensor.Least && value <= sensor.Most;
-        if (_impossible.Lasts(step, !possible, sensor.FaultSeconds) && _episode.Wants(Severity.Technical, time))
+        var (sensor, time, value, _) = reading;
+        var possible = value >= sensor.Minimum && value <= sensor.Maximum;
+        if (
+            _impossible.Lasts(reading, !possible, sensor.FaultSeconds) && _episode.ShouldRaise(Severity.Technical, time)
+        )
         {
             _episode.Raise(
                 Severity.Technical,
@@ -26,13 +28,13 @@ internal sealed class FaultCheck(RuleContext context)
                 _impossible.Since,
                 time,
                 value,
-                value < sensor.Least ? sensor.Least : sensor.Most,
+                value < sensor.Minimum ? sensor.Minimum : sensor.Maximum,
                 $"{sensor.Label} reads {value:G5} {sensor.Unit}, which cannot be right, so check the sensor."
             );
         }
 
-        var stuck = sensor.StuckMinutes > 0 && IsStuck(step);
-        if (stuck && _episode.Wants(Severity.Technical, time))
+        var stuck = sensor.StuckMinutes > 0 && IsStuck(reading);
+        if (stuck && _episode.ShouldRaise(Severity.Technical, time))
         {
             _episode.Raise(
                 Severity.Technical,
@@ -45,18 +47,18 @@ internal sealed class FaultCheck(RuleContext context)
             );
         }
 
-        _episode.Settle(time, possible && !stuck, 30);
+        _episode.EndAfterCalm(time, possible && !stuck, 30);
         return possible;
     }
 
-    private bool IsStuck(in Step step)
+    private bool IsStuck(in SensorReading reading)
     {
-        if (step.Value != _value || step.AfterGap)
+        if (reading.Value != _value || reading.AfterGap)
         {
-            (_value, _sameSince, _sameSamples) = (step.Value, step.Time, 0);
+            (_value, _sameSince, _sameSamples) = (reading.Value, reading.Time, 0);
         }
 
         return ++_sameSamples >= FewestStuckSamples
-            && step.Time - _sameSince >= step.Sensor.StuckMinutes * UnixTime.Minute;
+            && reading.Time - _sameSince >= reading.Sensor.StuckMinutes * UnixTime.Minute;
     }
 }

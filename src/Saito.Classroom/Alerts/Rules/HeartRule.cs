@@ -8,14 +8,14 @@ internal sealed class HeartRule : Rule
     // A sensor that is finding the pulse can double its figure, but not to this.
     private const double LowestJump = 100;
     private const long BaselineLife = 5 * UnixTime.Minute;
-    private static readonly BoundShape High = new(
+    private static readonly LimitPolicy High = new(
         IsUpper: true,
         WarningSeconds: 15,
         UrgentSeconds: 5,
         Margin: 10,
         CalmSeconds: 15
     );
-    private static readonly BoundShape Low = new(
+    private static readonly LimitPolicy Low = new(
         IsUpper: false,
         WarningSeconds: 15,
         UrgentSeconds: 10,
@@ -25,8 +25,8 @@ internal sealed class HeartRule : Rule
 
     private readonly RuleContext _context;
     private readonly Episode _fast;
-    private readonly Bound _high;
-    private readonly Bound _low;
+    private readonly LimitCheck _high;
+    private readonly LimitCheck _low;
     private Baseline _baseline;
     private Streak _jump;
     private long _last;
@@ -34,12 +34,12 @@ internal sealed class HeartRule : Rule
     public HeartRule(RuleContext context)
     {
         (_context, _fast) = (context, context.NewEpisode(AlertKind.Tachycardia));
-        (_high, _low) = (new Bound(_fast, High), new Bound(context.NewEpisode(AlertKind.LowHeartRate), Low));
+        (_high, _low) = (new LimitCheck(_fast, High), new LimitCheck(context.NewEpisode(AlertKind.LowHeartRate), Low));
     }
 
-    public override void Add(in Step step)
+    public override void Add(in SensorReading reading)
     {
-        var (limits, (sensor, time, rate, _)) = (_context.Limits, step);
+        var (limits, (sensor, time, rate, _)) = (_context.Limits, reading);
         if (time - _last > BaselineLife && !_fast.IsOpen)
         {
             _baseline = default;
@@ -49,7 +49,7 @@ internal sealed class HeartRule : Rule
         var jump = _baseline.IsKnown
             ? Math.Max(LowestJump, _baseline.Level * limits.HeartRateJumpFactor)
             : double.PositiveInfinity;
-        if (_jump.Lasts(step, rate >= jump, High.UrgentSeconds) && _fast.Wants(Severity.Urgent, time))
+        if (_jump.Lasts(reading, rate >= jump, High.UrgentSeconds) && _fast.ShouldRaise(Severity.Urgent, time))
         {
             _fast.Raise(
                 Severity.Urgent,
@@ -67,7 +67,7 @@ internal sealed class HeartRule : Rule
             _baseline.Add(time, rate);
         }
 
-        _high.Watch(step, limits.HeartRateHigh, limits.HeartRateUrgent, rate < jump - High.Margin);
-        _low.Watch(step, limits.HeartRateLow, limits.HeartRateLow - 10);
+        _high.Watch(reading, limits.HeartRateHigh, limits.HeartRateUrgent, rate < jump - High.Margin);
+        _low.Watch(reading, limits.HeartRateLow, limits.HeartRateLow - 10);
     }
 }

@@ -7,7 +7,7 @@ namespace Saito.Classroom.Alerts.Rules;
 internal sealed class HeatRule(RuleContext context) : Rule
 {
     private const double SkinRise = 2;
-    private static readonly BoundShape High = new(
+    private static readonly LimitPolicy High = new(
         IsUpper: true,
         WarningSeconds: 30,
         UrgentSeconds: 10,
@@ -15,23 +15,23 @@ internal sealed class HeatRule(RuleContext context) : Rule
         CalmSeconds: 60
     );
 
-    private readonly Bound _high = new(context.NewEpisode(AlertKind.Overheating), High);
+    private readonly LimitCheck _high = new(context.NewEpisode(AlertKind.Overheating), High);
     private Baseline _skin;
     private double _settled = double.PositiveInfinity;
 
-    public override void Add(in Step step)
+    public override void Add(in SensorReading reading)
     {
-        if (step.Sensor.Family == Family.Core)
+        if (reading.Sensor.Kind == SensorKind.Core)
         {
             var core = context.Limits.CoreTemperatureHigh;
-            _high.Watch(step, core, Math.Max(39.5, core + 0.5));
+            _high.Watch(reading, core, Math.Max(39.5, core + 0.5));
             return;
         }
 
-        _skin.Add(step.Time, step.Value);
+        _skin.Add(reading.Time, reading.Value);
         _settled =
             context.Wearer.IsMeditating && _skin.IsKnown ? Math.Min(_settled, _skin.Level) : double.PositiveInfinity;
         var skin = context.Limits.SkinTemperatureHigh;
-        _high.Watch(step, Math.Clamp(_settled + SkinRise, skin - 1, skin), skin + 1);
+        _high.Watch(reading, Math.Clamp(_settled + SkinRise, skin - 1, skin), skin + 1);
     }
 }

@@ -13,20 +13,16 @@ public sealed class LiveRules : IReadingWatcher
 {
     private readonly ConcurrentDictionary<Device, DeviceRules> _devices = new();
     private readonly ConcurrentQueue<(AlertChange Change, Alert Alert)> _changes = new();
-    private readonly SeriesMap<RuleBinding> _routes;
+    private readonly SeriesMap<RuleBinding> _bindings;
     private readonly TimeProvider _clock;
-    private int _announcing;
+    private int _publishing;
     private long _tickedAt;
 
-    public LiveRules(TimeProvider clock) =>
-        (_clock, _routes) = (
-            clock,
-            new(series =>
-                Sensor.Of(series.Channel) is { } sensor
-                    ? new RuleBinding(RulesOf(series.Device), sensor)
-                    : RuleBinding.Nowhere
-            )
-        );
+    public LiveRules(TimeProvider clock)
+    {
+        _clock = clock;
+        _bindings = new SeriesMap<RuleBinding>(Bind);
+    }
 
     /// <summary>
     /// Called in order, one change at a time and with no lock held, on a thread that called <see cref="Watch"/>,
@@ -34,7 +30,7 @@ public sealed class LiveRules : IReadingWatcher
     /// </summary>
     public event Action<AlertChange, Alert>? Changed;
 
-    /// <summary>A different <paramref name="wearerId"/> ends the device's open alerts and forgets its baselines.</summary>
+    /// <summary>A different <paramref name="wearerId"/> ends the device's alerts and forgets its past.</summary>
     public void SetWearer(Device device, string? wearerId, Wearer wearer)
     {
         var rules = RulesOf(device);
@@ -43,7 +39,7 @@ public sealed class LiveRules : IReadingWatcher
             rules.SetWearer(wearerId, wearer, _clock.UnixNow());
         }
 
-        Announce();
+        PublishChanges();
     }
 
     /// <summary>Call it every second, so that silence is noticed.</summary>
@@ -63,7 +59,7 @@ public sealed class LiveRules : IReadingWatcher
             }
         }
 
-        Announce();
+        PublishChanges();
     }
 
     public void Watch(
@@ -75,26 +71,30 @@ public sealed class LiveRules : IReadingWatcher
     {
         while (!rows.IsEmpty)
         {
-            rows = rows[
-                (_routes[series[rows[0].Slot]].Rules is { } rules ? AddRun(rules, series, rows, receivedAt) : 1)..
-            ];
+            var rules = _bindings[series[rows[0].Slot]].Rules;
+            var consumed = rules is null ? 1 : AddRun(rules, series, rows, receivedAt);
+            rows = rows[consumed..];
         }
 
         foreach (var frame in frames)
         {
-            if (_routes[series[frame.Slot]] is ({ } rules, { Family: Family.Weight } sensor))
+            var (rules, sensor) = _bindings[series[frame.Slot]];
+            if (rules is null || sensor?.Kind != SensorKind.Weight)
             {
-                lock (rules.Gate)
-                {
-                    rules.Add(sensor, frame.Time, rules.NeedsLoad ? MatLoad.OfGrid(frame.Grid).Load : 0, receivedAt);
-                }
+                continue;
+            }
+
+            lock (rules.Gate)
+            {
+                var load = rules.NeedsLoad ? MatLoad.OfGrid(frame.Grid).Load : 0;
+                rules.Add(sensor, frame.Time, load, receivedAt);
             }
         }
 
-        Announce();
+        PublishChanges();
     }
 
-    /// <summary>Takes the lock once for all the leading rows that belong to one device, and says how many they were.</summary>
+    /// <summary>Takes the lock once for all the leading rows of one device, and says how many they were.</summary>
     private int AddRun(DeviceRules rules, ReadOnlySpan<Series> series, ReadOnlySpan<Row> rows, long receivedAt)
     {
         lock (rules.Gate)
@@ -103,30 +103,39 @@ public sealed class LiveRules : IReadingWatcher
             for (; count < rows.Length; count++)
             {
                 ref readonly var row = ref rows[count];
-                if (_routes[series[row.Slot]] is ({ } owner, { } sensor))
+                var (owner, sensor) = _bindings[series[row.Slot]];
+                if (sensor is null)
                 {
-                    if (owner != rules)
-                    {
-                        break;
-                    }
-
-                    rules.Add(sensor, row.Time, row.Value, receivedAt);
+                    continue;
                 }
+
+                if (owner != rules)
+                {
+                    break;
+                }
+
+                rules.Add(sensor, row.Time, row.Value, receivedAt);
             }
 
             return count;
         }
     }
 
-    private DeviceRules RulesOf(Device device) =>
-        _devices.GetOrAdd(device, _ => new DeviceRules(device.Name, (change, alert) =>
-            _changes.Enqueue((change, alert))
-        ));
-
-    // A thread that finds another one announcing leaves its changes to it, and so never waits.
-    private void Announce()
+    private RuleBinding Bind(Series series)
     {
-        while (!_changes.IsEmpty && Interlocked.Exchange(ref _announcing, 1) == 0)
+        var sensor = Sensor.Of(series.Channel);
+        return sensor is null ? RuleBinding.Unwatched : new RuleBinding(RulesOf(series.Device), sensor);
+    }
+
+    private DeviceRules RulesOf(Device device) =>
+        _devices.GetOrAdd(device, _ => new DeviceRules(device.Name, QueueChange));
+
+    private void QueueChange(AlertChange change, Alert alert) => _changes.Enqueue((change, alert));
+
+    // A thread that finds another one publishing leaves its changes to it, and so never waits.
+    private void PublishChanges()
+    {
+        while (!_changes.IsEmpty && Interlocked.Exchange(ref _publishing, 1) == 0)
         {
             try
             {
@@ -137,13 +146,13 @@ public sealed class LiveRules : IReadingWatcher
             }
             finally
             {
-                Interlocked.Exchange(ref _announcing, 0);
+                Interlocked.Exchange(ref _publishing, 0);
             }
         }
     }
 
     private sealed record RuleBinding(DeviceRules? Rules, Sensor? Sensor)
     {
-        public static readonly RuleBinding Nowhere = new(null, null);
+        public static readonly RuleBinding Unwatched = new(null, null);
     }
 }

@@ -21,24 +21,28 @@ internal sealed class MovementRule(RuleContext context) : Rule
     // One bit for each of the latest windows, the newest lowest.
     private ulong _shaking;
 
-    public override void Add(in Step step)
+    public override void Add(in SensorReading reading)
     {
-        var slot = (step.Time - _origin) / WristAxis.SlotTime;
-        if (_origin == 0 || slot > _newest + PatienceSlots || (step.AfterGap && slot < _axes[step.Sensor.Part].Open))
+        var slot = (reading.Time - _origin) / WristAxis.SlotTime;
+        if (
+            _origin == 0
+            || slot > _newest + PatienceSlots
+            || (reading.AfterGap && slot < _axes[reading.Sensor.Part].Open)
+        )
         {
             // Samples at exactly 16 Hz fall in the middle of their slots, where jitter cannot move them to the next.
             (_origin, _windowEnd, _newest, _shaking, slot) = (
-                step.Time - (WristAxis.SlotTime / 2),
+                reading.Time - (WristAxis.SlotTime / 2),
                 WristWindow.Slots,
                 0,
                 0,
                 0
             );
             _axes = [new(), new(), new()];
-            _episode.Settle(step.Time, calm: false, 0);
+            _episode.EndAfterCalm(reading.Time, calm: false, 0);
         }
 
-        if (slot >= 0 && _axes[step.Sensor.Part].Add(slot, step.Value, _windowEnd - WristWindow.Slots))
+        if (slot >= 0 && _axes[reading.Sensor.Part].Add(slot, reading.Value, _windowEnd - WristWindow.Slots))
         {
             _newest = Math.Max(_newest, slot);
             JudgeUpTo(
@@ -69,7 +73,7 @@ internal sealed class MovementRule(RuleContext context) : Rule
         var shakes = needed > 0 && window.Strength >= least && window.Hertz >= SlowestHertz && !window.IsLikeWork;
         _shaking = (_shaking << 1) | (shakes ? 1UL : 0);
         var recent = _shaking & ((1UL << Math.Min(63, needed * 10 / 7)) - 1);
-        if (shakes && BitOperations.PopCount(recent) >= needed && _episode.Wants(Severity.Urgent, time))
+        if (shakes && BitOperations.PopCount(recent) >= needed && _episode.ShouldRaise(Severity.Urgent, time))
         {
             var seconds = BitOperations.Log2(recent) + 2;
             _episode.Raise(
@@ -83,6 +87,6 @@ internal sealed class MovementRule(RuleContext context) : Rule
             );
         }
 
-        _episode.Settle(time, !shakes, 20);
+        _episode.EndAfterCalm(time, !shakes, 20);
     }
 }

@@ -2,7 +2,7 @@ namespace Saito.Classroom.Alerts.Rules;
 
 internal sealed class OxygenRule(RuleContext context) : Rule
 {
-    private static readonly BoundShape Low = new(
+    private static readonly LimitPolicy Low = new(
         IsUpper: false,
         WarningSeconds: 15,
         UrgentSeconds: 10,
@@ -10,7 +10,8 @@ internal sealed class OxygenRule(RuleContext context) : Rule
         CalmSeconds: 15
     );
 
-    private readonly Bound _low = new(context.NewEpisode(AlertKind.LowOxygen), Low);
+    private readonly LimitCheck _low = new(context.NewEpisode(AlertKind.LowOxygen), Low);
 
-    public override void Add(in Step step) => _low.Watch(step, context.Limits.OxygenLow, context.Limits.OxygenLow - 4);
+    public override void Add(in SensorReading reading) =>
+        _low.Watch(reading, context.Limits.OxygenLow, context.Limits.OxygenLow - 4);
 }

@@ -14,12 +14,12 @@ internal sealed class PlaceRule(RuleContext context) : Rule
     private Streak _away;
     private long _last;
 
-    public override void Add(in Step step)
+    public override void Add(in SensorReading reading)
     {
-        var (time, load) = (step.Time, step.Value);
-        if (step.Sensor.Part != Sensor.Whole)
+        var (time, load) = (reading.Time, reading.Value);
+        if (reading.Sensor.Part != Sensor.Whole)
         {
-            _corners[step.Sensor.Part] = new(time, load);
+            _corners[reading.Sensor.Part] = new(time, load);
             load = 0;
             foreach (var corner in _corners)
             {
@@ -27,10 +27,10 @@ internal sealed class PlaceRule(RuleContext context) : Rule
             }
         }
 
-        if (context.Wearer.ShouldStayHere && (time > _last || (time > 0 && step.AfterGap)))
+        if (context.Wearer.ShouldStayHere && (time > _last || (time > 0 && reading.AfterGap)))
         {
             _last = time;
-            Judge(step with { Time = time, Value = load });
+            Judge(reading with { Time = time, Value = load });
         }
     }
 
@@ -43,27 +43,30 @@ internal sealed class PlaceRule(RuleContext context) : Rule
         }
     }
 
-    private void Judge(in Step step)
+    private void Judge(in SensorReading reading)
     {
         var limit = Math.Max(LightestStudent, ShareLeft * _weight.Level);
-        if (_away.Lasts(step, _weight.IsKnown && step.Value < limit, 5) && _episode.Wants(Severity.Warning, step.Time))
+        if (
+            _away.Lasts(reading, _weight.IsKnown && reading.Value < limit, 5)
+            && _episode.ShouldRaise(Severity.Warning, reading.Time)
+        )
         {
             _episode.Raise(
                 Severity.Warning,
-                step.Sensor.Channel,
+                reading.Sensor.Channel,
                 _away.Since,
-                step.Time,
-                step.Value,
+                reading.Time,
+                reading.Value,
                 Math.Round(limit),
-                $"The student left the {(context.Wearer.Place == Place.Seat ? "seat" : "mat")}: its load fell from about {_weight.Level:0} to {step.Value:0}."
+                $"The student left the {(context.Wearer.Place == Place.Seat ? "seat" : "mat")}: its load fell from about {_weight.Level:0} to {reading.Value:0}."
             );
         }
 
-        if (step.Value >= limit)
+        if (reading.Value >= limit)
         {
-            _weight.Add(step.Time, step.Value);
+            _weight.Add(reading.Time, reading.Value);
         }
 
-        _episode.Settle(step.Time, step.Value >= 1.5 * limit && !step.AfterGap, 5);
+        _episode.EndAfterCalm(reading.Time, reading.Value >= 1.5 * limit && !reading.AfterGap, 5);
     }
 }

@@ -3,7 +3,7 @@ namespace Saito.Classroom.Alerts.Rules;
 /// <summary>The state of one rule for one device. It is used by one thread at a time.</summary>
 internal abstract class Rule
 {
-    public abstract void Add(in Step step);
+    public abstract void Add(in SensorReading reading);
 
     /// <summary>Called about once a second, and when the wearer's details change.</summary>
     public virtual void Tick(long now) { }

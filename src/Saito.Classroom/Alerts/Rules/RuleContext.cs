@@ -27,16 +27,25 @@ internal sealed class RuleContext(string device, Action<AlertChange, Alert> repo
 
     public Episode NewEpisode(AlertKind kind)
     {
-        _episodes.Add(new Episode(this, kind));
-        return _episodes[^1];
+        var episode = new Episode(this, kind);
+        _episodes.Add(episode);
+        return episode;
     }
 
-    public void Set(string? wearerId, Wearer wearer) =>
-        (WearerId, Wearer, Limits) = (wearerId, wearer, new Thresholds(wearer));
-
-    public void DropEpisodes()
+    public void SetWearer(string? wearerId, Wearer wearer)
     {
-        _episodes.ForEach(episode => episode.End(Now));
+        WearerId = wearerId;
+        Wearer = wearer;
+        Limits = new Thresholds(wearer);
+    }
+
+    public void EndEpisodes()
+    {
+        foreach (var episode in _episodes)
+        {
+            episode.End(Now);
+        }
+
         _episodes.Clear();
     }
 }

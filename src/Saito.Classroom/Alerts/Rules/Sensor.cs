@@ -4,30 +4,17 @@ using Saito.Pipeline.Payloads;
 
 namespace Saito.Classroom.Alerts.Rules;
 
-/// <summary>Channels of one family go to the same rule.</summary>
-internal enum Family
-{
-    Heart,
-    Oxygen,
-    Pressure,
-    Skin,
-    Core,
-    Wrist,
-    Weight,
-    Position,
-}
-
 /// <summary>A channel that the rules know, and the values that a working sensor can give.</summary>
-/// <param name="Part">Which axis or corner of its family it is.</param>
+/// <param name="Part">Which axis or corner of its sensor it is.</param>
 /// <param name="FaultSeconds">How long impossible values must last. Optical sensors give a few whenever they slip.</param>
 /// <param name="StuckMinutes">How long one unchanging value is believable, or 0 for ever.</param>
 internal sealed record Sensor(
     string Channel,
-    Family Family,
+    SensorKind Kind,
     string Label,
     string Unit,
-    double Least,
-    double Most,
+    double Minimum,
+    double Maximum,
     int Part = 0,
     int FaultSeconds = 0,
     int StuckMinutes = 0
@@ -40,25 +27,25 @@ internal sealed record Sensor(
     [
         .. new Sensor[]
         {
-            new("hr", Family.Heart, "Heart rate", "beats/min", 20, 320, FaultSeconds: 5, StuckMinutes: 3),
-            new("spo2", Family.Oxygen, "Oxygen", "%", 40, 100, FaultSeconds: 5),
-            new("bp_sys", Family.Pressure, "Systolic pressure", "mmHg", 40, 300),
-            new("bp_dia", Family.Pressure, "Diastolic pressure", "mmHg", 20, 200, Part: 1),
-            new("skin_temp", Family.Skin, "Skin temperature", "°C", 5, 45, StuckMinutes: 20),
-            new("core_temp", Family.Core, "Core temperature", "°C", 25, 45, StuckMinutes: 60),
+            new("hr", SensorKind.Heart, "Heart rate", "beats/min", 20, 320, FaultSeconds: 5, StuckMinutes: 3),
+            new("spo2", SensorKind.Oxygen, "Oxygen", "%", 40, 100, FaultSeconds: 5),
+            new("bp_sys", SensorKind.Pressure, "Systolic pressure", "mmHg", 40, 300),
+            new("bp_dia", SensorKind.Pressure, "Diastolic pressure", "mmHg", 20, 200, Part: 1),
+            new("skin_temp", SensorKind.Skin, "Skin temperature", "°C", 5, 45, StuckMinutes: 20),
+            new("core_temp", SensorKind.Core, "Core temperature", "°C", 25, 45, StuckMinutes: 60),
             Load("load", Whole),
             Load(MatFrame.Channel, Whole),
         }
             .Concat(
                 "xyz".Select(
-                    (axis, part) => new Sensor($"acc_{axis}", Family.Wrist, "Acceleration", "g", -32, 32, part)
+                    (axis, part) => new Sensor($"acc_{axis}", SensorKind.Wrist, "Acceleration", "g", -32, 32, part)
                 )
             )
             .Concat(MatLoad.CornerChannels.Select(Load))
             .Concat(
                 SwayChannels.Positions.Select(channel => new Sensor(
                     channel,
-                    Family.Position,
+                    SensorKind.Position,
                     "Position",
                     "cm",
                     -10_000,
@@ -78,5 +65,5 @@ internal sealed record Sensor(
     public static Sensor? Of(string channel) => ByChannel.GetValueOrDefault(channel);
 
     private static Sensor Load(string channel, int part) =>
-        new(channel, Family.Weight, "Load", "N", -1000, double.MaxValue, part, FaultSeconds: 5);
+        new(channel, SensorKind.Weight, "Load", "N", -1000, double.MaxValue, part, FaultSeconds: 5);
 }

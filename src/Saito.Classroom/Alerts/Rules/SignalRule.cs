@@ -5,45 +5,45 @@ namespace Saito.Classroom.Alerts.Rules;
 /// <summary>Silence during a lesson. It goes by the time of receipt, so a sensor that sends in batches is given longer.</summary>
 internal sealed class SignalRule(RuleContext context, string what)
 {
-    private const long LeastPatience = 10 * UnixTime.Second;
-    private const long MostPatience = 30 * UnixTime.Minute;
+    private const long ShortestTimeout = 10 * UnixTime.Second;
+    private const long LongestTimeout = 30 * UnixTime.Minute;
 
     // Messages this close together are one delivery.
     private const long Burst = UnixTime.Second / 2;
 
     private readonly Episode _episode = context.NewEpisode(AlertKind.SignalLost);
-    private Cadence _cadence;
+    private TypicalInterval _interval;
     private long _delivery;
     private string _channel = "";
 
-    public long LastHeard { get; private set; }
+    public long LastArrival { get; private set; }
 
     /// <summary>When the latest silence ended.</summary>
-    public long Resumed { get; private set; }
+    public long ResumedAt { get; private set; }
 
-    private long Patience =>
-        _cadence.Period == 0 ? UnixTime.Minute : Math.Clamp(3 * _cadence.Period, LeastPatience, MostPatience);
+    private long Timeout =>
+        _interval.Value == 0 ? UnixTime.Minute : Math.Clamp(3 * _interval.Value, ShortestTimeout, LongestTimeout);
 
-    public void Hear(string channel)
+    public void RecordArrival(string channel)
     {
         var now = context.Now;
-        if (now <= LastHeard)
+        if (now <= LastArrival)
         {
             return;
         }
 
-        Resumed = now - LastHeard >= Patience ? now : Resumed;
+        ResumedAt = now - LastArrival >= Timeout ? now : ResumedAt;
         if (now - _delivery >= Burst)
         {
             if (_delivery != 0)
             {
-                _cadence.Add(now - _delivery);
+                _interval.Add(now - _delivery);
             }
 
             _delivery = now;
         }
 
-        (LastHeard, _channel) = (now, channel);
+        (LastArrival, _channel) = (now, channel);
         _episode.End(now);
     }
 
@@ -56,15 +56,15 @@ internal sealed class SignalRule(RuleContext context, string what)
             return;
         }
 
-        var (since, patience) = (Math.Max(LastHeard, Math.Max(from, lesson)), Patience);
-        if (to - since >= patience && !_episode.IsOpen)
+        var (since, timeout) = (Math.Max(LastArrival, Math.Max(from, lesson)), Timeout);
+        if (to - since >= timeout && !_episode.IsOpen)
         {
-            var seconds = patience / UnixTime.Second;
+            var seconds = timeout / UnixTime.Second;
             _episode.Raise(
                 Severity.Technical,
                 _channel,
                 since,
-                since + patience,
+                since + timeout,
                 seconds,
                 seconds,
                 $"No current {what} has arrived for {seconds} s."

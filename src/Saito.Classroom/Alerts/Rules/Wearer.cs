@@ -2,13 +2,6 @@ using Saito.Storage.School;
 
 namespace Saito.Classroom.Alerts.Rules;
 
-public enum Place
-{
-    None,
-    Seat,
-    Mat,
-}
-
 /// <summary>What the rules need to know of whoever uses a device.</summary>
 /// <param name="Age">In years. Unknown counts as 12.</param>
 /// <param name="LessonSince">When the running lesson began, in <c>UnixTime</c>, or null outside lessons.</param>

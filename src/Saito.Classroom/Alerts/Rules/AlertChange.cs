@@ -1,0 +1,8 @@
+namespace Saito.Classroom.Alerts.Rules;
+
+public enum AlertChange
+{
+    Raised,
+    Upgraded,
+    Ended,
+}
