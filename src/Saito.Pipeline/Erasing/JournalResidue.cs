@@ -15,7 +15,7 @@ internal sealed class JournalResidue(Store store, JournalWriter journal)
     /// <summary>Returns once all that the journal has now is in the database, and no longer in the journal.</summary>
     public void Drain(Action pulse)
     {
-        for (var isGone = journal.RetireSegments(); !isGone(); Thread.Sleep(PollPeriod))
+        for (var retired = journal.RetireSegments(); journal.HasSegmentsUpTo(retired); Thread.Sleep(PollPeriod))
         {
             pulse();
         }

@@ -3,12 +3,13 @@ using System.Buffers.Binary;
 namespace Saito.Pipeline.Journal;
 
 /// <summary>
-/// The number of the first item that is not yet in the database. It is seldom synced: an older number,
-/// or none, only means that more is replayed. Its lock keeps a second server out of the folder.
+/// The file that holds the number of the first item that is not yet in the database. It is seldom synced, because an
+/// older number, or none, only means that more is replayed. It is locked, which keeps a second server out.
 /// </summary>
 internal sealed class Checkpoint : IDisposable
 {
-    private const int SizeBytes = 16;
+    // The number, and then its complement as a check against a torn write.
+    private const int SizeBytes = 2 * sizeof(long);
 
     private readonly FileStream _file;
 
@@ -17,12 +18,7 @@ internal sealed class Checkpoint : IDisposable
         var path = Path.Combine(folder, "checkpoint");
         try
         {
-            var saved = File.Exists(path) ? File.ReadAllBytes(path) : [];
-            if (saved.Length == SizeBytes && BitConverter.ToInt64(saved) == ~BitConverter.ToInt64(saved, 8))
-            {
-                AtStart = BitConverter.ToInt64(saved);
-            }
-
+            AtStart = Read(path);
             _file = Disk.OpenToWrite(path, FileMode.OpenOrCreate, FileShare.None);
         }
         catch (IOException error) when (File.Exists(path))
@@ -34,13 +30,14 @@ internal sealed class Checkpoint : IDisposable
         }
     }
 
+    /// <summary>The number that the file held when it was opened, or null if it was missing or damaged.</summary>
     public long? AtStart { get; }
 
     public void Save(long item, bool sync)
     {
         Span<byte> bytes = stackalloc byte[SizeBytes];
         BinaryPrimitives.WriteInt64LittleEndian(bytes, item);
-        BinaryPrimitives.WriteInt64LittleEndian(bytes[8..], ~item);
+        BinaryPrimitives.WriteInt64LittleEndian(bytes[sizeof(long)..], ~item);
         RandomAccess.Write(_file.SafeFileHandle, bytes, 0);
         if (sync)
         {
@@ -49,4 +46,17 @@ internal sealed class Checkpoint : IDisposable
     }
 
     public void Dispose() => _file.Dispose();
+
+    private static long? Read(string path)
+    {
+        var saved = File.Exists(path) ? File.ReadAllBytes(path) : [];
+        if (saved.Length != SizeBytes)
+        {
+            return null;
+        }
+
+        var item = BitConverter.ToInt64(saved);
+        var complement = BitConverter.ToInt64(saved, sizeof(long));
+        return item == ~complement ? item : null;
+    }
 }

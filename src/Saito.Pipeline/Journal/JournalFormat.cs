@@ -4,88 +4,102 @@ using System.IO.Hashing;
 
 namespace Saito.Pipeline.Journal;
 
-/// <summary>
-/// One group commit. Items are numbered from the journal's start, and this frame holds those
-/// from <see cref="First"/> up to <see cref="End"/>.
-/// </summary>
-internal readonly record struct JournalBlock(long First, int Count, ReadOnlyMemory<byte> Records)
-{
-    public long End => First + Count;
-}
-
-/// <summary>The bytes of a segment, as docs/formats.md describes them.</summary>
+/// <summary>The names and bytes of the journal's segment files, as docs/formats.md describes them.</summary>
 internal static class JournalFormat
 {
     public const int Version = 1;
     public const int SegmentHeaderBytes = 16;
-    public const int FrameHeaderBytes = 28;
-    public const int MaxFrameBytes = 1 << 30;
+    public const int BlockHeaderBytes = 28;
+    public const int MaxBlockBytes = 1 << 30;
 
-    public static ReadOnlySpan<byte> FrameMarker => [0xF5, (byte)'S', (byte)'J', 0xFA];
+    // Offsets in a segment's header.
+    private const int VersionOffset = 8;
+    private const int VersionComplementOffset = 12;
+
+    // Offsets in a block's header.
+    private const int ChecksumOffset = 4;
+    private const int LengthOffset = 12;
+    private const int FirstItemOffset = 16;
+    private const int ItemCountOffset = 24;
+
+    public static ReadOnlySpan<byte> BlockMarker => [0xF5, (byte)'S', (byte)'J', 0xFA];
 
     private static ReadOnlySpan<byte> SegmentMarker => "SAITOJNL"u8;
 
     public static string SegmentPath(string folder, long segment) =>
         Path.Combine(folder, segment.ToString("D16", CultureInfo.InvariantCulture) + ".journal");
 
-    public static IEnumerable<long> Segments(string folder) =>
-        Directory
-            .EnumerateFiles(folder, "*.journal")
-            .Select(path =>
-                long.TryParse(Path.GetFileNameWithoutExtension(path), CultureInfo.InvariantCulture, out var number)
-                    ? number
-                    : 0
-            )
-            .Where(number => number > 0)
-            .Order();
+    /// <summary>The numbers of the segments in a folder, oldest first.</summary>
+    public static IEnumerable<long> Segments(string folder)
+    {
+        var numbers = new List<long>();
+        foreach (var path in Directory.EnumerateFiles(folder, "*.journal"))
+        {
+            var name = Path.GetFileNameWithoutExtension(path);
+            if (long.TryParse(name, CultureInfo.InvariantCulture, out var number) && number > 0)
+            {
+                numbers.Add(number);
+            }
+        }
+
+        numbers.Sort();
+        return numbers;
+    }
 
     public static byte[] SegmentHeader(int version = Version)
     {
         var header = new byte[SegmentHeaderBytes];
         SegmentMarker.CopyTo(header);
-        BinaryPrimitives.WriteInt32LittleEndian(header.AsSpan(8), version);
-        BinaryPrimitives.WriteInt32LittleEndian(header.AsSpan(12), ~version);
+        BinaryPrimitives.WriteInt32LittleEndian(header.AsSpan(VersionOffset), version);
+        BinaryPrimitives.WriteInt32LittleEndian(header.AsSpan(VersionComplementOffset), ~version);
         return header;
     }
 
-    /// <summary>Whether a header is whole and of a later format. A damaged header is not: the frames speak for themselves.</summary>
-    public static bool IsNewer(ReadOnlySpan<byte> header) =>
-        BinaryPrimitives.ReadInt32LittleEndian(header[8..]) is > Version and var version
-        && header.SequenceEqual(SegmentHeader(version));
-
-    /// <summary>Fills in the header at the start of <paramref name="frame"/>.</summary>
-    public static void Seal(Span<byte> frame, long first, int count, long segment, long offset)
+    /// <summary>
+    /// Whether a segment's header is intact and names a later format. A segment with a damaged header is still read,
+    /// because each block has its own checksum.
+    /// </summary>
+    public static bool IsNewer(ReadOnlySpan<byte> header)
     {
-        FrameMarker.CopyTo(frame);
-        BinaryPrimitives.WriteInt32LittleEndian(frame[12..], frame.Length);
-        BinaryPrimitives.WriteInt64LittleEndian(frame[16..], first);
-        BinaryPrimitives.WriteInt32LittleEndian(frame[24..], count);
-        BinaryPrimitives.WriteUInt64LittleEndian(frame[4..], Checksum(frame, segment, offset));
+        var version = BinaryPrimitives.ReadInt32LittleEndian(header[VersionOffset..]);
+        return version > Version && header.SequenceEqual(SegmentHeader(version));
     }
 
-    /// <summary>The length that a frame's header claims, or 0 if it is no header.</summary>
-    public static int ClaimedLength(ReadOnlySpan<byte> header) =>
-        header.Length >= FrameHeaderBytes
-        && header.StartsWith(FrameMarker)
-        && BinaryPrimitives.ReadInt32LittleEndian(header[12..])
-            is >= FrameHeaderBytes
-                and <= MaxFrameBytes
-                and var length
-            ? length
-            : 0;
+    /// <summary>Fills in the header, for which room was left at the start of <paramref name="block"/>.</summary>
+    public static void WriteBlockHeader(Span<byte> block, long firstItem, int itemCount, long segment, long offset)
+    {
+        BlockMarker.CopyTo(block);
+        BinaryPrimitives.WriteInt32LittleEndian(block[LengthOffset..], block.Length);
+        BinaryPrimitives.WriteInt64LittleEndian(block[FirstItemOffset..], firstItem);
+        BinaryPrimitives.WriteInt32LittleEndian(block[ItemCountOffset..], itemCount);
+        BinaryPrimitives.WriteUInt64LittleEndian(block[ChecksumOffset..], Checksum(block, segment, offset));
+    }
 
-    public static bool TryOpen(ReadOnlyMemory<byte> bytes, long segment, long offset, out JournalBlock frame)
+    /// <summary>The length that a block's header claims, or 0 if these bytes are not a block's header.</summary>
+    public static int ClaimedLength(ReadOnlySpan<byte> header)
+    {
+        if (header.Length < BlockHeaderBytes || !header.StartsWith(BlockMarker))
+        {
+            return 0;
+        }
+
+        var length = BinaryPrimitives.ReadInt32LittleEndian(header[LengthOffset..]);
+        return length is >= BlockHeaderBytes and <= MaxBlockBytes ? length : 0;
+    }
+
+    /// <summary>Parses a block that was found at this segment and offset. False if its checksum is wrong.</summary>
+    public static bool TryParseBlock(ReadOnlyMemory<byte> bytes, long segment, long offset, out JournalBlock block)
     {
         var span = bytes.Span;
-        frame = new JournalBlock(
-            BinaryPrimitives.ReadInt64LittleEndian(span[16..]),
-            BinaryPrimitives.ReadInt32LittleEndian(span[24..]),
-            bytes[FrameHeaderBytes..]
-        );
-        return BinaryPrimitives.ReadUInt64LittleEndian(span[4..]) == Checksum(span, segment, offset);
+        var firstItem = BinaryPrimitives.ReadInt64LittleEndian(span[FirstItemOffset..]);
+        var itemCount = BinaryPrimitives.ReadInt32LittleEndian(span[ItemCountOffset..]);
+        var savedChecksum = BinaryPrimitives.ReadUInt64LittleEndian(span[ChecksumOffset..]);
+        block = new JournalBlock(firstItem, itemCount, bytes[BlockHeaderBytes..]);
+        return savedChecksum == Checksum(span, segment, offset);
     }
 
-    // Seeded by its place, a frame is valid nowhere else: not in stale disk blocks, nor quoted inside another frame.
-    private static ulong Checksum(ReadOnlySpan<byte> frame, long segment, long offset) =>
-        XxHash3.HashToUInt64(frame[12..], (segment << 32) + offset);
+    // The seed is the block's position, so a copy of the block is invalid anywhere else, such as in stale disk sectors
+    // or inside a payload.
+    private static ulong Checksum(ReadOnlySpan<byte> block, long segment, long offset) =>
+        XxHash3.HashToUInt64(block[LengthOffset..], seed: (segment << 32) + offset);
 }

@@ -10,6 +10,6 @@ public sealed record JournalOptions
     /// <summary>The size at which a new segment file begins.</summary>
     public long SegmentSizeBytes { get; init; } = 16 << 20;
 
-    /// <summary>The journal does not grow into the last of its volume, which the database needs in order to catch up.</summary>
+    /// <summary>The free space that the journal leaves on its volume. The database needs it to catch up.</summary>
     public long ReserveBytes { get; init; } = 512 << 20;
 }

@@ -1,72 +1,75 @@
 namespace Saito.Pipeline.Journal;
 
-/// <summary>Items that were on disk and no longer pass their checksum. <see cref="KeptIn"/> has copies of their segments.</summary>
-internal sealed record JournalDamage(long Items, string KeptIn);
-
-/// <summary>The read side of the journal, for one thread: synced frames in order, from the checkpoint on.</summary>
+/// <summary>The read side of the journal, for one thread: synced blocks in order, from the checkpoint on.</summary>
 internal sealed class JournalReader(JournalWriter journal, Action<JournalDamage> onDamage) : IDisposable
 {
     private SegmentReader? _segment;
-    private long _segmentOfLastFrame;
+    private long _segmentOfLastBlock;
 
     /// <summary>The number of the next item to read.</summary>
     public long Position { get; private set; } = journal.FirstItem;
 
-    public bool TryRead(out JournalBlock frame)
+    /// <summary>Where the reader is, for <see cref="Commit"/>.</summary>
+    public (long Item, long Segment) Mark => (Position, CurrentSegment);
+
+    /// <summary>The number of the segment that is being read, or 0 before the first.</summary>
+    private long CurrentSegment => _segment?.Number ?? 0;
+
+    public bool TryRead(out JournalBlock block)
     {
         var end = journal.End;
-        frame = default;
         while (Position < end.Item)
         {
-            if (
-                _segment is not null
-                && _segment.TryRead(_segment.Number == end.Segment ? end.Offset : long.MaxValue, out frame)
-            )
+            // The newest segment may have bytes that are not synced yet.
+            var limit = CurrentSegment == end.Segment ? end.Offset : long.MaxValue;
+            if (_segment is null || !_segment.TryRead(limit, out block))
             {
-                // Earlier frames are those before the checkpoint, and those written again after a failed sync.
-                var isNew = frame.End > Position;
-                if (isNew)
+                if (!TryOpenNextSegment(end.Segment))
                 {
-                    SkipDamageTo(frame.First);
-                    Position = frame.End;
+                    SkipDamageTo(end.Item);
                 }
 
-                _segmentOfLastFrame = _segment.Number;
-                if (isNew)
-                {
-                    return true;
-                }
+                continue;
             }
-            else if (!TryOpenNext(end.Segment))
+
+            // The block is from before the checkpoint, or was written a second time after a failed sync.
+            if (block.End <= Position)
             {
-                SkipDamageTo(end.Item);
+                _segmentOfLastBlock = _segment.Number;
+                continue;
             }
+
+            SkipDamageTo(block.First);
+            Position = block.End;
+            _segmentOfLastBlock = _segment.Number;
+            return true;
         }
 
+        block = default;
         return false;
     }
 
-    /// <summary>Where the reader is, for <see cref="Commit"/>.</summary>
-    public (long Item, long Segment) Mark => (Position, _segment?.Number ?? 0);
-
-    /// <summary>Says that all that was read before <paramref name="mark"/> is in the database, and frees the segments that held it.</summary>
+    /// <summary>
+    /// Records that everything before <paramref name="mark"/> is in the database, and deletes the segments that are
+    /// no longer needed.
+    /// </summary>
     public void Commit((long Item, long Segment) mark)
     {
         var end = journal.End;
-        var needed = mark.Item == end.Item ? end.Segment : mark.Segment;
-        var freesSegments = journal.Segments.Numbers() is [var oldest, ..] && oldest < needed;
+        var oldestNeeded = mark.Item == end.Item ? end.Segment : mark.Segment;
+        var segments = journal.Segments.Numbers();
+        var deletesSegments = segments.Length > 0 && segments[0] < oldestNeeded;
 
-        // A checkpoint that a power cut set back into a removed segment would look like damage.
-        journal.Checkpoint.Save(mark.Item, sync: freesSegments);
-        journal.Segments.RemoveBefore(needed);
+        // Without this sync, a power cut could leave the checkpoint in a deleted segment, which looks like damage.
+        journal.Checkpoint.Save(mark.Item, sync: deletesSegments);
+        journal.Segments.RemoveBefore(oldestNeeded);
     }
 
     public void Dispose() => _segment?.Dispose();
 
-    private bool TryOpenNext(long last)
+    private bool TryOpenNextSegment(long lastSegment)
     {
-        var current = _segment?.Number ?? 0;
-        var next = Array.Find(journal.Segments.Numbers(), number => number > current && number <= last);
+        var next = Array.Find(journal.Segments.Numbers(), number => number > CurrentSegment && number <= lastSegment);
         if (next == 0)
         {
             return false;
@@ -78,7 +81,8 @@ internal sealed class JournalReader(JournalWriter journal, Action<JournalDamage>
         return true;
     }
 
-    // A torn tail leaves no gap in the numbers, as the next run continues from the last whole frame. Damage does.
+    // A gap in the item numbers means damage. A torn tail leaves no gap, because the next run continues the numbering
+    // from the last whole block.
     private void SkipDamageTo(long item)
     {
         if (item <= Position)
@@ -86,22 +90,19 @@ internal sealed class JournalReader(JournalWriter journal, Action<JournalDamage>
             return;
         }
 
-        var keptIn = Path.Combine(journal.Folder, "damaged");
-        Disk.CreateFolder(keptIn);
-        foreach (
-            var number in journal
-                .Segments.Numbers()
-                .Where(number => number >= _segmentOfLastFrame && number <= _segment?.Number)
-        )
+        var damagedFolder = Path.Combine(journal.Folder, "damaged");
+        Disk.CreateFolder(damagedFolder);
+        foreach (var number in journal.Segments.Numbers())
         {
-            File.Copy(
-                JournalFormat.SegmentPath(journal.Folder, number),
-                JournalFormat.SegmentPath(keptIn, number),
-                overwrite: true
-            );
+            if (number >= _segmentOfLastBlock && number <= CurrentSegment)
+            {
+                var original = JournalFormat.SegmentPath(journal.Folder, number);
+                var copy = JournalFormat.SegmentPath(damagedFolder, number);
+                File.Copy(original, copy, overwrite: true);
+            }
         }
 
-        onDamage(new JournalDamage(item - Position, keptIn));
+        onDamage(new JournalDamage(item - Position, damagedFolder));
         Position = item;
     }
 }

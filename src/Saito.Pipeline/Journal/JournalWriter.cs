@@ -1,20 +1,15 @@
-using System.Buffers;
-using System.Runtime.InteropServices;
 using Microsoft.Extensions.Logging;
 
 namespace Saito.Pipeline.Journal;
 
-/// <summary>Where the synced part of the journal ends, as an item number and as a place on disk.</summary>
-internal sealed record JournalEnd(long Item, long Segment, long Offset);
-
 /// <summary>
 /// The append side of the journal. Records from any thread gather in a group while the last group syncs,
-/// and one thread writes each group as a frame as soon as it is free. A group that fails is tried again
+/// and one thread writes each group as a block as soon as it is free. A group that fails is tried again
 /// in a new segment until it is on disk, so a failure delays acknowledgements and never forges one.
 /// </summary>
 public sealed class JournalWriter : IDisposable
 {
-    private const int GroupBytes = 2 << 20;
+    private const int MaxGroupBytes = 2 << 20;
     private static readonly TimeSpan RoomPollPeriod = TimeSpan.FromMilliseconds(20);
 
     private readonly JournalOptions _options;
@@ -22,20 +17,20 @@ public sealed class JournalWriter : IDisposable
     private readonly SenderThrottle _throttle;
     private readonly Task _thread;
     private readonly ManualResetEventSlim _hasRecords = new(false, spinCount: 0);
-    private readonly ManualResetEventSlim _advanced = new(false, spinCount: 0);
-    private readonly SemaphoreSlim _queue = new(1);
+    private readonly ManualResetEventSlim _blockCommitted = new(false, spinCount: 0);
+    private readonly SemaphoreSlim _waitingSenders = new(1);
     private readonly Lock _gate = new();
 
     // Guarded by _gate.
-    private Group _gathering = new();
-    private Task _newest = Task.CompletedTask;
+    private RecordGroup _gathering = new();
+    private Task _newestRecordSynced = Task.CompletedTask;
     private volatile bool _stopping;
 
-    // The segments up to this one take no more frames.
-    private long _closedTo;
+    // Segments up to this number take no more blocks. Written under _gate.
+    private long _lastRetiredSegment;
 
     // Owned by the journal's thread.
-    private Group _writing = new();
+    private RecordGroup _writing = new();
     private SegmentWriter? _segment;
     private volatile JournalEnd _end;
     private long _syncs;
@@ -50,22 +45,18 @@ public sealed class JournalWriter : IDisposable
         {
             Segments = new SegmentSet(options, clock);
             _throttle = new SenderThrottle(Segments, clock);
-            var onDisk = Segments.Items();
-            FirstItem = Checkpoint.AtStart ?? onDisk?.First ?? 0;
-            _end = new JournalEnd(
-                Math.Max(FirstItem, onDisk?.End ?? 0),
-                Segments.Numbers().LastOrDefault(),
-                long.MaxValue
-            );
+            FirstItem = Checkpoint.AtStart ?? Segments.FindFirstItem() ?? 0;
+            var endItem = Math.Max(FirstItem, Segments.FindEndItem());
+            var lastSegment = Segments.Numbers().LastOrDefault();
+            _end = new JournalEnd(endItem, lastSegment, Offset: long.MaxValue);
 
-            // A kill can leave a frame that was written and not synced. It will be stored, so it has to stay.
-            if (_end.Segment > 0)
+            // A killed server can leave a block that was written but not synced. That block is about to be stored and
+            // checkpointed, so it must survive a power cut.
+            if (lastSegment > 0)
             {
-                using var last = Disk.OpenToWrite(
-                    JournalFormat.SegmentPath(options.Folder, _end.Segment),
-                    FileMode.OpenOrCreate
-                );
-                Disk.Sync(last.SafeFileHandle);
+                var path = JournalFormat.SegmentPath(options.Folder, lastSegment);
+                using var file = Disk.OpenToWrite(path, FileMode.OpenOrCreate);
+                Disk.Sync(file.SafeFileHandle);
             }
         }
         catch
@@ -77,7 +68,7 @@ public sealed class JournalWriter : IDisposable
         _thread = Blocking.Run(WriteGroups);
     }
 
-    /// <summary>The number of the first item that this run has to store: a recovered one, or the first new one.</summary>
+    /// <summary>The number of the first item that this run has to store, whether recovered or new.</summary>
     public long FirstItem { get; }
 
     /// <summary>The number after that of the last item on disk.</summary>
@@ -96,7 +87,7 @@ public sealed class JournalWriter : IDisposable
     public bool HasRoom => !IsFull && !IsGroupFull;
 
     /// <summary>Ends once all that has been appended is on disk.</summary>
-    internal Task Synced => Volatile.Read(ref _newest);
+    internal Task Synced => Volatile.Read(ref _newestRecordSynced);
 
     internal string Folder => _options.Folder;
 
@@ -106,43 +97,56 @@ public sealed class JournalWriter : IDisposable
 
     internal JournalEnd End => _end;
 
-    private bool IsGroupFull => _gathering.Bytes.WrittenCount >= GroupBytes;
+    private bool IsGroupFull => _gathering.SizeBytes >= MaxGroupBytes;
 
-    /// <summary>Back-pressure. Callers wait here before they read more input, and may then append one record.</summary>
+    /// <summary>Back-pressure. Callers wait here before they read more input, and then append one record.</summary>
     public ValueTask WaitForRoomAsync(CancellationToken cancel) => WaitForRoomAsync(null, cancel);
 
-    /// <summary>Also waits while <paramref name="sender"/> has had more than its ration.</summary>
+    /// <summary>Also waits while <paramref name="sender"/> is being throttled.</summary>
     public async ValueTask WaitForRoomAsync(object? sender, CancellationToken cancel)
     {
         while (!HasRoomFor(sender))
         {
-            await (IsGroupFull ? _newest.WaitAsync(cancel) : Task.Delay(RoomPollPeriod, cancel));
+            if (IsGroupFull)
+            {
+                await _newestRecordSynced.WaitAsync(cancel);
+            }
+            else
+            {
+                await Task.Delay(RoomPollPeriod, cancel);
+            }
         }
     }
 
-    /// <summary>Waits, in order of arrival, while a working disk is the bottleneck. It promises no room, as the longer waits are left to <see cref="WaitForRoomAsync(object?, CancellationToken)"/>.</summary>
+    /// <summary>
+    /// Waits, in order of arrival, while the disk works but is slower than the senders. It does not wait for a full
+    /// journal or a failing disk, so callers still need <see cref="WaitForRoomAsync(object?, CancellationToken)"/>.
+    /// </summary>
     public async ValueTask QueueForSyncAsync(CancellationToken cancel)
     {
-        if (IsGroupFull || _queue.CurrentCount == 0)
+        var othersAreWaiting = _waitingSenders.CurrentCount == 0;
+        if (!IsGroupFull && !othersAreWaiting)
         {
-            await _queue.WaitAsync(cancel);
-            while (IsGroupFull && Problem is null && !cancel.IsCancellationRequested)
-            {
-                await Synced.WaitAsync(RoomPollPeriod, cancel).ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
-            }
-
-            _queue.Release();
+            return;
         }
+
+        await _waitingSenders.WaitAsync(cancel);
+        while (IsGroupFull && Problem is null && !cancel.IsCancellationRequested)
+        {
+            await Synced.WaitAsync(RoomPollPeriod, cancel).ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
+        }
+
+        _waitingSenders.Release();
     }
 
     public bool HasRoomFor(object? sender) => HasRoom && (sender is null || !_throttle.MustWait(sender));
 
-    /// <summary>Adds a record of <paramref name="items"/> items. The task ends once it, and every earlier one, is on disk.</summary>
+    /// <summary>Adds a record. The task ends once it, and every earlier record, is on disk.</summary>
     public Task Append(ReadOnlySpan<byte> record, int items, object? sender = null)
     {
         if (sender is not null)
         {
-            _throttle.Charge(sender, record.Length);
+            _throttle.CountBytes(sender, record.Length);
         }
 
         lock (_gate)
@@ -150,29 +154,31 @@ public sealed class JournalWriter : IDisposable
             ObjectDisposedException.ThrowIf(_stopping, this);
             if (items > 0)
             {
-                _gathering.Bytes.Write(record);
-                _gathering.Items += items;
-                _newest = _gathering.Synced.Task;
+                _gathering.Add(record, items);
+                _newestRecordSynced = _gathering.Synced;
                 if (!_hasRecords.IsSet)
                 {
                     _hasRecords.Set();
                 }
             }
 
-            return _newest;
+            return _newestRecordSynced;
         }
     }
 
-    /// <summary>Begins a new segment, so that the older ones are deleted once they are stored. What it returns tells whether they are.</summary>
-    internal Func<bool> RetireSegments()
+    /// <summary>Begins a new segment, so that the present ones are deleted as soon as they are stored.</summary>
+    /// <returns>The number of the last retired segment, for <see cref="HasSegmentsUpTo"/>.</returns>
+    internal long RetireSegments()
     {
         lock (_gate)
         {
-            var closedTo = _closedTo = _end.Segment;
+            _lastRetiredSegment = _end.Segment;
             _hasRecords.Set();
-            return () => Array.TrueForAll(Segments.Numbers(), number => number > closedTo);
+            return _lastRetiredSegment;
         }
     }
+
+    internal bool HasSegmentsUpTo(long segment) => Segments.Numbers().Any(number => number <= segment);
 
     public void Dispose()
     {
@@ -192,38 +198,49 @@ public sealed class JournalWriter : IDisposable
         Checkpoint.Dispose();
     }
 
-    /// <summary>Blocks the journal's one reader until there are items from <paramref name="item"/> on, or retired segments to free.</summary>
+    /// <summary>
+    /// Blocks the journal's one reader until there are items from <paramref name="item"/> on, or retired segments
+    /// that it can delete.
+    /// </summary>
     internal void WaitForItem(long item, CancellationToken cancel)
     {
-        for (
-            _advanced.Reset();
-            _end.Item <= item && (_end.Segment <= Volatile.Read(ref _closedTo) || Segments.Numbers().Length < 2);
-            _advanced.Reset()
-        )
+        while (true)
         {
-            _advanced.Wait(cancel);
+            // The reset comes before the check, so that no commit between the two is missed.
+            _blockCommitted.Reset();
+            if (_end.Item > item || HasSegmentsToDelete())
+            {
+                return;
+            }
+
+            _blockCommitted.Wait(cancel);
         }
     }
 
+    private bool HasSegmentsToDelete() => !IsRetired(_end.Segment) && Segments.Numbers().Length > 1;
+
+    private bool IsRetired(long segment) => segment <= Volatile.Read(ref _lastRetiredSegment);
+
     private void WriteGroups()
     {
-        for (var last = false; !last; )
+        var isLastGroup = false;
+        while (!isLastGroup)
         {
             _hasRecords.Wait();
             lock (_gate)
             {
                 (_writing, _gathering) = (_gathering, _writing);
                 _hasRecords.Reset();
-                last = _stopping;
+                isLastGroup = _stopping;
             }
 
-            if (
-                (_writing.Items > 0 || (_end.Segment > 0 && _end.Segment <= Volatile.Read(ref _closedTo)))
-                && !TryCommit(_writing)
-            )
+            // An empty block is written if that is what it takes to move on from a retired segment.
+            var mustLeaveSegment = _end.Segment > 0 && IsRetired(_end.Segment);
+            var mustCommit = _writing.Items > 0 || mustLeaveSegment;
+            if (mustCommit && !TryCommit(_writing))
             {
-                _writing.Synced.SetCanceled();
-                _gathering.Synced.SetCanceled();
+                _writing.Cancel();
+                _gathering.Cancel();
                 return;
             }
 
@@ -231,28 +248,25 @@ public sealed class JournalWriter : IDisposable
         }
     }
 
-    private bool TryCommit(Group group)
+    /// <summary>Tries until the group is on disk. It gives up only when the journal is stopping.</summary>
+    private bool TryCommit(RecordGroup group)
     {
         while (true)
         {
             try
             {
-                if (
-                    _segment is null
-                    || _segment.Length >= _options.SegmentSizeBytes
-                    || _segment.Number <= Volatile.Read(ref _closedTo)
-                )
+                if (_segment is null || _segment.Length >= _options.SegmentSizeBytes || IsRetired(_segment.Number))
                 {
                     _segment?.Dispose();
                     _segment = new SegmentWriter(_options.Folder, _end.Segment + 1);
                     Segments.CheckVolume();
                 }
 
-                _segment.Commit(MemoryMarshal.AsMemory(group.Bytes.WrittenMemory).Span, _end.Item, group.Items);
-                Segments.Grew(_segment.Number, _segment.Length);
+                _segment.Commit(group.Block, _end.Item, group.Items);
+                Segments.SetLength(_segment.Number, _segment.Length);
                 _end = new JournalEnd(_end.Item + group.Items, _segment.Number, _segment.Length);
                 Interlocked.Increment(ref _syncs);
-                _advanced.Set();
+                _blockCommitted.Set();
                 _retry.Succeeded();
                 return true;
             }
@@ -268,27 +282,6 @@ public sealed class JournalWriter : IDisposable
 
                 Thread.Sleep(_retry.Failed(error));
             }
-        }
-    }
-
-    private sealed class Group
-    {
-        public Group() => Bytes.Advance(JournalFormat.FrameHeaderBytes);
-
-        public ArrayBufferWriter<byte> Bytes { get; } = new(64 << 10);
-
-        public int Items { get; set; }
-
-        public TaskCompletionSource Synced { get; private set; } =
-            new(TaskCreationOptions.RunContinuationsAsynchronously);
-
-        public void Complete()
-        {
-            Synced.SetResult();
-            Synced = new TaskCompletionSource(TaskCreationOptions.RunContinuationsAsynchronously);
-            Items = 0;
-            Bytes.ResetWrittenCount();
-            Bytes.Advance(JournalFormat.FrameHeaderBytes);
         }
     }
 }

@@ -1,6 +1,8 @@
 namespace Saito.Pipeline.Journal;
 
-/// <summary>The segments on disk and the room that they take. The journal's writer adds to them and its reader removes them.</summary>
+/// <summary>
+/// The segments on disk and the space that they take. The journal's writer adds to them and its reader removes them.
+/// </summary>
 internal sealed class SegmentSet
 {
     private static readonly TimeSpan RecheckPeriod = TimeSpan.FromSeconds(1);
@@ -11,13 +13,16 @@ internal sealed class SegmentSet
     private readonly SortedList<long, long> _sizes = [];
     private long _bytes;
 
-    // The cap, or less if the volume has not that much above its reserve.
-    private long _mostBytes;
-    private long _checkedAt;
+    // The configured cap, or less if the volume would run into its reserve first.
+    private long _limitBytes;
+    private long _volumeCheckedAt;
 
     public SegmentSet(JournalOptions options, TimeProvider clock)
     {
-        (_options, _clock, _mostBytes) = (options, clock, options.CapBytes);
+        _options = options;
+        _clock = clock;
+        _limitBytes = options.CapBytes;
+
         var header = new byte[JournalFormat.SegmentHeaderBytes];
         foreach (var number in JournalFormat.Segments(options.Folder))
         {
@@ -29,7 +34,7 @@ internal sealed class SegmentSet
                 );
             }
 
-            Grew(number, file.Length);
+            SetLength(number, file.Length);
         }
     }
 
@@ -39,17 +44,18 @@ internal sealed class SegmentSet
     {
         get
         {
-            // A full journal begins no segment, so only this notices that somebody has freed space.
-            if (Holds(_mostBytes) && _clock.GetElapsedTime(_checkedAt) > RecheckPeriod)
+            // The volume is usually checked when a segment begins. A full journal begins none, so it checks here
+            // whether somebody has freed space.
+            if (HasReached(_limitBytes) && _clock.GetElapsedTime(_volumeCheckedAt) > RecheckPeriod)
             {
                 CheckVolume();
             }
 
-            return Holds(_mostBytes);
+            return HasReached(_limitBytes);
         }
     }
 
-    public bool IsHalfFull => Holds(_mostBytes / 2);
+    public bool IsHalfFull => HasReached(_limitBytes / 2);
 
     public long[] Numbers()
     {
@@ -59,7 +65,7 @@ internal sealed class SegmentSet
         }
     }
 
-    public void Grew(long number, long length)
+    public void SetLength(long number, long length)
     {
         lock (_gate)
         {
@@ -83,13 +89,11 @@ internal sealed class SegmentSet
 
     public void CheckVolume()
     {
-        _checkedAt = _clock.GetTimestamp();
+        _volumeCheckedAt = _clock.GetTimestamp();
         try
         {
-            _mostBytes = Math.Min(
-                _options.CapBytes,
-                Bytes + Disk.SpaceOf("journal", _options.Folder).FreeBytes - _options.ReserveBytes
-            );
+            var freeBytes = Disk.SpaceOf("journal", _options.Folder).FreeBytes;
+            _limitBytes = Math.Min(_options.CapBytes, Bytes + freeBytes - _options.ReserveBytes);
         }
         catch (Exception error) when (Disk.IsFailure(error))
         {
@@ -97,27 +101,42 @@ internal sealed class SegmentSet
         }
     }
 
-    /// <summary>The numbers of the first item on disk and of the one after the last, or null if there is no valid frame.</summary>
-    public (long First, long End)? Items()
+    /// <summary>The number of the first item on disk, or null if there is no valid block.</summary>
+    public long? FindFirstItem()
     {
-        var numbers = Numbers();
-        return numbers.SelectMany(Frames).Take(1).ToList() is [var first]
-            ? (
-                first.First,
-                numbers.Reverse().Select(number => Frames(number).LastOrDefault().End).FirstOrDefault(end => end > 0)
-            )
-            : null;
-    }
-
-    // The newest segment is never removed, so it alone never counts.
-    private bool Holds(long bytes) => Bytes >= bytes && _sizes.Count > 1;
-
-    private IEnumerable<JournalBlock> Frames(long number)
-    {
-        using var reader = new SegmentReader(_options.Folder, number);
-        while (reader.TryRead(long.MaxValue, out var frame))
+        foreach (var number in Numbers())
         {
-            yield return frame;
+            using var reader = new SegmentReader(_options.Folder, number);
+            if (reader.TryRead(long.MaxValue, out var block))
+            {
+                return block.First;
+            }
         }
+
+        return null;
     }
+
+    /// <summary>The number after that of the last item on disk, or 0 if there is no valid block.</summary>
+    public long FindEndItem()
+    {
+        foreach (var number in Numbers().Reverse())
+        {
+            var endItem = 0L;
+            using var reader = new SegmentReader(_options.Folder, number);
+            while (reader.TryRead(long.MaxValue, out var block))
+            {
+                endItem = block.End;
+            }
+
+            if (endItem > 0)
+            {
+                return endItem;
+            }
+        }
+
+        return 0;
+    }
+
+    // The newest segment is never removed. If it could fill the journal by itself, the journal would stay full.
+    private bool HasReached(long bytes) => Bytes >= bytes && _sizes.Count > 1;
 }

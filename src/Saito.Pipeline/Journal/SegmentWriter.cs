@@ -3,7 +3,8 @@ namespace Saito.Pipeline.Journal;
 /// <summary>The segment file that is being written.</summary>
 internal sealed class SegmentWriter : IDisposable
 {
-    // Overwriting zeros changes no file metadata, so most syncs are one write to the drive instead of two.
+    // The file is extended with zeros ahead of its blocks. Overwriting them changes no file metadata, so most syncs
+    // are one write to the drive instead of two.
     private static readonly ReadOnlyMemory<byte> Zeros = new byte[256 << 10];
 
     private readonly FileStream _file;
@@ -29,11 +30,11 @@ internal sealed class SegmentWriter : IDisposable
 
     public long Length { get; private set; }
 
-    /// <summary>Seals a frame and returns once it is on the drive.</summary>
-    public void Commit(Span<byte> frame, long first, int count)
+    /// <summary>Completes a block's header, writes the block and returns once it is on the drive.</summary>
+    public void Commit(Span<byte> block, long firstItem, int itemCount)
     {
-        JournalFormat.Seal(frame, first, count, Number, Length);
-        Write(frame);
+        JournalFormat.WriteBlockHeader(block, firstItem, itemCount, Number, Length);
+        Write(block);
     }
 
     public void Dispose() => _file.Dispose();
@@ -43,7 +44,10 @@ internal sealed class SegmentWriter : IDisposable
         var handle = _file.SafeFileHandle;
         var end = Length + bytes.Length;
         RandomAccess.Write(handle, bytes, Length);
-        if (end > _zeroedTo && bytes.Length < Zeros.Length / 2)
+
+        // A large block would use up the zeros at once, so they would only double the writing.
+        var isSmall = bytes.Length < Zeros.Length / 2;
+        if (end > _zeroedTo && isSmall)
         {
             RandomAccess.Write(handle, Zeros.Span, end);
             _zeroedTo = end + Zeros.Length;

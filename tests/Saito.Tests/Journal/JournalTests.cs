@@ -28,7 +28,7 @@ public sealed class JournalTests : IDisposable
                 )
         );
 
-        var numbers = ReadAll(journal).SelectMany(frame => frame.Chunk(4)).Select(bytes => BitConverter.ToInt32(bytes));
+        var numbers = ReadAll(journal).SelectMany(block => block.Chunk(4)).Select(bytes => BitConverter.ToInt32(bytes));
         Assert.Equal(Enumerable.Range(0, 4000), numbers.Order());
         Assert.InRange(journal.Syncs, 1, 3999);
     }
@@ -45,7 +45,7 @@ public sealed class JournalTests : IDisposable
             {
                 // Either the end never reached the disk, or it did and something before it did not.
                 var cut =
-                    JournalFormat.SegmentHeaderBytes + records.Sum(FrameBytes) - random.Next(1, records[^1].Length);
+                    JournalFormat.SegmentHeaderBytes + records.Sum(BlockBytes) - random.Next(1, records[^1].Length);
                 file.Position = cut;
                 file.WriteByte(0);
                 file.SetLength(random.Next(2) == 0 ? cut : file.Length);
@@ -60,7 +60,7 @@ public sealed class JournalTests : IDisposable
     }
 
     [Fact]
-    public async Task AFlippedBitCostsOnlyItsFrameAndIsSetAside()
+    public async Task AFlippedBitCostsOnlyItsBlockAndIsSetAside()
     {
         var random = new Random(12);
         var records = await WriteAsync(random, 12);
@@ -70,8 +70,8 @@ public sealed class JournalTests : IDisposable
         {
             var victim = random.Next(1, records.Count - 1);
             var bytes = whole.ToArray();
-            var within = random.Next(trial % 2 == 0 ? JournalFormat.FrameHeaderBytes : FrameBytes(records[victim]));
-            bytes[JournalFormat.SegmentHeaderBytes + records[..victim].Sum(FrameBytes) + within] ^= (byte)(
+            var within = random.Next(trial % 2 == 0 ? JournalFormat.BlockHeaderBytes : BlockBytes(records[victim]));
+            bytes[JournalFormat.SegmentHeaderBytes + records[..victim].Sum(BlockBytes) + within] ^= (byte)(
                 1 << random.Next(8)
             );
             await File.WriteAllBytesAsync(path, bytes);
@@ -113,10 +113,10 @@ public sealed class JournalTests : IDisposable
 
             _damage.Clear();
             using var journal = Open();
-            var places = ReadAll(journal).ConvertAll(frame => records.FindIndex(record => record.SequenceEqual(frame)));
+            var places = ReadAll(journal).ConvertAll(block => records.FindIndex(record => record.SequenceEqual(block)));
             Assert.Equal(places.Where(place => place >= 0).Distinct().Order(), places);
 
-            // With no checkpoint, damage before the first whole frame or after the last leaves no trace.
+            // With no checkpoint, damage before the first whole block or after the last leaves no trace.
             Assert.Equal(
                 places.Count == 0 ? 0 : places[^1] - places[0] + 1,
                 places.Count + _damage.Sum(damage => damage.Items)
@@ -201,7 +201,7 @@ public sealed class JournalTests : IDisposable
         Assert.Single(SegmentPaths());
     }
 
-    private static int FrameBytes(byte[] record) => JournalFormat.FrameHeaderBytes + record.Length;
+    private static int BlockBytes(byte[] record) => JournalFormat.BlockHeaderBytes + record.Length;
 
     private string[] SegmentPaths() => [.. Directory.GetFiles(_folder.Path, "*.journal").Order()];
 
@@ -212,13 +212,13 @@ public sealed class JournalTests : IDisposable
             NullLogger<JournalWriter>.Instance
         );
 
-    /// <summary>One frame for each record. No byte is zero, and the frame marker is among them.</summary>
+    /// <summary>One block for each record. No byte is zero, and the block marker is among them.</summary>
     private async Task<List<byte[]>> WriteAsync(Random random, int count)
     {
         using var journal = Open();
         var records = Enumerable
             .Range(0, count)
-            .Select(_ => random.GetItems(JournalFormat.FrameMarker, random.Next(2, 3000)))
+            .Select(_ => random.GetItems(JournalFormat.BlockMarker, random.Next(2, 3000)))
             .ToList();
         foreach (var record in records)
         {
@@ -231,10 +231,10 @@ public sealed class JournalTests : IDisposable
     private List<byte[]> ReadAll(JournalWriter journal, bool commit = false)
     {
         using var reader = new JournalReader(journal, _damage.Add);
-        var frames = new List<byte[]>();
-        while (reader.TryRead(out var frame))
+        var blocks = new List<byte[]>();
+        while (reader.TryRead(out var block))
         {
-            frames.Add(frame.Records.ToArray());
+            blocks.Add(block.Records.ToArray());
         }
 
         if (commit)
@@ -242,6 +242,6 @@ public sealed class JournalTests : IDisposable
             reader.Commit(reader.Mark);
         }
 
-        return frames;
+        return blocks;
     }
 }
