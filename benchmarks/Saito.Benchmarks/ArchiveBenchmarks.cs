@@ -1,8 +1,8 @@
 using System.Buffers;
 using BenchmarkDotNet.Attributes;
+using Saito.Diagnostics.Studies;
 using Saito.Pipeline.Archiving;
 using Saito.Pipeline.Export;
-using Saito.Pipeline.Measuring;
 using Saito.Storage;
 using Saito.Storage.Catalog;
 

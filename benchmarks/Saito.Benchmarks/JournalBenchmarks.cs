@@ -1,9 +1,9 @@
 using System.Buffers;
 using BenchmarkDotNet.Attributes;
 using Microsoft.Extensions.Logging.Abstractions;
+using Saito.Diagnostics.Studies;
 using Saito.Pipeline.Devices;
 using Saito.Pipeline.Journal;
-using Saito.Pipeline.Measuring;
 using Saito.Pipeline.Records;
 using Saito.Storage.Catalog;
 

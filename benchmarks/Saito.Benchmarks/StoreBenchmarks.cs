@@ -1,8 +1,7 @@
 using BenchmarkDotNet.Attributes;
-using Saito.Pipeline.Measuring;
+using Saito.Diagnostics.Studies;
 using Saito.Storage;
 using Saito.Storage.Database;
-using Saito.Storage.Measuring;
 
 namespace Saito.Benchmarks;
 

@@ -2,8 +2,8 @@ using System.Net;
 using System.Net.Sockets;
 using System.Security.Cryptography;
 using System.Text.Json.Nodes;
+using Saito.Diagnostics.Drives;
 using Saito.Pipeline.Archiving;
-using Saito.Pipeline.Measuring;
 
 namespace Saito.EndToEnd.Tests;
 

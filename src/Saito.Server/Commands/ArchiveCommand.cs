@@ -175,7 +175,7 @@ internal static class ArchiveCommand
     private static int Conclude(string what, JobState state, long rows, IEnumerable<string> problems, string fate = "")
     {
         problems.ToList().ForEach(Console.Error.WriteLine);
-        Console.WriteLine($"{what}: {Terminal.Word(state)}, {rows} rows{fate}.");
+        Console.WriteLine($"{what}: {Readable.Word(state)}, {rows} rows{fate}.");
         return state == JobState.Done ? 0 : 1;
     }
 
@@ -186,8 +186,8 @@ internal static class ArchiveCommand
             cancel
         );
         Console.WriteLine(
-            $"{preview.Rows} rows of {preview.Days} days would move. They take about {Terminal.Size(preview.HotBytes)} in the hot table, "
-                + $"and would take about {Terminal.Size(preview.TextBytes)} as text."
+            $"{preview.Rows} rows of {preview.Days} days would move. They take about {Readable.Size(preview.HotBytes)} in the hot table, "
+                + $"and would take about {Readable.Size(preview.TextBytes)} as text."
         );
         return 0;
     }
@@ -200,11 +200,11 @@ internal static class ArchiveCommand
                 new[]
                 {
                     $"{job.Id}",
-                    Terminal.Word(job.Kind) + (job.Scheduled ? " (scheduled)" : ""),
-                    Terminal.Word(job.State),
+                    Readable.Word(job.Kind) + (job.Scheduled ? " (scheduled)" : ""),
+                    Readable.Word(job.State),
                     $"{job.Rows}",
-                    Terminal.Time(job.Created),
-                    Terminal.Time(job.Finished),
+                    Readable.Time(job.Created),
+                    Readable.Time(job.Finished),
                     job.Problems.FirstOrDefault(""),
                 }
             ),
@@ -217,16 +217,16 @@ internal static class ArchiveCommand
     {
         var archive = await server.GetAsync<ArchiveInfo>(Route, cancel);
         Console.WriteLine(
-            $"{archive.Folder} holds {archive.Rows} rows in {Terminal.Size(archive.TextBytes)} of text. The archive table has {archive.TableRows} of them."
+            $"{archive.Folder} holds {archive.Rows} rows in {Readable.Size(archive.TextBytes)} of text. The archive table has {archive.TableRows} of them."
         );
         Console.WriteLine(
             archive.Schedule is null
                 ? "No job is scheduled."
-                : $"Schedule: {archive.Schedule} in {archive.TimeZone}. Next run: {Terminal.Time(archive.NextRun)}."
+                : $"Schedule: {archive.Schedule} in {archive.TimeZone}. Next run: {Readable.Time(archive.NextRun)}."
         );
         archive.Spaces.ForEach(space =>
             Console.WriteLine(
-                $"Free of {space.Name}: {Terminal.Size(space.FreeBytes)} of {Terminal.Size(space.TotalBytes)}."
+                $"Free of {space.Name}: {Readable.Size(space.FreeBytes)} of {Readable.Size(space.TotalBytes)}."
             )
         );
         archive.Warnings.ForEach(Console.Error.WriteLine);

@@ -3,7 +3,6 @@ using Saito.Pipeline;
 using Saito.Pipeline.Archiving;
 using Saito.Pipeline.Backup;
 using Saito.Server.Configuration;
-using Saito.Server.Output;
 
 namespace Saito.Server.Commands;
 
@@ -52,7 +51,7 @@ internal static class BackupCommand
                 );
                 var backup = await Blocking.Run(() => writer.Write(path));
                 Console.WriteLine(
-                    $"Wrote and checked {path}: {backup.Files.Count} files in {Terminal.Size(new FileInfo(path).Length)}."
+                    $"Wrote and checked {path}: {backup.Files.Count} files in {Readable.Size(new FileInfo(path).Length)}."
                 );
                 if (!backup.HasDatabase)
                 {

@@ -1,8 +1,10 @@
 using System.CommandLine;
 using System.Globalization;
+using Saito.Diagnostics;
+using Saito.Diagnostics.Bench;
+using Saito.Diagnostics.Drives;
+using Saito.Diagnostics.Studies;
 using Saito.Pipeline;
-using Saito.Pipeline.Measuring;
-using Saito.Server.Bench;
 using Saito.Server.Configuration;
 using Saito.Server.Output;
 using Saito.Storage;
@@ -81,7 +83,10 @@ internal static class BenchCommand
         command.SetAction(
             async (parsed, cancel) =>
             {
-                var files = new BenchFiles(Path.GetFullPath(parsed.GetValue(Output) ?? "saito-bench"));
+                var files = new BenchFiles(
+                    Path.GetFullPath(parsed.GetValue(Output) ?? "saito-bench"),
+                    typeof(BenchCommand).Assembly
+                );
                 var run = new BenchRun(Places(parsed), Plan(parsed), cancel);
 
                 // Fails now, and not after an hour of measuring, if the report cannot be written.
@@ -95,7 +100,7 @@ internal static class BenchCommand
                                 if (Console.IsErrorRedirected)
                                 {
                                     Console.Error.WriteLine(
-                                        $"{(int)(100 * done), 3}% {place.Name}: {Terminal.Word(timing.Operation)}, {BenchText.Of(timing.Key)}, {BenchText.Of(timing.Way)}, {BenchText.Threads(timing.Threads)}"
+                                        $"{(int)(100 * done), 3}% {place.Name}: {Readable.Word(timing.Operation)}, {BenchText.Of(timing.Key)}, {BenchText.Of(timing.Way)}, {BenchText.Threads(timing.Threads)}"
                                     );
                                 }
                             }

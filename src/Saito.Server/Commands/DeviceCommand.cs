@@ -1,4 +1,5 @@
 using System.CommandLine;
+using Saito.Pipeline;
 using Saito.Server.Api;
 using Saito.Server.Client;
 using Saito.Server.Configuration;
@@ -86,7 +87,7 @@ internal static class DeviceCommand
                     device.Connected ? "connected"
                     : device.HasToken ? "offline"
                     : "no token",
-                    Terminal.Time(device.LastSeen),
+                    Readable.Time(device.LastSeen),
                     string.Join(
                         ", ",
                         new[]

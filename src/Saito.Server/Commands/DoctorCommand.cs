@@ -1,9 +1,16 @@
 using System.CommandLine;
+using Saito.Classroom.Alerts.Board;
+using Saito.Classroom.Mail;
+using Saito.Diagnostics;
+using Saito.Diagnostics.Doctor;
+using Saito.Diagnostics.Drives;
 using Saito.Pipeline;
-using Saito.Pipeline.Measuring;
+using Saito.Pipeline.Archiving;
+using Saito.Pipeline.Journal;
 using Saito.Server.Configuration;
-using Saito.Server.Doctor;
+using Saito.Server.Hosting;
 using Saito.Server.Output;
+using Saito.Storage;
 using static Saito.Server.Configuration.SettingOptions;
 
 namespace Saito.Server.Commands;
@@ -36,7 +43,7 @@ internal static class DoctorCommand
                 var perDrive = (parsed.GetValue(seconds) ?? 15) is > 0 and <= 3_600 and var time
                     ? TimeSpan.FromSeconds(time)
                     : throw new UserException("--seconds goes from above 0 to 3600.");
-                var checkup = new Checkup(Read(parsed, settings), perDrive, cancel);
+                var checkup = new Checkup(InstallationOf(Read(parsed, settings)), perDrive, cancel);
                 CheckupReport? report = null;
                 await Terminal.WithProgressAsync("Measuring", async bar =>
                     report = await Blocking.Run(() => checkup.Run(bar))
@@ -56,6 +63,24 @@ internal static class DoctorCommand
         return command;
     }
 
+    /// <summary>Asks the server's own registrations for its options. It starts none of the services.</summary>
+    private static Installation InstallationOf(IConfiguration configuration)
+    {
+        var settings = Settings.From(configuration);
+        using var services = new ServiceCollection()
+            .AddPipeline(settings)
+            .AddClassroom(settings, configuration)
+            .BuildServiceProvider();
+        return new Installation(
+            services.GetRequiredService<StoreOptions>(),
+            services.GetRequiredService<JournalOptions>(),
+            services.GetRequiredService<ArchiveOptions>(),
+            services.GetRequiredService<MailOptions>(),
+            services.GetRequiredService<EscalationOptions>(),
+            [.. TlsFindings.Of(settings, TimeProvider.System.GetUtcNow())]
+        );
+    }
+
     private static void Print(CheckupReport report)
     {
         foreach (
@@ -64,7 +89,7 @@ internal static class DoctorCommand
         {
             var (volume, figures) = (drives.First().Volume, drives.First().Figures!);
             Console.WriteLine(
-                $"{volume.Mount} ({volume.Format}) holds the {string.Join(", ", drives.Select(drive => Terminal.Word(drive.Role)))}. QD is the queue depth, and times are in ms."
+                $"{volume.Mount} ({volume.Format}) holds the {string.Join(", ", drives.Select(drive => Readable.Word(drive.Role)))}. QD is the queue depth, and times are in ms."
             );
             Terminal.WriteTable(
                 ["Load", "QD", "Rate", "Mean", "Median", "p99", "p99.9", "Max"],
@@ -81,7 +106,7 @@ internal static class DoctorCommand
             var label =
                 finding.Verdict == Verdict.NotChecked ? "not checked"
                 : finding.Verdict == Verdict.Fault ? "FAULT"
-                : Terminal.Word(finding.Verdict);
+                : Readable.Word(finding.Verdict);
             Console.WriteLine(
                 $"{label, -12}{finding.Subject}: {finding.Found}"
                     + (finding.Advice is null ? "" : $"\n{"", -12}{finding.Advice}")

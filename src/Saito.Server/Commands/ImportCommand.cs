@@ -146,7 +146,7 @@ internal static partial class ImportCommand
         var span =
             summary.Readings == 0
                 ? ""
-                : $" of {string.Join(", ", summary.Channels)}, from {Terminal.Time(summary.From)} to {Terminal.Time(summary.To)}";
+                : $" of {string.Join(", ", summary.Channels)}, from {Readable.Time(summary.From)} to {Readable.Time(summary.To)}";
         Console.WriteLine(
             string.Create(
                 CultureInfo.InvariantCulture,

@@ -3,7 +3,6 @@ using Saito.Pipeline;
 using Saito.Pipeline.Archiving;
 using Saito.Pipeline.Backup;
 using Saito.Server.Configuration;
-using Saito.Server.Output;
 
 namespace Saito.Server.Commands;
 
@@ -47,7 +46,7 @@ internal static class RestoreCommand
                     }
 
                     using var backup = new BackupReader(parsed.GetRequiredValue(file), cancel);
-                    var when = Terminal.Time(backup.Manifest.Began.UtcDateTime);
+                    var when = Readable.Time(backup.Manifest.Began.UtcDateTime);
                     if (parsed.GetValue(check))
                     {
                         Console.WriteLine($"The backup of {when} is whole: {backup.Manifest.Files.Count} files.");

@@ -1,20 +1,9 @@
-using System.Globalization;
 using Spectre.Console;
 
 namespace Saito.Server.Output;
 
 internal static class Terminal
 {
-    public static string Time(DateTime? time) => time?.ToString("u", CultureInfo.InvariantCulture) ?? "";
-
-    public static string Word(Enum value) => value.ToString().ToLowerInvariant();
-
-    public static string Size(long bytes) =>
-        string.Create(
-            CultureInfo.InvariantCulture,
-            $"{bytes / (bytes < 1e6 ? 1e3 : bytes < 1e9 ? 1e6 : 1e9):0.#} {(bytes < 1e6 ? "kB" : bytes < 1e9 ? "MB" : "GB")}"
-        );
-
     /// <summary>Shows a bar, on standard error, for work that reports its progress from 0 to 1.</summary>
     public static Task WithProgressAsync(string title, Func<Action<double>, Task> work) =>
         Console.IsErrorRedirected

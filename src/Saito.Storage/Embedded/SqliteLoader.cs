@@ -1,6 +1,5 @@
 using System.Numerics;
 using Microsoft.Data.Sqlite;
-using Saito.Storage.Measuring;
 using Saito.Storage.Tables;
 using SQLitePCL;
 using static Saito.Storage.Embedded.SqliteNative;
@@ -8,8 +7,7 @@ using static Saito.Storage.Embedded.SqliteNative;
 namespace Saito.Storage.Embedded;
 
 /// <summary>SQLite's bulk load: prepared inserts of up to 64 rows, which name their series once.</summary>
-internal sealed unsafe class SqliteLoader(sqlite3 database, string table, KeyKind key, bool scattersGuids = false)
-    : IDisposable
+internal sealed unsafe class SqliteLoader(sqlite3 database, string table, KeyKind key) : IDisposable
 {
     private const int LargestPower = 6;
     private const nint CopyNow = -1;
@@ -38,11 +36,6 @@ internal sealed unsafe class SqliteLoader(sqlite3 database, string table, KeyKin
                 if (key == KeyKind.Guid)
                 {
                     ReadingGuid.Write(new Span<byte>(id, ReadingGuid.SizeBytes), run.Series, sample.Time);
-                    if (scattersGuids)
-                    {
-                        RandomGuid.Scatter(new Span<byte>(id, ReadingGuid.SizeBytes));
-                    }
-
                     status |= BindBlob(handle, ++index, id, ReadingGuid.SizeBytes, CopyNow);
                 }
             }
@@ -76,10 +69,4 @@ internal sealed unsafe class SqliteLoader(sqlite3 database, string table, KeyKin
         SqliteException.ThrowExceptionForRC(raw.sqlite3_prepare_v2(database, sql, out var statement), database);
         return statement;
     }
-
-    // A whole number takes 0 to 4 bytes as an integer instead of 8, and reads back as the same double.
-    private static int BindNumber(nint statement, int index, double value) =>
-        BitConverter.DoubleToInt64Bits((int)value) == BitConverter.DoubleToInt64Bits(value)
-            ? BindInteger(statement, index, (int)value)
-            : BindDouble(statement, index, value);
 }

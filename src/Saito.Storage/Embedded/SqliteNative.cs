@@ -28,4 +28,10 @@ internal static unsafe partial class SqliteNative
     [LibraryImport(Library, EntryPoint = "sqlite3_column_double")]
     [SuppressGCTransition]
     public static partial double ColumnDouble(nint statement, int column);
+
+    // A whole number takes 0 to 4 bytes as an integer instead of 8, and reads back as the same double.
+    public static int BindNumber(nint statement, int index, double value) =>
+        BitConverter.DoubleToInt64Bits((int)value) == BitConverter.DoubleToInt64Bits(value)
+            ? BindInteger(statement, index, (int)value)
+            : BindDouble(statement, index, value);
 }

@@ -1,4 +1,5 @@
 using Microsoft.Data.SqlClient;
+using Saito.Diagnostics.Databases;
 using Saito.Storage;
 using Saito.Storage.Database;
 using Saito.Storage.SqlServer;

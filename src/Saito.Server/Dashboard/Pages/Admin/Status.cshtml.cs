@@ -1,11 +1,12 @@
 using Saito.Classroom.District;
 using Saito.Classroom.Live;
+using Saito.Diagnostics;
+using Saito.Pipeline;
 using Saito.Pipeline.Jobs;
 using Saito.Pipeline.Journal;
 using Saito.Pipeline.Writing;
 using Saito.Server.Hub;
 using Saito.Server.Mqtt;
-using Saito.Server.Output;
 
 namespace Saito.Server.Dashboard.Pages.Admin;
 
@@ -42,7 +43,7 @@ internal sealed class StatusModel(
             ("Rejected", $"{writer.Counts.Rejected:N0}"),
             ("Urgent flushes", $"{writer.UrgentFlushes:N0}"),
             ("Normal flushes", $"{writer.NormalFlushes:N0}"),
-            ("Journal", Terminal.Size(journal.SizeBytes)),
+            ("Journal", Readable.Size(journal.SizeBytes)),
             ("Connections", $"{mqtt.Connections:N0}"),
             ("Link to a broker", hub.Status.State.ToString()),
             ("Servers on this database", $"{peers.Count + 1:N0}"),

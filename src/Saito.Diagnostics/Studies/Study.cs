@@ -1,0 +1,81 @@
+using Saito.Storage;
+
+namespace Saito.Diagnostics.Studies;
+
+/// <summary>The original study in one place: each operation, with each key and count of threads, both ways. Its calls block.</summary>
+public sealed class Study(StudyPlace place, StudyPlan plan, CancellationToken cancel)
+{
+    /// <summary>About the most that a row takes at once, over the hot table, its log, the text and the archive table.</summary>
+    public const int ScratchBytesPerRow = 200;
+
+    private const int MostRepeats = 5;
+    private const int WarmUpRows = 32_000;
+
+    /// <summary>Does a little of everything, so that a wrong place fails early and no timing pays for compiling. Returns the database's product.</summary>
+    public string WarmUp()
+    {
+        var little = new StudyPlan(Math.Min(plan.Rows, WarmUpRows), [2], TimeSpan.FromMilliseconds(100));
+        return new Study(place, little, cancel).Run(StudyKey.Natural, _ => { });
+    }
+
+    /// <summary>How many timings <see cref="Run(Action{Timing})"/> reports.</summary>
+    public static int CountTimings(StudyPlan plan) =>
+        Enum.GetValues<StudyKey>().Sum(key => IsSaitos(key) ? (5 * plan.Threads.Count) + 1 : 4 * plan.Threads.Count);
+
+    public void Run(Action<Timing> report)
+    {
+        foreach (var key in Enum.GetValues<StudyKey>())
+        {
+            Run(key, report);
+        }
+    }
+
+    // Saito reads and archives a series as a range of keys, which random keys do not have.
+    private static bool IsSaitos(StudyKey key) => key != StudyKey.RandomGuid;
+
+    private string Run(StudyKey key, Action<Timing> report)
+    {
+        using var data = new ScratchFolder(place.Store.DataFolder);
+        using var archive = new ScratchFolder(place.ArchiveFolder);
+        using var scratch = new ScratchStore(place.Store with { DataFolder = data.Path }, archive.Path, key);
+        var trial = new Trial(scratch, key, plan, data.Path, archive.Path, cancel);
+
+        // This also grows the files, which would otherwise count against whichever count of threads came first.
+        trial.Insert(threads: 1);
+        if (IsSaitos(key))
+        {
+            report(trial.Archive());
+        }
+
+        foreach (var threads in plan.Threads)
+        {
+            scratch.Hot.Connect(threads);
+            report(trial.InsertEachRow(threads));
+            report(Median(() => trial.Insert(threads)));
+            report(trial.SelectEachRow(threads));
+            if (IsSaitos(key))
+            {
+                report(Median(() => trial.Select(threads)));
+            }
+
+            report(trial.ArchiveEachRow(threads));
+        }
+
+        return scratch.Product;
+    }
+
+    /// <summary>A timing of a tenth of a second is mostly noise, so a short one is repeated.</summary>
+    private Timing Median(Func<Timing> measure)
+    {
+        List<Timing> timings = [measure()];
+        while (
+            timings.Count < MostRepeats
+            && timings.Sum(timing => timing.Seconds) + timings[^1].Seconds < plan.Budget.TotalSeconds
+        )
+        {
+            timings.Add(measure());
+        }
+
+        return timings.OrderBy(timing => timing.Seconds).ElementAt(timings.Count / 2);
+    }
+}

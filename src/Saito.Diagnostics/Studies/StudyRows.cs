@@ -1,0 +1,52 @@
+using Saito.Pipeline.Devices;
+using Saito.Storage;
+using Saito.Storage.Catalog;
+using Saito.Storage.Database;
+
+namespace Saito.Diagnostics.Studies;
+
+/// <summary>The readings of a class, numbered in the order of their arrival: 16 students with 20 sensors, each five times a second.</summary>
+internal sealed class StudyRows
+{
+    private const int Students = 16;
+    private const int Sensors = 20;
+    private const long Period = UnixTime.Second / 5;
+
+    // 2020-01-06 at 08:00 UTC.
+    private const long Start = 1_578_297_600 * UnixTime.Second;
+
+    private readonly Series[] _series;
+
+    public StudyRows(Store store, int rows)
+    {
+        var directory = new DeviceDirectory();
+        SeriesName[] names =
+        [
+            .. Enumerable
+                .Range(0, Math.Min(rows, Students * Sensors))
+                .Select(index => new SeriesName($"student-{index / Sensors}", $"sensor-{index % Sensors}")),
+        ];
+        _series = Array.ConvertAll(names, directory.Get);
+        foreach (var (series, key) in _series.Zip(store.Series.Resolve(names)))
+        {
+            series.Key = key;
+        }
+    }
+
+    public int SeriesCount => _series.Length;
+
+    public Series SeriesOf(long row) => _series[row % _series.Length];
+
+    public SeriesKey KeyOf(long row) => SeriesOf(row).Key!.Value;
+
+    /// <summary>Each sensor has a level of its own and noise around it. One in four gives whole numbers.</summary>
+    public Sample<double> SampleOf(long row)
+    {
+        var (moment, series) = Math.DivRem(row, _series.Length);
+        var noise = (long)(((ulong)row * 0x9E3779B97F4A7C15) >> 54);
+        return new(
+            Start + (moment * Period) + noise,
+            series % 4 == 0 ? 60 + (noise % 40) : ((series % Sensors * 500) + noise) / 100.0
+        );
+    }
+}

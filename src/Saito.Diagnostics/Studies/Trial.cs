@@ -1,0 +1,231 @@
+using System.Diagnostics;
+using System.Globalization;
+using Microsoft.Extensions.Logging.Abstractions;
+using Saito.Pipeline;
+using Saito.Pipeline.Archiving;
+using Saito.Pipeline.Jobs;
+using Saito.Pipeline.Journal;
+using Saito.Pipeline.Writing;
+using Saito.Storage;
+using Saito.Storage.Archive;
+using Saito.Storage.Database;
+
+namespace Saito.Diagnostics.Studies;
+
+/// <summary>The timed work on one scratch store. Each kind checks, off the clock, that the rows it claims are there.</summary>
+internal sealed class Trial(
+    ScratchStore scratch,
+    StudyKey key,
+    StudyPlan plan,
+    string dataFolder,
+    string archiveFolder,
+    CancellationToken cancel
+)
+{
+    private readonly StudyRows _rows = new(scratch.Store, plan.Rows);
+
+    public Timing InsertEachRow(int threads)
+    {
+        scratch.Hot.Clear();
+        var timing = EachRow(Operation.Insert, threads, row =>
+            scratch.Hot.Insert(_rows.KeyOf(row), _rows.SampleOf(row))
+        );
+        Check("rows were in the table after the inserts", scratch.Hot.Count(), timing.Rows);
+        return timing;
+    }
+
+    public Timing SelectEachRow(int threads) => EachRow(Operation.Select, threads, row => Select(row));
+
+    /// <summary>The original's four steps: select a row, write it as text, insert it into the archive table, and delete it.</summary>
+    public Timing ArchiveEachRow(int threads)
+    {
+        var path = Path.Combine(archiveFolder, "rows.txt");
+        Timing timing;
+        scratch.Archived.Clear();
+        using (var text = TextWriter.Synchronized(File.CreateText(path)))
+        {
+            timing = EachRow(Operation.Archive, threads, row =>
+            {
+                var (series, sample) = (_rows.KeyOf(row), Select(row));
+                text.WriteLine(
+                    string.Create(
+                        CultureInfo.InvariantCulture,
+                        $"{series.Device},{series.Channel},{UnixTime.ToDateTime(sample.Time):O},{sample.Value}"
+                    )
+                );
+                scratch.Archived.Insert(series, sample);
+                scratch.Hot.Delete(series, sample.Time);
+            });
+        }
+
+        CheckArchived(File.ReadLines(path).LongCount(), timing.Rows);
+        return timing;
+    }
+
+    /// <summary>Fills the table as the server's writer does: gather a batch, sort it, and write it in lanes.</summary>
+    public Timing Insert(int threads)
+    {
+        scratch.Hot.Clear();
+        var (batch, batchRows) = (new SampleBatch<double>(), new WriterOptions().BatchRows);
+        var watch = Stopwatch.StartNew();
+        for (var row = 0; row < plan.Rows; cancel.ThrowIfCancellationRequested())
+        {
+            for (; row < plan.Rows && batch.Count < batchRows; row++)
+            {
+                var sample = _rows.SampleOf(row);
+                batch.Add(_rows.SeriesOf(row), sample.Time, sample.Value);
+            }
+
+            var runs = batch.TakeSorted();
+            Together(
+                key == StudyKey.RandomGuid
+                    ? runs.Select(run => run.Run)
+                        .Chunk((runs.Count + threads - 1) / threads)
+                        .Select(share => (Action)(() => scratch.Hot.LoadWithRandomGuids(share, cancel)))
+                    : Lane<double>
+                        .Deal(scratch.Store.Hot.Readings, runs, threads, new Tally(TimeProvider.System))
+                        .Select(lane => (Action)lane.Write)
+            );
+        }
+
+        var timing = new Timing(Operation.Insert, key, Way.Saito, threads, plan.Rows, watch.Elapsed.TotalSeconds);
+        Check("rows were in the table after the load", scratch.Hot.Count(), plan.Rows);
+        return timing;
+    }
+
+    /// <summary>Reads every series in pages, as a query does, and compares each row with what was written.</summary>
+    public Timing Select(int threads)
+    {
+        var pages = Enumerable.Range(0, threads).Select(_ => new Sample<double>[Values.PageRows<double>()]).ToList();
+        var (taken, matched) = (0, 0L);
+        var watch = Stopwatch.StartNew();
+        Together(
+            pages.Select(page =>
+                (Action)(
+                    () =>
+                    {
+                        for (
+                            int series;
+                            (series = Interlocked.Increment(ref taken) - 1) < _rows.SeriesCount;
+                            cancel.ThrowIfCancellationRequested()
+                        )
+                        {
+                            Interlocked.Add(ref matched, Matching(series, page));
+                        }
+                    }
+                )
+            )
+        );
+        var timing = new Timing(Operation.Select, key, Way.Saito, threads, plan.Rows, watch.Elapsed.TotalSeconds);
+        Check("rows were read back as written", matched, plan.Rows);
+        return timing;
+    }
+
+    /// <summary>Runs the server's archive job, which has one thread: write the text, read it back, delete the hot rows, load the archive table.</summary>
+    public Timing Archive()
+    {
+        scratch.Archived.Clear();
+        using var journal = new JournalWriter(
+            new JournalOptions { Folder = Path.Combine(dataFolder, "journal") },
+            TimeProvider.System,
+            NullLogger<JournalWriter>.Instance
+        );
+        var options = new ArchiveOptions { Folder = archiveFolder, TableBytes = long.MaxValue };
+        using var jobRunner = new JobRunner(
+            scratch.Store,
+            journal,
+            options,
+            TimeProvider.System,
+            NullLogger<JobRunner>.Instance
+        );
+        jobRunner.ClaimFolder();
+        var job = jobRunner.Queue(JobKind.Archive, TimeRange.All);
+        var watch = Stopwatch.StartNew();
+        jobRunner.RunDueJobs(cancel);
+        var timing = new Timing(Operation.Archive, key, Way.Saito, 1, plan.Rows, watch.Elapsed.TotalSeconds);
+        if (scratch.Store.Jobs.Find(job.Id)!.Problem is { } problem)
+        {
+            throw new InvalidDataException($"The archive job failed. {problem}");
+        }
+
+        CheckArchived(scratch.Store.Parts.All().Sum(part => part.Samples), plan.Rows);
+        return timing;
+    }
+
+    private Timing EachRow(Operation operation, int threads, Action<long> work)
+    {
+        var taken = 0L;
+        var watch = Stopwatch.StartNew();
+        Together(
+            Enumerable.Repeat(
+                () =>
+                {
+                    while (Interlocked.Increment(ref taken) - 1 is var row && row < plan.Rows)
+                    {
+                        cancel.ThrowIfCancellationRequested();
+                        work(row);
+                        if (plan.Budget > TimeSpan.Zero && watch.Elapsed >= plan.Budget)
+                        {
+                            break;
+                        }
+                    }
+                },
+                threads
+            )
+        );
+        return new Timing(
+            operation,
+            key,
+            Way.RowAtATime,
+            threads,
+            Math.Min(taken, plan.Rows),
+            watch.Elapsed.TotalSeconds
+        );
+    }
+
+    private Sample<double> Select(long row)
+    {
+        var sample = _rows.SampleOf(row);
+        Check(
+            "rows matched a key and its value",
+            scratch.Hot.Select(_rows.KeyOf(row), sample.Time) == sample.Value ? 1 : 0,
+            1
+        );
+        return sample;
+    }
+
+    private long Matching(int series, Sample<double>[] page)
+    {
+        var (row, matched, left) = ((long)series, 0L, TimeRange.All);
+        for (var count = page.Length; count == page.Length; left = left with { From = page[^1].Time + 1 })
+        {
+            count = scratch.Store.Hot.Readings.Read(_rows.KeyOf(series), left, page);
+            for (var i = 0; i < count; i++, row += _rows.SeriesCount)
+            {
+                matched += page[i] == _rows.SampleOf(row) ? 1 : 0;
+            }
+        }
+
+        return matched;
+    }
+
+    private void CheckArchived(long inText, long rows)
+    {
+        Check("rows were in the text", inText, rows);
+        Check("rows were in the archive table", scratch.Archived.Count(), rows);
+        Check("rows were left in the hot table", scratch.Hot.Count(), plan.Rows - rows);
+    }
+
+    private static void Together(IEnumerable<Action> work) =>
+        Task.WhenAll(work.Select(Blocking.Run)).GetAwaiter().GetResult();
+
+    private static void Check(string what, long found, long expected)
+    {
+        if (found != expected)
+        {
+            throw new InvalidDataException(
+                $"A count is wrong, so no timing can be trusted: {found} {what}, and not {expected}. Check the drive and the database."
+            );
+        }
+    }
+}
