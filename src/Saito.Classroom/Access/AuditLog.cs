@@ -1,10 +1,11 @@
 using Saito.Storage;
+using Saito.Storage.Database;
 using Saito.Storage.School;
 
 namespace Saito.Classroom.Access;
 
 /// <summary>Records who viewed, exported or changed what. Entries wait in memory for a moment, so that a page works while the database is unavailable.</summary>
-public sealed class AuditLog(School school, SchoolClock clock)
+public sealed class AuditLog(Store store, SchoolClock clock)
 {
     private const int MostWaiting = 100_000;
     private const int LongestText = 1_000;
@@ -74,7 +75,7 @@ public sealed class AuditLog(School school, SchoolClock clock)
 
             if (entries.Count > 0)
             {
-                school.Tables.Write(new Changes().Add(entries));
+                store.Audit.Add(entries);
                 lock (_gate)
                 {
                     _waiting.RemoveRange(0, entries.Count);
@@ -86,14 +87,6 @@ public sealed class AuditLog(School school, SchoolClock clock)
     public List<AuditEntry> Newest(long? studentId, long before, int limit)
     {
         Flush();
-        return studentId is { } student
-            ?
-            [
-                .. school
-                    .Tables.Where<AuditEntry>(nameof(AuditEntry.StudentId), student)
-                    .Where(entry => entry.Id < before)
-                    .Take(limit),
-            ]
-            : school.Tables.Newest<AuditEntry>(nameof(AuditEntry.Id), 0, before - 1, limit);
+        return store.Audit.Newest(studentId, before, limit);
     }
 }

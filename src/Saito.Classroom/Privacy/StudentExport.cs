@@ -127,6 +127,10 @@ public sealed class StudentExport(School school, AuditLog audit, ReadingQuery qu
                     one.Why,
                     one.AnsweredBy,
                     AnsweredAt = Time(one.AnsweredAt),
+                    Outcome = one.Outcome.ToString(),
+                    one.OutcomeBy,
+                    OutcomeAt = Time(one.OutcomeAt),
+                    one.IsMissed,
                 }),
             Assignments = rows
                 .Assignments.OrderBy(one => one.FromTime)

@@ -9,7 +9,6 @@ using Saito.Classroom.Live;
 using Saito.Pipeline.Writing;
 using Saito.Server.Access;
 using Saito.Storage;
-using Saito.Storage.School;
 
 namespace Saito.Server.Api;
 
@@ -27,7 +26,6 @@ internal sealed class LiveStreams(
     IHostApplicationLifetime lifetime
 )
 {
-    private const int MostAlerts = 100;
     private const long PictureLifetime = UnixTime.Second / 20;
     private static readonly TimeSpan Period = TimeSpan.FromMilliseconds(100);
     private static readonly JsonSerializerOptions Json = new(JsonSerializerDefaults.Web)
@@ -55,7 +53,7 @@ internal sealed class LiveStreams(
     )
     {
         var (viewer, alerts) = (context.User.AsViewer(), "");
-        (SchoolState State, AlertRow[] Alerts) seen = (null!, []);
+        (SchoolState State, BoardAlert[] Alerts) seen = (null!, []);
         (string Picture, string Alerts) sent = ("", "");
         using var timer = new PeriodicTimer(Period);
         do
@@ -89,21 +87,21 @@ internal sealed class LiveStreams(
         );
     }
 
-    private string Alerts(AlertRow[] rows, Viewer viewer, SchoolState state) =>
+    private string Alerts(BoardAlert[] rows, Viewer viewer, SchoolState state) =>
         JsonSerializer.Serialize(
-            rows.Where(row => AlertBoard.IsFor(row, viewer, state))
-                .Take(MostAlerts)
+            rows.Where(row => row.IsFor(viewer, state))
                 .Select(row => new
                 {
                     Id = $"{row.Id}",
                     row.StudentId,
-                    row.Severity,
+                    Severity = row.Severity.ToString(),
                     Who = AlertText.Who(row, state),
                     What = AlertText.Title(row.Kind),
                     row.Why,
                     Since = clock.Text(row.Since, "HH:mm:ss"),
                     row.HasEnded,
                     row.AnsweredBy,
+                    Outcome = row.Outcome.ToString(),
                     Link = row.StudentId == 0
                         ? $"/devices/{Uri.EscapeDataString(row.Device)}"
                         : $"/students/{row.StudentId}?at={row.FromTime}",

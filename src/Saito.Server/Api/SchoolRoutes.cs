@@ -2,7 +2,6 @@ using System.Text.Json.Nodes;
 using Microsoft.AspNetCore.Mvc;
 using Saito.Classroom;
 using Saito.Classroom.Access;
-using Saito.Classroom.Alerts.Board;
 using Saito.Classroom.Lessons;
 using Saito.Classroom.Live;
 using Saito.Classroom.Roster;
@@ -56,13 +55,7 @@ internal static class SchoolRoutes
             );
         own.MapGet("/students/{id}/mat", MatAsync)
             .WithSummary("The student's newest mat frame, or the first in the minute from a time.");
-        own.MapGet("/alerts/live", (HttpContext context, LiveStreams streams) =>
-                streams.Stream(context, null, withHealth: true)
-            )
-            .WithSummary("Server-sent events: the caller's alerts.");
-        own.MapPost("/alerts/{id}/acknowledge", Acknowledge)
-            .RequireAuthorization(Policies.Staff)
-            .WithSummary("Answers an alert, on every screen.");
+        routes.MapAlerts();
         routes.MapPrivacy();
         routes
             .MapPost("/api/roster/preview", PreviewAsync)
@@ -88,21 +81,6 @@ internal static class SchoolRoutes
                 one.Name,
                 school.State.StudentsOf(one.Id).Select(student => new StudentInfo(student.Id, student.Name))
             ));
-
-    private static IResult Acknowledge(long id, HttpContext context, School school, AlertBoard board, AuditLog audit)
-    {
-        var viewer = context.User.AsViewer();
-        if (
-            Array.Find(board.Shown, row => row.Id == id && AlertBoard.IsFor(row, viewer, school.State)) is not { } alert
-        )
-        {
-            return TypedResults.NotFound();
-        }
-
-        board.Answer(id, viewer.Name);
-        audit.Record(viewer, $"Acknowledged an alert: {AlertText.Title(alert.Kind)}", alert.StudentId);
-        return TypedResults.NoContent();
-    }
 
     private static Task ReadingsAsync(
         long id,

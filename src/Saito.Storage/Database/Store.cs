@@ -27,6 +27,8 @@ public sealed class Store : IDisposable
         Settings = new SettingTable(_engine);
         Hot = new SampleTables(_engine, "", key: null);
         School = new SchoolTables(_engine);
+        Alerts = new AlertTable(_engine);
+        Audit = new AuditTable(_engine);
         Parts = new PartTable(_engine);
         Jobs = new JobTable(_engine);
     }
@@ -49,6 +51,10 @@ public sealed class Store : IDisposable
     public SampleTables Hot { get; }
 
     public SchoolTables School { get; }
+
+    public AlertTable Alerts { get; }
+
+    public AuditTable Audit { get; }
 
     public PartTable Parts { get; }
 

@@ -35,12 +35,25 @@ public sealed record AlertRow : SchoolRow
 
     public long? AnsweredAt { get; init; }
 
+    public AlertOutcome Outcome { get; init; }
+
+    public string? OutcomeBy { get; init; }
+
+    public long? OutcomeAt { get; init; }
+
+    /// <summary>When its holder last saw the cause going on.</summary>
+    public long ConfirmedAt { get; init; }
+
+    /// <summary>Whether the value was under its limit, rather than over it.</summary>
+    public bool IsLow { get; init; }
+
+    /// <summary>Whether it came and went while Saito could not watch.</summary>
+    public bool IsMissed { get; init; }
+
     public bool IsMailed { get; init; }
 
     public bool IsPosted { get; init; }
 
     /// <summary>Whether it is on the screens: its cause goes on, or it is urgent and nobody has answered.</summary>
     public bool IsShown { get; init; }
-
-    public bool HasEnded => ToTime != UnixTime.End;
 }

@@ -28,21 +28,17 @@ public sealed class AlertBoardTests
         Beat(school, 200, seconds: 15);
         Beat(school, 80, seconds: 60);
         Assert.True(Assert.Single(school.Board.Shown).HasEnded);
-        school.Board.Save();
+        school.Alerts.Save();
 
-        var restarted = new AlertBoard(
-            new LiveRules(school.Rig.Clock),
-            school.School,
-            school.Clock,
-            new(school.School)
-        );
-        restarted.Save();
+        using var server = new SchoolRig(sharedStore: school.Store);
+        var restarted = server.Board;
+        server.Alerts.Save();
         restarted.Answer(Assert.Single(restarted.Shown).Id, "teacher");
 
         Assert.Empty(restarted.Shown);
         Assert.Equal(
-            [(11, "Tachycardia", "teacher")],
-            restarted.During(TimeRange.All).Select(row => (row.StudentId, row.Kind, row.AnsweredBy))
+            [(11, AlertKind.Tachycardia, "teacher")],
+            server.Alerts.During(TimeRange.All).Select(row => (row.StudentId, row.Kind, row.AnsweredBy))
         );
     }
 
@@ -57,9 +53,9 @@ public sealed class AlertBoardTests
         school.Board.Answer(Assert.Single(school.Board.Shown).Id, "teacher");
         Flicker();
 
-        Assert.True(AlertBoard.Calls(Assert.Single(school.Board.Shown)));
-        Assert.Equal(recorded, school.Board.During(TimeRange.All).Count);
-        Assert.Equal(2, school.Board.During(TimeRange.All).Count(row => row.Severity == "Urgent"));
+        Assert.True(Assert.Single(school.Board.Shown).NeedsAnswer);
+        Assert.Equal(recorded, school.Alerts.During(TimeRange.All).Count);
+        Assert.Equal(2, school.Alerts.During(TimeRange.All).Count(row => row.Severity == Severity.Urgent));
 
         void Flicker()
         {
@@ -67,7 +63,7 @@ public sealed class AlertBoardTests
             {
                 school.Pass(0.2);
                 school.Send("band", $$"""{"bp_sys":{{pressure}}}""");
-                school.Board.Save();
+                school.Alerts.Save();
             }
         }
     }
@@ -82,7 +78,10 @@ public sealed class AlertBoardTests
             school.Send("band", $$"""{"bp_sys":{{random.Next(50, 200)}}}""");
         }
 
-        Assert.Equal(["Urgent", "Urgent"], school.Board.During(TimeRange.All).Select(row => row.Severity));
+        Assert.Equal(
+            [Severity.Urgent, Severity.Urgent],
+            school.Alerts.During(TimeRange.All).Select(row => row.Severity)
+        );
     }
 
     [Fact]
@@ -91,21 +90,23 @@ public sealed class AlertBoardTests
         using var school = Wearing();
         Array.ForEach([190, 110, 150], Measure);
         Array.ForEach(school.Board.Shown, row => school.Board.Answer(row.Id, "teacher"));
-        school.Board.Save();
+        school.Alerts.Save();
 
         Measure(200);
-        school.Board.Save();
+        school.Alerts.Save();
         school.Board.Answer(
             Assert
-                .Single(school.Board.Shown, row =>
-                    AlertBoard.Calls(row) && row.Why.Contains("200", StringComparison.Ordinal)
-                )
+                .Single(school.Board.Shown, row => row.NeedsAnswer && row.Why.Contains("200", StringComparison.Ordinal))
                 .Id,
             "teacher"
         );
 
         Measure(50);
-        Assert.Contains("is 50", Assert.Single(school.Board.Shown, AlertBoard.Calls).Why, StringComparison.Ordinal);
+        Assert.Contains(
+            "is 50",
+            Assert.Single(school.Board.Shown, alert => alert.NeedsAnswer).Why,
+            StringComparison.Ordinal
+        );
 
         void Measure(int pressure)
         {
@@ -147,20 +148,16 @@ public sealed class AlertBoardTests
         Assert.Equal(
             ["stray"],
             school
-                .Board.Shown.Where(row =>
-                    AlertBoard.IsFor(row, new Viewer("other", 7, SeesAll: false), school.School.State)
-                )
+                .Board.Shown.Where(row => row.IsFor(new Viewer("other", 7, SeesAll: false), school.School.State))
                 .Select(row => row.Device)
         );
-        Assert.Contains(school.Board.Shown, row => row is { StudentId: 11, Severity: "Warning" });
+        Assert.Contains(school.Board.Shown, row => row is { StudentId: 11, Severity: Severity.Warning });
 
         Array.ForEach(school.Board.Shown, row => school.Board.Answer(row.Id, "admin"));
         Assert.Equal(
             ["band"],
             school
-                .Board.Shown.Where(row =>
-                    AlertBoard.IsFor(row, new Viewer("admin", 0, SeesAll: true), school.School.State)
-                )
+                .Board.Shown.Where(row => row.IsFor(new Viewer("admin", 0, SeesAll: true), school.School.State))
                 .Select(row => row.Device)
         );
     }

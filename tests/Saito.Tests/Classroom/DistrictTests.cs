@@ -1,5 +1,6 @@
 using Saito.Classroom.Alerts.Board;
 using Saito.Classroom.Alerts.Monitoring;
+using Saito.Classroom.Alerts.Rules;
 using Saito.Classroom.District;
 using Saito.Storage;
 using Saito.Storage.Database;
@@ -37,8 +38,8 @@ public sealed class DistrictTests : IDisposable
         Pass(60, rate: 80, _north, _south);
         Assert.All(_running, server => Assert.Empty(server.Board.Shown));
         Assert.True(
-            Assert.Single(_south.Board.During(TimeRange.All))
-                is { HasEnded: true, AnsweredBy: "teacher", Kind: "Tachycardia" }
+            Assert.Single(_south.Alerts.During(TimeRange.All))
+                is { HasEnded: true, AnsweredBy: "teacher", Kind: AlertKind.Tachycardia }
         );
     }
 
@@ -50,16 +51,35 @@ public sealed class DistrictTests : IDisposable
         _running = [];
         Pass(15, rate: 200, _north, _south);
         _running = [_north, _south];
-        _north.School.Tables.Write(
-            new Changes().Add(_running.Select(server => server.Board.Shown[0] with { Revision = 1 }))
-        );
+        _north.Store.Alerts.Save(_running.Select(server => server.Board.Shown[0].ToRow()), []);
         var loser = _running.MaxBy(server => server.Board.Shown[0].Id)!;
         loser.Board.Answer(loser.Board.Shown[0].Id, "teacher");
 
         Pass(3, rate: 200, _north, _south);
 
-        Assert.Equal("teacher", Assert.Single(_north.School.Tables.All<AlertRow>()).AnsweredBy);
+        Assert.Equal("teacher", Assert.Single(_north.Store.Alerts.During(TimeRange.All)).AnsweredBy);
         Assert.All(_running, server => Assert.Equal("teacher", Assert.Single(server.Board.Shown).AnsweredBy));
+    }
+
+    [Theory]
+    [MemberData(nameof(Stores))]
+    public void TheNewestOutcomeStandsOnEveryServerAlsoAfterTheAlertHasEnded(string store)
+    {
+        Start(store);
+        Pass(15, rate: 200, _north);
+        var id = Assert.Single(_south.Board.Shown).Id;
+        _south.Board.Answer(id, "teacher");
+        _south.Board.SetOutcome(_south.Alerts.Find(id)!, AlertOutcome.FalseAlarm, "teacher");
+        Pass(2, rate: 200, _north);
+        Assert.Equal(AlertOutcome.FalseAlarm, Assert.Single(_north.Board.Shown).Outcome);
+        Pass(50, rate: 80, _north);
+        Assert.Empty(_north.Board.Shown);
+
+        _north.Board.SetOutcome(_north.Alerts.Find(id)!, AlertOutcome.Real, "nurse");
+        Pass(1, rate: 80, _north);
+
+        var stored = Assert.Single(_south.Store.Alerts.OfStudent(11));
+        Assert.Equal((AlertOutcome.Real, "nurse"), (stored.Outcome, stored.OutcomeBy));
     }
 
     [Fact]
@@ -72,7 +92,7 @@ public sealed class DistrictTests : IDisposable
 
         Pass(60, rate: 200, survivor);
 
-        Assert.False(Assert.Single(survivor.Board.During(TimeRange.All)).HasEnded);
+        Assert.False(Assert.Single(survivor.Alerts.During(TimeRange.All)).HasEnded);
         Assert.Single(survivor.School.Tables.All<EmailMessage>());
     }
 
@@ -86,7 +106,7 @@ public sealed class DistrictTests : IDisposable
         Pass(60, rate: 80, _south);
         Pass(20, rate: 200, _south);
 
-        Assert.All(_running, server => Assert.Single(server.Board.Shown, AlertBoard.Calls));
+        Assert.All(_running, server => Assert.Single(server.Board.Shown, alert => alert.NeedsAnswer));
     }
 
     [Fact]
@@ -94,12 +114,12 @@ public sealed class DistrictTests : IDisposable
     {
         Start(Backend.Sqlite);
         Pass(90, rate: 80, _north);
-        Assert.Empty(_south.Board.During(TimeRange.All));
+        Assert.Empty(_south.Alerts.During(TimeRange.All));
 
         _running = [_south];
         Pass(Peers.SilentRounds + 2, rate: 80);
 
-        Assert.True(Assert.Single(_south.Board.Shown) is { Kind: "SignalLost", StudentId: 11 });
+        Assert.True(Assert.Single(_south.Board.Shown) is { Kind: AlertKind.SignalLost, StudentId: 11 });
     }
 
     [Fact]
@@ -108,7 +128,7 @@ public sealed class DistrictTests : IDisposable
         Start(Backend.Sqlite);
         Pass(70, rate: 80);
 
-        Assert.Equal("SignalLost", Assert.Single(_south.Board.During(TimeRange.All)).Kind);
+        Assert.Equal(AlertKind.SignalLost, Assert.Single(_south.Alerts.During(TimeRange.All)).Kind);
     }
 
     [Fact]
@@ -132,7 +152,7 @@ public sealed class DistrictTests : IDisposable
     private void Start(string store)
     {
         _north = Own(new SchoolRig(Own(new Backend(store))));
-        _south = Own(new SchoolRig(school: new(_north.Rig.Store)));
+        _south = Own(new SchoolRig(sharedStore: _north.Store));
         _running = [_north, _south];
         Array.ForEach(_running, server => server.Rig.Directory.Get("band"));
         _north.Assignments.Give("band", 1, 11);
@@ -159,7 +179,7 @@ public sealed class DistrictTests : IDisposable
                 server.Wearers.SyncRules();
                 server.Rules.Tick(server.Clock.Now);
                 escalation.Mail();
-                server.Board.Save();
+                server.Alerts.Save();
             }
 
             Array.ForEach([_north, _south], server => server.Rig.Clock.Advance(TimeSpan.FromSeconds(1)));

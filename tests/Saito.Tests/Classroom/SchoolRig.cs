@@ -6,6 +6,7 @@ using Saito.Classroom.Attendance;
 using Saito.Classroom.District;
 using Saito.Classroom.Lessons;
 using Saito.Classroom.Live;
+using Saito.Storage.Database;
 using Saito.Storage.School;
 
 namespace Saito.Tests.Classroom;
@@ -13,11 +14,12 @@ namespace Saito.Tests.Classroom;
 /// <summary>Two classes of two students, in Los Angeles. It is Monday 07:13, and the first class begins at 08:00.</summary>
 internal sealed class SchoolRig : IDisposable
 {
-    public SchoolRig(Backend? backend = null, School? school = null)
+    public SchoolRig(Backend? backend = null, Store? sharedStore = null)
     {
         Rules = new LiveRules(new LateClock(this));
         Rig = new Rig(backend, watchers: [Live, Rules]);
-        School = school ?? new School(Rig.Store);
+        Store = sharedStore ?? Rig.Store;
+        School = new School(Store);
         Clock = new SchoolClock(Rig.Clock, TimeZoneInfo.FindSystemTimeZoneById("America/Los_Angeles"));
         (Lessons, Assignments, CheckIns) = (
             new(School, Clock, Live),
@@ -25,10 +27,9 @@ internal sealed class SchoolRig : IDisposable
             new(School, Clock, Live, Rig.Query)
         );
         Peers = new Peers(School);
-        (Board, Wearers) = (
-            new(Rules, School, Clock, Peers),
-            new(School, Clock, Rig.Directory, Live, Rules, Assignments, Peers)
-        );
+        Board = new AlertBoard(Rules, Clock, Peers);
+        Alerts = new AlertStore(Board, Store, School, Clock, Peers);
+        Wearers = new Wearers(School, Clock, Rig.Directory, Live, Rules, Assignments, Peers);
         School.Changed += Wearers.SyncRules;
         School.Change(
             (_, changes) =>
@@ -82,6 +83,8 @@ internal sealed class SchoolRig : IDisposable
 
     public Rig Rig { get; }
 
+    public Store Store { get; }
+
     public School School { get; }
 
     public SchoolClock Clock { get; }
@@ -99,6 +102,8 @@ internal sealed class SchoolRig : IDisposable
     public Peers Peers { get; }
 
     public AlertBoard Board { get; }
+
+    public AlertStore Alerts { get; }
 
     public Wearers Wearers { get; }
 

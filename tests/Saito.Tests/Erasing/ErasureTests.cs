@@ -249,7 +249,7 @@ public sealed class ErasureTests
 
         var (before, frames) = (rig.Readings(), rig.Frames());
         using var file = new MemoryStream();
-        new StudentExport(school.School, new AuditLog(school.School, school.Clock), rig.Query, rig.Store).Write(
+        new StudentExport(school.School, new AuditLog(rig.Store, school.Clock), rig.Query, rig.Store).Write(
             Zoe,
             Admin,
             file,

@@ -1,4 +1,3 @@
-using Saito.Classroom.Access;
 using Saito.Classroom.Alerts.Rules;
 using Saito.Classroom.District;
 using Saito.Storage;
@@ -8,57 +7,37 @@ namespace Saito.Classroom.Alerts.Board;
 
 /// <summary>
 /// The alerts on staff's screens. They live in memory, so that raising and answering one never waits for the database.
-/// <see cref="Save"/> copies them there, and takes in those of other servers. One server holds each alert, and ends and escalates it.
+/// <see cref="AlertStore"/> copies them there, and brings in those of other servers. Any thread may call any member.
 /// </summary>
 public sealed class AlertBoard
 {
-    private readonly School _school;
     private readonly SchoolClock _clock;
     private readonly Peers _peers;
     private readonly Lock _gate = new();
-    private readonly Lock _saving = new();
+    private readonly Dictionary<AlertCause, long> _lastUrgentId = [];
+    private BoardState _state = new();
+    private BoardAlert[] _shown = [];
+    private bool _mayHaveChanged;
 
-    // Those that are shown or not yet saved.
-    private readonly Dictionary<long, AlertRow> _rows = [];
-
-    // The row of each episode that this server's rules have open.
-    private readonly Dictionary<Guid, long> _open = [];
-
-    // The row that was last urgent for each cause.
-    private readonly Dictionary<(string Device, string Channel, AlertKind Kind, bool IsLow), long> _urgent = [];
-    private AlertRow[] _shown = [];
-    private bool _hasChanged;
-
-    public AlertBoard(LiveRules rules, School school, SchoolClock clock, Peers peers)
+    public AlertBoard(LiveRules rules, SchoolClock clock, Peers peers)
     {
-        (_school, _clock, _peers) = (school, clock, peers);
-        rules.Changed += OnChanged;
+        _clock = clock;
+        _peers = peers;
+        rules.Changed += Apply;
     }
 
-    /// <summary>Unanswered urgent alerts first, and of those the ones that go on. It is the same array until something changes.</summary>
-    public AlertRow[] Shown
+    /// <summary>The most pressing first. It is the same array until something changes.</summary>
+    public BoardAlert[] Shown
     {
         get
         {
             lock (_gate)
             {
-                if (_hasChanged)
+                if (_mayHaveChanged)
                 {
-                    // A device that nobody has assigned is the business of the school that hears it.
-                    var open = _open.Values.ToHashSet();
-                    (_hasChanged, _shown) = (
-                        false,
-                        [
-                            .. _rows
-                                .Values.Where(row =>
-                                    row.IsShown && (row.StudentId != 0 || Holds(row) || open.Contains(row.Id))
-                                )
-                                .OrderByDescending(Calls)
-                                .ThenByDescending(row => Enum.Parse<Severity>(row.Severity))
-                                .ThenBy(row => row.HasEnded)
-                                .ThenBy(row => row.FromTime),
-                        ]
-                    );
+                    _mayHaveChanged = false;
+                    var shown = ListShown();
+                    _shown = shown.SequenceEqual(_shown) ? _shown : shown;
                 }
 
                 return _shown;
@@ -66,261 +45,195 @@ public sealed class AlertBoard
         }
     }
 
-    /// <summary>Whether an alert is urgent and unanswered.</summary>
-    public static bool Calls(AlertRow row) => row is { Severity: nameof(Severity.Urgent), AnsweredBy: null };
+    /// <summary>Whether this is the server that ends and escalates an alert.</summary>
+    public bool Holds(BoardAlert alert) => alert.ServerId == _peers.Self;
 
-    /// <summary>
-    /// All staff hear of a device that nobody has assigned, as anyone might be wearing it, but not of its faults.
-    /// No lesson's end would ever clear such an alert, so an answer does.
-    /// </summary>
-    public static bool IsFor(AlertRow row, Viewer viewer, SchoolState school) =>
-        row.StudentId == 0
-            ? row is { Severity: not nameof(Severity.Technical), AnsweredBy: null }
-            : viewer.Person(school, row.StudentId) is not null;
-
-    public bool Holds(AlertRow row) => row.ServerId == _peers.Self;
-
+    /// <summary>The first answer stands.</summary>
     public void Answer(long id, string who) =>
-        Update(id, row => row.AnsweredBy is null ? row with { AnsweredBy = who, AnsweredAt = _clock.Now } : row);
+        Update(id, alert =>
+            alert.AnsweredBy is null ? alert with { AnsweredBy = who, AnsweredAt = _clock.Now } : alert
+        );
 
-    public void Update(long id, Func<AlertRow, AlertRow> change)
+    /// <summary>The newest outcome stands. The alert may be one that has left the board.</summary>
+    public void SetOutcome(BoardAlert alert, AlertOutcome outcome, string who) =>
+        Change(state =>
+        {
+            var newest = state.Alerts.GetValueOrDefault(alert.Id, alert);
+
+            // The server that set the last outcome may have a clock that is ahead of this one's.
+            var time = Math.Max(_clock.Now, (newest.OutcomeAt ?? 0) + 1);
+            state.Put(newest with { Outcome = outcome, OutcomeBy = who, OutcomeAt = time });
+        });
+
+    /// <summary>An alert that is shown or not yet saved.</summary>
+    internal BoardAlert? Find(long id)
     {
         lock (_gate)
         {
-            if (_rows.TryGetValue(id, out var row))
-            {
-                Put(change(row));
-            }
+            return _state.Alerts.GetValueOrDefault(id);
         }
     }
 
-    /// <summary>Brings this board and the database into line. It blocks.</summary>
-    public void Save()
+    /// <summary>The alerts that are shown or not yet saved.</summary>
+    internal List<BoardAlert> All()
     {
-        lock (_saving)
+        lock (_gate)
         {
-            var stored = ReadStored();
-            var running = stored.Values.All(Holds) ? [_peers.Self] : _peers.Running();
-            List<AlertRow> changed,
-                dropped;
-            lock (_gate)
-            {
-                dropped = Reconcile(stored, running);
-                changed = [.. _rows.Values.Where(row => row != stored.GetValueOrDefault(row.Id))];
-            }
-
-            // Those that no other server can be changing go in one transaction.
-            var safe = changed.Where(row => row.Revision == 0 || _peers.Count == 0).ToDictionary(row => row.Id, Next);
-            if (safe.Count + dropped.Count > 0)
-            {
-                _school.Tables.Write(new Changes().Save(safe.Values).Delete(dropped));
-            }
-
-            // A row that another server has changed meanwhile is merged the next time.
-            foreach (
-                var row in changed.Where(row =>
-                    safe.ContainsKey(row.Id)
-                    || _school.Tables.TrySwap(Next(row), nameof(AlertRow.Revision), row.Revision)
-                )
-            )
-            {
-                stored[row.Id] = Next(row);
-                Update(row.Id, newest => newest with { Revision = row.Revision + 1 });
-            }
-
-            lock (_gate)
-            {
-                _rows
-                    .Values.Where(row => !row.IsShown && row == stored.GetValueOrDefault(row.Id))
-                    .ToList()
-                    .ForEach(row => _rows.Remove(row.Id));
-            }
+            return [.. _state.Alerts.Values];
         }
     }
 
-    /// <summary>The alerts that fired in a range, oldest first. It blocks.</summary>
-    public List<AlertRow> During(TimeRange range)
+    internal void Update(long id, Func<BoardAlert, BoardAlert> change) =>
+        Change(state =>
+        {
+            if (state.Alerts.TryGetValue(id, out var alert))
+            {
+                state.Put(change(alert));
+            }
+        });
+
+    /// <returns>The ids of the rows that the database should no longer have.</returns>
+    internal List<long> Merge(AlertMerge merge, IReadOnlyDictionary<long, BoardAlert> stored)
     {
-        Save();
+        lock (_gate)
+        {
+            (_state, var dropped) = merge.Of(_state, stored);
+            _mayHaveChanged = true;
+            return dropped;
+        }
+    }
+
+    /// <summary>Lets go of the alerts that are no longer shown, if the database has them as they are.</summary>
+    internal void ForgetSaved(IReadOnlyDictionary<long, BoardAlert> stored) =>
+        Change(state =>
+        {
+            foreach (var alert in stored.Values)
+            {
+                if (!alert.IsShown && alert == state.Alerts.GetValueOrDefault(alert.Id))
+                {
+                    state.Remove(alert.Id);
+                }
+            }
+
+            foreach (var cause in _lastUrgentId.Keys.ToList())
+            {
+                if (!state.Alerts.ContainsKey(_lastUrgentId[cause]))
+                {
+                    _lastUrgentId.Remove(cause);
+                }
+            }
+        });
+
+    /// <summary>Takes in that an episode has begun, become worse or ended.</summary>
+    internal void Apply(AlertChange change, Alert episode) =>
+        Change(_ =>
+        {
+            if (change == AlertChange.Ended)
+            {
+                End(episode);
+            }
+            else
+            {
+                Raise(episode);
+            }
+        });
+
+    private void Change(Action<BoardState> change)
+    {
+        lock (_gate)
+        {
+            change(_state);
+            _mayHaveChanged = true;
+        }
+    }
+
+    private BoardAlert[] ListShown()
+    {
+        // An alert that names no student is the business of the school that raised it.
+        var open = _state.Episodes.Values.ToHashSet();
         return
         [
-            .. _school
-                .Tables.Newest<AlertRow>(nameof(AlertRow.FromTime), range.From, range.To - 1)
-                .AsEnumerable()
-                .Reverse(),
+            .. _state
+                .Alerts.Values.Where(alert => alert.IsShown)
+                .Where(alert => alert.StudentId != 0 || Holds(alert) || open.Contains(alert.Id))
+                .OrderByDescending(alert => alert.NeedsAnswer)
+                .ThenByDescending(alert => alert.Severity)
+                .ThenBy(alert => alert.HasEnded)
+                .ThenBy(alert => alert.FromTime)
+                .ThenBy(alert => alert.Id),
         ];
     }
 
-    private static AlertRow Next(AlertRow row) => row with { Revision = row.Revision + 1 };
-
-    /// <summary>The database's copies of all that is shown there or known here.</summary>
-    private Dictionary<long, AlertRow> ReadStored()
+    private void Raise(Alert episode)
     {
-        var stored = _school.Tables.Where<AlertRow>(nameof(AlertRow.IsShown), 1).ToDictionary(row => row.Id);
-        List<long> others;
-        lock (_gate)
+        var raised = FromEpisode(episode);
+        var current = _state.AlertOf(episode.Id);
+        var earlier = FindInherited(raised) ?? FindRecentlyEnded(raised);
+        if (earlier is not null && current is not null)
         {
-            others =
-            [
-                .. _rows.Values.Where(row => row.Revision > 0 && !stored.ContainsKey(row.Id)).Select(row => row.Id),
-            ];
+            _state.Put(current with { ToTime = raised.FromTime });
         }
 
-        others.Select(_school.Tables.Find<AlertRow>).OfType<AlertRow>().ToList().ForEach(row => stored[row.Id] = row);
-        return stored;
+        var continued = earlier ?? current ?? raised;
+        if (raised.NeedsAnswer)
+        {
+            _lastUrgentId[raised.Cause] = continued.Id;
+        }
+
+        _state.Inherited.Remove(continued.Id);
+        _state.Episodes[episode.Id] = continued.Id;
+        _state.Put(AlertCopies.Combine(continued, raised));
     }
 
-    /// <summary>Merges the stored rows into this board's, and returns those that the database should no longer have.</summary>
-    private List<AlertRow> Reconcile(Dictionary<long, AlertRow> stored, HashSet<long> running)
+    private void End(Alert episode)
     {
-        var (own, open, state) = (new Dictionary<long, AlertRow>(_rows), _open.Values.ToHashSet(), _school.State);
-        foreach (var row in stored.Values)
+        var now = _clock.Now;
+        if (_state.AlertOf(episode.Id) is { } alert)
         {
-            Put(AlertCopies.Merge(row, own.GetValueOrDefault(row.Id, row)));
+            _state.Put(alert with { ToTime = Math.Min(episode.End ?? now, now) });
         }
 
-        foreach (var row in _rows.Values.ToList())
-        {
-            var wasDeleted = row.Revision > 0 && !stored.ContainsKey(row.Id);
-            if (
-                (wasDeleted && !open.Contains(row.Id))
-                || (row.StudentId != 0 && state.IsLoaded && !state.People.ContainsKey(row.StudentId))
-            )
-            {
-                Remove(row.Id);
-            }
-            else if (wasDeleted)
-            {
-                Put(row with { Revision = 0, ServerId = _peers.Self });
-            }
-        }
-
-        var dropped = JoinTwins(running);
-        open = [.. _open.Values];
-        foreach (var row in _rows.Values.ToList())
-        {
-            // It is open for as long as any server's rules say so. Those of a server that has gone say nothing.
-            if (Holds(row) || !running.Contains(row.ServerId) || (row.HasEnded && open.Contains(row.Id)))
-            {
-                var end =
-                    open.Contains(row.Id) ? UnixTime.End
-                    : row.HasEnded ? row.ToTime
-                    : own.GetValueOrDefault(row.Id) is { HasEnded: true } seen ? seen.ToTime
-                    : _clock.Now;
-                Put(row with { ServerId = _peers.Self, ToTime = end });
-            }
-        }
-
-        return dropped;
+        _state.Episodes.Remove(episode.Id);
     }
 
-    /// <summary>Of twins, every server picks the same one to stay. The other's holder drops it.</summary>
-    private List<AlertRow> JoinTwins(HashSet<long> running)
-    {
-        var dropped = new List<AlertRow>();
-        foreach (
-            var group in _rows
-                .Values.OrderBy(row => row.Revision == 0)
-                .ThenBy(row => row.Id)
-                .ToLookup(AlertCopies.KeyOf)
-        )
-        {
-            foreach (var row in group.Where(row => Holds(row) || !running.Contains(row.ServerId)))
-            {
-                if (
-                    group
-                        .TakeWhile(first => first.Id != row.Id)
-                        .FirstOrDefault(first => _rows.ContainsKey(first.Id) && AlertCopies.AreTwins(first, row)) is
-                    { } kept
-                )
-                {
-                    Put(AlertCopies.Merge(_rows[kept.Id], row));
-                    Remove(row.Id);
-                    _open
-                        .Where(episode => episode.Value == row.Id)
-                        .ToList()
-                        .ForEach(episode => _open[episode.Key] = kept.Id);
-                    dropped.AddRange(row.Revision > 0 ? [row] : []);
-                }
-            }
-        }
-
-        return dropped;
-    }
-
-    private void OnChanged(AlertChange change, Alert alert)
+    private BoardAlert FromEpisode(Alert episode)
     {
         // A device's clock may run ahead, which must not put off the escalation.
         var now = _clock.Now;
-        var fresh = new AlertRow
+        return new BoardAlert
         {
-            Id = SchoolRow.IdOf($"alert {alert.Id}"),
+            Id = SchoolRow.IdOf($"alert {episode.Id}"),
             ServerId = _peers.Self,
-            Device = alert.Device,
-            Channel = alert.Channel,
-            StudentId = long.TryParse(alert.WearerId, out var student) ? student : 0,
-            Kind = alert.Kind.ToString(),
-            Severity = alert.Severity.ToString(),
-            Why = alert.Why,
-            Since = Math.Min(alert.Since, now),
-            FromTime = Math.Min(alert.Start, now),
+            Device = episode.Device,
+            Channel = episode.Channel,
+            StudentId = long.TryParse(episode.WearerId, out var student) ? student : 0,
+            Kind = episode.Kind,
+            Severity = episode.Severity,
+            IsLow = episode.Value < episode.Limit,
+            Why = episode.Why,
+            Since = Math.Min(episode.Since, now),
+            FromTime = Math.Min(episode.Start, now),
+            ConfirmedAt = now,
         };
-        lock (_gate)
-        {
-            var known = _rows.GetValueOrDefault(_open.GetValueOrDefault(alert.Id));
-            if (change != AlertChange.Ended)
-            {
-                var cause = (alert.Device, alert.Channel, alert.Kind, alert.Value < alert.Limit);
-                var earlier = Returning(_rows.GetValueOrDefault(_urgent.GetValueOrDefault(cause)), fresh);
-                if (earlier is not null)
-                {
-                    End(known, fresh.FromTime);
-                }
-
-                var row = earlier ?? known ?? fresh;
-                if (Calls(fresh))
-                {
-                    _urgent[cause] = row.Id;
-                }
-
-                _open[alert.Id] = row.Id;
-                Put(AlertCopies.Merge(row, fresh));
-            }
-            else if (_open.Remove(alert.Id))
-            {
-                End(known, Math.Min(alert.End ?? now, now));
-            }
-        }
     }
 
-    /// <summary>An unanswered urgent alert that is urgent again within a minute goes on. A flickering sensor would otherwise bury every other alert under its own.</summary>
-    private AlertRow? Returning(AlertRow? row, AlertRow fresh) =>
-        row is { HasEnded: true }
-        && Calls(row)
-        && Calls(fresh)
-        && Holds(row)
-        && row.StudentId == fresh.StudentId
-        && Math.Abs(fresh.FromTime - row.ToTime) <= UnixTime.Minute
-            ? row with
-            {
-                ToTime = UnixTime.End,
-            }
-            : null;
+    /// <summary>The alert that a stopped server left open for the same cause.</summary>
+    private BoardAlert? FindInherited(BoardAlert raised) =>
+        _state.Inherited.Keys.Select(id => _state.Alerts[id]).FirstOrDefault(alert => alert.Cause == raised.Cause);
 
-    private void End(AlertRow? row, long time)
+    /// <summary>
+    /// An unanswered urgent alert that is urgent again within a minute goes on. A flickering sensor would otherwise
+    /// bury every other alert under its own.
+    /// </summary>
+    private BoardAlert? FindRecentlyEnded(BoardAlert raised)
     {
-        if (row is not null)
+        var last = _state.Alerts.GetValueOrDefault(_lastUrgentId.GetValueOrDefault(raised.Cause));
+        if (last is null || !last.HasEnded || !last.NeedsAnswer || !raised.NeedsAnswer || !Holds(last))
         {
-            Put(row with { ToTime = time });
+            return null;
         }
-    }
 
-    private void Put(AlertRow row)
-    {
-        row = row with { IsShown = !row.HasEnded || Calls(row) };
-        _hasChanged |= row != _rows.GetValueOrDefault(row.Id);
-        _rows[row.Id] = row;
+        var isRecent = Math.Abs(raised.FromTime - last.ToTime) <= UnixTime.Minute;
+        return isRecent && last.StudentId == raised.StudentId ? last with { ToTime = UnixTime.End } : null;
     }
-
-    private void Remove(long id) => _hasChanged |= _rows.Remove(id);
 }

@@ -8,9 +8,10 @@ public static class AlertBoardServices
     public static IServiceCollection AddAlertBoard(this IServiceCollection services) =>
         services
             .AddSingleton<AlertBoard>()
+            .AddSingleton<AlertStore>()
             .AddSingleton<Escalation>()
-            .AddPeriodicTask<AlertBoard>(board =>
-                new("Saving alerts", TimeSpan.FromSeconds(1), _ => board.Save()) { OnStop = board.Save }
+            .AddPeriodicTask<AlertStore>(store =>
+                new("Saving alerts", TimeSpan.FromSeconds(1), _ => store.Save()) { OnStop = store.Save }
             )
             .AddPeriodicTask<Escalation>(escalation =>
                 new("Escalating alerts by e-mail", TimeSpan.FromSeconds(1), _ => escalation.Mail())

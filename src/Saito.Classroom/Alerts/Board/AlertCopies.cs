@@ -1,43 +1,67 @@
-using Saito.Classroom.Alerts.Rules;
 using Saito.Storage;
 using Saito.Storage.School;
 
 namespace Saito.Classroom.Alerts.Board;
 
-/// <summary>Makes one alert of what several servers know about an episode.</summary>
+/// <summary>Tells whether two alerts are one episode, and makes one alert of them.</summary>
 internal static class AlertCopies
 {
-    // Servers differ by their times of receipt. A doubtful pair stays two alerts, so that an old answer can never hide a new episode.
+    // Servers differ by their times of receipt. A doubtful pair stays two alerts, so that an old answer can never
+    // hide a new episode.
     private const long SameOnset = 30 * UnixTime.Second;
 
-    public static (string, string, long, string) KeyOf(AlertRow row) =>
-        (row.Device, row.Channel, row.StudentId, row.Kind);
-
-    /// <summary>Whether two servers raised these, which have the same key, for one episode.</summary>
-    public static bool AreTwins(AlertRow one, AlertRow other) =>
-        one.ServerId != other.ServerId
+    /// <summary>Whether two servers raised these for one episode.</summary>
+    public static bool AreTwins(BoardAlert one, BoardAlert other) =>
+        one.Cause == other.Cause
+        && one.ServerId != other.ServerId
         && Math.Abs(one.Since - other.Since) <= SameOnset
         && one.Since < other.ToTime
         && other.Since < one.ToTime;
 
-    /// <summary>Adds what <paramref name="other"/> knows. An answer belongs to a severity, so an alert that has become worse needs a new one.</summary>
-    public static AlertRow Merge(AlertRow kept, AlertRow other) =>
-        (Enum.Parse<Severity>(other.Severity) - Enum.Parse<Severity>(kept.Severity)) switch
+    /// <summary>Adds what <paramref name="other"/> knows to <paramref name="kept"/>.</summary>
+    public static BoardAlert Combine(BoardAlert kept, BoardAlert other)
+    {
+        if (other.Severity < kept.Severity)
         {
-            > 0 => other with
+            return WithOutcomeIfReal(kept, other);
+        }
+
+        if (other.Severity > kept.Severity)
+        {
+            // An answer belongs to a severity, so an alert that has become worse needs a new one.
+            var worse = other with
             {
                 Id = kept.Id,
                 Revision = kept.Revision,
                 ServerId = kept.ServerId,
+                StudentId = kept.StudentId,
+                Since = Math.Min(kept.Since, other.Since),
                 ToTime = kept.ToTime,
-            },
-            0 => kept with
-            {
-                AnsweredBy = kept.AnsweredBy ?? other.AnsweredBy,
-                AnsweredAt = kept.AnsweredAt ?? other.AnsweredAt,
-                IsMailed = kept.IsMailed || other.IsMailed,
-                IsPosted = kept.IsPosted || other.IsPosted,
-            },
-            _ => kept,
+            };
+            return WithOutcomeIfReal(worse, kept);
+        }
+
+        var combined = kept with
+        {
+            AnsweredBy = kept.AnsweredBy ?? other.AnsweredBy,
+            AnsweredAt = kept.AnsweredAt ?? other.AnsweredAt,
+            ConfirmedAt = Math.Max(kept.ConfirmedAt, other.ConfirmedAt),
+            IsMailed = kept.IsMailed || other.IsMailed,
+            IsPosted = kept.IsPosted || other.IsPosted,
+        };
+        var otherOutcomeIsNewer = (other.OutcomeAt ?? 0) > (kept.OutcomeAt ?? 0);
+        return otherOutcomeIsNewer ? WithOutcomeOf(combined, other) : combined;
+    }
+
+    /// <summary>A real episode is still real when it gets worse, whereas a false alarm has to be judged anew.</summary>
+    private static BoardAlert WithOutcomeIfReal(BoardAlert worse, BoardAlert milder) =>
+        worse.OutcomeAt is null && milder.Outcome == AlertOutcome.Real ? WithOutcomeOf(worse, milder) : worse;
+
+    private static BoardAlert WithOutcomeOf(BoardAlert alert, BoardAlert source) =>
+        alert with
+        {
+            Outcome = source.Outcome,
+            OutcomeBy = source.OutcomeBy,
+            OutcomeAt = source.OutcomeAt,
         };
 }

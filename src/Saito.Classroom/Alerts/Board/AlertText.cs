@@ -5,8 +5,8 @@ namespace Saito.Classroom.Alerts.Board;
 
 public static class AlertText
 {
-    public static string Title(string kind) =>
-        Enum.Parse<AlertKind>(kind) switch
+    public static string Title(AlertKind kind) =>
+        kind switch
         {
             AlertKind.Tachycardia => "Fast heart rate",
             AlertKind.LowHeartRate => "Slow heart rate",
@@ -19,6 +19,15 @@ public static class AlertText
             _ => "Sensor fault",
         };
 
-    public static string Who(AlertRow row, SchoolState school) =>
-        school.People.GetValueOrDefault(row.StudentId)?.Name ?? $"Whoever has {row.Device}";
+    public static string Title(AlertOutcome outcome) =>
+        outcome switch
+        {
+            AlertOutcome.Real => "Real",
+            AlertOutcome.FalseAlarm => "False alarm",
+            AlertOutcome.Sensor => "Sensor",
+            _ => "None",
+        };
+
+    public static string Who(BoardAlert alert, SchoolState school) =>
+        school.People.GetValueOrDefault(alert.StudentId)?.Name ?? $"Whoever has {alert.Device}";
 }

@@ -27,16 +27,16 @@ public sealed class Escalation(AlertBoard board, School school, SchoolClock cloc
         Timeout = TimeSpan.FromSeconds(10),
     };
 
-    private IEnumerable<AlertRow> Overdue =>
-        board.Shown.Where(row =>
-            board.Holds(row)
-            && AlertBoard.Calls(row)
-            && clock.Now - row.FromTime >= options.AfterSeconds * UnixTime.Second
+    private IEnumerable<BoardAlert> Overdue =>
+        board.Shown.Where(alert =>
+            board.Holds(alert)
+            && alert.NeedsAnswer
+            && clock.Now - alert.FromTime >= options.AfterSeconds * UnixTime.Second
         );
 
     public void Mail()
     {
-        foreach (var row in Overdue.Where(row => !row.IsMailed && options.To.Length > 0))
+        foreach (var alert in Overdue.Where(alert => !alert.IsMailed && options.To.Length > 0))
         {
             school.Tables.Write(
                 new Changes().Add(
@@ -44,45 +44,45 @@ public sealed class Escalation(AlertBoard board, School school, SchoolClock cloc
                         .Addresses()
                         .Select(address => new EmailMessage
                         {
-                            Id = SchoolRow.IdOf($"escalation {row.Id} {address}"),
-                            PersonId = row.StudentId,
+                            Id = SchoolRow.IdOf($"escalation {alert.Id} {address}"),
+                            PersonId = alert.StudentId,
                             CreatedAt = clock.Now,
                             Recipient = address,
-                            Subject = $"Urgent and unanswered: {AlertText.Who(row, school.State)}",
-                            Body = Text(row),
+                            Subject = $"Urgent and unanswered: {AlertText.Who(alert, school.State)}",
+                            Body = Text(alert),
                         })
                 )
             );
-            board.Update(row.Id, saved => saved with { IsMailed = true });
+            board.Update(alert.Id, saved => saved with { IsMailed = true });
         }
     }
 
     /// <summary>Needs no database, so it works when the mail's outbox does not.</summary>
     public void Post(CancellationToken stop)
     {
-        foreach (var row in Overdue.Where(row => !row.IsPosted && options.Webhook is not null))
+        foreach (var alert in Overdue.Where(alert => !alert.IsPosted && options.Webhook is not null))
         {
             using var request = new HttpRequestMessage(HttpMethod.Post, options.Webhook)
             {
                 Content = JsonContent.Create(
                     new
                     {
-                        id = $"{row.Id}",
-                        text = Text(row),
-                        device = row.Device,
-                        start = UnixTime.ToDateTime(row.FromTime),
+                        id = $"{alert.Id}",
+                        text = Text(alert),
+                        device = alert.Device,
+                        start = UnixTime.ToDateTime(alert.FromTime),
                     }
                 ),
             };
             request.Content.LoadIntoBufferAsync(stop).GetAwaiter().GetResult();
             _http.Send(request, HttpCompletionOption.ResponseHeadersRead, stop).EnsureSuccessStatusCode().Dispose();
-            board.Update(row.Id, saved => saved with { IsPosted = true });
+            board.Update(alert.Id, saved => saved with { IsPosted = true });
         }
     }
 
     public void Dispose() => _http.Dispose();
 
-    private string Text(AlertRow row) =>
-        $"{AlertText.Who(row, school.State)}{string.Concat(school.State.ClassesOf(row.StudentId).Select(one => $", {one.Name}"))}: "
-        + $"{AlertText.Title(row.Kind)} since {clock.Time(row.Since)}. {row.Why} Nobody has answered it.";
+    private string Text(BoardAlert alert) =>
+        $"{AlertText.Who(alert, school.State)}{string.Concat(school.State.ClassesOf(alert.StudentId).Select(one => $", {one.Name}"))}: "
+        + $"{AlertText.Title(alert.Kind)} since {clock.Time(alert.Since)}. {alert.Why} Nobody has answered it.";
 }

@@ -6,7 +6,7 @@ import { showLost } from "./dom.js";
  *   coreTemp: Vital | null, bpSys: Vital | null, bpDia: Vital | null }} Tile
  * @typedef {{ id: number, name: string, minutes: number, seconds: number, video: string | null }} Phase
  * @typedef {{ id: string, studentId: number, severity: "Urgent" | "Warning" | "Technical", who: string, what: string, why: string,
- *   since: string, hasEnded: boolean, answeredBy: string | null, link: string }} Alert
+ *   since: string, hasEnded: boolean, answeredBy: string | null, outcome: string, link: string }} Alert
  * @typedef {{ phase: Phase | null, databaseAway: boolean, tiles: Tile[], alerts: Alert[] }} Picture
  */
 

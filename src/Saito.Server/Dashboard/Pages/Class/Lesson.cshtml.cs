@@ -13,7 +13,7 @@ internal sealed class LessonModel(
     AssignmentEdits assignments,
     CheckIns checkIns,
     LessonReports reports,
-    AlertBoard board,
+    AlertStore alertStore,
     DatabaseCalls database
 ) : ClassPage
 {
@@ -23,7 +23,7 @@ internal sealed class LessonModel(
 
     public Dictionary<long, CheckIn> Arrived { get; private set; } = [];
 
-    public (Person Student, List<PhaseReport> Phases, List<AlertRow> Alerts)[] Reports { get; private set; } = [];
+    public (Person Student, List<PhaseReport> Phases, List<BoardAlert> Alerts)[] Reports { get; private set; } = [];
 
     public async Task<IActionResult> OnGetAsync() => await TryReportAsync("Viewed") ? Page() : NotFound();
 
@@ -66,7 +66,7 @@ internal sealed class LessonModel(
             ];
             return (
                 assignments.During(lesson.Range).FindAll(span => span.ClassId == Class.Id),
-                board.During(lesson.Range)
+                alertStore.During(lesson.Range)
             );
         });
 

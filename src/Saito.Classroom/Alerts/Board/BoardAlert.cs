@@ -1,0 +1,86 @@
+using Saito.Classroom.Access;
+using Saito.Classroom.Alerts.Rules;
+using Saito.Storage;
+using Saito.Storage.School;
+
+namespace Saito.Classroom.Alerts.Board;
+
+/// <summary>An alert and what became of it. Times are in <see cref="UnixTime"/>.</summary>
+public sealed record BoardAlert
+{
+    public required long Id { get; init; }
+
+    /// <summary>The revision of the stored row that this is based on, or 0 if it has never been stored.</summary>
+    public long Revision { get; init; }
+
+    /// <summary>The server that holds it, and so ends and escalates it.</summary>
+    public required long ServerId { get; init; }
+
+    public required string Device { get; init; }
+
+    public required string Channel { get; init; }
+
+    /// <summary>Who had the device then, or 0.</summary>
+    public required long StudentId { get; init; }
+
+    public required AlertKind Kind { get; init; }
+
+    public required Severity Severity { get; init; }
+
+    /// <summary>Whether the value was under its limit, rather than over it.</summary>
+    public bool IsLow { get; init; }
+
+    /// <summary>Whether it came and went while Saito could not watch.</summary>
+    public bool IsMissed { get; init; }
+
+    public required string Why { get; init; }
+
+    /// <summary>When the limit was first passed.</summary>
+    public required long Since { get; init; }
+
+    /// <summary>When it fired at its present severity.</summary>
+    public required long FromTime { get; init; }
+
+    /// <summary>When its cause ended.</summary>
+    public long ToTime { get; init; } = UnixTime.End;
+
+    /// <summary>When its holder last saw the cause going on, to within a minute.</summary>
+    public long ConfirmedAt { get; init; }
+
+    public string? AnsweredBy { get; init; }
+
+    public long? AnsweredAt { get; init; }
+
+    public AlertOutcome Outcome { get; init; }
+
+    public string? OutcomeBy { get; init; }
+
+    public long? OutcomeAt { get; init; }
+
+    public bool IsMailed { get; init; }
+
+    public bool IsPosted { get; init; }
+
+    public bool HasEnded => ToTime != UnixTime.End;
+
+    public bool NeedsAnswer => Severity == Severity.Urgent && AnsweredBy is null;
+
+    public bool IsShown => !HasEnded || NeedsAnswer;
+
+    internal AlertCause Cause => new(Device, Channel, StudentId, Kind, IsLow);
+
+    public bool IsFor(Viewer viewer, SchoolState school)
+    {
+        if (StudentId != 0)
+        {
+            return viewer.Person(school, StudentId) is not null;
+        }
+
+        // Anyone might be wearing a device that nobody has assigned, so all staff hear of it, but not of its faults.
+        // No lesson's end would ever clear such an alert, so an answer does.
+        return Severity != Severity.Technical && AnsweredBy is null;
+    }
+}
+
+/// <summary>What two alerts must share to be the same episode.</summary>
+internal readonly record struct AlertCause(string Device, string Channel, long StudentId, AlertKind Kind, bool IsLow);

@@ -1,0 +1,109 @@
+using System.Data.Common;
+using Dapper;
+
+namespace Saito.Storage.School;
+
+/// <summary>Every alert that was raised. Each write raises a row's revision, by which servers see a change.</summary>
+public sealed class AlertTable
+{
+    // SQL Server takes at most 2,100 parameters in a statement.
+    private const int IdsPerQuery = 500;
+
+    private const string ShownSql = "SELECT * FROM Alerts WHERE IsShown = 1";
+    private const string WithIdsSql = "SELECT * FROM Alerts WHERE Id IN @ids";
+    private const string OfStudentSql = "SELECT * FROM Alerts WHERE StudentId = @studentId ORDER BY FromTime, Id";
+    private const string DuringSql =
+        "SELECT * FROM Alerts WHERE FromTime >= @From AND FromTime < @To ORDER BY FromTime, Id";
+
+    private const string InsertSql = """
+        INSERT INTO Alerts (
+            Id, Revision, ServerId, Device, Channel, StudentId, Kind, Severity, Why, Since, FromTime, ToTime,
+            AnsweredBy, AnsweredAt, IsMailed, IsPosted, IsShown, Outcome, OutcomeBy, OutcomeAt, ConfirmedAt,
+            IsLow, IsMissed)
+        SELECT
+            @Id, 1, @ServerId, @Device, @Channel, @StudentId, @Kind, @Severity, @Why, @Since, @FromTime, @ToTime,
+            @AnsweredBy, @AnsweredAt, @IsMailed, @IsPosted, @IsShown, @Outcome, @OutcomeBy, @OutcomeAt, @ConfirmedAt,
+            @IsLow, @IsMissed
+        WHERE NOT EXISTS (SELECT 1 FROM Alerts WHERE Id = @Id)
+        """;
+
+    private const string UpdateSql = """
+        UPDATE Alerts SET
+            Revision = Revision + 1, ServerId = @ServerId, StudentId = @StudentId, Channel = @Channel,
+            Severity = @Severity, Why = @Why, Since = @Since, FromTime = @FromTime, ToTime = @ToTime,
+            AnsweredBy = @AnsweredBy, AnsweredAt = @AnsweredAt, IsMailed = @IsMailed, IsPosted = @IsPosted,
+            IsShown = @IsShown, Outcome = @Outcome, OutcomeBy = @OutcomeBy, OutcomeAt = @OutcomeAt,
+            ConfirmedAt = @ConfirmedAt, IsLow = @IsLow, IsMissed = @IsMissed
+        WHERE Id = @Id AND Revision = @Revision
+        """;
+
+    private const string ReassignSql = """
+        UPDATE Alerts SET StudentId = @studentId, Revision = Revision + 1
+        WHERE Device = @device AND FromTime >= @From AND FromTime < @To
+        """;
+
+    private const string DeleteSql = "DELETE FROM Alerts WHERE Id = @id";
+
+    private readonly Engine _engine;
+
+    internal AlertTable(Engine engine) => _engine = engine;
+
+    public List<AlertRow> Shown() => _engine.Query<AlertRow>(ShownSql);
+
+    public List<AlertRow> WithIds(IEnumerable<long> wanted) =>
+        [.. wanted.Chunk(IdsPerQuery).SelectMany(ids => _engine.Query<AlertRow>(WithIdsSql, new { ids }))];
+
+    /// <summary>Oldest first. Student 0 has the alerts of devices that nobody had.</summary>
+    public List<AlertRow> OfStudent(long studentId) => _engine.Query<AlertRow>(OfStudentSql, new { studentId });
+
+    /// <summary>Those that fired in a range, oldest first.</summary>
+    public List<AlertRow> During(TimeRange range) => _engine.Query<AlertRow>(DuringSql, new { range.From, range.To });
+
+    /// <summary>
+    /// Writes, in one transaction, each row whose revision is still the stored one. A new row has revision 0.
+    /// </summary>
+    /// <returns>The ids of the rows that were written. The others have been changed by someone else.</returns>
+    public HashSet<long> Save(IEnumerable<AlertRow> rows, IEnumerable<long> idsToDelete)
+    {
+        var written = new HashSet<long>();
+        _engine.Write(
+            (connection, transaction) =>
+            {
+                // All servers lock rows in the same order, so that two never wait for each other.
+                foreach (var row in rows.OrderBy(row => row.Id))
+                {
+                    if (connection.Execute(row.Revision == 0 ? InsertSql : UpdateSql, row, transaction) > 0)
+                    {
+                        written.Add(row.Id);
+                    }
+                }
+
+                Delete(idsToDelete, connection, transaction);
+            }
+        );
+        return written;
+    }
+
+    /// <summary>Gives the alerts that a device raised in a range to a student, or with 0 to nobody.</summary>
+    internal static void Reassign(
+        string device,
+        TimeRange range,
+        long studentId,
+        DbConnection connection,
+        DbTransaction transaction
+    ) =>
+        connection.Execute(
+            ReassignSql,
+            new
+            {
+                device,
+                range.From,
+                range.To,
+                studentId,
+            },
+            transaction
+        );
+
+    internal static void Delete(IEnumerable<long> ids, DbConnection connection, DbTransaction transaction) =>
+        connection.Execute(DeleteSql, ids.Select(id => new { id }), transaction);
+}
