@@ -11,7 +11,9 @@ using MQTTnet.Implementations;
 
 namespace Saito.Server.Hub;
 
-/// <summary>MQTTnet's TCP and TLS with a buffer each way. Without them, each message costs three or four system calls.</summary>
+/// <summary>
+/// MQTTnet's TCP and TLS with a buffer each way. Without them, each message costs three or four system calls.
+/// </summary>
 internal sealed class BufferedChannel(MqttClientOptions client) : IMqttChannel, IMqttClientAdapterFactory
 {
     private const int BufferBytes = 32 << 10;
@@ -57,7 +59,8 @@ internal sealed class BufferedChannel(MqttClientOptions client) : IMqttChannel, 
     {
         if (_unread.Count == 0)
         {
-            _unread = new(_input, 0, Math.Max(0, await _tcp.ReadAsync(_input, 0, _input.Length, cancellationToken)));
+            var bytesRead = await _tcp.ReadAsync(_input, 0, _input.Length, cancellationToken);
+            _unread = new(_input, 0, Math.Max(0, bytesRead));
         }
 
         count = Math.Min(count, _unread.Count);

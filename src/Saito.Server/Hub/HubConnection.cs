@@ -9,8 +9,9 @@ using MQTTnet.Protocol;
 namespace Saito.Server.Hub;
 
 /// <summary>
-/// One connection to the broker. It uses MQTTnet's low-level client, as the usual one reads ahead without bound: here a message is
-/// read only when the journal has room for it. Each turn takes all that has arrived as one record, and its acknowledgements follow the sync.
+/// One connection to the broker. It uses MQTTnet's low-level client, as the usual one reads ahead without bound: here a
+/// message is read only when the journal has room for it. Each batch stores all that has arrived as one record, and is
+/// acknowledged after the sync.
 /// </summary>
 internal sealed class HubConnection(
     HubOptions options,
@@ -19,39 +20,42 @@ internal sealed class HubConnection(
     TimeProvider clock
 ) : IDisposable
 {
-    private const ushort InFlight = 4096;
-    private const int TurnMessages = 512;
+    private const ushort MaxInFlight = 4096;
+    private const int MaxBatchPackets = 512;
 
-    // Above the limit on payloads, so that a message past that limit arrives and is rejected in plain sight.
-    private const uint LargestPacketBytes = 16 << 20;
+    // Above the limit on payloads, so that an oversized message is listed among the rejects instead of being dropped by
+    // the broker.
+    private const uint MaxPacketBytes = 16 << 20;
     private const long NotWaiting = 0;
-    private static readonly TimeSpan FarewellTime = TimeSpan.FromSeconds(2);
+    private static readonly TimeSpan CloseTimeout = TimeSpan.FromSeconds(2);
 
     private readonly ILowLevelMqttClient _client = new MqttClientFactory().CreateLowLevelMqttClient(channel);
     private readonly CancellationTokenSource _end = new();
     private readonly Channel<(ushort[] Ids, Task Synced)> _acks = Channel.CreateBounded<(ushort[], Task)>(
-        new BoundedChannelOptions(InFlight) { SingleReader = true, SingleWriter = true }
+        new BoundedChannelOptions(MaxInFlight) { SingleReader = true, SingleWriter = true }
     );
     private long _waitingSince;
 
     /// <summary>Returns after <paramref name="stop"/>, and throws if the connection fails.</summary>
     public async Task RunAsync(CancellationToken stop)
     {
-        var welcome = await ConnectAsync(stop).WaitAsync(HubOptions.KeepAlive, clock, stop);
+        var connAck = await ConnectAsync(stop).WaitAsync(HubOptions.KeepAlive, clock, stop);
         var acknowledging = AcknowledgeAsync();
-        var receiving = ReceiveAsync(welcome.IsSessionPresent, stop);
-        var pinging = PingAsync(
-            welcome.ServerKeepAlive > 0 ? TimeSpan.FromSeconds(welcome.ServerKeepAlive) : HubOptions.KeepAlive
-        );
+        var receiving = ReceiveAsync(connAck.IsSessionPresent, stop);
+        var keepAlive =
+            connAck.ServerKeepAlive > 0 ? TimeSpan.FromSeconds(connAck.ServerKeepAlive) : HubOptions.KeepAlive;
+        var pinging = PingAsync(keepAlive);
         try
         {
-            await await Task.WhenAny(receiving, acknowledging, pinging);
+            var firstToEnd = await Task.WhenAny(receiving, acknowledging, pinging);
+            await firstToEnd;
         }
         catch (OperationCanceledException) when (stop.IsCancellationRequested)
         {
-            // A message without a time of its own would be stored again if its acknowledgement were left behind.
+            // Send the last acknowledgements. Otherwise the broker sends those messages again, and one without its own
+            // timestamp is stored twice.
             _acks.Writer.Complete();
-            await acknowledging.WaitAsync(FarewellTime, clock, CancellationToken.None);
+            await acknowledging.WaitAsync(CloseTimeout, clock, CancellationToken.None);
             await _client.SendAsync(new MqttDisconnectPacket(), _end.Token);
         }
         finally
@@ -72,42 +76,45 @@ internal sealed class HubConnection(
     {
         await _client.ConnectAsync(options.Client, stop);
         var connect = MqttConnectPacketFactory.Create(options.Client);
-        (connect.ReceiveMaximum, connect.MaximumPacketSize) = (InFlight, LargestPacketBytes);
+        connect.ReceiveMaximum = MaxInFlight;
+        connect.MaximumPacketSize = MaxPacketBytes;
         await _client.SendAsync(connect, stop);
-        var answer =
-            await _client.ReceiveAsync(stop) as MqttConnAckPacket
-            ?? throw new IOException(
-                "The hub hung up without an answer. Check whether it needs mqtts:// or --hub-mqtt3."
-            );
-        if (
-            answer
-            is not { ReasonCode: MqttConnectReasonCode.Success, ReturnCode: MqttConnectReturnCode.ConnectionAccepted }
-        )
+        if (await _client.ReceiveAsync(stop) is not MqttConnAckPacket response)
         {
-            throw new IOException(
-                $"The hub refused the connection: {(answer.ReasonCode == MqttConnectReasonCode.Success ? answer.ReturnCode : answer.ReasonCode)}."
-            );
+            throw new IOException("The hub hung up without an answer. Check whether it needs mqtts:// or --hub-mqtt3.");
         }
 
-        // Also when the session is there, as the topics may have changed, and the retained discovery messages have the units.
-        var level = options.Stores ? MqttQualityOfServiceLevel.AtLeastOnce : MqttQualityOfServiceLevel.AtMostOnce;
+        // MQTT 5 refuses with a reason code, and MQTT 3.1.1 with a return code.
+        if (response.ReasonCode != MqttConnectReasonCode.Success)
+        {
+            throw new IOException($"The hub refused the connection: {response.ReasonCode}.");
+        }
+
+        if (response.ReturnCode != MqttConnectReturnCode.ConnectionAccepted)
+        {
+            throw new IOException($"The hub refused the connection: {response.ReturnCode}.");
+        }
+
+        // Subscribe even to a resumed session: the topics may have changed, and subscribing brings the retained
+        // discovery messages, which give the units.
+        var qos = options.Stores ? MqttQualityOfServiceLevel.AtLeastOnce : MqttQualityOfServiceLevel.AtMostOnce;
         var filters = options.Topics.Select(topic => new MqttTopicFilter
         {
             Topic = topic,
-            QualityOfServiceLevel = level,
+            QualityOfServiceLevel = qos,
         });
         await _client.SendAsync(new MqttSubscribePacket { PacketIdentifier = 1, TopicFilters = [.. filters] }, stop);
-        return answer;
+        return response;
     }
 
     private async Task ReceiveAsync(bool hadSession, CancellationToken stop)
     {
-        using var either = CancellationTokenSource.CreateLinkedTokenSource(stop, _end.Token);
+        using var stopOrFailure = CancellationTokenSource.CreateLinkedTokenSource(stop, _end.Token);
         var ids = new List<ushort>();
         while (true)
         {
-            await subscription.WaitForRoomAsync(either.Token);
-            await _acks.Writer.WaitToWriteAsync(either.Token);
+            await subscription.WaitForRoomAsync(stopOrFailure.Token);
+            await _acks.Writer.WaitToWriteAsync(stopOrFailure.Token);
             Volatile.Write(ref _waitingSince, clock.GetTimestamp());
             try
             {
@@ -115,8 +122,10 @@ internal sealed class HubConnection(
                 do
                 {
                     // Cancelling the read itself would close the socket before the last acknowledgements are sent.
-                    Handle(await _client.ReceiveAsync(CancellationToken.None).WaitAsync(either.Token), hadSession, ids);
-                } while (channel.HasInput && !subscription.IsFull && ++packets < TurnMessages);
+                    var packet = await _client.ReceiveAsync(CancellationToken.None).WaitAsync(stopOrFailure.Token);
+                    Handle(packet, hadSession, ids);
+                    packets++;
+                } while (channel.HasInput && !subscription.IsFull && packets < MaxBatchPackets);
             }
             finally
             {
@@ -132,31 +141,29 @@ internal sealed class HubConnection(
         switch (packet)
         {
             case MqttPublishPacket publish:
-                subscription.Take(
-                    publish.Topic,
-                    publish.Payload.IsSingleSegment ? publish.Payload.FirstSpan : publish.Payload.ToArray(),
-                    publish.Retain
-                );
+                var payload = publish.Payload.IsSingleSegment ? publish.Payload.FirstSpan : publish.Payload.ToArray();
+                subscription.Accept(publish.Topic, payload, publish.Retain);
                 if (publish.QualityOfServiceLevel != MqttQualityOfServiceLevel.AtMostOnce)
                 {
                     ids.Add(publish.PacketIdentifier);
                 }
 
                 break;
-            case MqttSubAckPacket answer
-                when answer.ReasonCodes.FindIndex(code => code > MqttSubscribeReasonCode.GrantedQoS2)
-                    is >= 0
-                        and var refused:
-                throw new IOException(
-                    $"The hub refused the subscription to {options.Topics[refused]}: {answer.ReasonCodes[refused]}."
-                );
-            case MqttSubAckPacket:
+            case MqttSubAckPacket subAck:
+                var refused = subAck.ReasonCodes.FindIndex(code => code > MqttSubscribeReasonCode.GrantedQoS2);
+                if (refused >= 0)
+                {
+                    throw new IOException(
+                        $"The hub refused the subscription to {options.Topics[refused]}: {subAck.ReasonCodes[refused]}."
+                    );
+                }
+
                 subscription.Subscribed(hadSession);
                 break;
-            case MqttDisconnectPacket or null:
-                throw new IOException(
-                    $"The hub closed the connection. {(packet as MqttDisconnectPacket)?.ReasonCode}".TrimEnd()
-                );
+            case MqttDisconnectPacket disconnect:
+                throw new IOException($"The hub closed the connection. {disconnect.ReasonCode}");
+            case null:
+                throw new IOException("The hub closed the connection.");
         }
     }
 
@@ -165,11 +172,11 @@ internal sealed class HubConnection(
         await foreach (var (ids, synced) in _acks.Reader.ReadAllAsync(_end.Token))
         {
             await synced.WaitAsync(_end.Token);
-            var anotherTurnFollows =
+            var anotherBatchFollows =
                 _acks.Reader.TryPeek(out var next) && next is { Ids.Length: > 0, Synced.IsCompletedSuccessfully: true };
             for (var index = 0; index < ids.Length; index++)
             {
-                channel.MoreFollows = anotherTurnFollows || index < ids.Length - 1;
+                channel.MoreFollows = anotherBatchFollows || index < ids.Length - 1;
                 await _client.SendAsync(new MqttPubAckPacket { PacketIdentifier = ids[index] }, _end.Token);
             }
         }
@@ -181,10 +188,8 @@ internal sealed class HubConnection(
         while (await timer.WaitForNextTickAsync(_end.Token))
         {
             // Time spent waiting for the journal does not count against the broker.
-            if (
-                Volatile.Read(ref _waitingSince) is not NotWaiting and var since
-                && clock.GetElapsedTime(since) > keepAlive
-            )
+            var waitingSince = Volatile.Read(ref _waitingSince);
+            if (waitingSince != NotWaiting && clock.GetElapsedTime(waitingSince) > keepAlive)
             {
                 throw new TimeoutException("The hub has stopped answering.");
             }

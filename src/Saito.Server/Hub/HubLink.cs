@@ -4,26 +4,10 @@ using Saito.Server.Configuration;
 
 namespace Saito.Server.Hub;
 
-internal enum HubState
-{
-    Off,
-    Connecting,
-    Connected,
-}
-
-/// <summary>The link's state, and its counts since start-up.</summary>
-internal sealed record HubStatus(
-    HubState State,
-    Uri? Address,
-    string[] Topics,
-    string[] Watched,
-    DateTimeOffset Since,
-    string? Problem,
-    long Connections,
-    long Messages
-);
-
-/// <summary>The link to an outside broker. It has a connection for each use of messages, as a message does not say which filter it came by.</summary>
+/// <summary>
+/// The link to an outside broker. It opens one connection for each <see cref="IntakeUse"/>, because a message does not
+/// say which filter matched it.
+/// </summary>
 internal sealed partial class HubLink : BackgroundService, IUpstreamBacklog
 {
     /// <summary>How long a broker is given to hand over its queue after the link comes up.</summary>
@@ -50,39 +34,53 @@ internal sealed partial class HubLink : BackgroundService, IUpstreamBacklog
 
     public HubStatus Status =>
         new(
-            _options.Length == 0 ? HubState.Off
-                : Array.TrueForAll(_subscriptions, one => one.IsUp) ? HubState.Connected
-                : HubState.Connecting,
+            State,
             _options.FirstOrDefault()?.Address,
             [.. _options.Where(options => options.Stores).SelectMany(options => options.Topics)],
             [.. _options.Where(options => !options.Stores).SelectMany(options => options.Topics)],
-            _subscriptions.Select(one => one.Since).Append(_started).Max(),
-            _subscriptions.Select(one => one.Problem).FirstOrDefault(problem => problem is not null),
-            _subscriptions.Sum(one => one.Connections),
-            _subscriptions.Sum(one => one.Messages)
+            _subscriptions.Select(subscription => subscription.Since).Append(_started).Max(),
+            _subscriptions.Select(subscription => subscription.Problem).FirstOrDefault(problem => problem is not null),
+            _subscriptions.Sum(subscription => subscription.Connections),
+            _subscriptions.Sum(subscription => subscription.Messages)
         );
 
-    public bool MayHoldMessages =>
-        Status switch
+    public bool MayHoldMessages
+    {
+        get
         {
-            { State: HubState.Connecting } => true,
-            { State: HubState.Connected } link => _clock.GetUtcNow() - link.Since < CatchUpTime,
-            _ => false,
-        };
+            var status = Status;
+            var isCatchingUp = status.State == HubState.Connected && _clock.GetUtcNow() - status.Since < CatchUpTime;
+            return status.State == HubState.Connecting || isCatchingUp;
+        }
+    }
+
+    private HubState State
+    {
+        get
+        {
+            if (_subscriptions.Length == 0)
+            {
+                return HubState.Off;
+            }
+
+            return _subscriptions.All(subscription => subscription.IsUp) ? HubState.Connected : HubState.Connecting;
+        }
+    }
 
     protected override Task ExecuteAsync(CancellationToken stoppingToken)
     {
-        if (_options is [{ Address: { Scheme: "mqtt", IsLoopback: false } plain }, ..])
+        var address = _options.FirstOrDefault()?.Address;
+        if (address is { Scheme: "mqtt", IsLoopback: false })
         {
-            LogPlain(_log, plain);
+            LogNoTls(_log, address);
         }
 
-        return Task.WhenAll(_subscriptions.Select(one => one.RunAsync(stoppingToken)));
+        return Task.WhenAll(_subscriptions.Select(subscription => subscription.RunAsync(stoppingToken)));
     }
 
     [LoggerMessage(
         LogLevel.Warning,
         "The link to {Address} has no TLS: anyone on the network can read its password and readings."
     )]
-    private static partial void LogPlain(ILogger log, Uri address);
+    private static partial void LogNoTls(ILogger log, Uri address);
 }

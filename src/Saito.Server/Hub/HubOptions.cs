@@ -14,11 +14,17 @@ namespace Saito.Server.Hub;
 /// <summary>One connection to the outside broker, checked at start-up.</summary>
 internal sealed record HubOptions(Uri Address, IntakeUse Use, string[] Topics, MqttClientOptions Client)
 {
+    private const int DefaultTlsPort = 8883;
+    private const int DefaultPlainPort = 1883;
+
     public static readonly TimeSpan KeepAlive = TimeSpan.FromSeconds(30);
 
     private static readonly TimeSpan SessionExpiry = TimeSpan.FromDays(7);
 
-    /// <summary>Whether its messages are stored, and so need acknowledgements and a session that outlasts it. An old message is no use to a watcher.</summary>
+    /// <summary>
+    /// Whether this connection's messages are stored, and so need acknowledgements and a persistent session. A
+    /// connection that only watches has no use for old messages.
+    /// </summary>
     public bool Stores => Use != IntakeUse.Watch;
 
     /// <summary>None if no hub is set.</summary>
@@ -35,55 +41,67 @@ internal sealed record HubOptions(Uri Address, IntakeUse Use, string[] Topics, M
         )
         {
             throw new UserException(
-                "--hub takes mqtts://HOST[:PORT], or mqtt:// for no TLS. Give a name with --hub-user, and a password with the setting HubPassword."
+                "--hub takes mqtts://HOST[:PORT], or mqtt:// for no TLS. "
+                    + "Give a name with --hub-user, and a password with the setting HubPassword."
             );
         }
 
         var filters = HubFilters.From(settings.HubTopics, settings.HubWatch);
-        var usesTls = address.Scheme == "mqtts";
-        var authorities =
-            settings.HubCa is null ? null
-            : usesTls ? Authorities(settings.HubCa)
-            : throw new UserException("--hub-ca needs a hub with mqtts://.");
+        if (settings.HubCa is not null && address.Scheme != "mqtts")
+        {
+            throw new UserException("--hub-ca needs a hub with mqtts://.");
+        }
+
+        var authorities = settings.HubCa is null ? null : ReadAuthorities(settings.HubCa);
         var clientId = settings.HubClientId ?? OwnClientId(settings.Data);
-        return
-        [
-            .. filters.Select(topics =>
-            {
-                var isWatch = topics.Key == IntakeUse.Watch;
-                var client = new MqttClientOptionsBuilder()
-                    .WithTcpServer(
-                        address.DnsSafeHost,
-                        address.Port > 0 ? address.Port
-                            : usesTls ? 8883
-                            : 1883
-                    )
-                    .WithTlsOptions(tls =>
-                        tls.UseTls(usesTls)
-                            .WithTargetHost(address.DnsSafeHost)
-                            .WithTrustChain(authorities)
-                            .WithRevocationMode(X509RevocationMode.NoCheck)
-                    )
-                    .WithProtocolVersion(settings.HubMqtt3 ? MqttProtocolVersion.V311 : MqttProtocolVersion.V500)
-                    .WithClientId(
-                        clientId
-                            + (
-                                isWatch ? "W"
-                                : topics.Key == IntakeUse.Share ? "S"
-                                : ""
-                            )
-                    )
-                    .WithCleanSession(isWatch)
-                    .WithKeepAlivePeriod(KeepAlive)
-                    .WithCredentials(settings.HubUser, settings.HubPassword)
-                    .Build();
-                client.SessionExpiryInterval = isWatch ? 0 : (uint)SessionExpiry.TotalSeconds;
-                return new HubOptions(address, topics.Key, [.. topics], client);
-            }),
-        ];
+        var connections = new List<HubOptions>();
+        foreach (var topics in filters)
+        {
+            var use = topics.Key;
+            var isWatch = use == IntakeUse.Watch;
+            var client = ClientBuilder(settings, address, authorities)
+                .WithClientId(clientId + ClientIdSuffix(use))
+                .WithCleanSession(isWatch)
+                .Build();
+            client.SessionExpiryInterval = isWatch ? 0 : (uint)SessionExpiry.TotalSeconds;
+            connections.Add(new HubOptions(address, use, [.. topics], client));
+        }
+
+        return [.. connections];
     }
 
-    /// <summary>The broker keeps the session under this id, so it lives with the data and outlasts a change of host name.</summary>
+    private static MqttClientOptionsBuilder ClientBuilder(
+        Settings settings,
+        Uri address,
+        X509Certificate2Collection? authorities
+    )
+    {
+        var usesTls = address.Scheme == "mqtts";
+        var defaultPort = usesTls ? DefaultTlsPort : DefaultPlainPort;
+        return new MqttClientOptionsBuilder()
+            .WithTcpServer(address.DnsSafeHost, address.Port > 0 ? address.Port : defaultPort)
+            .WithTlsOptions(tls =>
+                tls.UseTls(usesTls)
+                    .WithTargetHost(address.DnsSafeHost)
+                    .WithTrustChain(authorities)
+                    .WithRevocationMode(X509RevocationMode.NoCheck)
+            )
+            .WithProtocolVersion(settings.HubMqtt3 ? MqttProtocolVersion.V311 : MqttProtocolVersion.V500)
+            .WithKeepAlivePeriod(KeepAlive)
+            .WithCredentials(settings.HubUser, settings.HubPassword);
+    }
+
+    private static string ClientIdSuffix(IntakeUse use) =>
+        use switch
+        {
+            IntakeUse.Watch => "W",
+            IntakeUse.Share => "S",
+            _ => "",
+        };
+
+    /// <summary>
+    /// The broker keeps the session under this id, so it is stored with the data and survives a change of host name.
+    /// </summary>
     private static string OwnClientId(string dataFolder)
     {
         var path = Path.Combine(dataFolder, "hub.id");
@@ -95,7 +113,7 @@ internal sealed record HubOptions(Uri Address, IntakeUse Use, string[] Topics, M
         return File.ReadAllText(path).Trim();
     }
 
-    private static X509Certificate2Collection Authorities(string path)
+    private static X509Certificate2Collection ReadAuthorities(string path)
     {
         try
         {

@@ -5,7 +5,10 @@ using Saito.Pipeline.Journal;
 
 namespace Saito.Server.Hub;
 
-/// <summary>Stays subscribed to some filters, with a new client for each connection, and hands their messages to an intake of its own.</summary>
+/// <summary>
+/// Stays subscribed to some filters, with a new client for each connection, and hands their messages to an intake of
+/// its own.
+/// </summary>
 internal sealed partial class Subscription(
     HubOptions options,
     Device sender,
@@ -19,11 +22,11 @@ internal sealed partial class Subscription(
 {
     private readonly RetryPolicy _retry = new(options.Stores ? "The link to the hub" : "Watching the hub", clock, log);
     private readonly Intake _intake = new(journal, directory, clock, zone, watchers) { Use = options.Use };
-    private volatile Phase _phase = new(false, clock.GetUtcNow());
+    private volatile LinkState _state = new(IsUp: false, clock.GetUtcNow());
 
-    public bool IsUp => _phase.IsUp;
+    public bool IsUp => _state.IsUp;
 
-    public DateTimeOffset Since => _phase.Since;
+    public DateTimeOffset Since => _state.Since;
 
     public string? Problem => _retry.Problem;
 
@@ -46,9 +49,13 @@ internal sealed partial class Subscription(
             catch (Exception error) when (!stop.IsCancellationRequested)
             {
                 // Sockets, TLS and MQTTnet each have their own exceptions, and the answer to all is another try.
-                _phase = _phase.IsUp ? new(false, clock.GetUtcNow()) : _phase;
-                await Task.Delay(_retry.Failed(error.GetBaseException()), clock, stop)
-                    .ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
+                if (_state.IsUp)
+                {
+                    _state = new(IsUp: false, clock.GetUtcNow());
+                }
+
+                var delay = _retry.Failed(error.GetBaseException());
+                await Task.Delay(delay, clock, stop).ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
             }
             catch (Exception) when (stop.IsCancellationRequested)
             {
@@ -60,12 +67,13 @@ internal sealed partial class Subscription(
     public void Subscribed(bool hadSession)
     {
         _retry.Succeeded();
-        if (++Connections > 1 && options.Stores && !hadSession)
+        Connections++;
+        if (Connections > 1 && options.Stores && !hadSession)
         {
             LogSessionLost(log);
         }
 
-        _phase = new(true, clock.GetUtcNow());
+        _state = new(IsUp: true, clock.GetUtcNow());
     }
 
     /// <summary>Watching needs no room in the journal, so alerts go on while it is full.</summary>
@@ -77,7 +85,7 @@ internal sealed partial class Subscription(
         }
     }
 
-    public void Take(string topic, ReadOnlySpan<byte> payload, bool isReplay)
+    public void Accept(string topic, ReadOnlySpan<byte> payload, bool isReplay)
     {
         Messages++;
         if (payload.Length > Limits.PacketBytes)
@@ -95,14 +103,15 @@ internal sealed partial class Subscription(
         }
     }
 
-    /// <summary>The task ends when all that was taken may be acknowledged.</summary>
+    /// <summary>The task completes when every accepted message may be acknowledged.</summary>
     public Task Commit() => _intake.Commit();
 
     [LoggerMessage(
         LogLevel.Warning,
-        "The hub no longer had Saito's session, so what it took while the link was down is lost. Turn on its persistence."
+        "The hub no longer had Saito's session, so what it took while the link was down is lost. "
+            + "Turn on its persistence."
     )]
     private static partial void LogSessionLost(ILogger log);
 
-    private sealed record Phase(bool IsUp, DateTimeOffset Since);
+    private sealed record LinkState(bool IsUp, DateTimeOffset Since);
 }

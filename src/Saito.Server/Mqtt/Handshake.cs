@@ -8,93 +8,125 @@ namespace Saito.Server.Mqtt;
 /// <summary>Answers CONNECT.</summary>
 internal static class Handshake
 {
-    /// <summary>The most that a stranger can make the server hold.</summary>
+    /// <summary>The most that a client can make the server buffer before it has signed in.</summary>
     public const int MaxConnectBytes = 16 << 10;
 
-    // A client that takes less than this could never be told that it is welcome.
-    private const int WelcomeBytes = 21;
+    // The size of a successful CONNACK, and what an assigned client id adds to it.
+    private const int ConnAckBytes = 21;
     private const int AssignedIdBytes = 35;
 
     /// <summary>MQTT 3.1.1's CONNACK for a version that the server does not speak.</summary>
-    public static ReadOnlySpan<byte> UnknownVersionAnswer => [0x20, 2, 0, 1];
+    public static ReadOnlySpan<byte> UnknownVersionResponse => [0x20, 2, 0, 1];
 
-    public static TimeSpan Capped(uint seconds) =>
+    public static TimeSpan CapExpiry(uint seconds) =>
         TimeSpan.FromSeconds(Math.Min(seconds, Sessions.LongestExpiry.TotalSeconds));
 
-    /// <summary>Returns the answer and, if it is a welcome, the session.</summary>
-    public static async Task<(MqttConnAckPacket Answer, Session? Session)> RunAsync(
+    /// <summary>Returns the CONNACK and, if the client is accepted, its session.</summary>
+    public static async Task<(MqttConnAckPacket Response, Session? Session)> RunAsync(
         MqttConnectPacket connect,
-        bool version5,
+        bool isVersion5,
         MqttConnection connection,
         MqttListener listener
     )
     {
-        var refusal = connect switch
-        {
-            { WillFlag: true } when !Topics.IsName(connect.WillTopic) => version5
-                ? MqttConnectReasonCode.TopicNameInvalid
-                : throw ProtocolException.Breach("MQTT 3.1.1 has no answer to a bad will topic."),
-            { ClientId: "", CleanSession: false } when !version5 => MqttConnectReasonCode.ClientIdentifierNotValid,
-            _ when listener.IsBusy => MqttConnectReasonCode.ServerBusy,
-            { AuthenticationMethod: not null } => MqttConnectReasonCode.BadAuthenticationMethod,
-            { MaximumPacketSize: > 0 }
-                when connect.MaximumPacketSize < WelcomeBytes + (connect.ClientId.Length == 0 ? AssignedIdBytes : 0) =>
-                MqttConnectReasonCode.ImplementationSpecificError,
-            _ => MqttConnectReasonCode.Success,
-        };
+        var refusal = Validate(connect, isVersion5, listener.IsBusy);
         if (refusal != MqttConnectReasonCode.Success)
         {
             return Refuse(listener, refusal);
         }
 
-        // Named first and checked second, so that a revocation in between finds this connection or fails the check.
+        // The token is checked again after the connection has its device. A revocation at any moment then either finds
+        // this connection and closes it, or fails the second check.
         connection.Device = SignIn(connect, listener.Accounts);
-        if (SignIn(connect, listener.Accounts) is not { } device || connection.Device is null)
+        var device = SignIn(connect, listener.Accounts);
+        if (device is null || connection.Device is null)
         {
             return Refuse(listener, MqttConnectReasonCode.BadUserNameOrPassword);
         }
 
         var assignedId = connect.ClientId.Length == 0 ? Guid.NewGuid().ToString("N") : null;
-        if (
-            await listener.Sessions.AttachAsync(
-                connection,
-                device,
-                assignedId ?? connect.ClientId,
-                connect.CleanSession
-            )
-            is not var (session, resumed)
-        )
+        var clientId = assignedId ?? connect.ClientId;
+        var attached = await listener.Sessions.AttachAsync(connection, device, clientId, connect.CleanSession);
+        if (attached is null)
         {
             return Refuse(listener, MqttConnectReasonCode.QuotaExceeded);
         }
 
-        session.Expiry = Capped(
-            version5 ? connect.SessionExpiryInterval
-            : connect.CleanSession ? 0
-            : uint.MaxValue
-        );
+        var (session, resumed) = attached.Value;
+        session.Expiry = SessionExpiry(connect, isVersion5);
         session.Will = connect.WillFlag
-            ? new Will(connect.WillTopic, connect.WillMessage ?? [], Capped(connect.WillDelayInterval))
+            ? new Will(connect.WillTopic, connect.WillMessage ?? [], CapExpiry(connect.WillDelayInterval))
             : null;
-        var welcome = new MqttConnAckPacket
+        var success = new MqttConnAckPacket
         {
             IsSessionPresent = resumed,
             AssignedClientIdentifier = assignedId,
             SessionExpiryInterval = (uint)session.Expiry.TotalSeconds,
-            ReceiveMaximum = Conversation.ReceiveMaximum,
-            TopicAliasMaximum = Conversation.TopicAliasMaximum,
+            ReceiveMaximum = PacketHandler.ReceiveMaximum,
+            TopicAliasMaximum = PacketHandler.TopicAliasMaximum,
             MaximumPacketSize = Limits.PacketBytes,
         };
-        return (WithDefaults(welcome), session);
+        return (WithCapabilities(success), session);
     }
 
-    /// <summary>ThingsBoard's devices give the token as their user name, and Azure's give HOST/DEVICE/?api-version=….</summary>
+    private static MqttConnectReasonCode Validate(MqttConnectPacket connect, bool isVersion5, bool isBusy)
+    {
+        if (connect.WillFlag && !Topics.IsName(connect.WillTopic))
+        {
+            return isVersion5
+                ? MqttConnectReasonCode.TopicNameInvalid
+                : throw ProtocolException.Violation("MQTT 3.1.1 has no return code for a bad will topic.");
+        }
+
+        var needsClientId = connect.ClientId.Length == 0;
+        if (needsClientId && !connect.CleanSession && !isVersion5)
+        {
+            return MqttConnectReasonCode.ClientIdentifierNotValid;
+        }
+
+        if (isBusy)
+        {
+            return MqttConnectReasonCode.ServerBusy;
+        }
+
+        if (connect.AuthenticationMethod is not null)
+        {
+            return MqttConnectReasonCode.BadAuthenticationMethod;
+        }
+
+        // A client whose packet limit is smaller than the CONNACK could never be told that it was accepted.
+        var responseBytes = ConnAckBytes + (needsClientId ? AssignedIdBytes : 0);
+        if (connect.MaximumPacketSize > 0 && connect.MaximumPacketSize < responseBytes)
+        {
+            return MqttConnectReasonCode.ImplementationSpecificError;
+        }
+
+        return MqttConnectReasonCode.Success;
+    }
+
+    private static TimeSpan SessionExpiry(MqttConnectPacket connect, bool isVersion5)
+    {
+        if (isVersion5)
+        {
+            return CapExpiry(connect.SessionExpiryInterval);
+        }
+
+        return connect.CleanSession ? TimeSpan.Zero : Sessions.LongestExpiry;
+    }
+
     private static Device? SignIn(MqttConnectPacket connect, DeviceAccounts accounts)
     {
         var user = connect.Username ?? "";
-        return connect.Password is { Length: > 0 } token
-            ? accounts.SignIn(user.Split('/') is [_, var device, ..] ? device : user, token)
-            : accounts.SignInByToken(user);
+        if (connect.Password is null || connect.Password.Length == 0)
+        {
+            // ThingsBoard's devices give the token as their user name.
+            return accounts.SignInByToken(user);
+        }
+
+        // Azure's devices give HOST/DEVICE/?api-version=… as their user name.
+        var parts = user.Split('/');
+        var deviceName = parts.Length > 1 ? parts[1] : user;
+        return accounts.SignIn(deviceName, connect.Password);
     }
 
     private static (MqttConnAckPacket, Session?) Refuse(MqttListener listener, MqttConnectReasonCode reason)
@@ -106,18 +138,18 @@ internal static class Handshake
             MqttConnectReasonCode.ClientIdentifierNotValid => MqttConnectReturnCode.ConnectionRefusedIdentifierRejected,
             _ => MqttConnectReturnCode.ConnectionRefusedServerUnavailable,
         };
-        return (WithDefaults(new MqttConnAckPacket { ReasonCode = reason, ReturnCode = code }), null);
+        return (WithCapabilities(new MqttConnAckPacket { ReasonCode = reason, ReturnCode = code }), null);
     }
 
-    // MQTTnet's defaults announce a server that has none of this, and a client may then hang up rather than set the retain flag.
-    private static MqttConnAckPacket WithDefaults(MqttConnAckPacket answer)
+    // By default MQTTnet announces none of these features, and a client that wants to set the retain flag may then
+    // disconnect.
+    private static MqttConnAckPacket WithCapabilities(MqttConnAckPacket response)
     {
-        answer.MaximumQoS = MqttQualityOfServiceLevel.ExactlyOnce;
-        answer.RetainAvailable =
-            answer.WildcardSubscriptionAvailable =
-            answer.SharedSubscriptionAvailable =
-            answer.SubscriptionIdentifiersAvailable =
-                true;
-        return answer;
+        response.MaximumQoS = MqttQualityOfServiceLevel.ExactlyOnce;
+        response.RetainAvailable = true;
+        response.WildcardSubscriptionAvailable = true;
+        response.SharedSubscriptionAvailable = true;
+        response.SubscriptionIdentifiersAvailable = true;
+        return response;
     }
 }

@@ -11,8 +11,8 @@ using Saito.Pipeline.Devices;
 namespace Saito.Server.Mqtt;
 
 /// <summary>
-/// One client's input, output and timing. Each turn takes every packet that has arrived, appends them to the journal
-/// as one record, waits for the sync, and only then sends the answers, which are therefore in order.
+/// One client's input, output and timeouts. It works in batches: it reads every packet that has arrived, appends them
+/// to the journal as one record, waits for the sync, and only then sends the responses, which are therefore in order.
 /// </summary>
 [SuppressMessage(
     "Design",
@@ -25,24 +25,28 @@ internal sealed class MqttConnection(MqttListener listener, PipeReader input, Pi
     public const int BufferBytes = 32 << 10;
 
     private const long Never = long.MaxValue;
-    private const int Open = -1;
-    private static readonly TimeSpan ConnectTime = TimeSpan.FromSeconds(10);
-    private static readonly TimeSpan LargePacketTime = TimeSpan.FromSeconds(30);
-    private static readonly TimeSpan FarewellTime = TimeSpan.FromSeconds(2);
+    private const int NotClosed = -1;
+
+    // MQTT has the server wait for one and a half times the client's keep-alive period.
+    private const double KeepAliveGraceFactor = 1.5;
+    private static readonly TimeSpan ConnectTimeout = TimeSpan.FromSeconds(10);
+    private static readonly TimeSpan LargePacketTimeout = TimeSpan.FromSeconds(30);
+    private static readonly TimeSpan CloseTimeout = TimeSpan.FromSeconds(2);
 
     private readonly PacketCodec _codec = new();
 
-    // Not the output pipe itself, which sends what it holds when the connection ends, synced or not.
-    private readonly ArrayBufferWriter<byte> _answers = new(64);
+    // Responses wait here for the sync. The output pipe would send whatever it holds when the connection ends, synced
+    // or not.
+    private readonly ArrayBufferWriter<byte> _responses = new(64);
     private readonly CancellationTokenSource _closing = new();
     private readonly TaskCompletionSource _detached = new(TaskCreationOptions.RunContinuationsAsynchronously);
     private Session? _session;
     private TimeSpan _keepAlive;
-    private RateLimitLease? _largePacket;
-    private bool _isDeaf;
+    private RateLimitLease? _largePacketLease;
+    private bool _isOutputClosed;
 
     // Shared with the threads that close connections.
-    private int _closeReason = Open;
+    private int _closeReason = NotClosed;
     private long _deadline = Never;
     private long _abortAt = Never;
 
@@ -54,44 +58,49 @@ internal sealed class MqttConnection(MqttListener listener, PipeReader input, Pi
     /// <summary>Ends once the connection has let go of its session.</summary>
     public Task Detached => _detached.Task;
 
+    private bool IsRevoked => _closeReason == (int)MqttDisconnectReasonCode.NotAuthorized;
+
     public async Task RunAsync()
     {
         try
         {
-            if (await SignInAsync() is { } conversation)
+            if (await SignInAsync() is { } handler)
             {
-                await ConverseAsync(conversation);
+                await ReceiveAsync(handler);
             }
         }
         catch (ProtocolException error) when (error.Reason == PacketCodec.UnknownVersion)
         {
-            output.Write(Handshake.UnknownVersionAnswer);
+            output.Write(Handshake.UnknownVersionResponse);
         }
-        catch (Exception error) when (error is ProtocolException || IsHangUp(error))
+        catch (Exception error) when (error is ProtocolException || IsDisconnection(error))
         {
-            // A breach before sign-in gets no answer.
+            // A protocol error before sign-in gets no response.
         }
         finally
         {
-            _largePacket?.Dispose();
+            _largePacketLease?.Dispose();
             if (_session is not null)
             {
-                _session.Will = _closeReason == (int)MqttDisconnectReasonCode.NotAuthorized ? null : _session.Will;
+                if (IsRevoked)
+                {
+                    _session.Will = null;
+                }
                 listener.Sessions.Detach(_session);
             }
 
             _detached.SetResult();
         }
 
-        await SayFarewellAsync();
+        await SendDisconnectAsync();
     }
 
-    /// <summary>Ends the connection soon, from any thread. The first reason is the one that the client hears.</summary>
+    /// <summary>Ends the connection soon, from any thread. The first reason is the one sent to the client.</summary>
     public void Close(MqttDisconnectReasonCode reason)
     {
-        if (Interlocked.CompareExchange(ref _closeReason, (int)reason, Open) == Open)
+        if (Interlocked.CompareExchange(ref _closeReason, (int)reason, NotClosed) == NotClosed)
         {
-            Volatile.Write(ref _abortAt, After(FarewellTime));
+            Volatile.Write(ref _abortAt, TimestampAfter(CloseTimeout));
             _ = _closing.CancelAsync();
         }
     }
@@ -100,7 +109,7 @@ internal sealed class MqttConnection(MqttListener listener, PipeReader input, Pi
     {
         if (now > Volatile.Read(ref _abortAt))
         {
-            // The client does not even read.
+            // The connection was told to close and has not, because the client is not reading.
             Volatile.Write(ref _abortAt, Never);
             abort();
         }
@@ -110,9 +119,9 @@ internal sealed class MqttConnection(MqttListener listener, PipeReader input, Pi
         }
     }
 
-    private async Task<Conversation?> SignInAsync()
+    private async Task<PacketHandler?> SignInAsync()
     {
-        _deadline = After(ConnectTime);
+        _deadline = TimestampAfter(ConnectTimeout);
         MqttConnectPacket? connect = null;
         while (connect is null)
         {
@@ -126,66 +135,77 @@ internal sealed class MqttConnection(MqttListener listener, PipeReader input, Pi
             }
         }
 
-        _keepAlive = TimeSpan.FromSeconds(connect.KeepAlivePeriod * 1.5);
+        _keepAlive = TimeSpan.FromSeconds(connect.KeepAlivePeriod * KeepAliveGraceFactor);
         _codec.MaxSendBytes = connect.MaximumPacketSize > 0 ? connect.MaximumPacketSize : uint.MaxValue;
-        (var answer, _session) = await Handshake.RunAsync(connect, _codec.IsVersion5, this, listener);
-        _codec.Write(answer, output);
-        ExpectPacket();
+        (var response, _session) = await Handshake.RunAsync(connect, _codec.IsVersion5, this, listener);
+        _codec.Write(response, output);
+        RestartDeadline();
         await output.FlushAsync();
-        return _session is null ? null : new Conversation(_session, _codec, _answers);
+        return _session is null ? null : new PacketHandler(_session, _codec, _responses);
     }
 
-    private async Task ConverseAsync(Conversation conversation)
+    private async Task ReceiveAsync(PacketHandler handler)
     {
-        using var wake = _closing.Token.Register(input.CancelPendingRead);
+        using var wakeOnClose = _closing.Token.Register(input.CancelPendingRead);
         while (true)
         {
             var read = await input.ReadAsync();
-            var last = _closeReason != Open;
-            read = read.IsCanceled ? await ReadWhatHasArrivedAsync(read) : read;
+            var isClosing = _closeReason != NotClosed;
+            if (read.IsCanceled)
+            {
+                read = await ReadWhatHasArrivedAsync(read);
+            }
             if (!listener.Journal.HasRoomFor(Device))
             {
                 // The wait is the server's doing, so it does not count against the client.
-                Volatile.Write(ref _deadline, Never);
+                SuspendDeadline();
                 await listener.Journal.WaitForRoomAsync(Device, _closing.Token);
-                ExpectPacket();
+                RestartDeadline();
             }
 
-            var turn = TakePackets(conversation, read.Buffer);
-            if (_answers.WrittenCount > 0)
+            var batch = HandlePackets(handler, read.Buffer);
+            if (_responses.WrittenCount > 0)
             {
-                Volatile.Write(ref _deadline, Never);
-                await (turn.Synced.IsCompleted ? turn.Synced : WaitForSyncAsync(turn.Synced));
-                ExpectPacket();
+                SuspendDeadline();
+                await WaitForSyncAsync(batch.Synced);
+                RestartDeadline();
                 try
                 {
-                    _isDeaf = _isDeaf || (await output.WriteAsync(_answers.WrittenMemory)).IsCompleted;
+                    if (!_isOutputClosed)
+                    {
+                        var written = await output.WriteAsync(_responses.WrittenMemory);
+                        _isOutputClosed = written.IsCompleted;
+                    }
                 }
-                catch (Exception error) when (IsHangUp(error))
+                catch (Exception error) when (IsDisconnection(error))
                 {
-                    // What it sent before it left still counts, and may end with a DISCONNECT that drops its will.
-                    _isDeaf = true;
+                    // Keep reading. What the client sent before it left still counts, and may end with a DISCONNECT
+                    // that cancels its will.
+                    _isOutputClosed = true;
                 }
 
-                _answers.ResetWrittenCount();
-                conversation.AnswersSent();
+                _responses.ResetWrittenCount();
+                handler.ResponsesSent();
             }
 
-            if (conversation.HasEnded || turn.IsBroken || (turn.TookAll && (last || read.IsCompleted)))
+            var isInputOver = batch.IsDrained && (isClosing || read.IsCompleted);
+            if (handler.HasEnded || batch.MustClose || isInputOver)
             {
                 return;
             }
 
-            if (turn.AwaitedBytes > BufferBytes && _largePacket is null)
+            if (batch.PendingPacketBytes > BufferBytes && _largePacketLease is null)
             {
-                Volatile.Write(ref _deadline, Never);
-                _largePacket = await listener.LargePackets.AcquireAsync(turn.AwaitedBytes, _closing.Token);
-                ExpectPacket();
+                SuspendDeadline();
+                _largePacketLease = await listener.LargePackets.AcquireAsync(batch.PendingPacketBytes, _closing.Token);
+                RestartDeadline();
             }
         }
     }
 
-    /// <summary>A cancelled read does not look at the socket, where the last packets of a connection may be waiting.</summary>
+    /// <summary>
+    /// A cancelled read does not look at the socket, where the last packets of a connection may be waiting.
+    /// </summary>
     private ValueTask<ReadResult> ReadWhatHasArrivedAsync(ReadResult cancelled)
     {
         input.AdvanceTo(cancelled.Buffer.Start, cancelled.Buffer.End);
@@ -198,34 +218,45 @@ internal sealed class MqttConnection(MqttListener listener, PipeReader input, Pi
         return reading;
     }
 
-    // A sync takes a millisecond, so only a failing disk makes it worth being able to give up.
-    private Task WaitForSyncAsync(Task synced) =>
-        listener.Journal.Problem is null ? synced : synced.WaitAsync(_closing.Token);
+    private Task WaitForSyncAsync(Task synced)
+    {
+        // A healthy disk syncs in a millisecond, so the wait is made cancellable only while the disk is failing.
+        if (synced.IsCompleted || listener.Journal.Problem is null)
+        {
+            return synced;
+        }
 
-    private Turn TakePackets(Conversation conversation, ReadOnlySequence<byte> buffer)
+        return synced.WaitAsync(_closing.Token);
+    }
+
+    private Batch HandlePackets(PacketHandler handler, ReadOnlySequence<byte> buffer)
     {
         var intake = listener.Intake;
         var bytes = new SequenceReader<byte>(buffer);
-        var (tookAll, isBroken, awaitedBytes) = (false, false, 0);
+        var isDrained = false;
+        var mustClose = false;
+        var pendingPacketBytes = 0;
         Task synced;
         try
         {
             // A revoked device gets nothing more in, not even what has already arrived.
-            isBroken = _closeReason == (int)MqttDisconnectReasonCode.NotAuthorized;
-            while (!isBroken && !intake.IsFull && !conversation.HasEnded)
+            mustClose = IsRevoked;
+            while (!mustClose && !intake.IsFull && !handler.HasEnded)
             {
-                if (_codec.TryRead(ref bytes, Limits.PacketBytes, out var packetBytes) is not { } packet)
+                var packet = _codec.TryRead(ref bytes, Limits.PacketBytes, out var packetBytes);
+                if (packet is null)
                 {
-                    (tookAll, awaitedBytes) = (true, packetBytes);
+                    isDrained = true;
+                    pendingPacketBytes = packetBytes;
                     break;
                 }
 
-                conversation.Handle(packet, intake);
+                handler.Handle(packet, intake);
             }
         }
         catch (ProtocolException error)
         {
-            isBroken = true;
+            mustClose = true;
             intake.Refuse(Device!, "", [], $"The connection was closed. {error.Message}");
             Close(error.Reason);
         }
@@ -236,43 +267,47 @@ internal sealed class MqttConnection(MqttListener listener, PipeReader input, Pi
 
         if (bytes.Consumed > 0)
         {
-            _largePacket?.Dispose();
-            _largePacket = null;
-            ExpectPacket();
+            _largePacketLease?.Dispose();
+            _largePacketLease = null;
+            RestartDeadline();
         }
 
-        input.AdvanceTo(bytes.Position, tookAll ? buffer.End : bytes.Position);
-        return new Turn(synced, tookAll, isBroken, awaitedBytes);
+        input.AdvanceTo(bytes.Position, isDrained ? buffer.End : bytes.Position);
+        return new Batch(synced, isDrained, mustClose, pendingPacketBytes);
     }
 
-    private async Task SayFarewellAsync()
+    private async Task SendDisconnectAsync()
     {
         try
         {
-            Volatile.Write(ref _abortAt, After(FarewellTime));
-            if (_session is not null && _codec.IsVersion5 && _closeReason != Open)
+            Volatile.Write(ref _abortAt, TimestampAfter(CloseTimeout));
+            if (_session is not null && _codec.IsVersion5 && _closeReason != NotClosed)
             {
                 _codec.Write(new MqttDisconnectPacket { ReasonCode = (MqttDisconnectReasonCode)_closeReason }, output);
             }
 
             await output.FlushAsync();
         }
-        catch (Exception error) when (IsHangUp(error)) { }
+        catch (Exception error) when (IsDisconnection(error))
+        {
+            // The client has gone, so there is nobody left to tell.
+        }
     }
 
-    private void ExpectPacket() =>
-        Volatile.Write(
-            ref _deadline,
-            _largePacket is not null ? After(LargePacketTime)
-                : _keepAlive > TimeSpan.Zero ? After(_keepAlive)
-                : Never
-        );
+    private void SuspendDeadline() => Volatile.Write(ref _deadline, Never);
 
-    private long After(TimeSpan time) =>
+    /// <summary>Starts the time within which the client's next packet must arrive.</summary>
+    private void RestartDeadline()
+    {
+        var timeout = _largePacketLease is null ? _keepAlive : LargePacketTimeout;
+        Volatile.Write(ref _deadline, timeout > TimeSpan.Zero ? TimestampAfter(timeout) : Never);
+    }
+
+    private long TimestampAfter(TimeSpan time) =>
         listener.Clock.GetTimestamp() + (long)(time.TotalSeconds * listener.Clock.TimestampFrequency);
 
     // A WebSocket that was aborted says that it does not support writing.
-    private static bool IsHangUp(Exception error) =>
+    private static bool IsDisconnection(Exception error) =>
         error
             is IOException
                 or OperationCanceledException
@@ -280,9 +315,9 @@ internal sealed class MqttConnection(MqttListener listener, PipeReader input, Pi
                 or ObjectDisposedException
                 or NotSupportedException;
 
-    /// <param name="Synced">Ends when the turn's answers may be sent.</param>
-    /// <param name="TookAll">Whether no whole packet is left.</param>
-    /// <param name="IsBroken">Whether nothing more may be taken.</param>
-    /// <param name="AwaitedBytes">The size of the packet that has begun to arrive.</param>
-    private readonly record struct Turn(Task Synced, bool TookAll, bool IsBroken, int AwaitedBytes);
+    /// <param name="Synced">Completes when the batch's responses may be sent.</param>
+    /// <param name="IsDrained">Whether no whole packet is left in the buffer.</param>
+    /// <param name="MustClose">Whether the client broke the protocol or its token was revoked.</param>
+    /// <param name="PendingPacketBytes">The size of a packet that has only partly arrived.</param>
+    private readonly record struct Batch(Task Synced, bool IsDrained, bool MustClose, int PendingPacketBytes);
 }

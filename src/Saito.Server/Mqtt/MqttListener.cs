@@ -21,7 +21,7 @@ internal sealed class MqttListener : ConnectionHandler, IDisposable
     private readonly CancellationToken _stopping;
     private readonly ITimer _sweeper;
     private readonly int _maxConnections;
-    private int _count;
+    private int _connectionCount;
     private long _badSignIns;
     private long _turnedAway;
 
@@ -34,14 +34,15 @@ internal sealed class MqttListener : ConnectionHandler, IDisposable
         IHostApplicationLifetime lifetime
     )
     {
-        (Journal, Accounts, _intakes, Clock) = (journal, accounts, intakes, clock);
-        (_maxConnections, _stopping) = (settings.MaxConnections, lifetime.ApplicationStopping);
+        Journal = journal;
+        Accounts = accounts;
+        Clock = clock;
         Sessions = new Sessions(settings.MaxConnections, clock, PublishWill);
-        accounts.TokenEnded += device =>
-        {
-            Sessions.Forget(device);
-            Close(connection => connection.Device == device, MqttDisconnectReasonCode.NotAuthorized);
-        };
+        _intakes = intakes;
+        _maxConnections = settings.MaxConnections;
+        _stopping = lifetime.ApplicationStopping;
+
+        accounts.TokenEnded += DisconnectDevice;
         _stopping.Register(() => Close(_ => true, MqttDisconnectReasonCode.ServerShuttingDown));
         _sweeper = clock.CreateTimer(_ => Sweep(), null, SweepPeriod, SweepPeriod);
     }
@@ -57,18 +58,20 @@ internal sealed class MqttListener : ConnectionHandler, IDisposable
     /// <summary>The calling thread's intake.</summary>
     public Intake Intake => _intakes.Value!;
 
-    /// <summary>One permit a byte, for packets too large for a connection's own buffer.</summary>
+    /// <summary>
+    /// The memory budget for packets too large for a connection's own buffer. One permit is one byte.
+    /// </summary>
     public ConcurrencyLimiter LargePackets { get; } =
         new(new ConcurrencyLimiterOptions { PermitLimit = LargePacketBudgetBytes, QueueLimit = int.MaxValue });
 
-    public int Connections => Volatile.Read(ref _count);
+    public int Connections => Volatile.Read(ref _connectionCount);
 
     public long BadSignIns => Volatile.Read(ref _badSignIns);
 
-    /// <summary>Connections that were refused for want of room.</summary>
+    /// <summary>How many connections were refused because the server was busy or a device had too many.</summary>
     public long TurnedAway => Volatile.Read(ref _turnedAway);
 
-    /// <summary>Whether to turn a new connection away, having counted it.</summary>
+    /// <summary>Whether to refuse a new connection, which is already counted in <see cref="Connections"/>.</summary>
     public bool IsBusy => Connections > _maxConnections || Journal.IsFull || _stopping.IsCancellationRequested;
 
     public override Task OnConnectedAsync(ConnectionContext connection) =>
@@ -77,7 +80,7 @@ internal sealed class MqttListener : ConnectionHandler, IDisposable
     public async Task ServeAsync(PipeReader input, PipeWriter output, Action abort)
     {
         var connection = new MqttConnection(this, input, output, abort);
-        Interlocked.Increment(ref _count);
+        Interlocked.Increment(ref _connectionCount);
         _connections[connection] = true;
         try
         {
@@ -86,16 +89,21 @@ internal sealed class MqttListener : ConnectionHandler, IDisposable
         finally
         {
             _connections.TryRemove(connection, out _);
-            Interlocked.Decrement(ref _count);
+            Interlocked.Decrement(ref _connectionCount);
         }
     }
 
-    public void CountRefusal(MqttConnectReasonCode reason) =>
-        Interlocked.Increment(
-            ref reason is MqttConnectReasonCode.ServerBusy or MqttConnectReasonCode.QuotaExceeded
-                ? ref _turnedAway
-                : ref _badSignIns
-        );
+    public void CountRefusal(MqttConnectReasonCode reason)
+    {
+        if (reason is MqttConnectReasonCode.ServerBusy or MqttConnectReasonCode.QuotaExceeded)
+        {
+            Interlocked.Increment(ref _turnedAway);
+        }
+        else
+        {
+            Interlocked.Increment(ref _badSignIns);
+        }
+    }
 
     public void Dispose()
     {
@@ -112,11 +120,17 @@ internal sealed class MqttListener : ConnectionHandler, IDisposable
         }
     }
 
-    private void Close(Func<MqttConnection, bool> which, MqttDisconnectReasonCode reason)
+    private void DisconnectDevice(Device device)
+    {
+        Sessions.Forget(device);
+        Close(connection => connection.Device == device, MqttDisconnectReasonCode.NotAuthorized);
+    }
+
+    private void Close(Func<MqttConnection, bool> shouldClose, MqttDisconnectReasonCode reason)
     {
         foreach (var (connection, _) in _connections)
         {
-            if (which(connection))
+            if (shouldClose(connection))
             {
                 connection.Close(reason);
             }

@@ -6,13 +6,24 @@ using MQTTnet.Protocol;
 
 namespace Saito.Server.Mqtt;
 
-/// <summary>Cuts one connection's bytes into packets, checking their size, flags and order, and encodes the answers with MQTTnet.</summary>
+/// <summary>
+/// Cuts one connection's bytes into packets, checking their size, flags and order, and encodes the responses with
+/// MQTTnet.
+/// </summary>
 internal sealed class PacketCodec
 {
     public const MqttDisconnectReasonCode UnknownVersion = (MqttDisconnectReasonCode)
         MqttConnectReasonCode.UnsupportedProtocolVersion;
 
-    private const int LongestFixedHeader = 1 + Fields.LongestVariableInteger;
+    private const int MaxFixedHeaderBytes = 1 + FieldReader.MaxVariableIntegerBytes;
+
+    // The packet type, and a body length of two bytes.
+    private const int PubAckHeader = 0x4002_0000;
+
+    // The flags in a packet's first byte.
+    private const int QosFlags = 0b0110;
+    private const int DuplicateFlag = 0b1000;
+    private const int Qos1Flags = 0b0010;
 
     private readonly PacketDecoder _decoder = new();
     private IMqttPacketFormatter? _encoder;
@@ -29,12 +40,16 @@ internal sealed class PacketCodec
     /// </summary>
     public MqttPacket? TryRead(ref SequenceReader<byte> input, int maxBytes, out int packetBytes)
     {
-        var head = input.UnreadSpan.Length >= LongestFixedHeader ? input.UnreadSpan : Peek(input);
+        var head = input.UnreadSpan.Length >= MaxFixedHeaderBytes ? input.UnreadSpan : Peek(input);
         packetBytes = 0;
-        var (headerBytes, bodyBytes) = (1, 0);
+
+        // The body's length follows the first byte, as a variable-length integer.
+        var headerBytes = 1;
+        var bodyBytes = 0;
+        byte lengthByte;
         do
         {
-            if (headerBytes == LongestFixedHeader)
+            if (headerBytes == MaxFixedHeaderBytes)
             {
                 throw ProtocolException.Malformed("A packet's length is malformed.");
             }
@@ -44,10 +59,12 @@ internal sealed class PacketCodec
                 return null;
             }
 
-            bodyBytes |= (head[headerBytes] & 0x7F) << (7 * (headerBytes - 1));
-        } while (head[headerBytes++] >= 0x80);
+            lengthByte = head[headerBytes];
+            bodyBytes |= (lengthByte & ~FieldReader.ContinuationBit) << (7 * (headerBytes - 1));
+            headerBytes++;
+        } while (lengthByte >= FieldReader.ContinuationBit);
 
-        if (IsVersion5 && headerBytes > 2 && head[headerBytes - 1] == 0)
+        if (IsVersion5 && headerBytes > 2 && lengthByte == 0)
         {
             throw ProtocolException.Malformed("A packet's length takes more bytes than it needs.");
         }
@@ -73,10 +90,10 @@ internal sealed class PacketCodec
         return _decoder.Decode(head[0], body.IsSingleSegment ? body.First : body.ToArray());
     }
 
-    /// <summary>The answer to nearly every packet. It has the same four bytes in every version.</summary>
+    /// <summary>The response to nearly every packet. It has the same four bytes in every version.</summary>
     public static void WritePubAck(ushort id, IBufferWriter<byte> output)
     {
-        BinaryPrimitives.WriteInt32BigEndian(output.GetSpan(sizeof(int)), 0x4002_0000 | id);
+        BinaryPrimitives.WriteInt32BigEndian(output.GetSpan(sizeof(int)), PubAckHeader | id);
         output.Advance(sizeof(int));
     }
 
@@ -87,34 +104,49 @@ internal sealed class PacketCodec
             _decoder.Version,
             new MqttBufferWriter(128, ushort.MaxValue)
         );
-        if (_encoder.Encode(packet).Join() is var bytes && bytes.Count <= MaxSendBytes)
+        var bytes = _encoder.Encode(packet).Join();
+        if (bytes.Count <= MaxSendBytes)
         {
             output.Write(bytes);
         }
     }
 
     private static byte[] Peek(SequenceReader<byte> input) =>
-        input.UnreadSequence.Slice(0, Math.Min(input.Remaining, LongestFixedHeader)).ToArray();
+        input.UnreadSequence.Slice(0, Math.Min(input.Remaining, MaxFixedHeaderBytes)).ToArray();
 
     private void CheckFirstByte(byte first)
     {
-        var (type, flags) = ((MqttControlPacketType)(first >> 4), first & 0x0F);
-        if (type == MqttControlPacketType.Connect == (_decoder.Version != MqttProtocolVersion.Unknown))
+        var type = (MqttControlPacketType)(first >> 4);
+        var isConnected = _decoder.Version != MqttProtocolVersion.Unknown;
+        if (isConnected && type == MqttControlPacketType.Connect)
         {
-            throw ProtocolException.Breach("CONNECT must be the first packet, and come once.");
+            throw ProtocolException.Violation("CONNECT may come only once.");
         }
 
-        var valid = type switch
+        if (!isConnected && type != MqttControlPacketType.Connect)
         {
-            // QoS 3 does not exist, and QoS 0 is never a duplicate.
-            MqttControlPacketType.Publish => (flags & 0b0110) != 0b0110 && (flags & 0b1110) != 0b1000,
-            MqttControlPacketType.PubRel or MqttControlPacketType.Subscribe or MqttControlPacketType.Unsubscribe =>
-                flags == 0b0010 || (flags == 0b1010 && _decoder.Version == MqttProtocolVersion.V310),
-            _ => flags == 0,
-        };
-        if (!valid)
+            throw ProtocolException.Violation("CONNECT must be the first packet.");
+        }
+
+        if (!AreFlagsValid(type, first & 0x0F))
         {
             throw ProtocolException.Malformed($"A {type} packet has flags that MQTT forbids.");
+        }
+    }
+
+    private bool AreFlagsValid(MqttControlPacketType type, int flags)
+    {
+        switch (type)
+        {
+            case MqttControlPacketType.Publish:
+                var isQos3 = (flags & QosFlags) == QosFlags;
+                var isDuplicateAtQos0 = (flags & (DuplicateFlag | QosFlags)) == DuplicateFlag;
+                return !isQos3 && !isDuplicateAtQos0;
+            case MqttControlPacketType.PubRel or MqttControlPacketType.Subscribe or MqttControlPacketType.Unsubscribe:
+                var mayBeDuplicate = _decoder.Version == MqttProtocolVersion.V310;
+                return flags == Qos1Flags || (mayBeDuplicate && flags == (DuplicateFlag | Qos1Flags));
+            default:
+                return flags == 0;
         }
     }
 }

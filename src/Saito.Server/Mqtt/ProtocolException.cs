@@ -2,7 +2,7 @@ using MQTTnet.Protocol;
 
 namespace Saito.Server.Mqtt;
 
-/// <summary>A breach of MQTT, which ends the connection.</summary>
+/// <summary>A violation of the MQTT protocol, which ends the connection.</summary>
 internal sealed class ProtocolException(MqttDisconnectReasonCode reason, string message) : Exception(message)
 {
     public MqttDisconnectReasonCode Reason => reason;
@@ -10,6 +10,6 @@ internal sealed class ProtocolException(MqttDisconnectReasonCode reason, string 
     /// <summary>For bytes that cannot be read as a packet.</summary>
     public static ProtocolException Malformed(string message) => new(MqttDisconnectReasonCode.MalformedPacket, message);
 
-    /// <summary>For a packet that can be read, and says what it must not.</summary>
-    public static ProtocolException Breach(string message) => new(MqttDisconnectReasonCode.ProtocolError, message);
+    /// <summary>For a packet that can be read, but whose content MQTT forbids.</summary>
+    public static ProtocolException Violation(string message) => new(MqttDisconnectReasonCode.ProtocolError, message);
 }

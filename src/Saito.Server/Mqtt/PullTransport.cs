@@ -8,11 +8,14 @@ using Saito.Pipeline.Journal;
 namespace Saito.Server.Mqtt;
 
 /// <summary>
-/// Kestrel's sockets for the MQTT ports, read only when the connection asks. The stock transport reads ahead into a pipe, which
-/// costs a buffer for each waiting connection and two hand-overs for each message. Here, what waits does so in the sender.
+/// Kestrel's sockets for the MQTT ports, read only when the connection asks. The stock transport reads ahead into a
+/// pipe, which costs a buffer for each waiting connection and two hand-overs for each message. Here, unread data stays
+/// in the socket and holds the sender back.
 /// </summary>
 /// <param name="backlog">How many connections may wait to be accepted.</param>
-/// <param name="journal">Asked for only on binding, so that a mistaken setting is reported before the journal is opened.</param>
+/// <param name="journal">
+/// Asked for only on binding, so that a mistaken setting is reported before the journal is opened.
+/// </param>
 internal sealed class PullTransport(int backlog, Func<JournalWriter> journal)
     : IConnectionListenerFactory,
         IConnectionListenerFactorySelector
@@ -38,7 +41,7 @@ internal sealed class PullTransport(int backlog, Func<JournalWriter> journal)
 
     private sealed class Listener(Socket socket, JournalWriter journal) : IConnectionListener
     {
-        private static readonly TimeSpan RetryPause = TimeSpan.FromMilliseconds(10);
+        private static readonly TimeSpan RetryDelay = TimeSpan.FromMilliseconds(10);
 
         public EndPoint EndPoint { get; } = socket.LocalEndPoint!;
 
@@ -61,7 +64,7 @@ internal sealed class PullTransport(int backlog, Func<JournalWriter> journal)
                 catch (SocketException)
                 {
                     // The client has left already, or the process is out of handles for now.
-                    await Task.Delay(RetryPause, cancellationToken);
+                    await Task.Delay(RetryDelay, cancellationToken);
                 }
             }
         }
@@ -75,28 +78,31 @@ internal sealed class PullTransport(int backlog, Func<JournalWriter> journal)
         }
     }
 
-    /// <summary>A reader waits with an empty read before it takes a buffer. Held there, thousands of busy connections queue for the journal without one each.</summary>
+    /// <summary>
+    /// A pipe reader waits with a zero-byte read before it rents a buffer. This stream also queues for the journal
+    /// during that read, so that thousands of busy connections can wait without a buffer each.
+    /// </summary>
     private sealed class PacedStream(Socket socket, JournalWriter journal) : NetworkStream(socket, ownsSocket: true)
     {
         public override ValueTask<int> ReadAsync(Memory<byte> buffer, CancellationToken cancellationToken = default) =>
-            buffer.IsEmpty ? WaitForTurnAsync(cancellationToken) : base.ReadAsync(buffer, cancellationToken);
+            buffer.IsEmpty ? WaitForDataAndJournalAsync(cancellationToken) : base.ReadAsync(buffer, cancellationToken);
 
-        private async ValueTask<int> WaitForTurnAsync(CancellationToken cancel)
+        private async ValueTask<int> WaitForDataAndJournalAsync(CancellationToken cancel)
         {
-            var none = await base.ReadAsync(Memory<byte>.Empty, cancel);
+            var bytesRead = await base.ReadAsync(Memory<byte>.Empty, cancel);
             await journal.QueueForSyncAsync(cancel);
-            return none;
+            return bytesRead;
         }
     }
 
     private sealed class Connection : DefaultConnectionContext, IDuplexPipe
     {
-        private static readonly StreamPipeReaderOptions Reading = new(
+        private static readonly StreamPipeReaderOptions ReaderOptions = new(
             bufferSize: MqttConnection.BufferBytes,
             leaveOpen: true,
             useZeroByteReads: true
         );
-        private static readonly StreamPipeWriterOptions Writing = new(leaveOpen: true);
+        private static readonly StreamPipeWriterOptions WriterOptions = new(leaveOpen: true);
 
         private readonly NetworkStream _stream;
 
@@ -104,11 +110,9 @@ internal sealed class PullTransport(int backlog, Func<JournalWriter> journal)
         {
             _stream = stream;
             _stream.Socket.NoDelay = true;
-            (Input, Output, Transport) = (
-                PipeReader.Create(_stream, Reading),
-                PipeWriter.Create(_stream, Writing),
-                this
-            );
+            Input = PipeReader.Create(_stream, ReaderOptions);
+            Output = PipeWriter.Create(_stream, WriterOptions);
+            Transport = this;
         }
 
         public PipeReader Input { get; }

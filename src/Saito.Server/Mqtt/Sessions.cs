@@ -1,71 +1,56 @@
+using MQTTnet.Protocol;
 using Saito.Pipeline.Devices;
 using Saito.Storage;
 
 namespace Saito.Server.Mqtt;
 
-internal sealed record Will(string Topic, byte[] Payload, TimeSpan Delay);
-
-/// <summary>What MQTT keeps of a client between connections. The connection that has the session owns these members.</summary>
-internal sealed class Session(Device device, string clientId)
-{
-    public Device Device => device;
-
-    public string ClientId => clientId;
-
-    /// <summary>QoS 2 packets that are stored and not yet released. One that comes again is only acknowledged again.</summary>
-    public HashSet<ushort> Unreleased { get; } = [];
-
-    public Will? Will { get; set; }
-
-    public TimeSpan Expiry { get; set; }
-
-    // Guarded by the lock of Sessions.
-    internal MqttConnection? Connection { get; set; }
-
-    internal long LeftAt { get; set; }
-
-    internal long TakenOverAt { get; set; }
-}
-
 /// <summary>
 /// The sessions, in memory. A client id counts within its device, so that a device cannot throw another off
 /// by using its id, and a cupboard of bands that all call themselves "esp32" still works.
 /// </summary>
-internal sealed class Sessions(int mostAway, TimeProvider clock, Action<Device, Will> publishWill)
+internal sealed class Sessions(int maxDisconnected, TimeProvider clock, Action<Device, Will> publishWill)
 {
     public const int MaxPerDevice = 1_000;
     public static readonly TimeSpan LongestExpiry = TimeSpan.FromDays(1);
 
-    // One takeover is a device that came back before its old connection timed out. Two so close are two senders.
-    private static readonly TimeSpan FightWindow = TimeSpan.FromMinutes(1);
+    // One takeover is a device that reconnected before its old connection timed out. Two within this time mean that two
+    // senders share a client id.
+    private static readonly TimeSpan SharedIdWindow = TimeSpan.FromMinutes(1);
 
-    private readonly Lock _gate = new();
-    private readonly Dictionary<Device, Dictionary<string, Session>> _ofDevice = [];
-    private readonly Dictionary<string, Session> _newestWithId = [];
-    private readonly HashSet<Session> _away = [];
+    private readonly Lock _lock = new();
+    private readonly Dictionary<Device, Dictionary<string, Session>> _byDevice = [];
+    private readonly Dictionary<string, Session> _newestByClientId = [];
+    private readonly HashSet<Session> _disconnected = [];
 
-    /// <summary>Gives a connection its session, ending any connection that has it. Null if the device has too many connections.</summary>
+    /// <summary>
+    /// Gives a connection its session, ending any connection that has it. Null if the device has too many connections.
+    /// </summary>
     public async Task<(Session Session, bool Resumed)?> AttachAsync(
         MqttConnection connection,
         Device device,
         string clientId,
-        bool clean
+        bool cleanStart
     )
     {
         while (true)
         {
-            MqttConnection old;
-            lock (_gate)
+            MqttConnection previous;
+            lock (_lock)
             {
-                var known = _ofDevice.GetValueOrDefault(device)?.GetValueOrDefault(clientId);
-                if (known?.Connection is null)
+                var existing = _byDevice.GetValueOrDefault(device)?.GetValueOrDefault(clientId);
+                if (existing?.Connection is null)
                 {
-                    // Its will or its end may have fallen due since the last sweep.
-                    return Attach(connection, device, clientId, clean, known is null || Expire(known) ? null : known);
+                    // Its will or its expiry may have fallen due since the last sweep.
+                    if (existing is not null && Expire(existing))
+                    {
+                        existing = null;
+                    }
+
+                    return Attach(connection, device, clientId, cleanStart, existing);
                 }
 
-                old = known.Connection;
-                if (known.TakenOverAt != 0 && clock.GetElapsedTime(known.TakenOverAt) < FightWindow)
+                previous = existing.Connection;
+                if (existing.TakenOverAt != 0 && clock.GetElapsedTime(existing.TakenOverAt) < SharedIdWindow)
                 {
                     device.LastSharedClientId = clock.UnixNow();
                 }
@@ -73,23 +58,24 @@ internal sealed class Sessions(int mostAway, TimeProvider clock, Action<Device, 
                 connection.TookOverAt = clock.GetTimestamp();
             }
 
-            old.Close(MQTTnet.Protocol.MqttDisconnectReasonCode.SessionTakenOver);
-            await old.Detached;
+            previous.Close(MqttDisconnectReasonCode.SessionTakenOver);
+            await previous.Detached;
         }
     }
 
     public void Detach(Session session)
     {
-        lock (_gate)
+        lock (_lock)
         {
-            (session.Connection, session.LeftAt) = (null, clock.GetTimestamp());
-            if (_away.Count >= mostAway)
+            session.Connection = null;
+            session.DisconnectedAt = clock.GetTimestamp();
+            if (_disconnected.Count >= maxDisconnected)
             {
                 End(session);
             }
             else
             {
-                _away.Add(session);
+                _disconnected.Add(session);
                 Expire(session);
             }
         }
@@ -98,10 +84,10 @@ internal sealed class Sessions(int mostAway, TimeProvider clock, Action<Device, 
     /// <summary>Publishes the wills that are due and ends the sessions that have expired.</summary>
     public void Expire()
     {
-        lock (_gate)
+        lock (_lock)
         {
             // A set allows removals while it is enumerated.
-            foreach (var session in _away)
+            foreach (var session in _disconnected)
             {
                 Expire(session);
             }
@@ -111,9 +97,9 @@ internal sealed class Sessions(int mostAway, TimeProvider clock, Action<Device, 
     /// <summary>Drops what a device left behind, wills included, when its token ends.</summary>
     public void Forget(Device device)
     {
-        lock (_gate)
+        lock (_lock)
         {
-            foreach (var session in _away.Where(session => session.Device == device))
+            foreach (var session in _disconnected.Where(session => session.Device == device))
             {
                 session.Will = null;
                 End(session);
@@ -123,9 +109,9 @@ internal sealed class Sessions(int mostAway, TimeProvider clock, Action<Device, 
 
     public bool IsConnected(Device device)
     {
-        lock (_gate)
+        lock (_lock)
         {
-            return _ofDevice.GetValueOrDefault(device)?.Values.Any(session => session.Connection is not null) ?? false;
+            return _byDevice.GetValueOrDefault(device)?.Values.Any(session => session.Connection is not null) ?? false;
         }
     }
 
@@ -133,62 +119,79 @@ internal sealed class Sessions(int mostAway, TimeProvider clock, Action<Device, 
         MqttConnection connection,
         Device device,
         string clientId,
-        bool clean,
-        Session? known
+        bool cleanStart,
+        Session? existing
     )
     {
-        if (!_ofDevice.TryGetValue(device, out var own))
+        if (!_byDevice.TryGetValue(device, out var deviceSessions))
         {
-            _ofDevice[device] = own = [];
+            deviceSessions = [];
+            _byDevice[device] = deviceSessions;
         }
 
-        if (known is null ? own.Count >= MaxPerDevice : clean)
+        if (existing is not null && cleanStart)
         {
-            if ((known ?? own.Values.FirstOrDefault(session => session.Connection is null)) is not { } spare)
+            End(existing);
+            existing = null;
+        }
+        else if (existing is null && deviceSessions.Count >= MaxPerDevice)
+        {
+            var disconnected = deviceSessions.Values.FirstOrDefault(session => session.Connection is null);
+            if (disconnected is null)
             {
                 return null;
             }
 
-            End(spare);
-            known = null;
+            End(disconnected);
         }
 
-        var session = own[clientId] = known ?? new Session(device, clientId);
-        (session.Connection, session.Will, session.TakenOverAt) = (connection, null, connection.TookOverAt);
-        _away.Remove(session);
-        if (_newestWithId.GetValueOrDefault(clientId) is { Connection: not null } other && other.Device != device)
+        var session = existing ?? new Session(device, clientId);
+        session.Connection = connection;
+        session.Will = null;
+        session.TakenOverAt = connection.TookOverAt;
+        deviceSessions[clientId] = session;
+        _disconnected.Remove(session);
+
+        var other = _newestByClientId.GetValueOrDefault(clientId);
+        if (other?.Connection is not null && other.Device != device)
         {
-            device.LastSharedClientId = other.Device.LastSharedClientId = clock.UnixNow();
+            var now = clock.UnixNow();
+            device.LastSharedClientId = now;
+            other.Device.LastSharedClientId = now;
         }
 
-        _newestWithId[clientId] = session;
-        return (session, known is not null);
+        _newestByClientId[clientId] = session;
+        return (session, existing is not null);
     }
 
-    /// <summary>True if that ended it.</summary>
+    /// <summary>
+    /// Publishes a disconnected session's will if it is due. Returns whether the session has expired.
+    /// </summary>
     private bool Expire(Session session)
     {
-        var away = clock.GetElapsedTime(session.LeftAt);
-        if (away >= session.Expiry)
+        var disconnectedFor = clock.GetElapsedTime(session.DisconnectedAt);
+        if (disconnectedFor >= session.Expiry)
         {
             End(session);
+            return true;
         }
-        else if (away >= session.Will?.Delay)
+
+        if (session.Will is not null && disconnectedFor >= session.Will.Delay)
         {
             PublishWill(session);
         }
 
-        return away >= session.Expiry;
+        return false;
     }
 
     private void End(Session session)
     {
         PublishWill(session);
-        _away.Remove(session);
-        _ofDevice[session.Device].Remove(session.ClientId);
-        if (_newestWithId.GetValueOrDefault(session.ClientId) == session)
+        _disconnected.Remove(session);
+        _byDevice[session.Device].Remove(session.ClientId);
+        if (_newestByClientId.GetValueOrDefault(session.ClientId) == session)
         {
-            _newestWithId.Remove(session.ClientId);
+            _newestByClientId.Remove(session.ClientId);
         }
     }
 

@@ -10,7 +10,9 @@ internal static class Topics
         foreach (var range in filter.AsSpan().Split('/'))
         {
             var level = filter.AsSpan(range);
-            if (HasWildcard(level) && level is not "+" && !(level is "#" && range.End.Value == filter.Length))
+            var isLastLevel = range.End.Value == filter.Length;
+            var isValidWildcard = level is "+" || (level is "#" && isLastLevel);
+            if (HasWildcard(level) && !isValidWildcard)
             {
                 return false;
             }

@@ -1,0 +1,8 @@
+namespace Saito.Server.Hub;
+
+internal enum HubState
+{
+    Off,
+    Connecting,
+    Connected,
+}
