@@ -21,7 +21,10 @@ function chime() {
   if (needsAnswer) audio ??= new AudioContext();
   one("#sound").hidden = !needsAnswer || audio?.state === "running";
   if (!needsAnswer || audio?.state !== "running") return;
-  for (const [hertz, after] of [[440, 0], [554, 0.35]]) {
+  for (const [hertz, after] of [
+    [440, 0],
+    [554, 0.35],
+  ]) {
     const note = new OscillatorNode(audio, { frequency: hertz });
     const volume = new GainNode(audio, { gain: 0 });
     const start = audio.currentTime + after;
@@ -72,8 +75,9 @@ function describe(alert) {
  * @param {Alert} alert
  */
 function itemOf(alert) {
-  const item = document.getElementById(`alert-${alert.id}`)
-    ?? /** @type {HTMLElement} */ (one("li", template.content).cloneNode(true));
+  const item =
+    document.getElementById(`alert-${alert.id}`) ??
+    /** @type {HTMLElement} */ (one("li", template.content).cloneNode(true));
   item.id = `alert-${alert.id}`;
   item.dataset.alert = alert.id;
   item.dataset.severity = alert.severity;
@@ -103,7 +107,10 @@ export function showAlerts(alerts) {
   drawn = json;
 
   const technical = alerts.filter((alert) => alert.severity === "Technical");
-  fill(one("#health-alerts"), alerts.filter((alert) => alert.severity !== "Technical"));
+  fill(
+    one("#health-alerts"),
+    alerts.filter((alert) => alert.severity !== "Technical"),
+  );
   fill(one("#sensor-alerts"), technical);
   one("details", panel).hidden = technical.length === 0;
   say(one("summary", panel), `◇ Sensors that need a look: ${technical.length}`);

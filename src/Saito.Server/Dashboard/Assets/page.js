@@ -12,7 +12,11 @@ let touching = false;
  */
 export async function refresh(url = location.pathname + location.search, request = {}) {
   const turn = ++newest;
-  const response = await fetch(url, { ...request, headers: { Accept: "text/html" }, signal: AbortSignal.timeout(30_000) });
+  const response = await fetch(url, {
+    ...request,
+    headers: { Accept: "text/html" },
+    signal: AbortSignal.timeout(30_000),
+  });
   if (new URL(response.url).pathname === "/signin") {
     location.reload();
     return false;
@@ -33,7 +37,9 @@ export async function refresh(url = location.pathname + location.search, request
     }
 
     part.replaceWith(replacement);
-    /** @type {HTMLElement | null} */ (focused?.isConnected ? focused : replacement.querySelector(same))?.focus({ preventScroll: true });
+    /** @type {HTMLElement | null} */ (focused?.isConnected ? focused : replacement.querySelector(same))?.focus({
+      preventScroll: true,
+    });
   }
   return !problem;
 }
@@ -51,18 +57,32 @@ document.addEventListener("submit", (event) => {
   } else if (form.hasAttribute("data-in-place")) {
     event.preventDefault();
     const body = new FormData(form, event.submitter);
-    refresh(form.action, { method: "POST", body }).then((isTaken) => {
-      for (const input of document.querySelectorAll("input")) if (isTaken && input.type === "text" && body.has(input.name)) input.value = "";
-    }, () => showLost(true));
+    refresh(form.action, { method: "POST", body }).then(
+      (isTaken) => {
+        for (const input of document.querySelectorAll("input"))
+          if (isTaken && input.type === "text" && body.has(input.name)) input.value = "";
+      },
+      () => showLost(true),
+    );
   }
 });
 
 // A swap under a finger would swallow the tap.
-document.addEventListener("pointerdown", () => { touching = true; newest++; });
-for (const end of ["pointerup", "pointercancel"]) document.addEventListener(end, () => { touching = false; });
+document.addEventListener("pointerdown", () => {
+  touching = true;
+  newest++;
+});
+for (const end of ["pointerup", "pointercancel"])
+  document.addEventListener(end, () => {
+    touching = false;
+  });
 
 async function keepFresh() {
-  if (!document.hidden && !touching) await refresh().then(() => showLost(false), () => showLost(true));
+  if (!document.hidden && !touching)
+    await refresh().then(
+      () => showLost(false),
+      () => showLost(true),
+    );
   setTimeout(keepFresh, refreshMilliseconds);
 }
 

@@ -16,15 +16,25 @@ function load(file) {
   request.setRequestHeader("RequestVerificationToken", one("#alerts").dataset.token ?? "");
   request.setRequestHeader("Content-Type", "application/octet-stream");
   request.responseType = "json";
-  request.upload.onprogress = (progress) => { sent.value = progress.loaded / Math.max(1, progress.total); };
+  request.upload.onprogress = (progress) => {
+    sent.value = progress.loaded / Math.max(1, progress.total);
+  };
   request.send(file);
-  return new Promise((resolve) => request.addEventListener("loadend", () => {
-    const answer = request.response;
-    resolve(request.status !== 200 ? [`✕ ${file.name}: ${answer?.detail ?? "The connection broke. Load it again."}`] : [
-      `✓ ${file.name}: ${answer.readings} readings of ${answer.channels.join(", ")}. ${answer.missing} missing, ${answer.rejected} rejected.`,
-      ...answer.errors.map((/** @type {{ line: number, reason: string }} */ error) => `Line ${error.line}: ${error.reason}`),
-    ]);
-  }));
+  return new Promise((resolve) =>
+    request.addEventListener("loadend", () => {
+      const answer = request.response;
+      resolve(
+        request.status !== 200
+          ? [`✕ ${file.name}: ${answer?.detail ?? "The connection broke. Load it again."}`]
+          : [
+              `✓ ${file.name}: ${answer.readings} readings of ${answer.channels.join(", ")}. ${answer.missing} missing, ${answer.rejected} rejected.`,
+              ...answer.errors.map(
+                (/** @type {{ line: number, reason: string }} */ error) => `Line ${error.line}: ${error.reason}`,
+              ),
+            ],
+      );
+    }),
+  );
 }
 
 form.addEventListener("submit", async (event) => {
@@ -32,7 +42,9 @@ form.addEventListener("submit", async (event) => {
   one("#results").replaceChildren();
   sent.hidden = false;
   for (const file of /** @type {HTMLInputElement} */ (one("#files")).files ?? []) {
-    one("#results").append(Object.assign(document.createElement("p"), { className: "typed", textContent: (await load(file)).join("\n") }));
+    one("#results").append(
+      Object.assign(document.createElement("p"), { className: "typed", textContent: (await load(file)).join("\n") }),
+    );
   }
 
   sent.hidden = true;
