@@ -1,8 +1,9 @@
 namespace Saito.Pipeline;
 
 /// <summary>
-/// Runs work that waits for a database or a disk on a thread of its own. The thread pool carries the
-/// acknowledgements, so a database that hangs must never hold its threads.
+/// Gives long-lived work that waits for a database or a disk a thread of its own. The thread pool carries the
+/// acknowledgements, so a database that hangs must never hold its threads. A request's calls use the server's
+/// bounded pools instead.
 /// </summary>
 public static class Blocking
 {

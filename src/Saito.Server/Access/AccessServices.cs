@@ -116,7 +116,7 @@ internal static class AccessServices
                 );
                 var worn = await services
                     .GetRequiredService<DatabaseCalls>()
-                    .RunAsync(
+                    .Exports.RunAsync(
                         () => services.GetRequiredService<AssignmentEdits>().During(range),
                         context.RequestAborted
                     );

@@ -137,7 +137,7 @@ internal static class AnalysisRoutes
         await database.CatchUpAsync(cancel);
         try
         {
-            return await database.RunAsync(analysis, cancel);
+            return await database.Reports.RunAsync(analysis, cancel);
         }
         catch (RangeTooLongException error)
         {

@@ -113,7 +113,7 @@ internal static class ArchiveRoutes
     {
         var range = RangeOf(new NewJob(before, from), options, clock);
         await database.CatchUpAsync(cancel);
-        return await database.RunAsync(() => jobRunner.Preview(range, cancel), cancel);
+        return await database.Reports.RunAsync(() => jobRunner.Preview(range, cancel), cancel);
     }
 
     private static async Task<Accepted<JobInfo>> StartAsync(

@@ -38,7 +38,9 @@ internal static class MappingRoutes
         string name,
         Mapping[] mappings,
         DeviceDirectory directory,
-        ChannelMaps maps
+        ChannelMaps maps,
+        DatabaseCalls database,
+        CancellationToken cancel
     )
     {
         var device = Find(name, directory);
@@ -47,8 +49,14 @@ internal static class MappingRoutes
             throw new BadHttpRequestException(problem);
         }
 
-        await Blocking.Run(() => maps.Set(device, mappings));
-        return mappings;
+        return await database.RunAsync(
+            () =>
+            {
+                maps.Set(device, mappings);
+                return mappings;
+            },
+            cancel
+        );
     }
 
     private static Device Find(string name, DeviceDirectory directory) =>

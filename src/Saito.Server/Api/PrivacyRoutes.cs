@@ -57,7 +57,7 @@ internal static class PrivacyRoutes
             Zip,
             $"attachment; filename=student-{student.Id}.zip"
         );
-        await database.RunAsync(
+        await database.Downloads.RunAsync(
             () =>
             {
                 ActivatorUtilities

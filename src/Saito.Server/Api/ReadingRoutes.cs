@@ -112,7 +112,7 @@ internal static class ReadingRoutes
         text.Begin(chunk);
         for (var more = true; more; chunk.ResetWrittenCount())
         {
-            more = await database.RunAsync(FillChunk, cancel);
+            more = await database.Exports.RunAsync(FillChunk, cancel);
             await context.Response.BodyWriter.WriteAsync(chunk.WrittenMemory, cancel);
         }
 

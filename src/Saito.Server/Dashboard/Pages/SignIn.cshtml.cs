@@ -1,3 +1,4 @@
+using Saito.Server.Http;
 using Microsoft.AspNetCore.Authentication;
 using Microsoft.AspNetCore.Authorization;
 using Microsoft.AspNetCore.Mvc;
@@ -6,11 +7,11 @@ using Saito.Server.Access;
 namespace Saito.Server.Dashboard.Pages;
 
 [AllowAnonymous]
-internal sealed class SignInModel(Accounts accounts) : SaitoPage
+internal sealed class SignInModel(Accounts accounts, DatabaseCalls database) : SaitoPage
 {
     public async Task<IActionResult> OnPostAsync(string? userName, string? password, string? returnUrl)
     {
-        var account = await Pipeline.Blocking.Run(() => accounts.SignIn(HttpContext, userName, password));
+        var account = await database.SignIns.RunAsync(() => accounts.SignIn(HttpContext, userName, password), HttpContext.RequestAborted);
         await HttpContext.SignInAsync(Principals.Of(account));
         Audit.Record(Principals.Of(account).AsViewer(), "Signed in");
         return LocalRedirect(Url.IsLocalUrl(returnUrl) ? returnUrl : "/");

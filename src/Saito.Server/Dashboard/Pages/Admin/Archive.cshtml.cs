@@ -1,3 +1,4 @@
+using Saito.Server.Http;
 using Microsoft.AspNetCore.Mvc;
 using Saito.Pipeline.Archiving;
 using Saito.Pipeline.Jobs;
@@ -8,7 +9,7 @@ using Saito.Storage.Database;
 
 namespace Saito.Server.Dashboard.Pages.Admin;
 
-internal sealed class ArchiveModel(JobRunner jobRunner, ArchiveOptions options, Settings settings, Store store)
+internal sealed class ArchiveModel(JobRunner jobRunner, ArchiveOptions options, Settings settings, Store store, DatabaseCalls database)
     : SaitoPage
 {
     [BindProperty]
@@ -29,7 +30,7 @@ internal sealed class ArchiveModel(JobRunner jobRunner, ArchiveOptions options, 
     private TimeRange Range => new TimeRange(0, Clock.At(Before)).Within(TimeRange.All);
 
     public async Task OnPostPreviewAsync() =>
-        Preview = await QueryAsync(() => jobRunner.Preview(Range, HttpContext.RequestAborted));
+        Preview = await database.Reports.RunAsync(() => jobRunner.Preview(Range, HttpContext.RequestAborted), HttpContext.RequestAborted);
 
     public Task<IActionResult> OnPostRunAsync() =>
         ChangeAsync(() => jobRunner.Queue(JobKind.Archive, Range), "Started an archive job");

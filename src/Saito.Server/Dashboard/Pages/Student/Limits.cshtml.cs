@@ -59,11 +59,10 @@ internal sealed class LimitsModel(AssignmentEdits assignments, LessonReports rep
     public async Task OnPostTryAsync()
     {
         await database.CatchUpAsync(HttpContext.RequestAborted);
-        Raised = await QueryAsync(() =>
+        Raised = await database.Reports.RunAsync(() =>
             assignments.LessonsOf(Student.Id).Find(one => one.Id == Lesson) is { } lesson
                 ? reports.Preview(Student, lesson, Checked())
-                : null
-        );
+                : null, HttpContext.RequestAborted);
     }
 
     protected override async Task LoadAsync()

@@ -1,3 +1,4 @@
+using Saito.Server.Http;
 using Microsoft.AspNetCore.Mvc;
 using Saito.Classroom.Lessons;
 using Saito.Classroom.Reports;
@@ -5,7 +6,7 @@ using Saito.Storage;
 
 namespace Saito.Server.Dashboard.Pages.Student;
 
-internal sealed class ProgressModel(AssignmentEdits assignments, LessonReports reports) : StudentPage
+internal sealed class ProgressModel(AssignmentEdits assignments, LessonReports reports, DatabaseCalls database) : StudentPage
 {
     [BindProperty(SupportsGet = true)]
     public int Weeks
@@ -32,13 +33,12 @@ internal sealed class ProgressModel(AssignmentEdits assignments, LessonReports r
     {
         Audit.Look(Viewer, what, Student.Id);
         var since = Clock.Now - (Weeks * 7 * UnixTime.Day);
-        Lessons = await QueryAsync(() =>
+        Lessons = await database.Reports.RunAsync(() =>
             assignments
                 .LessonsOf(Student.Id)
                 .Where(lesson => lesson.FromTime >= since)
                 .Reverse()
                 .Select(lesson => reports.Of(Student.Id, lesson))
-                .ToArray()
-        );
+                .ToArray(), HttpContext.RequestAborted);
     }
 }

@@ -1,10 +1,11 @@
+using Saito.Server.Http;
 using Saito.Classroom.Reports;
 using Saito.Classroom.Sway;
 using Saito.Storage;
 
 namespace Saito.Server.Dashboard.Pages.Student;
 
-internal sealed class SwayModel(LessonReports reports) : StudentPage
+internal sealed class SwayModel(LessonReports reports, DatabaseCalls database) : StudentPage
 {
     public SwayMeasures? Sway { get; private set; }
 
@@ -15,12 +16,11 @@ internal sealed class SwayModel(LessonReports reports) : StudentPage
             .ClassesOf(Student.Id)
             .Select(one => State.PhaseOf(one.Id))
             .FirstOrDefault(phase => phase is not null);
-        Sway = await QueryAsync(() =>
+        Sway = await database.Reports.RunAsync(() =>
             reports.Sway(
                 Student.Id,
                 new TimeRange(Math.Max(Clock.Now - (30 * UnixTime.Second), phase?.FromTime ?? 0), Clock.Now),
                 phase?.Kind
-            )
-        );
+            ), HttpContext.RequestAborted);
     }
 }
