@@ -1,3 +1,4 @@
+using Saito.Pipeline.Monitoring;
 using Saito.Classroom.Alerts.Board;
 using Saito.Classroom.Mail;
 using Saito.Pipeline.Archiving;
@@ -6,12 +7,22 @@ using Saito.Storage;
 
 namespace Saito.Diagnostics.Doctor;
 
-/// <summary>The options that the server would start with, and what it found when it loaded its certificate.</summary>
-public sealed record Installation(
-    StoreOptions Store,
-    JournalOptions Journal,
-    ArchiveOptions Archive,
-    MailOptions Mail,
-    EscalationOptions Escalation,
-    List<Finding> TlsFindings
-);
+/// <summary>What <c>saito doctor</c> examines: the server's options, and what only the server can tell.</summary>
+public sealed record Installation
+{
+    public required StoreOptions Store { get; init; }
+
+    public required JournalOptions Journal { get; init; }
+
+    public required ArchiveOptions Archive { get; init; }
+
+    public required MailOptions Mail { get; init; }
+
+    public required EscalationOptions Escalation { get; init; }
+
+    /// <summary>What was found on loading the certificate as the server would.</summary>
+    public required List<Finding> TlsFindings { get; init; }
+
+    /// <summary>The health of each part of the server, or null if none answers.</summary>
+    public required List<PartHealth>? RunningServer { get; init; }
+}

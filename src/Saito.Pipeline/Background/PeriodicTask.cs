@@ -15,13 +15,14 @@ public sealed record PeriodicTask(string Name, TimeSpan Period, Action<Cancellat
     public Action? OnStop { get; init; }
 
     /// <summary>Blocks until <paramref name="stop"/> is cancelled.</summary>
-    public void Repeat(TimeProvider clock, ILogger log, CancellationToken stop)
+    public void Repeat(TimeProvider clock, ILogger log, PeriodicTaskHealth health, CancellationToken stop)
     {
         var retry = new RetryPolicy(Name, clock, log);
         using var timer = new PeriodicTimer(Period, clock);
         using var stopping = stop.Register(timer.Dispose);
         while (timer.WaitForNextTickAsync(CancellationToken.None).AsTask().GetAwaiter().GetResult())
         {
+            health.RunStarted(Name);
             try
             {
                 Run(stop);
@@ -31,6 +32,8 @@ public sealed record PeriodicTask(string Name, TimeSpan Period, Action<Cancellat
             {
                 retry.Failed(error);
             }
+
+            health.RunEnded(Name, retry.Problem);
         }
     }
 }

@@ -43,7 +43,7 @@ internal static class ApiServices
             .AddSingleton<DatabaseCalls>()
             .AddSingleton(Prometheus.Metrics.NewCustomRegistry())
             .AddSingleton<ILoggerProvider, LogCounts>()
-            .AddSingleton<Metrics>();
+            .AddSingleton<PrometheusExporter>();
 
     /// <summary>Every error is a problem detail. Only those meant for the caller show their message.</summary>
     public static void UseApiErrors(this WebApplication app)

@@ -1,3 +1,4 @@
+using Saito.Pipeline.Monitoring;
 using Microsoft.AspNetCore.Http.HttpResults;
 using Saito.Pipeline.Journal;
 using Saito.Pipeline.Writing;
@@ -29,12 +30,15 @@ internal static class StatusRoutes
             .ProducesProblem(503)
             .WithSummary("200 while readings are accepted, also if the database is unavailable.");
         routes
-            .MapGet("/metrics", (Metrics metrics, CancellationToken cancel) =>
-                TypedResults.Stream(body => metrics.WriteAsync(body, cancel), Metrics.ContentType)
+            .MapGet("/metrics", (PrometheusExporter metrics, CancellationToken cancel) =>
+                TypedResults.Stream(body => metrics.WriteAsync(body, cancel), PrometheusExporter.ContentType)
             )
             .RequireAuthorization(Policies.Monitor)
             .Produces<string>(contentType: "text/plain")
             .WithSummary("Prometheus metrics.");
+        routes
+            .MapGet("/api/health", (ServerHealth health) => health.Check())
+            .WithSummary("The condition of each part of the server, as the Status page shows it.");
         routes
             .MapGet("/api/stats", (ReadingWriter writer) => writer.Counts)
             .RequireAuthorization(Policies.Monitor)
@@ -48,14 +52,8 @@ internal static class StatusRoutes
             .WithSummary("What was set aside, and why, newest first.");
     }
 
-    private static Results<ContentHttpResult, ProblemHttpResult> Health(JournalWriter journal) =>
-        journal.Problem is not null ? TypedResults.Problem("The journal's disk takes no writes.", statusCode: 503)
-        : journal.IsFull
-            ? TypedResults.Problem(
-                "The journal is full, so devices have to wait until the database catches up.",
-                statusCode: 503
-            )
-        : TypedResults.Text("ok\n");
+    private static Results<ContentHttpResult, ProblemHttpResult> Health(JournalHealth journal) =>
+        journal.WhyBlocked is { } reason ? TypedResults.Problem(reason, statusCode: 503) : TypedResults.Text("ok\n");
 
     private static async Task<List<RejectInfo>> RejectsAsync(
         Store store,

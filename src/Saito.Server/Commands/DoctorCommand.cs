@@ -1,140 +1,111 @@
+using System.Text.Json;
 using System.CommandLine;
 using Saito.Classroom.Alerts.Board;
 using Saito.Classroom.Mail;
 using Saito.Diagnostics;
 using Saito.Diagnostics.Doctor;
-using Saito.Diagnostics.Drives;
 using Saito.Pipeline;
 using Saito.Pipeline.Archiving;
 using Saito.Pipeline.Journal;
+using Saito.Pipeline.Monitoring;
+using Saito.Server.Client;
 using Saito.Server.Configuration;
 using Saito.Server.Hosting;
 using Saito.Server.Output;
 using Saito.Storage;
-using static Saito.Server.Configuration.SettingOptions;
 
 namespace Saito.Server.Commands;
 
 internal static class DoctorCommand
 {
+    private const double DefaultSeconds = 15;
+    private const double MostSeconds = 3_600;
+    private static readonly TimeSpan AnswerTime = TimeSpan.FromSeconds(10);
+
+    private static readonly Option<double?> Seconds = SettingOptions.Of<double?>(
+        "--seconds",
+        "N",
+        "How long to measure each volume. Longer shows more of the rare slow requests. Default: 15."
+    );
+    private static readonly Option<bool> Json = SettingOptions.Of<bool>("--json", null, "Write the figures and findings as JSON.");
+
     public static Command Create()
     {
-        var settings = ServeCommand.Create().Options.Except([Data, Config]).ToList();
-        var seconds = Of<double?>(
-            "--seconds",
-            "N",
-            "How long to measure each volume. Longer shows more of the far tail. Default: 15."
-        );
-        var json = Of<bool>("--json", null, "Write the figures and findings as JSON.");
         var command = new Command(
             "doctor",
             "Say whether this installation is sound. It takes the settings of serve, and changes nothing."
         )
         {
-            Data,
-            Config,
-            seconds,
-            json,
+            SettingOptions.Data,
+            SettingOptions.Config,
+            Seconds,
+            Json,
         };
-        settings.ForEach(command.Add);
-        command.SetAction(
-            async (parsed, cancel) =>
-            {
-                var perDrive = (parsed.GetValue(seconds) ?? 15) is > 0 and <= 3_600 and var time
-                    ? TimeSpan.FromSeconds(time)
-                    : throw new UserException("--seconds goes from above 0 to 3600.");
-                var checkup = new Checkup(InstallationOf(Read(parsed, settings)), perDrive, cancel);
-                CheckupReport? report = null;
-                await Terminal.WithProgressAsync("Measuring", async bar =>
-                    report = await Blocking.Run(() => checkup.Run(bar))
-                );
-                if (parsed.GetValue(json))
-                {
-                    Console.WriteLine(Figures.ToJson(report));
-                }
-                else
-                {
-                    Print(report!);
-                }
+        var serveOptions = ServeCommand.Create().Options.Except(command.Options).ToList();
+        foreach (var option in serveOptions)
+        {
+            command.Add(option);
+        }
 
-                return report!.IsSound ? 0 : 1;
-            }
-        );
+        command.SetAction((parsed, cancel) => RunAsync(parsed, SettingOptions.Read(parsed, serveOptions), cancel));
         return command;
     }
 
+    private static async Task<int> RunAsync(ParseResult parsed, IConfiguration configuration, CancellationToken cancel)
+    {
+        var seconds = parsed.GetValue(Seconds) ?? DefaultSeconds;
+        if (seconds is not (> 0 and <= MostSeconds))
+        {
+            throw new UserException($"--seconds goes from above 0 to {MostSeconds}.");
+        }
+
+        var installation = await InstallationOfAsync(configuration, cancel);
+        var checkup = new Checkup(installation, TimeSpan.FromSeconds(seconds), cancel);
+        CheckupReport report = null!;
+        await Terminal.WithProgressAsync("Measuring", async bar => report = await Blocking.Run(() => checkup.Run(bar)));
+        if (parsed.GetValue(Json))
+        {
+            Console.WriteLine(Figures.ToJson(report));
+        }
+        else
+        {
+            DoctorOutput.Print(report);
+        }
+
+        return report.IsSound ? 0 : 1;
+    }
+
     /// <summary>Asks the server's own registrations for its options. It starts none of the services.</summary>
-    private static Installation InstallationOf(IConfiguration configuration)
+    private static async Task<Installation> InstallationOfAsync(IConfiguration configuration, CancellationToken cancel)
     {
         var settings = Settings.From(configuration);
-        using var services = new ServiceCollection()
+        await using var services = new ServiceCollection()
             .AddPipeline(settings)
             .AddClassroom(settings, configuration)
             .BuildServiceProvider();
-        return new Installation(
-            services.GetRequiredService<StoreOptions>(),
-            services.GetRequiredService<JournalOptions>(),
-            services.GetRequiredService<ArchiveOptions>(),
-            services.GetRequiredService<MailOptions>(),
-            services.GetRequiredService<EscalationOptions>(),
-            [.. TlsFindings.Of(settings, TimeProvider.System.GetUtcNow())]
-        );
+        return new Installation
+        {
+            Store = services.GetRequiredService<StoreOptions>(),
+            Journal = services.GetRequiredService<JournalOptions>(),
+            Archive = services.GetRequiredService<ArchiveOptions>(),
+            Mail = services.GetRequiredService<MailOptions>(),
+            Escalation = services.GetRequiredService<EscalationOptions>(),
+            TlsFindings = [.. TlsFindings.Of(settings, TimeProvider.System.GetUtcNow())],
+            RunningServer = await AskServerAsync(settings.Data, cancel),
+        };
     }
 
-    private static void Print(CheckupReport report)
+    /// <summary>Returns null if no server answers for this data folder.</summary>
+    private static async Task<List<PartHealth>?> AskServerAsync(string dataFolder, CancellationToken cancel)
     {
-        foreach (
-            var drives in report.Drives.Where(drive => drive.Figures is not null).GroupBy(drive => drive.Volume.Mount)
-        )
+        try
         {
-            var (volume, figures) = (drives.First().Volume, drives.First().Figures!);
-            Console.WriteLine(
-                $"{volume.Mount} ({volume.Format}) holds the {string.Join(", ", drives.Select(drive => Readable.Word(drive.Role)))}. QD is the queue depth, and times are in ms."
-            );
-            Terminal.WriteTable(
-                ["Load", "QD", "Rate", "Mean", "Median", "p99", "p99.9", "Max"],
-                figures
-                    .Patterns.Select(each => Row(Name(each.Pattern), each.Pattern.QueueDepth, Rate(each), each.Latency))
-                    .Prepend(Row("write, sync", 1, $"{Figures.Count(1000 / figures.Sync.Mean)}/s", figures.Sync)),
-                ifEmpty: ""
-            );
-            Console.WriteLine();
+            using var server = new ServerClient(dataFolder);
+            return await server.GetAsync<List<PartHealth>>("/api/health", cancel).WaitAsync(AnswerTime, cancel);
         }
-
-        foreach (var finding in report.Findings.OrderBy(finding => finding.Verdict))
+        catch (Exception error) when (error is UserException or TimeoutException or JsonException || Disk.IsFailure(error))
         {
-            var label =
-                finding.Verdict == Verdict.NotChecked ? "not checked"
-                : finding.Verdict == Verdict.Fault ? "FAULT"
-                : Readable.Word(finding.Verdict);
-            Console.WriteLine(
-                $"{label, -12}{finding.Subject}: {finding.Found}"
-                    + (finding.Advice is null ? "" : $"\n{"", -12}{finding.Advice}")
-            );
+            return null;
         }
-
-        Console.WriteLine(
-            $"\n{(report.IsSound ? "No fault was found" : "This installation is not sound")}. Faults: {Count(Verdict.Fault)}. Warnings: {Count(Verdict.Warning)}. Not checked: {Count(Verdict.NotChecked)}."
-        );
-
-        int Count(Verdict verdict) => report.Findings.Count(finding => finding.Verdict == verdict);
     }
-
-    private static string Name(Pattern pattern) =>
-        $"{(pattern.IsRandom ? "rand." : "seq.")} {pattern.ReadPercent switch { 100 => "read", 0 => "write", _ => "mix" }}";
-
-    private static string Rate(PatternFigures figures) =>
-        figures.Pattern.IsRandom
-            ? $"{Figures.Count(figures.RequestsPerSecond)}/s"
-            : $"{Figures.Count(figures.RequestsPerSecond * figures.Pattern.BlockBytes / 1e6)} MB/s";
-
-    private static string[] Row(string load, int depth, string rate, Latency latency) =>
-        [
-            load,
-            $"{depth}",
-            rate,
-            .. new[] { latency.Mean, latency.Median, latency.P99, latency.P999, latency.Max }.Select(
-                Figures.Milliseconds
-            ),
-        ];
 }

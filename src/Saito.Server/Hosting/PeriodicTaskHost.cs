@@ -7,6 +7,7 @@ namespace Saito.Server.Hosting;
 internal sealed partial class PeriodicTaskHost(
     IEnumerable<PeriodicTask> tasks,
     Workers workers,
+    PeriodicTaskHealth health,
     TimeProvider clock,
     ILogger<PeriodicTaskHost> log
 ) : IHostedService
@@ -23,7 +24,7 @@ internal sealed partial class PeriodicTaskHost(
 
         foreach (var task in tasks)
         {
-            workers.Start(stop => task.Repeat(clock, log, stop));
+            workers.Start(stop => task.Repeat(clock, log, health, stop));
         }
 
         return Task.CompletedTask;

@@ -44,6 +44,8 @@ internal static class SaitoHost
             .AddMqtt()
             .AddClassroom(settings, configuration)
             .AddAccess(settings)
+            .AddHealth()
+            .AddStageMetrics()
             .AddApi()
             .AddDashboard();
         builder.AddListeners(settings);

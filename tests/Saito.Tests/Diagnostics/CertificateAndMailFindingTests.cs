@@ -1,7 +1,6 @@
 using System.Security.Cryptography;
 using System.Security.Cryptography.X509Certificates;
 using MailKit.Security;
-using Saito.Classroom.Alerts.Board;
 using Saito.Classroom.Mail;
 using Saito.Diagnostics.Doctor;
 using Saito.Server.Access;
@@ -74,24 +73,15 @@ public sealed class CertificateAndMailFindingTests
     }
 
     [Theory]
-    [InlineData(null, "", null, null, "Warning", "stay in the outbox")]
-    [InlineData(null, "nurse@example.org", null, null, "Fault", "Unanswered alerts")]
-    [InlineData("mail", "", null, "Refused.", "Fault", "Refused.")]
-    [InlineData("mail", "", SecureSocketOptions.StartTlsWhenAvailable, null, "Warning", "plain text")]
-    [InlineData("mail", "nurse@example.org", null, null, "Sound", "over TLS")]
+    [InlineData(null, null, null, "Warning", "stay in the outbox")]
+    [InlineData("mail", null, "Refused.", "Fault", "Refused.")]
+    [InlineData("mail", SecureSocketOptions.StartTlsWhenAvailable, null, "Warning", "plain text")]
+    [InlineData("mail", null, null, "Sound", "over TLS")]
     public void MailIsSoundOnlyIfAServerAnswersOverTls(
         string? host,
-        string escalateTo,
         SecureSocketOptions? security,
         string? problem,
         string verdict,
         string words
-    ) =>
-        MailFindings
-            .Of(
-                new MailOptions { Host = host, Security = security },
-                new EscalationOptions { To = escalateTo },
-                problem
-            )
-            .Is(verdict, words);
+    ) => MailFindings.Of(new MailOptions { Host = host, Security = security }, problem).Is(verdict, words);
 }

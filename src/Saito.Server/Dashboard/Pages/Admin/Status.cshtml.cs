@@ -1,6 +1,6 @@
+using Saito.Pipeline.Monitoring;
 using Saito.Classroom.District;
 using Saito.Classroom.Live;
-using Saito.Diagnostics;
 using Saito.Pipeline;
 using Saito.Pipeline.Jobs;
 using Saito.Pipeline.Journal;
@@ -12,6 +12,7 @@ namespace Saito.Server.Dashboard.Pages.Admin;
 
 /// <summary>Made from memory alone, as it matters most when the database is unavailable.</summary>
 internal sealed class StatusModel(
+    ServerHealth health,
     JournalWriter journal,
     ReadingWriter writer,
     MqttListener mqtt,
@@ -23,16 +24,7 @@ internal sealed class StatusModel(
 {
     public StorageState Storage => watch.Latest;
 
-    public IEnumerable<string> Problems =>
-        new[]
-        {
-            journal.Problem,
-            journal.IsFull ? "The journal is full, so devices have to wait." : null,
-            writer.Problem,
-            HubProblem,
-        }
-            .OfType<string>()
-            .Concat(Storage.Warnings);
+    public List<PartHealth> Parts { get; } = health.Check();
 
     public IEnumerable<(string Name, string Value)> Figures =>
         [
@@ -49,8 +41,11 @@ internal sealed class StatusModel(
             ("Servers on this database", $"{peers.Count + 1:N0}"),
         ];
 
-    private string? HubProblem =>
-        hub.Status is { State: HubState.Connecting } link
-            ? $"There is no link to the broker at {link.Address}. {link.Problem}"
-            : null;
+    public static string Label(HealthLevel level) =>
+        level switch
+        {
+            HealthLevel.Fault => "✕ Fault",
+            HealthLevel.Warning => "▲ Warning",
+            _ => "✓ No problem",
+        };
 }

@@ -1,0 +1,38 @@
+using Saito.Pipeline.Monitoring;
+
+namespace Saito.Pipeline.Journal;
+
+public sealed class JournalHealth(JournalWriter journal) : IHealthCheck
+{
+    private const string DiskFails = "The journal's disk takes no writes.";
+    private const string Full = "The journal is full, so devices have to wait until the database catches up.";
+
+    public string Part => "Journal";
+
+    /// <summary>Why readings are not accepted, or null while they are. It holds no path, so anyone may see it.</summary>
+    public string? WhyBlocked
+    {
+        get
+        {
+            if (journal.Problem is not null)
+            {
+                return DiskFails;
+            }
+
+            return journal.IsFull ? Full : null;
+        }
+    }
+
+    public IEnumerable<HealthProblem> Problems()
+    {
+        if (journal.Problem is { } problem)
+        {
+            yield return HealthProblem.Fault($"{DiskFails} {problem}");
+        }
+
+        if (journal.IsFull)
+        {
+            yield return HealthProblem.Fault(Full);
+        }
+    }
+}

@@ -1,0 +1,17 @@
+using Saito.Pipeline.Monitoring;
+
+namespace Saito.Server.Hub;
+
+internal sealed class HubHealth(HubLink hub) : IHealthCheck
+{
+    public string Part => "Hub";
+
+    public IEnumerable<HealthProblem> Problems()
+    {
+        var link = hub.Status;
+        if (link.State == HubState.Connecting)
+        {
+            yield return HealthProblem.Fault($"There is no link to the broker at {link.Address}. {link.Problem}");
+        }
+    }
+}

@@ -1,0 +1,23 @@
+using Saito.Classroom.Alerts.Board;
+using Saito.Classroom.Mail;
+using Saito.Pipeline.Monitoring;
+
+namespace Saito.Tests.Alerts;
+
+public sealed class EscalationHealthTests
+{
+    [Theory]
+    [InlineData("", null, null, HealthLevel.Warning)]
+    [InlineData("", null, "mail", HealthLevel.Warning)]
+    [InlineData("nurse@example.org", null, null, HealthLevel.Fault)]
+    [InlineData("nurse@example.org", null, "mail", HealthLevel.Healthy)]
+    [InlineData("", "https://pager.example.org", null, HealthLevel.Healthy)]
+    public void EscalationIsHealthyOnlyIfItCanReachSomeone(string to, string? webhook, string? mailHost, HealthLevel expected)
+    {
+        var escalation = new EscalationOptions { To = to, Webhook = webhook is null ? null : new Uri(webhook) };
+
+        var health = PartHealth.Of(new EscalationHealth(escalation, new MailOptions { Host = mailHost }));
+
+        Assert.Equal(expected, health.Level);
+    }
+}
