@@ -43,7 +43,10 @@ internal sealed class DriveSurvey(
                 _figuresByMount[mount] = TimeVolume(folder, fileBytes);
             }
 
-            return drive with { Figures = _figuresByMount.GetValueOrDefault(mount) };
+            return drive with
+            {
+                Figures = _figuresByMount.GetValueOrDefault(mount),
+            };
         }
         catch (Exception error) when (Disk.IsFailure(error))
         {

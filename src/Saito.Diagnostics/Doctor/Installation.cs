@@ -1,8 +1,8 @@
-using Saito.Pipeline.Monitoring;
 using Saito.Classroom.Alerts.Board;
 using Saito.Classroom.Mail;
 using Saito.Pipeline.Archiving;
 using Saito.Pipeline.Journal;
+using Saito.Pipeline.Monitoring;
 using Saito.Storage;
 
 namespace Saito.Diagnostics.Doctor;

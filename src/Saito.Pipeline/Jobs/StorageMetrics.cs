@@ -23,11 +23,23 @@ public sealed class StorageMetrics(StorageWatch watch, StorageHealth health) : I
 
     private static IEnumerable<Metric> MetricsOf(Space space)
     {
-        yield return Metric.Gauge("saito_free_bytes", "Room left on a volume, or below the database's size limit.", space.FreeBytes);
-        yield return Metric.Gauge("saito_capacity_bytes", "The size of a volume, or the database's size limit.", space.TotalBytes);
+        yield return Metric.Gauge(
+            "saito_free_bytes",
+            "Room left on a volume, or below the database's size limit.",
+            space.FreeBytes
+        );
+        yield return Metric.Gauge(
+            "saito_capacity_bytes",
+            "The size of a volume, or the database's size limit.",
+            space.TotalBytes
+        );
         if (space.SyncMilliseconds is { } milliseconds)
         {
-            yield return Metric.Gauge("saito_sync_seconds", "How long a small write takes to reach a volume's drive.", milliseconds / 1000);
+            yield return Metric.Gauge(
+                "saito_sync_seconds",
+                "How long a small write takes to reach a volume's drive.",
+                milliseconds / 1000
+            );
         }
     }
 }

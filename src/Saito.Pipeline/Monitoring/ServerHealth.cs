@@ -9,7 +9,11 @@ public sealed class ServerHealth(IEnumerable<IHealthCheck> checks) : IMetricSour
         Check()
             .Select(health =>
                 Metric
-                    .Gauge("saito_health", "0 while a part is healthy, 1 for a warning, 2 for a fault.", (int)health.Level)
+                    .Gauge(
+                        "saito_health",
+                        "0 while a part is healthy, 1 for a warning, 2 for a fault.",
+                        (int)health.Level
+                    )
                     .WithLabel("part", health.Part)
             );
 }

@@ -1,6 +1,6 @@
-using Saito.Pipeline.Monitoring;
 using Microsoft.AspNetCore.Http.HttpResults;
 using Saito.Pipeline.Journal;
+using Saito.Pipeline.Monitoring;
 using Saito.Pipeline.Writing;
 using Saito.Server.Access;
 using Saito.Server.Http;

@@ -1,5 +1,5 @@
-using System.Text.Json;
 using System.CommandLine;
+using System.Text.Json;
 using Saito.Classroom.Alerts.Board;
 using Saito.Classroom.Mail;
 using Saito.Diagnostics;
@@ -27,7 +27,11 @@ internal static class DoctorCommand
         "N",
         "How long to measure each volume. Longer shows more of the rare slow requests. Default: 15."
     );
-    private static readonly Option<bool> Json = SettingOptions.Of<bool>("--json", null, "Write the figures and findings as JSON.");
+    private static readonly Option<bool> Json = SettingOptions.Of<bool>(
+        "--json",
+        null,
+        "Write the figures and findings as JSON."
+    );
 
     public static Command Create()
     {
@@ -103,7 +107,8 @@ internal static class DoctorCommand
             using var server = new ServerClient(dataFolder);
             return await server.GetAsync<List<PartHealth>>("/api/health", cancel).WaitAsync(AnswerTime, cancel);
         }
-        catch (Exception error) when (error is UserException or TimeoutException or JsonException || Disk.IsFailure(error))
+        catch (Exception error)
+            when (error is UserException or TimeoutException or JsonException || Disk.IsFailure(error))
         {
             return null;
         }

@@ -43,7 +43,9 @@ internal static class DoctorOutput
         var volume = drives[0].Volume;
         var figures = drives[0].Figures!;
         var roles = string.Join(", ", drives.Select(drive => Readable.Word(drive.Role)));
-        Console.WriteLine($"{volume.Mount} ({volume.Format}) holds the {roles}. QD is the queue depth, and times are in ms.");
+        Console.WriteLine(
+            $"{volume.Mount} ({volume.Format}) holds the {roles}. QD is the queue depth, and times are in ms."
+        );
 
         List<string[]> rows = [Row("write, sync", 1, $"{Figures.Count(1000 / figures.Sync.Mean)}/s", figures.Sync)];
         foreach (var timed in figures.Patterns)

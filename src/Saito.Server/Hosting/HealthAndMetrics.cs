@@ -26,7 +26,9 @@ internal static class HealthAndMetrics
             .AddHealthCheck<MailHealth>()
             .AddHealthCheck<EscalationHealth>()
             .AddHealthCheck<PeriodicTaskHealth>()
-            .AddPeriodicTask<MailHealth>(mail => new("Checking the outbox", TimeSpan.FromSeconds(30), _ => mail.Refresh()));
+            .AddPeriodicTask<MailHealth>(mail =>
+                new("Checking the outbox", TimeSpan.FromSeconds(30), _ => mail.Refresh())
+            );
 
     public static IServiceCollection AddStageMetrics(this IServiceCollection services) =>
         services

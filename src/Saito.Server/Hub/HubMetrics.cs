@@ -6,8 +6,16 @@ internal sealed class HubMetrics(HubLink hub, HubHealth health) : IMetricSource
 {
     public IEnumerable<Metric> Read() =>
         [
-            Metric.Flag("saito_hub_down", "1 while a hub is set and Saito is not subscribed to it.", health.Problems().Any()),
-            Metric.Counter("saito_hub_connections_total", "Times that Saito has subscribed to the hub.", hub.Status.Connections),
+            Metric.Flag(
+                "saito_hub_down",
+                "1 while a hub is set and Saito is not subscribed to it.",
+                health.Problems().Any()
+            ),
+            Metric.Counter(
+                "saito_hub_connections_total",
+                "Times that Saito has subscribed to the hub.",
+                hub.Status.Connections
+            ),
             Metric.Counter("saito_hub_messages_total", "Messages from the hub.", hub.Status.Messages),
         ];
 }

@@ -12,7 +12,12 @@ public sealed class EscalationHealthTests
     [InlineData("nurse@example.org", null, null, HealthLevel.Fault)]
     [InlineData("nurse@example.org", null, "mail", HealthLevel.Healthy)]
     [InlineData("", "https://pager.example.org", null, HealthLevel.Healthy)]
-    public void EscalationIsHealthyOnlyIfItCanReachSomeone(string to, string? webhook, string? mailHost, HealthLevel expected)
+    public void EscalationIsHealthyOnlyIfItCanReachSomeone(
+        string to,
+        string? webhook,
+        string? mailHost,
+        HealthLevel expected
+    )
     {
         var escalation = new EscalationOptions { To = to, Webhook = webhook is null ? null : new Uri(webhook) };
 

@@ -1,8 +1,8 @@
-using Saito.Server.Http;
 using Microsoft.AspNetCore.Authentication;
 using Microsoft.AspNetCore.Authorization;
 using Microsoft.AspNetCore.Mvc;
 using Saito.Server.Access;
+using Saito.Server.Http;
 
 namespace Saito.Server.Dashboard.Pages;
 
@@ -11,7 +11,10 @@ internal sealed class SignInModel(Accounts accounts, DatabaseCalls database) : S
 {
     public async Task<IActionResult> OnPostAsync(string? userName, string? password, string? returnUrl)
     {
-        var account = await database.SignIns.RunAsync(() => accounts.SignIn(HttpContext, userName, password), HttpContext.RequestAborted);
+        var account = await database.SignIns.RunAsync(
+            () => accounts.SignIn(HttpContext, userName, password),
+            HttpContext.RequestAborted
+        );
         await HttpContext.SignInAsync(Principals.Of(account));
         Audit.Record(Principals.Of(account).AsViewer(), "Signed in");
         return LocalRedirect(Url.IsLocalUrl(returnUrl) ? returnUrl : "/");

@@ -1,16 +1,21 @@
-using Saito.Server.Http;
 using Microsoft.AspNetCore.Mvc;
 using Saito.Pipeline.Archiving;
 using Saito.Pipeline.Jobs;
 using Saito.Server.Configuration;
+using Saito.Server.Http;
 using Saito.Storage;
 using Saito.Storage.Archive;
 using Saito.Storage.Database;
 
 namespace Saito.Server.Dashboard.Pages.Admin;
 
-internal sealed class ArchiveModel(JobRunner jobRunner, ArchiveOptions options, Settings settings, Store store, DatabaseCalls database)
-    : SaitoPage
+internal sealed class ArchiveModel(
+    JobRunner jobRunner,
+    ArchiveOptions options,
+    Settings settings,
+    Store store,
+    DatabaseCalls database
+) : SaitoPage
 {
     [BindProperty]
     public DateOnly Before
@@ -30,7 +35,10 @@ internal sealed class ArchiveModel(JobRunner jobRunner, ArchiveOptions options, 
     private TimeRange Range => new TimeRange(0, Clock.At(Before)).Within(TimeRange.All);
 
     public async Task OnPostPreviewAsync() =>
-        Preview = await database.Reports.RunAsync(() => jobRunner.Preview(Range, HttpContext.RequestAborted), HttpContext.RequestAborted);
+        Preview = await database.Reports.RunAsync(
+            () => jobRunner.Preview(Range, HttpContext.RequestAborted),
+            HttpContext.RequestAborted
+        );
 
     public Task<IActionResult> OnPostRunAsync() =>
         ChangeAsync(() => jobRunner.Queue(JobKind.Archive, Range), "Started an archive job");

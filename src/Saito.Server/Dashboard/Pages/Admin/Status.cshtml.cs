@@ -1,9 +1,9 @@
-using Saito.Pipeline.Monitoring;
 using Saito.Classroom.District;
 using Saito.Classroom.Live;
 using Saito.Pipeline;
 using Saito.Pipeline.Jobs;
 using Saito.Pipeline.Journal;
+using Saito.Pipeline.Monitoring;
 using Saito.Pipeline.Writing;
 using Saito.Server.Hub;
 using Saito.Server.Mqtt;

@@ -59,10 +59,13 @@ internal sealed class LimitsModel(AssignmentEdits assignments, LessonReports rep
     public async Task OnPostTryAsync()
     {
         await database.CatchUpAsync(HttpContext.RequestAborted);
-        Raised = await database.Reports.RunAsync(() =>
-            assignments.LessonsOf(Student.Id).Find(one => one.Id == Lesson) is { } lesson
-                ? reports.Preview(Student, lesson, Checked())
-                : null, HttpContext.RequestAborted);
+        Raised = await database.Reports.RunAsync(
+            () =>
+                assignments.LessonsOf(Student.Id).Find(one => one.Id == Lesson) is { } lesson
+                    ? reports.Preview(Student, lesson, Checked())
+                    : null,
+            HttpContext.RequestAborted
+        );
     }
 
     protected override async Task LoadAsync()

@@ -1,12 +1,13 @@
-using Saito.Server.Http;
 using Microsoft.AspNetCore.Mvc;
 using Saito.Classroom.Lessons;
 using Saito.Classroom.Reports;
+using Saito.Server.Http;
 using Saito.Storage;
 
 namespace Saito.Server.Dashboard.Pages.Student;
 
-internal sealed class ProgressModel(AssignmentEdits assignments, LessonReports reports, DatabaseCalls database) : StudentPage
+internal sealed class ProgressModel(AssignmentEdits assignments, LessonReports reports, DatabaseCalls database)
+    : StudentPage
 {
     [BindProperty(SupportsGet = true)]
     public int Weeks
@@ -33,12 +34,15 @@ internal sealed class ProgressModel(AssignmentEdits assignments, LessonReports r
     {
         Audit.Look(Viewer, what, Student.Id);
         var since = Clock.Now - (Weeks * 7 * UnixTime.Day);
-        Lessons = await database.Reports.RunAsync(() =>
-            assignments
-                .LessonsOf(Student.Id)
-                .Where(lesson => lesson.FromTime >= since)
-                .Reverse()
-                .Select(lesson => reports.Of(Student.Id, lesson))
-                .ToArray(), HttpContext.RequestAborted);
+        Lessons = await database.Reports.RunAsync(
+            () =>
+                assignments
+                    .LessonsOf(Student.Id)
+                    .Where(lesson => lesson.FromTime >= since)
+                    .Reverse()
+                    .Select(lesson => reports.Of(Student.Id, lesson))
+                    .ToArray(),
+            HttpContext.RequestAborted
+        );
     }
 }

@@ -1,6 +1,6 @@
-using Saito.Server.Http;
 using Saito.Classroom.Reports;
 using Saito.Classroom.Sway;
+using Saito.Server.Http;
 using Saito.Storage;
 
 namespace Saito.Server.Dashboard.Pages.Student;
@@ -16,11 +16,14 @@ internal sealed class SwayModel(LessonReports reports, DatabaseCalls database) :
             .ClassesOf(Student.Id)
             .Select(one => State.PhaseOf(one.Id))
             .FirstOrDefault(phase => phase is not null);
-        Sway = await database.Reports.RunAsync(() =>
-            reports.Sway(
-                Student.Id,
-                new TimeRange(Math.Max(Clock.Now - (30 * UnixTime.Second), phase?.FromTime ?? 0), Clock.Now),
-                phase?.Kind
-            ), HttpContext.RequestAborted);
+        Sway = await database.Reports.RunAsync(
+            () =>
+                reports.Sway(
+                    Student.Id,
+                    new TimeRange(Math.Max(Clock.Now - (30 * UnixTime.Second), phase?.FromTime ?? 0), Clock.Now),
+                    phase?.Kind
+                ),
+            HttpContext.RequestAborted
+        );
     }
 }
