@@ -24,14 +24,9 @@ var saito = new RootCommand("Saito stores sensor readings from MQTT, and never l
     DoctorCommand.Create(),
 };
 
-return await Failures.ReportAsync(() =>
-    saito
-        .Parse(args)
-        .InvokeAsync(
-            new InvocationConfiguration
-            {
-                EnableDefaultExceptionHandler = false,
-                ProcessTerminationTimeout = TimeSpan.FromSeconds(30),
-            }
-        )
-);
+var invocation = new InvocationConfiguration
+{
+    EnableDefaultExceptionHandler = false,
+    ProcessTerminationTimeout = TimeSpan.FromSeconds(30),
+};
+return await Failures.ReportAsync(() => saito.Parse(args).InvokeAsync(invocation));

@@ -1,3 +1,4 @@
+using System.Net.Sockets;
 using Saito.Pipeline;
 using Saito.Server.Configuration;
 using Saito.Storage;
@@ -6,7 +7,12 @@ namespace Saito.Server.Client;
 
 internal static class Failures
 {
-    /// <summary>Shows a failure that the user can mend as one message, and leaves its stack to any other.</summary>
+    // What shells expect of a program that Ctrl+C ended.
+    private const int InterruptedExitCode = 130;
+
+    /// <summary>
+    /// Prints an error that the user can fix as one message. Any other is a bug, and keeps its stack trace.
+    /// </summary>
     public static async Task<int> ReportAsync(Func<Task<int>> command)
     {
         try
@@ -15,20 +21,16 @@ internal static class Failures
         }
         catch (OperationCanceledException)
         {
-            return 130;
+            return InterruptedExitCode;
         }
-        catch (Exception error)
-            when (error
-                    is UserException
-                        or BadHttpRequestException
-                        or StoreException
-                        or InvalidDataException
-                        or System.Net.Sockets.SocketException
-                || Disk.IsFailure(error)
-            )
+        catch (Exception error) when (UserCanFix(error))
         {
             await Console.Error.WriteLineAsync($"saito: {error.Message}");
             return 1;
         }
     }
+
+    private static bool UserCanFix(Exception error) =>
+        error is UserException or BadHttpRequestException or StoreException or InvalidDataException or SocketException
+        || Disk.IsFailure(error);
 }

@@ -11,7 +11,7 @@ using Saito.Server.Configuration;
 
 namespace Saito.Server.Client;
 
-/// <summary>The API of the server that runs on a data folder, as its admin.</summary>
+/// <summary>Calls the API of the server that runs on a data folder, with that folder's admin token.</summary>
 internal sealed class ServerClient : IDisposable
 {
     private static readonly JsonSerializerOptions Json = new(JsonSerializerDefaults.Web)
@@ -51,7 +51,10 @@ internal sealed class ServerClient : IDisposable
     public Task<T> GetAsync<T>(string path, CancellationToken cancel) =>
         CallAsync<T>(HttpMethod.Get, path, null, cancel);
 
-    /// <summary>Returns as soon as the headers of a success are in. Any other answer is thrown, with its detail.</summary>
+    /// <summary>
+    /// Returns as soon as the headers of a successful response arrive. Any other response throws a
+    /// <see cref="UserException"/> with the server's explanation.
+    /// </summary>
     public async Task<HttpResponseMessage> SendAsync(
         HttpMethod method,
         string path,
@@ -60,10 +63,7 @@ internal sealed class ServerClient : IDisposable
         CancellationToken cancel
     )
     {
-        using var request = new HttpRequestMessage(method, path)
-        {
-            Content = body is null ? null : body as HttpContent ?? JsonContent.Create(body, options: Json),
-        };
+        using var request = new HttpRequestMessage(method, path) { Content = ContentOf(body) };
         request.Headers.Accept.ParseAdd(accept);
         try
         {
@@ -75,12 +75,7 @@ internal sealed class ServerClient : IDisposable
 
             using (response)
             {
-                var isProblem = response.Content.Headers.ContentType?.MediaType == "application/problem+json";
-                var problem = isProblem ? await response.Content.ReadFromJsonAsync<ProblemDetails>(cancel) : null;
-                throw new UserException(
-                    problem?.Detail
-                        ?? $"The server at {Address.Http} answered {(int)response.StatusCode} {response.ReasonPhrase}."
-                );
+                throw new UserException(await ExplanationOfAsync(response, cancel));
             }
         }
         catch (HttpRequestException error)
@@ -92,4 +87,20 @@ internal sealed class ServerClient : IDisposable
     }
 
     public void Dispose() => _http.Dispose();
+
+    private static HttpContent? ContentOf(object? body) =>
+        body switch
+        {
+            null => null,
+            HttpContent content => content,
+            _ => JsonContent.Create(body, options: Json),
+        };
+
+    private async Task<string> ExplanationOfAsync(HttpResponseMessage failure, CancellationToken cancel)
+    {
+        var isProblem = failure.Content.Headers.ContentType?.MediaType == "application/problem+json";
+        var problem = isProblem ? await failure.Content.ReadFromJsonAsync<ProblemDetails>(cancel) : null;
+        return problem?.Detail
+            ?? $"The server at {Address.Http} answered {(int)failure.StatusCode} {failure.ReasonPhrase}.";
+    }
 }

@@ -8,66 +8,66 @@ namespace Saito.Server.Commands;
 
 internal static class BackupCommand
 {
+    private static readonly Argument<string> Target = new("file")
+    {
+        Description = "The ZIP file to write. Given a folder, Saito names it by the time.",
+    };
+    private static readonly Option<string> Archive = SettingOptions.Of<string>(
+        "--archive",
+        "DIR",
+        "The archive. Default: the one that the server last used."
+    );
+
     public static Command Create()
     {
-        var file = new Argument<string>("file")
-        {
-            Description = "The ZIP file to write. Given a folder, Saito names it by the time.",
-        };
-        var archive = SettingOptions.Of<string>(
-            "--archive",
-            "DIR",
-            "The archive. Default: the one that the server last used."
-        );
         var command = new Command("backup", "Copy the school into one file, whether or not its server is running.")
         {
-            file,
+            Target,
             SettingOptions.Data,
             SettingOptions.Config,
-            archive,
+            Archive,
         };
-        command.SetAction(
-            async (parsed, cancel) =>
-            {
-                var settings = Settings.From(SettingOptions.Read(parsed, archive));
-
-                // It also shows that this is a data folder, and not a mount point without its disk.
-                var last = ServerAddress.Load(settings.Data);
-                var folder = settings.Archive is null ? last.Archive : settings.ArchiveFolder();
-                var path = Path.GetFullPath(parsed.GetRequiredValue(file));
-                path =
-                    Directory.Exists(path) || Path.EndsInDirectorySeparator(path)
-                        ? Path.Combine(
-                            path,
-                            FormattableString.Invariant($"saito-{DateTime.UtcNow:yyyyMMdd-HHmmss}.zip")
-                        )
-                        : path;
-
-                var writer = new BackupWriter(
-                    Path.TrimEndingDirectorySeparator(settings.Data),
-                    new ArchiveFolder(folder),
-                    Console.Error.WriteLine,
-                    cancel
-                );
-                var backup = await Blocking.Run(() => writer.Write(path));
-                Console.WriteLine(
-                    $"Wrote and checked {path}: {backup.Files.Count} files in {Readable.Size(new FileInfo(path).Length)}."
-                );
-                if (!backup.HasDatabase)
-                {
-                    Console.WriteLine(
-                        "The database is on SQL Server, and is not in this file. Keep the file with a backup that SQL Server made just before it."
-                    );
-                }
-
-                writer.Faults.ForEach(fault =>
-                    Console.Error.WriteLine(
-                        $"The backup has this fault of the archive too, so keep your earlier ones: {fault}"
-                    )
-                );
-                return writer.Faults.Count == 0 ? 0 : 1;
-            }
-        );
+        command.SetAction(RunAsync);
         return command;
+    }
+
+    private static async Task<int> RunAsync(ParseResult parsed, CancellationToken cancel)
+    {
+        var settings = Settings.From(SettingOptions.Read(parsed, Archive));
+
+        // Loading this also proves that the folder is a data folder, and not the mount point of a missing disk.
+        var lastServer = ServerAddress.Load(settings.Data);
+        var archive = new ArchiveFolder(settings.Archive is null ? lastServer.Archive : settings.ArchiveFolder());
+        var data = Path.TrimEndingDirectorySeparator(settings.Data);
+        var path = BackupPath(parsed.GetRequiredValue(Target));
+
+        var writer = new BackupWriter(data, archive, Console.Error.WriteLine, cancel);
+        var backup = await Blocking.Run(() => writer.Write(path));
+        var size = Readable.Size(new FileInfo(path).Length);
+        Console.WriteLine($"Wrote and checked {path}: {backup.Files.Count} files in {size}.");
+        if (!backup.HasDatabase)
+        {
+            Console.WriteLine(
+                "The database is on SQL Server, and is not in this file. "
+                    + "Keep the file with a backup that SQL Server made just before it."
+            );
+        }
+
+        foreach (var fault in writer.Faults)
+        {
+            await Console.Error.WriteLineAsync(
+                $"The backup has this fault of the archive too, so keep your earlier ones: {fault}"
+            );
+        }
+
+        return writer.Faults.Count == 0 ? 0 : 1;
+    }
+
+    private static string BackupPath(string target)
+    {
+        var path = Path.GetFullPath(target);
+        var isFolder = Directory.Exists(path) || Path.EndsInDirectorySeparator(path);
+        var timedName = FormattableString.Invariant($"saito-{DateTime.UtcNow:yyyyMMdd-HHmmss}.zip");
+        return isFolder ? Path.Combine(path, timedName) : path;
     }
 }

@@ -31,30 +31,29 @@ internal static class DemoCommand
             mqtt,
         };
         command.SetAction(
-            async (parsed, cancel) =>
-            {
-                var folder = Directory.CreateTempSubdirectory("saito-demo-");
-                try
-                {
-                    // None of the machine's settings: a demo must never reach a real database or mail server.
-                    await RunAsync(
-                        new ConfigurationBuilder()
-                            .AddInMemoryCollection([
-                                new("Saito:Data", folder.FullName),
-                                new("Saito:HttpPort", $"{parsed.GetValue(http)}"),
-                                new("Saito:MqttPort", $"{parsed.GetValue(mqtt)}"),
-                            ])
-                            .Build(),
-                        cancel
-                    );
-                }
-                finally
-                {
-                    folder.Delete(recursive: true);
-                }
-            }
+            (parsed, cancel) => RunInTempFolderAsync(parsed.GetValue(http), parsed.GetValue(mqtt), cancel)
         );
         return command;
+    }
+
+    private static async Task RunInTempFolderAsync(int httpPort, int mqttPort, CancellationToken cancel)
+    {
+        var folder = Directory.CreateTempSubdirectory("saito-demo-");
+        try
+        {
+            // The machine's own settings are left out, so that a demo never reaches a real database or mail server.
+            var settings = new Dictionary<string, string?>
+            {
+                ["Saito:Data"] = folder.FullName,
+                ["Saito:HttpPort"] = $"{httpPort}",
+                ["Saito:MqttPort"] = $"{mqttPort}",
+            };
+            await RunAsync(new ConfigurationBuilder().AddInMemoryCollection(settings).Build(), cancel);
+        }
+        finally
+        {
+            folder.Delete(recursive: true);
+        }
     }
 
     private static async Task RunAsync(IConfiguration configuration, CancellationToken cancel)

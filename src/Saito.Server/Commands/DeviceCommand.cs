@@ -22,13 +22,10 @@ internal static class DeviceCommand
         var add = new Command("add", "Add a device and print its token, which is shown this once.") { name, gateway };
         add.SetAction(
             (parsed, cancel) =>
-                CallAsync(
-                    parsed,
-                    HttpMethod.Post,
-                    Route,
-                    new NewDevice(parsed.GetValue(name), parsed.GetValue(gateway)),
-                    cancel
-                )
+            {
+                var device = new NewDevice(parsed.GetValue(name), parsed.GetValue(gateway));
+                return CallAsync(parsed, HttpMethod.Post, Route, device, cancel);
+            }
         );
 
         var token = new Command("token", "Replace a device's token and print the new one.") { name };
@@ -59,6 +56,7 @@ internal static class DeviceCommand
 
     public static string TokenRoute(string name) => $"{Route}/{Uri.EscapeDataString(name)}/token";
 
+    /// <summary>Calls the API, and prints the token if the response has one.</summary>
     private static async Task CallAsync(
         ParseResult parsed,
         HttpMethod method,
@@ -80,26 +78,32 @@ internal static class DeviceCommand
         var devices = await server.GetAsync<List<DeviceInfo>>(Route, cancel);
         Terminal.WriteTable(
             ["Device", "State", "Last seen", "Notes"],
-            devices.Select(device =>
-                new[]
-                {
-                    device.Name,
-                    device.Connected ? "connected"
-                    : device.HasToken ? "offline"
-                    : "no token",
-                    Readable.Time(device.LastSeen),
-                    string.Join(
-                        ", ",
-                        new[]
-                        {
-                            device.Gateway ? "gateway" : null,
-                            device.LastBadClock is null ? null : "bad clock",
-                            device.LastSharedClientId is null ? null : "shared client id",
-                        }.OfType<string>()
-                    ),
-                }
-            ),
+            devices.Select(TableRow),
             "There are no devices yet. Add one with: saito device add NAME"
         );
+    }
+
+    private static string[] TableRow(DeviceInfo device) =>
+        [device.Name, StateOf(device), Readable.Time(device.LastSeen), NotesOn(device)];
+
+    private static string StateOf(DeviceInfo device)
+    {
+        if (device.Connected)
+        {
+            return "connected";
+        }
+
+        return device.HasToken ? "offline" : "no token";
+    }
+
+    private static string NotesOn(DeviceInfo device)
+    {
+        string?[] notes =
+        [
+            device.Gateway ? "gateway" : null,
+            device.LastBadClock is null ? null : "bad clock",
+            device.LastSharedClientId is null ? null : "shared client id",
+        ];
+        return string.Join(", ", notes.OfType<string>());
     }
 }

@@ -7,68 +7,68 @@ namespace Saito.Server.Commands;
 
 internal static class ExportCommand
 {
+    // Each becomes the query parameter of the same name.
+    private static readonly Option<string>[] Filters =
+    [
+        SettingOptions.Of<string>("--device", "NAME", "Only this device."),
+        SettingOptions.Of<string>("--channel", "NAME", "Only this channel."),
+        SettingOptions.Of<string>("--from", "TIME", "From this time on: ISO 8601, in UTC unless it says otherwise."),
+        SettingOptions.Of<string>("--to", "TIME", "Up to, and without, this time."),
+        SettingOptions.Of<string>(
+            "--bucket",
+            "LENGTH",
+            "Give min, mean and max for each interval of this length, such as 10s or 5m."
+        ),
+    ];
+    private static readonly Option<bool> Frames = new("--frames")
+    {
+        Description = "Export mat frames instead of readings.",
+    };
+    private static readonly Option<bool> Json = new("--json") { Description = "Write JSON instead of CSV." };
+    private static readonly Option<string> OutputFile = new("--output", "-o")
+    {
+        Description = "Write to this file instead of standard output.",
+        HelpName = "FILE",
+    };
+
     public static Command Create()
     {
-        Option<string>[] filters =
-        [
-            new("--device") { Description = "Only this device.", HelpName = "NAME" },
-            new("--channel") { Description = "Only this channel.", HelpName = "NAME" },
-            new("--from")
-            {
-                Description = "From this time on: ISO 8601, in UTC unless it says otherwise.",
-                HelpName = "TIME",
-            },
-            new("--to") { Description = "Up to, and without, this time.", HelpName = "TIME" },
-            new("--bucket")
-            {
-                Description = "Give min, mean and max for each stretch of this length, such as 10s or 5m.",
-                HelpName = "LENGTH",
-            },
-        ];
-        var frames = new Option<bool>("--frames") { Description = "Export mat frames instead of readings." };
-        var json = new Option<bool>("--json") { Description = "Write JSON instead of CSV." };
-        var output = new Option<string>("--output", "-o")
-        {
-            Description = "Write to this file instead of standard output.",
-            HelpName = "FILE",
-        };
         var command = new Command("export", "Write readings from a running server as CSV.")
         {
             SettingOptions.Data,
             SettingOptions.Config,
-            frames,
-            json,
-            output,
+            Frames,
+            Json,
+            OutputFile,
         };
-        Array.ForEach(filters, command.Add);
-        command.SetAction(
-            async (parsed, cancel) =>
-            {
-                using var server = ServerClient.For(parsed);
-                var query = QueryString.Create(
-                    filters.Select(filter => KeyValuePair.Create(filter.Name[2..], parsed.GetValue(filter)))
-                );
-                var route = parsed.GetValue(frames) ? "/api/frames" : "/api/readings";
-                using var response = await server.SendAsync(
-                    HttpMethod.Get,
-                    route + query,
-                    null,
-                    parsed.GetValue(json) ? "application/json" : "text/csv",
-                    cancel
-                );
-                await using var target = parsed.GetValue(output) is { } path
-                    ? Disk.OpenToWrite(path)
-                    : Console.OpenStandardOutput();
-                try
-                {
-                    await response.Content.CopyToAsync(target, cancel);
-                }
-                catch (HttpRequestException error)
-                {
-                    throw new UserException($"The export broke off and is incomplete. {error.InnerException?.Message}");
-                }
-            }
-        );
+        foreach (var filter in Filters)
+        {
+            command.Add(filter);
+        }
+
+        command.SetServerAction(RunAsync);
         return command;
+    }
+
+    private static async Task<int> RunAsync(ServerClient server, ParseResult parsed, CancellationToken cancel)
+    {
+        var parameters = Filters.ToDictionary(filter => filter.Name.TrimStart('-'), parsed.GetValue);
+        var route = parsed.GetValue(Frames) ? "/api/frames" : "/api/readings";
+        var url = route + QueryString.Create(parameters);
+        var mediaType = parsed.GetValue(Json) ? "application/json" : "text/csv";
+        using var response = await server.SendAsync(HttpMethod.Get, url, null, mediaType, cancel);
+
+        var path = parsed.GetValue(OutputFile);
+        await using var target = path is null ? Console.OpenStandardOutput() : Disk.OpenToWrite(path);
+        try
+        {
+            await response.Content.CopyToAsync(target, cancel);
+        }
+        catch (HttpRequestException error)
+        {
+            throw new UserException($"The export broke off and is incomplete. {error.InnerException?.Message}");
+        }
+
+        return 0;
     }
 }

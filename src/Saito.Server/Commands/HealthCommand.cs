@@ -13,14 +13,14 @@ internal static class HealthCommand
             SettingOptions.Data,
             SettingOptions.Config,
         };
-        command.SetAction(
-            async (parsed, cancel) =>
-            {
-                using var server = ServerClient.For(parsed);
-                using var response = await server.SendAsync(HttpMethod.Get, "/healthz", null, "text/plain", cancel);
-                Console.Write(await response.Content.ReadAsStringAsync(cancel));
-            }
-        );
+        command.SetServerAction((server, _, cancel) => CheckAsync(server, cancel));
         return command;
+    }
+
+    private static async Task<int> CheckAsync(ServerClient server, CancellationToken cancel)
+    {
+        using var response = await server.SendAsync(HttpMethod.Get, "/healthz", null, "text/plain", cancel);
+        Console.Write(await response.Content.ReadAsStringAsync(cancel));
+        return 0;
     }
 }

@@ -16,14 +16,15 @@ internal static class PasswordCommand
             SettingOptions.Config,
             name,
         };
-        command.SetAction(
-            async (parsed, cancel) =>
-            {
-                using var server = ServerClient.For(parsed);
-                var route = $"/api/accounts/{Uri.EscapeDataString(parsed.GetRequiredValue(name))}/password";
-                Console.WriteLine((await server.CallAsync<NewPassword>(HttpMethod.Post, route, null, cancel)).Password);
-            }
-        );
+        command.SetServerAction((server, parsed, cancel) => ResetAsync(server, parsed.GetRequiredValue(name), cancel));
         return command;
+    }
+
+    private static async Task<int> ResetAsync(ServerClient server, string name, CancellationToken cancel)
+    {
+        var route = $"/api/accounts/{Uri.EscapeDataString(name)}/password";
+        var reset = await server.CallAsync<NewPassword>(HttpMethod.Post, route, null, cancel);
+        Console.WriteLine(reset.Password);
+        return 0;
     }
 }

@@ -8,60 +8,64 @@ namespace Saito.Server.Commands;
 
 internal static class RestoreCommand
 {
+    private static readonly Argument<string> BackupFile = new("file") { Description = "What saito backup wrote." };
+    private static readonly Option<string> Archive = SettingOptions.Of<string>(
+        "--archive",
+        "DIR",
+        "Where the archive goes. Default: archive in the data folder."
+    );
+    private static readonly Option<bool> KeepArchive = new("--keep-archive")
+    {
+        Description = "The school's archive has survived there. Use it in place of the backup's.",
+    };
+    private static readonly Option<bool> CheckOnly = new("--check")
+    {
+        Description = "Only check that the backup is whole.",
+    };
+
     public static Command Create()
     {
-        var file = new Argument<string>("file") { Description = "What saito backup wrote." };
-        var archive = SettingOptions.Of<string>(
-            "--archive",
-            "DIR",
-            "Where the archive goes. Default: archive in the data folder."
-        );
-        var keep = new Option<bool>("--keep-archive")
-        {
-            Description = "The school's archive has survived there. Use it in place of the backup's.",
-        };
-        var check = new Option<bool>("--check") { Description = "Only check that the backup is whole." };
         var command = new Command("restore", "Bring a school back from a backup, into empty folders.")
         {
-            file,
+            BackupFile,
             SettingOptions.Data,
             SettingOptions.Config,
-            archive,
-            keep,
-            check,
+            Archive,
+            KeepArchive,
+            CheckOnly,
         };
-        command.SetAction(
-            (parsed, cancel) =>
-                Blocking.Run(() =>
-                {
-                    var settings = Settings.From(SettingOptions.Read(parsed, archive));
-                    var (data, folder) = (
-                        Path.TrimEndingDirectorySeparator(settings.Data),
-                        new ArchiveFolder(settings.ArchiveFolder())
-                    );
-                    if (!parsed.GetValue(check))
-                    {
-                        // Before the check, which reads the whole file.
-                        BackupReader.EnsureRoom(data, folder, parsed.GetValue(keep));
-                    }
-
-                    using var backup = new BackupReader(parsed.GetRequiredValue(file), cancel);
-                    var when = Readable.Time(backup.Manifest.Began.UtcDateTime);
-                    if (parsed.GetValue(check))
-                    {
-                        Console.WriteLine($"The backup of {when} is whole: {backup.Manifest.Files.Count} files.");
-                        return;
-                    }
-
-                    backup.Restore(data, folder, parsed.GetValue(keep));
-                    Console.WriteLine($"Restored the school of {when} to {data}, with its archive in {folder.Root}.");
-                    Console.WriteLine(
-                        backup.Manifest.HasDatabase
-                            ? "Start \"saito serve\" on those folders, with the options that it had."
-                            : "Restore its database on SQL Server, and only then start \"saito serve\" on those folders, with --sql-server and the other options that it had."
-                    );
-                })
-        );
+        command.SetAction((parsed, cancel) => Blocking.Run(() => Run(parsed, cancel)));
         return command;
+    }
+
+    private static void Run(ParseResult parsed, CancellationToken cancel)
+    {
+        var settings = Settings.From(SettingOptions.Read(parsed, Archive));
+        var data = Path.TrimEndingDirectorySeparator(settings.Data);
+        var archive = new ArchiveFolder(settings.ArchiveFolder());
+        var keepArchive = parsed.GetValue(KeepArchive);
+        var checkOnly = parsed.GetValue(CheckOnly);
+        if (!checkOnly)
+        {
+            // Opening the backup reads and checks the whole file, so the quick check of the folders comes first.
+            BackupReader.EnsureRoom(data, archive, keepArchive);
+        }
+
+        using var backup = new BackupReader(parsed.GetRequiredValue(BackupFile), cancel);
+        var madeAt = Readable.Time(backup.Manifest.Began.UtcDateTime);
+        if (checkOnly)
+        {
+            Console.WriteLine($"The backup of {madeAt} is whole: {backup.Manifest.Files.Count} files.");
+            return;
+        }
+
+        backup.Restore(data, archive, keepArchive);
+        Console.WriteLine($"Restored the school of {madeAt} to {data}, with its archive in {archive.Root}.");
+        Console.WriteLine(
+            backup.Manifest.HasDatabase
+                ? "Start \"saito serve\" on those folders, with the options that it had."
+                : "Restore its database on SQL Server, and only then start \"saito serve\" on those folders, "
+                    + "with --sql-server and the other options that it had."
+        );
     }
 }

@@ -10,7 +10,7 @@ namespace Saito.Server.Commands;
 
 internal static class SimulateCommand
 {
-    private static readonly TimeSpan ReportPeriod = TimeSpan.FromSeconds(5);
+    private static readonly TimeSpan ReportInterval = TimeSpan.FromSeconds(5);
 
     public static Command Create()
     {
@@ -34,77 +34,91 @@ internal static class SimulateCommand
             seconds,
         };
         command.SetAction(
-            async (parsed, cancel) =>
+            (parsed, cancel) =>
             {
-                if (
-                    parsed.GetValue(classes) is < 1 or > 300
-                    || parsed.GetValue(speed) is not (>= 0.01 and <= 10_000)
-                    || parsed.GetValue(seconds) is <= 0 or > 1e6
-                )
-                {
-                    throw new UserException(
-                        "--classes goes from 1 to 300, --speed from 0.01 to 10000, and --seconds up to 1000000."
-                    );
-                }
-
-                using var server = ServerClient.For(parsed);
-                var devices = await ProvisionAsync(server, parsed.GetValue(classes), parsed.GetValue(speed), cancel);
-                using var stop = CancellationTokenSource.CreateLinkedTokenSource(cancel);
-                stop.CancelAfter(
-                    parsed.GetValue(seconds) is { } limit ? TimeSpan.FromSeconds(limit) : Timeout.InfiniteTimeSpan
+                var simulation = new Arguments(
+                    parsed.GetValue(classes),
+                    parsed.GetValue(speed),
+                    parsed.GetValue(seconds)
                 );
-                var watch = Stopwatch.StartNew();
-                var running = Task.WhenAll(devices.Select(device => device.RunAsync(server, stop.Token)));
-                while (!running.IsCompleted)
-                {
-                    await running
-                        .WaitAsync(ReportPeriod, CancellationToken.None)
-                        .ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
-                    var readings = devices.Sum(device => device.Acknowledged);
-                    Console.WriteLine(
-                        $"{readings} readings acknowledged ({readings / watch.Elapsed.TotalSeconds:F0} a second) from {devices.Count} devices, "
-                            + $"{devices.Sum(device => device.Failures)} failed connections"
-                    );
-                }
-
-                await running;
+                simulation.Validate();
+                return RunAsync(parsed, simulation, cancel);
             }
         );
         return command;
     }
 
+    private static async Task RunAsync(ParseResult parsed, Arguments simulation, CancellationToken cancel)
+    {
+        using var server = ServerClient.For(parsed);
+        var devices = await ProvisionAsync(server, simulation, cancel);
+        using var stop = CancellationTokenSource.CreateLinkedTokenSource(cancel);
+        if (simulation.Seconds is { } seconds)
+        {
+            stop.CancelAfter(TimeSpan.FromSeconds(seconds));
+        }
+
+        var watch = Stopwatch.StartNew();
+        var running = Task.WhenAll(devices.Select(device => device.RunAsync(server, stop.Token)));
+        while (!running.IsCompleted)
+        {
+            await running
+                .WaitAsync(ReportInterval, CancellationToken.None)
+                .ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
+            PrintProgress(devices, watch.Elapsed);
+        }
+
+        await running;
+    }
+
+    private static void PrintProgress(List<SimulatedDevice> devices, TimeSpan elapsed)
+    {
+        var readings = devices.Sum(device => device.Acknowledged);
+        var failures = devices.Sum(device => device.Failures);
+        Console.WriteLine(
+            $"{readings} readings acknowledged ({readings / elapsed.TotalSeconds:F0} a second) "
+                + $"from {devices.Count} devices, {failures} failed connections"
+        );
+    }
+
+    /// <summary>Adds each simulated device to the server, or renews its token if an earlier run added it.</summary>
     private static async Task<List<SimulatedDevice>> ProvisionAsync(
         ServerClient server,
-        int classes,
-        double speed,
+        Arguments simulation,
         CancellationToken cancel
     )
     {
-        var known = (await server.GetAsync<List<DeviceInfo>>("/api/devices", cancel))
-            .Select(device => device.Name)
-            .ToHashSet();
+        var existing = await server.GetAsync<List<DeviceInfo>>("/api/devices", cancel);
+        var existingNames = existing.Select(device => device.Name).ToHashSet();
         var devices = new List<SimulatedDevice>();
-        for (var seat = 0; seat < classes * Student.PerClass; seat++)
+        for (var index = 0; index < simulation.Classes * Student.PerClass; index++)
         {
-            var student = new Student(seed: seat);
+            var student = new Student(seed: index);
+            var classNumber = (index / Student.PerClass) + 1;
+            var seatNumber = (index % Student.PerClass) + 1;
             foreach (var kind in DeviceKind.All)
             {
-                var name = $"sim-{(seat / Student.PerClass) + 1}-{(seat % Student.PerClass) + 1:D2}-{kind.Name}";
-                var (route, body) = known.Contains(name)
-                    ? (DeviceCommand.TokenRoute(name), null)
-                    : ("/api/devices", new NewDevice(name));
-                devices.Add(
-                    new SimulatedDevice(
-                        await server.CallAsync<DeviceToken>(HttpMethod.Post, route, body, cancel),
-                        kind,
-                        student,
-                        speed,
-                        TimeProvider.System.UnixNow()
-                    )
-                );
+                var name = $"sim-{classNumber}-{seatNumber:D2}-{kind.Name}";
+                var token = existingNames.Contains(name)
+                    ? await server.CallAsync<DeviceToken>(HttpMethod.Post, DeviceCommand.TokenRoute(name), null, cancel)
+                    : await server.CallAsync<DeviceToken>(HttpMethod.Post, "/api/devices", new NewDevice(name), cancel);
+                devices.Add(new SimulatedDevice(token, kind, student, simulation.Speed, TimeProvider.System.UnixNow()));
             }
         }
 
         return devices;
+    }
+
+    private sealed record Arguments(int Classes, double Speed, double? Seconds)
+    {
+        public void Validate()
+        {
+            if (Classes is < 1 or > 300 || Speed is not (>= 0.01 and <= 10_000) || Seconds is <= 0 or > 1_000_000)
+            {
+                throw new UserException(
+                    "--classes goes from 1 to 300, --speed from 0.01 to 10000, and --seconds up to 1000000."
+                );
+            }
+        }
     }
 }

@@ -23,14 +23,22 @@ internal sealed partial record ServerAddress(
 
     public static ServerAddress Load(string dataFolder)
     {
-        var address = File.Exists(PathIn(dataFolder))
-            ? JsonSerializer.Deserialize(File.ReadAllBytes(PathIn(dataFolder)), Json.Default.ServerAddress)!
-            : throw new UserException(
-                $"No server has run with its data in {dataFolder}, or this user cannot read it. Start \"saito serve\", or give its folder with --data."
+        var path = PathIn(dataFolder);
+        if (!File.Exists(path))
+        {
+            throw new UserException(
+                $"No server has run with its data in {dataFolder}, or this user cannot read it. "
+                    + "Start \"saito serve\", or give its folder with --data."
             );
-        return address.Version <= NewestVersion
-            ? address
-            : throw new UserException($"{PathIn(dataFolder)} was written by a newer Saito. Upgrade Saito.");
+        }
+
+        var address = JsonSerializer.Deserialize(File.ReadAllBytes(path), Json.Default.ServerAddress)!;
+        if (address.Version > NewestVersion)
+        {
+            throw new UserException($"{path} was written by a newer Saito. Upgrade Saito.");
+        }
+
+        return address;
     }
 
     public void Save(string dataFolder) =>

@@ -2,7 +2,10 @@ using System.CommandLine;
 
 namespace Saito.Server.Configuration;
 
-/// <summary>Options that are also settings: <c>--sql-server</c> is <c>Saito:SqlServer</c>, and wins over the environment, which wins over the file.</summary>
+/// <summary>
+/// Options that are also settings: <c>--sql-server</c> is <c>Saito:SqlServer</c>, and wins over the environment, which
+/// wins over the file.
+/// </summary>
 internal static class SettingOptions
 {
     public static readonly Option<string> Data = new("--data")
@@ -24,14 +27,19 @@ internal static class SettingOptions
 
     public static IConfiguration Read(ParseResult parsed, params IEnumerable<Option> options)
     {
-        var given = options
-            .Append(Data)
-            .Select(parsed.GetResult)
-            .Where(result => result is { Implicit: false })
-            .ToDictionary(
-                result => $"{Settings.Section}:{result!.Option.Name.Replace("-", "", StringComparison.Ordinal)}",
-                result => (string?)(result!.Tokens is [.., var token] ? token.Value : "true")
-            );
+        var given = new Dictionary<string, string?>();
+        foreach (var option in options.Append(Data))
+        {
+            var result = parsed.GetResult(option);
+            if (result is null || result.Implicit)
+            {
+                continue;
+            }
+
+            // A flag such as --tls has no value after it.
+            var name = option.Name.Replace("-", "", StringComparison.Ordinal);
+            given[$"{Settings.Section}:{name}"] = result.Tokens.Count > 0 ? result.Tokens[^1].Value : "true";
+        }
         var file = parsed.GetValue(Config);
         return new ConfigurationBuilder()
             .AddJsonFile(Path.GetFullPath(file ?? "saito.json"), optional: file is null)

@@ -1,5 +1,6 @@
 using System.ComponentModel.DataAnnotations;
 using System.Net;
+using System.Reflection;
 using Cronos;
 using Saito.Storage;
 
@@ -96,11 +97,7 @@ internal sealed class Settings
             Validator.ValidateObject(settings, new ValidationContext(settings), validateAllProperties: true);
         }
         catch (Exception error)
-            when (error
-                    is InvalidOperationException
-                        or ValidationException
-                        or System.Reflection.TargetInvocationException
-            )
+            when (error is InvalidOperationException or ValidationException or TargetInvocationException)
         {
             throw new UserException($"A setting is wrong. {error.InnerException?.Message ?? error.Message}");
         }
@@ -108,27 +105,58 @@ internal sealed class Settings
         return settings;
     }
 
-    public IPAddress Address() =>
-        Listen == "localhost" ? IPAddress.Loopback
-        : IPAddress.TryParse(Listen, out var address) ? address
-        : throw new UserException(
-            $"--listen takes an IP address of this machine, or 0.0.0.0 for all of them, and not \"{Listen}\"."
-        );
+    public IPAddress Address()
+    {
+        if (Listen == "localhost")
+        {
+            return IPAddress.Loopback;
+        }
+
+        if (!IPAddress.TryParse(Listen, out var address))
+        {
+            throw new UserException(
+                $"--listen takes an IP address of this machine, or 0.0.0.0 for all of them, and not \"{Listen}\"."
+            );
+        }
+
+        return address;
+    }
 
     public bool UsesTls() => Tls || Certificate is not null || !IPAddress.IsLoopback(Address());
 
     public string ArchiveFolder() =>
         Path.TrimEndingDirectorySeparator(Path.GetFullPath(Archive ?? Path.Combine(Data, "archive")));
 
-    public CronExpression? Schedule() =>
-        ArchiveSchedule.Equals("off", StringComparison.OrdinalIgnoreCase) ? null
-        : CronExpression.TryParse(ArchiveSchedule, out var schedule) ? schedule
-        : throw new UserException(
-            $"--archive-schedule takes \"off\" or five cron fields, such as \"0 2 * * *\" for 2 am, and not \"{ArchiveSchedule}\"."
-        );
+    public CronExpression? Schedule()
+    {
+        if (ArchiveSchedule.Equals("off", StringComparison.OrdinalIgnoreCase))
+        {
+            return null;
+        }
 
-    public TimeZoneInfo Zone() =>
-        TimeZone is null ? TimeZoneInfo.Local
-        : TimeZoneInfo.TryFindSystemTimeZoneById(TimeZone, out var zone) ? zone
-        : throw new UserException($"There is no time zone \"{TimeZone}\". Give a name such as America/Los_Angeles.");
+        if (!CronExpression.TryParse(ArchiveSchedule, out var schedule))
+        {
+            throw new UserException(
+                "--archive-schedule takes \"off\" or five cron fields, such as \"0 2 * * *\" for 2 am, "
+                    + $"and not \"{ArchiveSchedule}\"."
+            );
+        }
+
+        return schedule;
+    }
+
+    public TimeZoneInfo Zone()
+    {
+        if (TimeZone is null)
+        {
+            return TimeZoneInfo.Local;
+        }
+
+        if (!TimeZoneInfo.TryFindSystemTimeZoneById(TimeZone, out var zone))
+        {
+            throw new UserException($"There is no time zone \"{TimeZone}\". Give a name such as America/Los_Angeles.");
+        }
+
+        return zone;
+    }
 }

@@ -14,7 +14,8 @@ internal static class Problems
         return WriteAsync(
             context,
             StatusCodes.Status401Unauthorized,
-            "Sign in, or send \"Authorization: Bearer TOKEN\" with an API token or the one in admin.token in the data folder."
+            "Sign in, or send \"Authorization: Bearer TOKEN\" with an API token or the one in admin.token in "
+                + "the data folder."
         );
     }
 
@@ -25,25 +26,28 @@ internal static class Problems
             return TypedResults.Problem(detail, statusCode: status).ExecuteAsync(context);
         }
 
-        var text = HtmlEncoder.Default.Encode(
-            detail
-                ?? status switch
-                {
-                    400 => "The page was out of date. Go back, reload it, and try again.",
-                    404 => "There is no such page, or it belongs to another class.",
-                    _ => "Something went wrong. An admin can find the cause in Saito's log.",
-                }
-        );
-        return TypedResults
-            .Text(
-                $"""
-                <!DOCTYPE html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
-                <title>Saito</title><link rel="stylesheet" href="/assets/bootstrap.css">
-                <main class="container py-5"><h1 class="h3">{text}</h1><a href="/">Go to your classes</a></main></html>
-                """,
-                "text/html; charset=utf-8",
-                statusCode: status
-            )
-            .ExecuteAsync(context);
+        var heading = HtmlEncoder.Default.Encode(detail ?? DefaultText(status));
+        var page = $"""
+            <!DOCTYPE html>
+            <html lang="en">
+            <meta charset="utf-8">
+            <meta name="viewport" content="width=device-width, initial-scale=1">
+            <title>Saito</title>
+            <link rel="stylesheet" href="/assets/bootstrap.css">
+            <main class="container py-5">
+                <h1 class="h3">{heading}</h1>
+                <a href="/">Go to your classes</a>
+            </main>
+            </html>
+            """;
+        return TypedResults.Text(page, "text/html; charset=utf-8", statusCode: status).ExecuteAsync(context);
     }
+
+    private static string DefaultText(int status) =>
+        status switch
+        {
+            StatusCodes.Status400BadRequest => "The page was out of date. Go back, reload it, and try again.",
+            StatusCodes.Status404NotFound => "There is no such page, or it belongs to another class.",
+            _ => "Something went wrong. An admin can find the cause in Saito's log.",
+        };
 }

@@ -9,28 +9,64 @@ internal static partial class QueryText
 {
     public static string? Name(string? text) => string.IsNullOrEmpty(text) ? null : text;
 
-    public static int? Count(string? text, string name, int most) =>
-        string.IsNullOrEmpty(text) ? null
-        : int.TryParse(text, CultureInfo.InvariantCulture, out var count) && count >= 1 && count <= most ? count
-        : throw new BadHttpRequestException($"\"{name}\" takes a whole number from 1 to {most}.");
+    public static int? Count(string? text, string name, int most)
+    {
+        if (string.IsNullOrEmpty(text))
+        {
+            return null;
+        }
+
+        if (!int.TryParse(text, CultureInfo.InvariantCulture, out var count) || count < 1 || count > most)
+        {
+            throw new BadHttpRequestException($"\"{name}\" takes a whole number from 1 to {most}.");
+        }
+
+        return count;
+    }
+
+    public static T? Choice<T>(string? text, string name)
+        where T : struct, Enum
+    {
+        if (string.IsNullOrEmpty(text))
+        {
+            return null;
+        }
+
+        if (!Enum.TryParse<T>(text, ignoreCase: true, out var choice) || !Enum.IsDefined(choice))
+        {
+            var choices = string.Join(" or ", Enum.GetNames<T>()).ToLowerInvariant();
+            throw new BadHttpRequestException($"\"{name}\" takes {choices}.");
+        }
+
+        return choice;
+    }
 
     public static TimeRange Range(string? from, string? to) =>
         TimeRange.Between(Time(from, nameof(from)), Time(to, nameof(to)));
 
-    /// <summary>ISO 8601, in UTC unless it says otherwise. The framework's binder would also guess at 01/02/2027.</summary>
-    public static DateTimeOffset? Time(string? text, string name) =>
-        string.IsNullOrEmpty(text) ? null
-        : IsoDate().IsMatch(text)
-        && DateTimeOffset.TryParse(
-            UnescapedPlus().Replace(text, "+"),
-            CultureInfo.InvariantCulture,
-            DateTimeStyles.AssumeUniversal,
-            out var time
+    /// <summary>
+    /// ISO 8601, in UTC unless it says otherwise. The framework's binder would also guess at 01/02/2027.
+    /// </summary>
+    public static DateTimeOffset? Time(string? text, string name)
+    {
+        if (string.IsNullOrEmpty(text))
+        {
+            return null;
+        }
+
+        var iso = UnescapedPlus().Replace(text, "+");
+        if (
+            !IsoDate().IsMatch(iso)
+            || !DateTimeOffset.TryParse(iso, CultureInfo.InvariantCulture, DateTimeStyles.AssumeUniversal, out var time)
         )
-            ? time
-        : throw new BadHttpRequestException(
-            $"\"{name}\" takes an ISO 8601 time, such as 2027-01-31 or 2027-01-31T09:00:00Z."
-        );
+        {
+            throw new BadHttpRequestException(
+                $"\"{name}\" takes an ISO 8601 time, such as 2027-01-31 or 2027-01-31T09:00:00Z."
+            );
+        }
+
+        return time;
+    }
 
     /// <summary>A number of seconds, or a number with ms, s, m, h or d, in microseconds.</summary>
     public static long? Duration(string? text, string name)
@@ -43,19 +79,20 @@ internal static partial class QueryText
         var match = NumberAndUnit().Match(text);
         var unit = match.Groups[2].Value switch
         {
-            "ms" => 1000,
+            "ms" => UnixTime.Second / 1000,
             "m" => UnixTime.Minute,
             "h" => 60 * UnixTime.Minute,
             "d" => UnixTime.Day,
             _ => UnixTime.Second,
         };
-        return
-            match.Success
-            && (long)(decimal.Parse(match.Groups[1].Value, CultureInfo.InvariantCulture) * unit) is > 0 and var duration
-            ? duration
-            : throw new BadHttpRequestException(
-                $"\"{name}\" takes a length of time, such as 500ms, 10s, 5m, 1h or 1d."
-            );
+        var number = match.Success ? decimal.Parse(match.Groups[1].Value, CultureInfo.InvariantCulture) : 0;
+        var microseconds = (long)(number * unit);
+        if (microseconds <= 0)
+        {
+            throw new BadHttpRequestException($"\"{name}\" takes a length of time, such as 500ms, 10s, 5m, 1h or 1d.");
+        }
+
+        return microseconds;
     }
 
     [GeneratedRegex(@"^[0-9]{4}-[0-9]{2}-[0-9]{2}")]
@@ -67,12 +104,4 @@ internal static partial class QueryText
 
     [GeneratedRegex(@"^([0-9]{1,7}(?:\.[0-9]{1,6})?)(ms|s|m|h|d)?$")]
     private static partial Regex NumberAndUnit();
-
-    public static T? Choice<T>(string? text, string name)
-        where T : struct, Enum =>
-        string.IsNullOrEmpty(text) ? null
-        : Enum.TryParse<T>(text, ignoreCase: true, out var choice) && Enum.IsDefined(choice) ? choice
-        : throw new BadHttpRequestException(
-            $"\"{name}\" takes {string.Join(" or ", Enum.GetNames<T>()).ToLowerInvariant()}."
-        );
 }

@@ -9,19 +9,21 @@ using Saito.Storage;
 
 namespace Saito.Server.Simulation;
 
-/// <summary>Behaves as good firmware does: it sends its new samples at QoS 1, and sends them again until they are acknowledged.</summary>
+/// <summary>
+/// Behaves as good firmware does: it sends its new samples at QoS 1, and sends them again until they are acknowledged.
+/// </summary>
 internal sealed class SimulatedDevice(DeviceToken account, DeviceKind kind, Student student, double speed, long start)
 {
-    private const int MostSamples = 2_000;
+    private const int MaxSamplesPerMessage = 2_000;
     private static readonly TimeSpan RetryDelay = TimeSpan.FromSeconds(1);
-    private static readonly TimeSpan AnswerTime = TimeSpan.FromSeconds(30);
+    private static readonly TimeSpan AckTimeout = TimeSpan.FromSeconds(30);
 
-    private readonly long[] _sent = new long[kind.Groups.Length];
+    private readonly long[] _samplesSent = new long[kind.Groups.Length];
     private readonly ArrayBufferWriter<byte> _payload = new();
-    private double _nextFrame;
-    private int _unacknowledged;
+    private double _nextFrameSeconds;
+    private int _unacknowledgedReadings;
 
-    /// <summary>Whether it also sends a pressure picture once a second.</summary>
+    /// <summary>Whether it also sends a frame of mat pressures once a second.</summary>
     public bool SendsFrames { get; init; }
 
     public long Acknowledged { get; private set; }
@@ -49,7 +51,10 @@ internal sealed class SimulatedDevice(DeviceToken account, DeviceKind kind, Stud
             }
             catch (Exception error) when (error is MqttCommunicationException or OperationCanceledException)
             {
-                Failures += stop.IsCancellationRequested ? 0 : 1;
+                if (!stop.IsCancellationRequested)
+                {
+                    Failures++;
+                }
                 await Task.Delay(RetryDelay, stop).ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
             }
         }
@@ -63,23 +68,35 @@ internal sealed class SimulatedDevice(DeviceToken account, DeviceKind kind, Stud
         using var timer = new PeriodicTimer(period);
         while (await timer.WaitForNextTickAsync(stop))
         {
-            if (_unacknowledged > 0 || (_unacknowledged = Sample()) > 0)
+            // After a lost connection, the payload still holds the message that was not acknowledged.
+            if (_unacknowledgedReadings == 0)
             {
-                var message = new MqttApplicationMessage
-                {
-                    Topic = $"saito/{account.Name}",
-                    Payload = new ReadOnlySequence<byte>(_payload.WrittenMemory),
-                    QualityOfServiceLevel = MqttQualityOfServiceLevel.AtLeastOnce,
-                };
-                using var patience = new CancellationTokenSource(AnswerTime);
-                await client.PublishAsync(message, patience.Token);
-                (Acknowledged, _unacknowledged) = (Acknowledged + _unacknowledged, 0);
+                _unacknowledgedReadings = FillPayload();
+            }
+
+            if (_unacknowledgedReadings > 0)
+            {
+                await PublishAsync(client);
+                Acknowledged += _unacknowledgedReadings;
+                _unacknowledgedReadings = 0;
             }
         }
     }
 
-    /// <summary>Writes the samples that have come due into the payload, and returns how many readings they are.</summary>
-    private int Sample()
+    private async Task PublishAsync(IMqttClient client)
+    {
+        var message = new MqttApplicationMessage
+        {
+            Topic = $"saito/{account.Name}",
+            Payload = new ReadOnlySequence<byte>(_payload.WrittenMemory),
+            QualityOfServiceLevel = MqttQualityOfServiceLevel.AtLeastOnce,
+        };
+        using var timeout = new CancellationTokenSource(AckTimeout);
+        await client.PublishAsync(message, timeout.Token);
+    }
+
+    /// <summary>Writes the samples that have come due into the payload, and returns the number of readings.</summary>
+    private int FillPayload()
     {
         _payload.ResetWrittenCount();
         using var json = new Utf8JsonWriter(_payload);
@@ -88,8 +105,10 @@ internal sealed class SimulatedDevice(DeviceToken account, DeviceKind kind, Stud
         json.WriteStartArray();
         foreach (var (index, group) in kind.Groups.Index())
         {
-            var (hertz, first) = (group.Hertz * speed, _sent[index]);
-            var count = (int)Math.Min((long)(elapsed * hertz) + 1 - first, MostSamples);
+            var hertz = group.Hertz * speed;
+            var first = _samplesSent[index];
+            var samplesDue = (long)(elapsed * hertz) + 1;
+            var count = (int)Math.Min(samplesDue - first, MaxSamplesPerMessage);
             if (count <= 0)
             {
                 continue;
@@ -109,15 +128,16 @@ internal sealed class SimulatedDevice(DeviceToken account, DeviceKind kind, Stud
                 json.WriteEndArray();
             }
 
-            if (SendsFrames && elapsed >= _nextFrame)
+            if (SendsFrames && elapsed >= _nextFrameSeconds)
             {
                 json.WritePropertyName("grid");
                 JsonSerializer.Serialize(json, student.Grid(kind, first / hertz));
-                (_nextFrame, readings) = (elapsed + 1, readings + 1);
+                _nextFrameSeconds = elapsed + 1;
+                readings++;
             }
 
             json.WriteEndObject();
-            _sent[index] += count;
+            _samplesSent[index] += count;
             readings += count * group.Channels.Length;
         }
 
