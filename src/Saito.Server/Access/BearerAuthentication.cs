@@ -9,7 +9,9 @@ using Saito.Server.Http;
 
 namespace Saito.Server.Access;
 
-/// <summary>Signs in requests that carry <c>Authorization: Bearer</c>. A device's token is no key to the API.</summary>
+/// <summary>
+/// Signs in requests that carry <c>Authorization: Bearer</c>. A device's token gives no access to the API.
+/// </summary>
 internal sealed class BearerAuthentication(
     IOptionsMonitor<AuthenticationSchemeOptions> options,
     ILoggerFactory logs,
@@ -23,23 +25,38 @@ internal sealed class BearerAuthentication(
 
     protected override Task<AuthenticateResult> HandleAuthenticateAsync()
     {
-        var token =
-            AuthenticationHeaderValue.TryParse(Request.Headers.Authorization, out var header)
-            && SchemeName.Equals(header.Scheme, StringComparison.OrdinalIgnoreCase)
-                ? header.Parameter ?? ""
-                : "";
-        var hash = HashOf(token);
-        ClaimsPrincipal? user =
-            admin.Matches(token) ? Principals.OfAdminToken()
-            : school.State.Tokens.FirstOrDefault(known => known.TokenHash == hash) is { } issued ? Principals.Of(issued)
-            : null;
-        return Task.FromResult(
-            user is not null && user.IsStillValid(school.State)
-                ? AuthenticateResult.Success(new AuthenticationTicket(user, SchemeName))
-                : AuthenticateResult.NoResult()
-        );
+        var user = OwnerOf(BearerToken());
+        if (user is null || !user.IsStillValid(school.State))
+        {
+            return Task.FromResult(AuthenticateResult.NoResult());
+        }
+
+        return Task.FromResult(AuthenticateResult.Success(new AuthenticationTicket(user, SchemeName)));
     }
 
     protected override Task HandleChallengeAsync(AuthenticationProperties properties) =>
         Problems.UnauthorizedAsync(Context);
+
+    private string BearerToken()
+    {
+        if (!AuthenticationHeaderValue.TryParse(Request.Headers.Authorization, out var header))
+        {
+            return "";
+        }
+
+        var isBearer = SchemeName.Equals(header.Scheme, StringComparison.OrdinalIgnoreCase);
+        return isBearer ? header.Parameter ?? "" : "";
+    }
+
+    private ClaimsPrincipal? OwnerOf(string token)
+    {
+        if (admin.Matches(token))
+        {
+            return Principals.OfAdminToken();
+        }
+
+        var hash = HashOf(token);
+        var issued = school.State.Tokens.FirstOrDefault(known => known.TokenHash == hash);
+        return issued is null ? null : Principals.Of(issued);
+    }
 }

@@ -7,7 +7,7 @@ using Saito.Storage.School;
 
 namespace Saito.Server.Access;
 
-/// <summary>What a sign-in carries.</summary>
+/// <summary>Builds and reads the claims of a signed-in account or token.</summary>
 internal static class Principals
 {
     public const string Teacher = "Teacher";
@@ -17,7 +17,7 @@ internal static class Principals
     private const string TokenClaim = "token";
 
     public static ClaimsPrincipal Of(Account account) =>
-        Make(
+        Create(
             CookieAuthenticationDefaults.AuthenticationScheme,
             account.UserName,
             account.IsAdmin ? nameof(TokenScope.Admin) : Teacher,
@@ -26,51 +26,59 @@ internal static class Principals
         );
 
     public static ClaimsPrincipal Of(ApiToken token) =>
-        Make(BearerAuthentication.SchemeName, $"token {token.Name}", token.Scope.ToString(), (TokenClaim, token.Id));
+        Create(BearerAuthentication.SchemeName, $"token {token.Name}", token.Scope.ToString(), (TokenClaim, token.Id));
 
     public static ClaimsPrincipal OfAdminToken() =>
-        Make(BearerAuthentication.SchemeName, "admin.token", nameof(TokenScope.Admin));
+        Create(BearerAuthentication.SchemeName, "admin.token", nameof(TokenScope.Admin));
 
     public static bool IsAdmin(this ClaimsPrincipal user) => user.IsInRole(nameof(TokenScope.Admin));
 
     public static Viewer AsViewer(this ClaimsPrincipal user) =>
         new(
             user.Identity?.Name ?? "",
-            user.Number(AccountClaim) ?? 0,
+            user.NumberClaim(AccountClaim) ?? 0,
             user.IsAdmin() || user.IsInRole(nameof(TokenScope.Read))
         );
 
-    /// <summary>Asked on every request and before every update of a live stream, so that disabling an account acts at once.</summary>
-    public static bool IsStillValid(this ClaimsPrincipal user, SchoolState school) =>
-        user.Number(AccountClaim) is { } id
-            ? school.Accounts.GetValueOrDefault(id) is { IsDisabled: false } account
-                && account.Stamp == user.Number(StampClaim)
-            : user.Number(TokenClaim) is not { } tokenId
-                || school.Tokens.Any(token =>
-                    token.Id == tokenId
-                    && school.Accounts.GetValueOrDefault(token.IssuedBy) is { IsDisabled: false, IsAdmin: true }
-                );
+    /// <summary>
+    /// Checked on every request and before every update of a live stream, so that disabling an account acts at once.
+    /// </summary>
+    public static bool IsStillValid(this ClaimsPrincipal user, SchoolState school)
+    {
+        if (user.NumberClaim(AccountClaim) is { } accountId)
+        {
+            // A new password changes the stamp.
+            var account = school.Accounts.GetValueOrDefault(accountId);
+            return account is { IsDisabled: false } && account.Stamp == user.NumberClaim(StampClaim);
+        }
 
-    private static long? Number(this ClaimsPrincipal user, string claim) =>
+        if (user.NumberClaim(TokenClaim) is { } tokenId)
+        {
+            var token = school.Tokens.FirstOrDefault(token => token.Id == tokenId);
+            var issuer = token is null ? null : school.Accounts.GetValueOrDefault(token.IssuedBy);
+            return issuer is { IsDisabled: false, IsAdmin: true };
+        }
+
+        // The token in the data folder belongs to no account.
+        return true;
+    }
+
+    private static long? NumberClaim(this ClaimsPrincipal user, string claim) =>
         user.FindFirstValue(claim) is { } text ? long.Parse(text, CultureInfo.InvariantCulture) : null;
 
-    private static ClaimsPrincipal Make(
+    private static ClaimsPrincipal Create(
         string scheme,
         string name,
         string role,
-        params (string Claim, long Number)[] numbers
-    ) =>
-        new(
-            new ClaimsIdentity(
-                [
-                    new(ClaimTypes.Name, name),
-                    new(ClaimTypes.Role, role),
-                    .. numbers.Select(number => new Claim(
-                        number.Claim,
-                        number.Number.ToString(CultureInfo.InvariantCulture)
-                    )),
-                ],
-                scheme
-            )
-        );
+        params (string Type, long Value)[] numberClaims
+    )
+    {
+        List<Claim> claims = [new(ClaimTypes.Name, name), new(ClaimTypes.Role, role)];
+        foreach (var (type, value) in numberClaims)
+        {
+            claims.Add(new Claim(type, value.ToString(CultureInfo.InvariantCulture)));
+        }
+
+        return new ClaimsPrincipal(new ClaimsIdentity(claims, scheme));
+    }
 }

@@ -6,7 +6,10 @@ internal static class PrivateFiles
 {
     private const uint GroupAndOthers = 0b000_111_111;
 
-    /// <summary>Makes every file that this process creates its owner's alone from the start, also those that SQLite and other libraries create.</summary>
+    /// <summary>
+    /// Gives only the owner access to every file that this process creates, including those that SQLite and other
+    /// libraries create.
+    /// </summary>
     public static void FromNowOn()
     {
         if (!OperatingSystem.IsWindows())

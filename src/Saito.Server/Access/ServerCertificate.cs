@@ -9,8 +9,9 @@ using Saito.Server.Configuration;
 namespace Saito.Server.Access;
 
 /// <summary>
-/// The admin's certificate, or one of Saito's making. Devices trust a small authority that lasts, and each
-/// start issues a certificate under it, so a new address or an expiry never means visiting every device.
+/// The server's TLS certificate: the admin's, or one that Saito issues. Devices trust Saito's long-lived certificate
+/// authority, and each start issues a new certificate under it, so a new address or an expiry never means visiting
+/// every device.
 /// </summary>
 internal sealed record ServerCertificate(
     X509Certificate2 Certificate,
@@ -18,7 +19,7 @@ internal sealed record ServerCertificate(
     string? AuthorityPath
 )
 {
-    private const string ServerAuthentication = "1.3.6.1.5.5.7.3.1";
+    private const string ServerAuthenticationOid = "1.3.6.1.5.5.7.3.1";
 
     // The longest that Apple's devices accept.
     private static readonly TimeSpan Validity = TimeSpan.FromDays(820);
@@ -37,13 +38,16 @@ internal sealed record ServerCertificate(
         catch (Exception error) when (error is CryptographicException or ArgumentException || Disk.IsFailure(error))
         {
             throw new UserException(
-                "Cannot use the certificate. --certificate takes a .pfx file (its password is the setting CertificatePassword) "
-                    + $"or a PEM file (with --certificate-key, if the key is apart). {error.Message}"
+                "Cannot use the certificate. --certificate takes a .pfx file (its password is the setting "
+                    + "CertificatePassword) "
+                    + $"or a PEM file (with --certificate-key, if the key is in a separate file). {error.Message}"
             );
         }
     }
 
-    /// <summary>On Linux, .NET builds no chain without the user's own list of refused certificates.</summary>
+    /// <summary>
+    /// On Linux, .NET needs the user's store of disallowed certificates, in the home folder, to build a chain.
+    /// </summary>
     private static void EnsureHome()
     {
         try
@@ -75,15 +79,13 @@ internal sealed record ServerCertificate(
         using var certificate = password is null
             ? X509Certificate2.CreateFromPemFile(path, keyPath)
             : X509Certificate2.CreateFromEncryptedPemFile(path, password, keyPath);
-        return new(Usable(certificate), chain, null);
+        return new(WithPersistedKey(certificate), chain, null);
     }
 
     private static ServerCertificate Issue(Settings settings)
     {
-        var (authorityPath, keyPath) = (
-            Path.Combine(settings.Data, "saito-ca.crt"),
-            Path.Combine(settings.Data, "saito-ca.key")
-        );
+        var authorityPath = Path.Combine(settings.Data, "saito-ca.crt");
+        var keyPath = Path.Combine(settings.Data, "saito-ca.key");
         if (!File.Exists(authorityPath))
         {
             CreateAuthority(authorityPath, keyPath);
@@ -92,9 +94,9 @@ internal sealed record ServerCertificate(
         using var authority = X509Certificate2.CreateFromPemFile(authorityPath, keyPath);
         using var key = ECDsa.Create(ECCurve.NamedCurves.nistP256);
         var request = new CertificateRequest("CN=Saito", key, HashAlgorithmName.SHA256);
-        request.CertificateExtensions.Add(Names(settings));
+        request.CertificateExtensions.Add(AlternativeNames(settings));
         request.CertificateExtensions.Add(
-            new X509EnhancedKeyUsageExtension([new Oid(ServerAuthentication)], critical: false)
+            new X509EnhancedKeyUsageExtension([new Oid(ServerAuthenticationOid)], critical: false)
         );
         request.CertificateExtensions.Add(
             X509AuthorityKeyIdentifierExtension.CreateFromCertificate(
@@ -106,7 +108,7 @@ internal sealed record ServerCertificate(
         var start = DateTimeOffset.UtcNow.AddDays(-1);
         using var issued = request.Create(authority, start, start + Validity, RandomNumberGenerator.GetBytes(16));
         using var withKey = issued.CopyWithPrivateKey(key);
-        return new(Usable(withKey), null, authorityPath);
+        return new(WithPersistedKey(withKey), null, authorityPath);
     }
 
     private static void CreateAuthority(string path, string keyPath)
@@ -130,62 +132,57 @@ internal sealed record ServerCertificate(
         Disk.Replace(path, Encoding.ASCII.GetBytes(authority.ExportCertificatePem()));
     }
 
-    private static X509Extension Names(Settings settings)
+    private static X509Extension AlternativeNames(Settings settings)
     {
         var names = new SubjectAlternativeNameBuilder();
-        var host = Dns.GetHostName();
-        foreach (
-            var name in new[]
-            {
-                "localhost",
-                host,
-                $"{host}.local",
-                $"{host}.{IPGlobalProperties.GetIPGlobalProperties().DomainName}",
-            }
-        )
+        foreach (var name in MachineNames())
         {
-            if (Uri.CheckHostName(name) == UriHostNameType.Dns && !name.EndsWith('.'))
-            {
-                names.AddDnsName(name);
-            }
+            names.AddDnsName(name);
         }
 
-        var addresses = NetworkInterface
-            .GetAllNetworkInterfaces()
-            .SelectMany(card => card.GetIPProperties().UnicastAddresses)
-            .Select(unicast => unicast.Address);
-        foreach (var address in addresses.Append(settings.Address()).Distinct())
+        foreach (var address in MachineAddresses().Append(settings.Address()).Distinct())
         {
             names.AddIpAddress(address);
         }
 
-        foreach (
-            var name in (settings.CertificateNames ?? "").Split(
-                ',',
-                StringSplitOptions.TrimEntries | StringSplitOptions.RemoveEmptyEntries
-            )
-        )
+        var extraNames = (settings.CertificateNames ?? "").Split(
+            ',',
+            StringSplitOptions.TrimEntries | StringSplitOptions.RemoveEmptyEntries
+        );
+        foreach (var name in extraNames)
         {
             if (IPAddress.TryParse(name, out var address))
             {
                 names.AddIpAddress(address);
             }
+            else if (Uri.CheckHostName(name) == UriHostNameType.Dns)
+            {
+                names.AddDnsName(name);
+            }
             else
             {
-                names.AddDnsName(
-                    Uri.CheckHostName(name) == UriHostNameType.Dns
-                        ? name
-                        : throw new UserException(
-                            $"--certificate-names takes host names and IP addresses, and not \"{name}\"."
-                        )
-                );
+                throw new UserException($"--certificate-names takes host names and IP addresses, and not \"{name}\".");
             }
         }
 
         return names.Build();
     }
 
+    private static IEnumerable<string> MachineNames()
+    {
+        var host = Dns.GetHostName();
+        var domain = IPGlobalProperties.GetIPGlobalProperties().DomainName;
+        string[] candidates = ["localhost", host, $"{host}.local", $"{host}.{domain}"];
+        return candidates.Where(name => Uri.CheckHostName(name) == UriHostNameType.Dns && !name.EndsWith('.'));
+    }
+
+    private static IEnumerable<IPAddress> MachineAddresses() =>
+        NetworkInterface
+            .GetAllNetworkInterfaces()
+            .SelectMany(card => card.GetIPProperties().UnicastAddresses)
+            .Select(unicast => unicast.Address);
+
     // Windows cannot serve TLS with a key that exists only in memory.
-    private static X509Certificate2 Usable(X509Certificate2 certificate) =>
+    private static X509Certificate2 WithPersistedKey(X509Certificate2 certificate) =>
         X509CertificateLoader.LoadPkcs12(certificate.Export(X509ContentType.Pkcs12), null);
 }

@@ -8,7 +8,10 @@ using Saito.Server.Configuration;
 
 namespace Saito.Server.Access;
 
-/// <summary>The link that a start gives out. It makes the first admin and then stops working. In the demo, it signs in.</summary>
+/// <summary>
+/// The link that the server prints at its first start. It creates the first admin and then stops working. In the demo,
+/// it signs in.
+/// </summary>
 internal sealed partial class WelcomeLink(
     Settings settings,
     School school,
@@ -28,7 +31,9 @@ internal sealed partial class WelcomeLink(
         || WindowsServiceHelpers.IsWindowsService()
         || Environment.GetEnvironmentVariable("SAITO_SERVICE") == "true";
 
-    /// <summary>Gives the link out once the server listens and the database has answered, whichever comes last.</summary>
+    /// <summary>
+    /// Gives the link out once the server listens and the database has answered, whichever comes last.
+    /// </summary>
     public void AnnounceWhenReady()
     {
         school.Changed += AnnounceIfNeeded;
@@ -45,12 +50,15 @@ internal sealed partial class WelcomeLink(
         }
     }
 
-    /// <summary>A service's log has more readers than its admin, so there the link goes to a file in the data folder.</summary>
+    /// <summary>
+    /// Others besides the admin can read a service's log, so a service writes the link to a file in the data folder.
+    /// </summary>
     private void Announce()
     {
-        var (link, path) = (Url, Path.Combine(settings.Data, "welcome.txt"));
+        var link = Url;
         if (IsService)
         {
+            var path = Path.Combine(settings.Data, "welcome.txt");
             Disk.Replace(path, Encoding.UTF8.GetBytes($"{link}\n"));
             LogFile(log, path);
         }

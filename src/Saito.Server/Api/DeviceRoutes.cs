@@ -32,12 +32,7 @@ internal static class DeviceRoutes
             .ProducesProblem(400)
             .ProducesProblem(409)
             .WithSummary("Adds a device. Its token is shown this once.");
-        devices
-            .MapGet("/{name}", (string name, DeviceDirectory directory, MqttListener mqtt) =>
-                Info(directory.Find(name) ?? throw Unknown(name), mqtt)
-            )
-            .ProducesProblem(404)
-            .WithSummary("One device.");
+        devices.MapGet("/{name}", Get).ProducesProblem(404).WithSummary("One device.");
         devices
             .MapPost("/{name}/token", RenewAsync)
             .ProducesProblem(404)
@@ -50,6 +45,9 @@ internal static class DeviceRoutes
 
     private static IEnumerable<DeviceInfo> List(DeviceDirectory directory, MqttListener mqtt) =>
         directory.All.OrderBy(device => device.Name, StringComparer.Ordinal).Select(device => Info(device, mqtt));
+
+    private static DeviceInfo Get(string name, DeviceDirectory directory, MqttListener mqtt) =>
+        Info(directory.Find(name) ?? throw UnknownDevice(name), mqtt);
 
     private static async Task<Created<DeviceToken>> CreateAsync(
         NewDevice device,
@@ -81,9 +79,8 @@ internal static class DeviceRoutes
     )
     {
         var token = Tokens.New();
-        return await database.RunAsync(() => accounts.TrySetToken(name, token), cancel)
-            ? new DeviceToken(name, token)
-            : throw Unknown(name);
+        var exists = await database.RunAsync(() => accounts.TrySetToken(name, token), cancel);
+        return exists ? new DeviceToken(name, token) : throw UnknownDevice(name);
     }
 
     private static async Task<NoContent> RevokeAsync(
@@ -91,10 +88,11 @@ internal static class DeviceRoutes
         DeviceAccounts accounts,
         DatabaseCalls database,
         CancellationToken cancel
-    ) =>
-        await database.RunAsync(() => accounts.TrySetToken(name, null), cancel)
-            ? TypedResults.NoContent()
-            : throw Unknown(name);
+    )
+    {
+        var exists = await database.RunAsync(() => accounts.TrySetToken(name, null), cancel);
+        return exists ? TypedResults.NoContent() : throw UnknownDevice(name);
+    }
 
     private static DeviceInfo Info(Device device, MqttListener mqtt) =>
         new(
@@ -102,13 +100,13 @@ internal static class DeviceRoutes
             device.IsGateway,
             device.CanSignIn,
             mqtt.Sessions.IsConnected(device),
-            When(device.LastSeen),
-            When(device.LastBadClock),
-            When(device.LastSharedClientId)
+            TimeOrNull(device.LastSeen),
+            TimeOrNull(device.LastBadClock),
+            TimeOrNull(device.LastSharedClientId)
         );
 
-    private static DateTime? When(long time) => time == 0 ? null : UnixTime.ToDateTime(time);
+    private static DateTime? TimeOrNull(long time) => time == 0 ? null : UnixTime.ToDateTime(time);
 
-    private static BadHttpRequestException Unknown(string name) =>
-        new($"There is no device {name}.", StatusCodes.Status404NotFound);
+    public static BadHttpRequestException UnknownDevice(string name) =>
+        Problems.NotFound($"There is no device {name}.");
 }

@@ -13,10 +13,10 @@ internal static class ImportRoutes
 {
     public const string Route = "/api/import";
 
-    private const int MostAtOnce = 2;
+    private const int MaxConcurrentImports = 2;
 
     private static readonly ConcurrencyLimiter Running = new(
-        new ConcurrencyLimiterOptions { PermitLimit = MostAtOnce }
+        new ConcurrencyLimiterOptions { PermitLimit = MaxConcurrentImports }
     );
 
     public static void MapImport(this IEndpointRouteBuilder routes) =>
@@ -37,7 +37,7 @@ internal static class ImportRoutes
         string? timeZone,
         string? start,
         string? dates,
-        [FromQuery(Name = "decimal")] string? mark
+        [FromQuery(Name = "decimal")] string? decimalMark
     )
     {
         context.Features.GetRequiredFeature<IHttpMaxRequestBodySizeFeature>().MaxRequestBodySize = null;
@@ -51,27 +51,31 @@ internal static class ImportRoutes
                 Zone = QueryText.Name(timeZone) is { } zone ? new Settings { TimeZone = zone }.Zone() : null,
                 Start = QueryText.Name(start),
                 Dates = QueryText.Choice<DateOrder>(dates, nameof(dates)),
-                Decimals = QueryText.Choice<DecimalMark>(mark, "decimal"),
+                Decimals = QueryText.Choice<DecimalMark>(decimalMark, "decimal"),
                 Columns = [.. context.Request.Query["column"].OfType<string>()],
             };
-            using var turn = Running.AttemptAcquire();
-            return turn.IsAcquired
-                ? await Blocking.Run(() => importer.Run(context.Request.Body, options, context.RequestAborted))
-                : throw new BadHttpRequestException(
-                    $"{MostAtOnce} imports are running. Try again when one has ended.",
+            using var lease = Running.AttemptAcquire();
+            if (!lease.IsAcquired)
+            {
+                throw new BadHttpRequestException(
+                    $"{MaxConcurrentImports} imports are running. Try again when one has ended.",
                     StatusCodes.Status429TooManyRequests
                 );
+            }
+
+            return await Blocking.Run(() => importer.Run(context.Request.Body, options, context.RequestAborted));
         }
-        catch (Exception error) when (error is QuestionException or UserException)
+        catch (QuestionException question)
         {
-            throw new BadHttpRequestException(
-                error.Message,
-                error is UserException ? StatusCodes.Status400BadRequest : StatusCodes.Status422UnprocessableEntity
-            );
+            throw new BadHttpRequestException(question.Message, StatusCodes.Status422UnprocessableEntity);
+        }
+        catch (UserException error)
+        {
+            throw new BadHttpRequestException(error.Message);
         }
         finally
         {
-            // A client reads no answer until it has sent all of its file.
+            // A client reads no response until it has sent all of its file.
             await context
                 .Request.Body.CopyToAsync(Stream.Null, context.RequestAborted)
                 .ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);

@@ -2,22 +2,18 @@ using Prometheus;
 
 namespace Saito.Server.Api;
 
-/// <summary>Counts what is logged as a warning or worse, so that a monitor also hears of the faults that have no metric of their own.</summary>
+/// <summary>
+/// Counts what is logged as a warning or worse, so that a monitor also hears of the faults that have no metric of their
+/// own.
+/// </summary>
 internal sealed class LogCounts(CollectorRegistry registry) : ILoggerProvider, ILogger
 {
-    // All three are there from the start, as Prometheus sees no increase in a count that first appears at 1.
-    private readonly Dictionary<LogLevel, Counter.Child> _counts = new[]
-    {
-        LogLevel.Warning,
-        LogLevel.Error,
-        LogLevel.Critical,
-    }.ToDictionary(
+    private static readonly LogLevel[] CountedLevels = [LogLevel.Warning, LogLevel.Error, LogLevel.Critical];
+
+    // All three exist from the start, as Prometheus sees no increase in a count that first appears at 1.
+    private readonly Dictionary<LogLevel, Counter.Child> _counts = CountedLevels.ToDictionary(
         level => level,
-        level =>
-            Prometheus
-                .Metrics.WithCustomRegistry(registry)
-                .CreateCounter("saito_log_messages_total", "Warnings and errors in the log.", "level")
-                .WithLabels(level.ToString().ToLowerInvariant())
+        level => CreateCounter(registry, level)
     );
 
     public ILogger CreateLogger(string categoryName) => this;
@@ -36,4 +32,11 @@ internal sealed class LogCounts(CollectorRegistry registry) : ILoggerProvider, I
         where TState : notnull => null;
 
     public void Dispose() { }
+
+    private static Counter.Child CreateCounter(CollectorRegistry registry, LogLevel level)
+    {
+        var factory = Prometheus.Metrics.WithCustomRegistry(registry);
+        var counter = factory.CreateCounter("saito_log_messages_total", "Warnings and errors in the log.", "level");
+        return counter.WithLabels(level.ToString().ToLowerInvariant());
+    }
 }

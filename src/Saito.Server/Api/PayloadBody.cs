@@ -4,17 +4,21 @@ using Saito.Pipeline;
 
 namespace Saito.Server.Api;
 
-/// <summary>A request's body, unpacked, in one pooled buffer. The buffer grows with what arrives, and not with what a header promises.</summary>
+/// <summary>
+/// A request's body, decompressed, in one pooled buffer. The buffer grows with what arrives, and not with what a header
+/// promises.
+/// </summary>
 internal sealed class PayloadBody : IDisposable
 {
-    private byte[] _buffer = ArrayPool<byte>.Shared.Rent(4096);
+    private const int InitialBytes = 4096;
+    private byte[] _buffer = ArrayPool<byte>.Shared.Rent(InitialBytes);
     private int _length;
 
     public ReadOnlySpan<byte> Bytes => _buffer.AsSpan(0, _length);
 
     public static async Task<PayloadBody> ReadAsync(HttpRequest request, CancellationToken cancel)
     {
-        await using var unpacked = request.Headers.ContentEncoding.ToString().ToUpperInvariant() switch
+        await using var decompressed = request.Headers.ContentEncoding.ToString().ToUpperInvariant() switch
         {
             "" or "IDENTITY" => null,
             "GZIP" => new GZipStream(request.Body, CompressionMode.Decompress, leaveOpen: true),
@@ -26,14 +30,7 @@ internal sealed class PayloadBody : IDisposable
         var body = new PayloadBody();
         try
         {
-            while (
-                await (unpacked ?? request.Body).ReadAsync(body._buffer.AsMemory(body._length), cancel)
-                    is > 0
-                        and var read
-            )
-            {
-                body.Advance(read);
-            }
+            await body.FillAsync(decompressed ?? request.Body, cancel);
         }
         catch (InvalidDataException)
         {
@@ -47,9 +44,24 @@ internal sealed class PayloadBody : IDisposable
 
     public void Dispose() => ArrayPool<byte>.Shared.Return(_buffer);
 
+    private async ValueTask FillAsync(Stream source, CancellationToken cancel)
+    {
+        while (true)
+        {
+            var bytesRead = await source.ReadAsync(_buffer.AsMemory(_length), cancel);
+            if (bytesRead == 0)
+            {
+                return;
+            }
+
+            Advance(bytesRead);
+        }
+    }
+
     private void Advance(int read)
     {
-        if ((_length += read) > Limits.PacketBytes)
+        _length += read;
+        if (_length > Limits.PacketBytes)
         {
             throw new BadHttpRequestException(
                 $"A payload can have at most {Limits.PacketBytes} bytes, once unpacked.",

@@ -36,24 +36,28 @@ internal static class SchoolRoutes
 {
     public static void MapSchool(this IEndpointRouteBuilder routes)
     {
-        var own = routes.MapGroup("/api").RequireAuthorization(Policies.Classes).ProducesProblem(404);
-        own.MapGet("/classes", Classes).WithSummary("The caller's classes and their students.");
-        own.MapGet("/classes/{id}/live", (long id, HttpContext context, LiveStreams streams) =>
+        var group = routes.MapGroup("/api").RequireAuthorization(Policies.Classes).ProducesProblem(404);
+        group.MapGet("/classes", Classes).WithSummary("The caller's classes and their students.");
+        group
+            .MapGet("/classes/{id}/live", (long id, HttpContext context, LiveStreams streams) =>
                 streams.Stream(context, id, withHealth: true)
             )
             .WithSummary(
                 "Server-sent events: the phase, every student's tile and the caller's alerts, whenever they change."
             );
-        own.MapGet("/classes/{id}/phase", (long id, HttpContext context, LiveStreams streams) =>
+        group
+            .MapGet("/classes/{id}/phase", (long id, HttpContext context, LiveStreams streams) =>
                 streams.Stream(context, id, withHealth: false)
             )
             .WithSummary("Server-sent events: the phase alone, for a projector.");
-        own.MapGet("/students/{id}/readings", ReadingsAsync)
+        group
+            .MapGet("/students/{id}/readings", ReadingsAsync)
             .Produces<ReadingInfo[]>(200, "application/json", "text/csv")
             .WithSummary(
                 "As /api/readings, from each device for as long as the student had it. channel may be repeated."
             );
-        own.MapGet("/students/{id}/mat", MatAsync)
+        group
+            .MapGet("/students/{id}/mat", MatAsync)
             .WithSummary("The student's newest mat frame, or the first in the minute from a time.");
         routes.MapAlerts();
         routes.MapPrivacy();
@@ -67,20 +71,19 @@ internal static class SchoolRoutes
 
     public static Person StudentOf(HttpContext context, School school, long id) =>
         context.User.AsViewer().Person(school.State, id)
-        ?? throw new BadHttpRequestException(
-            "There is no such student in your classes.",
-            StatusCodes.Status404NotFound
-        );
+        ?? throw Problems.NotFound("There is no such student in your classes.");
 
-    private static IEnumerable<ClassInfo> Classes(HttpContext context, School school) =>
-        context
-            .User.AsViewer()
-            .Classes(school.State)
-            .Select(one => new ClassInfo(
-                one.Id,
-                one.Name,
-                school.State.StudentsOf(one.Id).Select(student => new StudentInfo(student.Id, student.Name))
-            ));
+    private static IEnumerable<ClassInfo> Classes(HttpContext context, School school)
+    {
+        var state = school.State;
+        foreach (var schoolClass in context.User.AsViewer().Classes(state))
+        {
+            var students = state
+                .StudentsOf(schoolClass.Id)
+                .Select(student => new StudentInfo(student.Id, student.Name));
+            yield return new ClassInfo(schoolClass.Id, schoolClass.Name, students);
+        }
+    }
 
     private static Task ReadingsAsync(
         long id,
@@ -122,26 +125,45 @@ internal static class SchoolRoutes
     {
         var student = StudentOf(context, school, id);
         audit.Look(context.User.AsViewer(), "Viewed charts", student.Id);
-        var frame = QueryText.Time(at, nameof(at)) is { } time
-            ? await database.RunAsync(
-                () =>
-                    readings.FirstFrame(
-                        student.Id,
-                        new TimeRange(UnixTime.From(time), UnixTime.From(time) + UnixTime.Minute).Within(TimeRange.All)
-                    ),
-                context.RequestAborted
-            )
-            : school
-                .State.AssignmentsOf(student.Id)
-                .Select(assignment =>
-                    live.Of(assignment.Device).Frame is { } newest && newest.Time >= assignment.FromTime
-                        ? new Sample<string>(newest.Time, newest.Grid)
-                        : (Sample<string>?)null
-                )
-                .MaxBy(sample => sample?.Time ?? 0);
-        return frame is var (when, grid)
-            ? new MatInfo(UnixTime.ToDateTime(when), JsonNode.Parse(grid))
-            : new MatInfo(null, null);
+        Sample<string>? frame;
+        if (QueryText.Time(at, nameof(at)) is { } time)
+        {
+            var from = UnixTime.From(time);
+            var minute = new TimeRange(from, from + UnixTime.Minute).Within(TimeRange.All);
+            frame = await database.RunAsync(() => readings.FirstFrame(student.Id, minute), context.RequestAborted);
+        }
+        else
+        {
+            frame = NewestFrame(school.State.AssignmentsOf(student.Id), live);
+        }
+
+        if (frame is null)
+        {
+            return new MatInfo(null, null);
+        }
+
+        var (frameTime, grid) = frame.Value;
+        return new MatInfo(UnixTime.ToDateTime(frameTime), JsonNode.Parse(grid));
+    }
+
+    /// <summary>A frame from before an assignment began is somebody else's.</summary>
+    private static Sample<string>? NewestFrame(IEnumerable<Assignment> assignments, LiveReadings live)
+    {
+        Sample<string>? newest = null;
+        foreach (var assignment in assignments)
+        {
+            if (live.Of(assignment.Device).Frame is not { } frame || frame.Time < assignment.FromTime)
+            {
+                continue;
+            }
+
+            if (newest is null || frame.Time > newest.Value.Time)
+            {
+                newest = new Sample<string>(frame.Time, frame.Grid);
+            }
+        }
+
+        return newest;
     }
 
     private static async Task<IEnumerable<RosterLineInfo>> PreviewAsync(

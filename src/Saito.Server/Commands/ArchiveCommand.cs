@@ -137,7 +137,7 @@ internal static class ArchiveCommand
     }
 
     /// <summary>Queues a job and shows its progress until it ends.</summary>
-    private static async Task<int> RunJobAsync(ServerClient server, NewJob wanted, CancellationToken cancel)
+    private static async Task<int> RunJobAsync(ServerClient server, NewJob request, CancellationToken cancel)
     {
         var job = await server.CallAsync<JobInfo>(HttpMethod.Post, $"{Route}/jobs", request, cancel);
         using var hint = cancel.Register(() =>

@@ -1,3 +1,4 @@
+using System.Globalization;
 using Saito.Classroom.Live;
 using Saito.Pipeline.Devices;
 using Saito.Storage;
@@ -8,8 +9,16 @@ namespace Saito.Server.Dashboard;
 /// <summary>A device as staff see it.</summary>
 internal sealed record DeviceView(Device Device, LiveDevice Live, Assignment? Assignment, long Now)
 {
-    // A fault that has not come back in this long is mended.
+    private const int LowBatteryPercent = 15;
+
+    // A fault that has not recurred for this long is no longer shown.
     private const long FaultMemory = 10 * UnixTime.Minute;
+
+    // Sorts band-2 before band-10.
+    private static readonly StringComparer NaturalOrder = StringComparer.Create(
+        CultureInfo.InvariantCulture,
+        CompareOptions.NumericOrdering
+    );
 
     public string Name => Device.Name;
 
@@ -23,47 +32,62 @@ internal sealed record DeviceView(Device Device, LiveDevice Live, Assignment? As
 
     public bool IsWorn => Live.Role != DeviceRole.Reader && !(Device.IsGateway && Live.Role == DeviceRole.Unknown);
 
-    public string Status =>
-        string.Join(
-            " · ",
-            new[]
+    public string Status
+    {
+        get
+        {
+            List<string> parts = [LastSeenText()];
+            if (Live.ReadingsPerSecond > 0)
             {
-                Device.LastSeen == 0
-                    ? "Not heard from"
-                    : ((Now - Device.LastSeen) / UnixTime.Second) switch
-                    {
-                        < 10 => "Seen now",
-                        < 120 and var seconds => $"Seen {seconds} s ago",
-                        < 7200 and var seconds => $"Seen {seconds / 60} min ago",
-                        var seconds => $"Seen {seconds / 3600} h ago",
-                    },
-                Live.ReadingsPerSecond > 0 ? $"{Live.ReadingsPerSecond:0.#} readings/s" : null,
-                Live.Latest("battery") is { } battery ? $"battery {battery.Value:0}%" : null,
-            }.OfType<string>()
-        );
+                parts.Add($"{Live.ReadingsPerSecond:0.#} readings/s");
+            }
 
-    public string Faults =>
-        string.Join(
-            " ",
-            new[]
+            if (Live.Latest("battery") is { } battery)
             {
-                Live.Latest("battery")?.Value < 15 ? "Battery low." : null,
+                parts.Add($"battery {battery.Value:0}%");
+            }
+
+            return string.Join(" · ", parts);
+        }
+    }
+
+    public string Faults
+    {
+        get
+        {
+            string?[] faults =
+            [
+                Live.Latest("battery")?.Value < LowBatteryPercent ? "Battery low." : null,
                 Now - Device.LastBadClock < FaultMemory ? "Its clock is wrong." : null,
                 Now - Device.LastSharedClientId < FaultMemory ? "It shares its client id." : null,
-            }.OfType<string>()
-        );
+            ];
+            return string.Join(" ", faults.OfType<string>());
+        }
+    }
 
     public static DeviceView Of(Device device, SaitoPage page) =>
         new(device, page.Service<LiveReadings>().Of(device.Name), page.State.AssignmentOf(device.Name), page.Clock.Now);
 
-    public static IEnumerable<DeviceView> All(SaitoPage page) =>
-        page.Service<DeviceDirectory>()
-            .All.OrderBy(
-                device => device.Name,
-                StringComparer.Create(
-                    System.Globalization.CultureInfo.InvariantCulture,
-                    System.Globalization.CompareOptions.NumericOrdering
-                )
-            )
-            .Select(device => Of(device, page));
+    public static IEnumerable<DeviceView> All(SaitoPage page)
+    {
+        var devices = page.Service<DeviceDirectory>().All;
+        return devices.OrderBy(device => device.Name, NaturalOrder).Select(device => Of(device, page));
+    }
+
+    private string LastSeenText()
+    {
+        if (Device.LastSeen == 0)
+        {
+            return "Not heard from";
+        }
+
+        var seconds = (Now - Device.LastSeen) / UnixTime.Second;
+        return seconds switch
+        {
+            < 10 => "Seen now",
+            < 2 * 60 => $"Seen {seconds} s ago",
+            < 2 * 3600 => $"Seen {seconds / 60} min ago",
+            _ => $"Seen {seconds / 3600} h ago",
+        };
+    }
 }

@@ -3,7 +3,7 @@ using Saito.Storage.School;
 
 namespace Saito.Server.Dashboard;
 
-/// <summary>Things as the pages word them.</summary>
+/// <summary>Formats values for the pages.</summary>
 internal static class DisplayText
 {
     public static string Minute(int minute) => $"{minute / 60:D2}:{minute % 60:D2}";
@@ -11,14 +11,18 @@ internal static class DisplayText
     public static string Day(int? day) =>
         day is { } number ? DateOnly.FromDayNumber(number).ToString("yyyy-MM-dd", CultureInfo.InvariantCulture) : "";
 
-    public static string Timetable(IEnumerable<Slot> slots) =>
-        string.Join(
-            "; ",
-            slots
-                .GroupBy(slot => $"{Minute(slot.StartMinute)} to {Minute(slot.EndMinute)}")
-                .Select(time => $"{string.Join(", ", time.Select(slot => slot.DayOfWeek.ToString()[..3]))} {time.Key}")
-                .DefaultIfEmpty("No timetable")
-        );
+    /// <summary>For example, "Mon, Wed 09:00 to 09:45; Fri 13:00 to 13:45".</summary>
+    public static string Timetable(IEnumerable<Slot> slots)
+    {
+        var parts = new List<string>();
+        foreach (var sameHours in slots.GroupBy(slot => $"{Minute(slot.StartMinute)} to {Minute(slot.EndMinute)}"))
+        {
+            var days = sameHours.Select(slot => slot.DayOfWeek.ToString()[..3]);
+            parts.Add($"{string.Join(", ", days)} {sameHours.Key}");
+        }
+
+        return parts.Count == 0 ? "No timetable" : string.Join("; ", parts);
+    }
 
     public static string Kind(PhaseKind kind) =>
         kind is PhaseKind.Sitting or PhaseKind.Standing ? $"{kind} meditation" : kind.ToString();

@@ -11,7 +11,9 @@ internal sealed class Videos(Settings settings)
 
     private readonly string _folder = Path.Combine(settings.Data, "videos");
 
-    /// <summary>Returns the name that the video is kept under, which owes nothing to the name that it came with.</summary>
+    /// <summary>
+    /// Saves the video under a random name, which it returns. The uploaded name is never used in a path.
+    /// </summary>
     public async Task<string> SaveAsync(IFormFile video)
     {
         var extension = Path.GetExtension(video.FileName).ToLowerInvariant();
@@ -25,14 +27,16 @@ internal sealed class Videos(Settings settings)
 
     public void Delete(string name) => File.Delete(Path.Combine(_folder, name));
 
-    public IResult Serve(string name) =>
-        Guid.TryParse(Path.GetFileNameWithoutExtension(name), out _)
-        && Path.GetFileName(name) == name
-        && File.Exists(Path.Combine(_folder, name))
-            ? Results.File(
-                Path.Combine(_folder, name),
-                $"video/{Path.GetExtension(name)[1..]}",
-                enableRangeProcessing: true
-            )
-            : Results.NotFound();
+    public IResult Serve(string name)
+    {
+        var isOwnName = Guid.TryParse(Path.GetFileNameWithoutExtension(name), out _) && Path.GetFileName(name) == name;
+        var path = Path.Combine(_folder, name);
+        if (!isOwnName || !File.Exists(path))
+        {
+            return Results.NotFound();
+        }
+
+        var mediaType = $"video/{Path.GetExtension(name).TrimStart('.')}";
+        return Results.File(path, mediaType, enableRangeProcessing: true);
+    }
 }

@@ -8,6 +8,8 @@ internal static class Problems
     public static bool WantsPage(HttpRequest request) =>
         request.Headers.Accept.ToString().StartsWith("text/html", StringComparison.Ordinal);
 
+    public static BadHttpRequestException NotFound(string detail) => new(detail, StatusCodes.Status404NotFound);
+
     public static Task UnauthorizedAsync(HttpContext context)
     {
         context.Response.Headers.WWWAuthenticate = "Bearer";
