@@ -78,7 +78,7 @@ public sealed class LessonReports(
                 query,
                 filter.Device!,
                 filter.Range,
-                wearers.Of(student, filter.Device!, lesson.FromTime, lesson, taught.Phase.Kind) with
+                wearers.Of(student, filter.Device!, [filter.Device!], lesson.FromTime, lesson, taught.Phase.Kind) with
                 {
                     Limits = limits,
                 }

@@ -88,7 +88,7 @@ public sealed class LiveRulesTests : IDisposable
 
         Pass(120);
         Send(2, "\"skin_temp\":33");
-        Send(2, "\"hr\":100");
+        Send(10, "\"hr\":100,\"skin_temp\":33");
 
         Assert.Equal("Raised Tachycardia, Raised SignalLost, Ended SignalLost", Changes);
         Assert.All(_changes, change => Assert.Equal("ana", change.Alert.WearerId));

@@ -27,20 +27,28 @@ public sealed class Wearers(
     public static AlertLimits LimitsOf(Person student) =>
         student.Limits is null ? AlertLimits.None : JsonSerializer.Deserialize<AlertLimits>(student.Limits)!;
 
-    /// <summary>A student at a time, with a device, in a lesson and phase if there was one.</summary>
-    public Wearer Of(Person student, string device, long time, Lesson? lesson, PhaseKind? phase) =>
-        new(
-            student.BornDay is { } born ? (int)((clock.DayOf(time).DayNumber - born) / 365.25) : null,
-            LimitsOf(student),
-            lesson?.FromTime,
-            phase ?? PhaseKind.Other,
-            live.Of(device).Role switch
-            {
-                DeviceRole.Seat => Place.Seat,
-                DeviceRole.Mat => Place.Mat,
-                _ => Place.None,
-            }
-        );
+    /// <summary>A student at a time, with one of their devices, in a lesson and phase if there was one.</summary>
+    public Wearer Of(
+        Person student,
+        string device,
+        IEnumerable<string> allDevices,
+        long time,
+        Lesson? lesson,
+        PhaseKind? phase
+    )
+    {
+        int? age = student.BornDay is { } born ? (int)((clock.DayOf(time).DayNumber - born) / 365.25) : null;
+        var place = live.Of(device).Role switch
+        {
+            DeviceRole.Seat => Place.Seat,
+            DeviceRole.Mat => Place.Mat,
+            _ => Place.None,
+        };
+        return new Wearer(age, LimitsOf(student), lesson?.FromTime, phase ?? PhaseKind.Other, place)
+        {
+            Expected = ExpectedOf(device, allDevices),
+        };
+    }
 
     /// <summary>A range cut up by who had a device, with the defaults where nobody did. It blocks.</summary>
     public IEnumerable<(TimeRange Range, Wearer Wearer)> During(string device, TimeRange range)
@@ -52,7 +60,7 @@ public sealed class Wearers(
             yield return (range with { To = span.FromTime }, Wearer.Unassigned);
             yield return (
                 span.Range.Within(range),
-                Of(school.State.People[span.StudentId], device, span.FromTime, null, null)
+                Of(school.State.People[span.StudentId], device, [device], span.FromTime, null, null)
             );
             range = range with { From = span.ToTime };
         }
@@ -64,43 +72,24 @@ public sealed class Wearers(
     {
         lock (_gate)
         {
-            var (state, now) = (school.State, clock.Now);
+            var state = school.State;
             ForgetErased(state);
-            peers.OwnLessons = state
-                .Assignments.Where(assignment => live.Of(assignment.Device).ReadingsPerSecond > 0)
-                .Select(assignment => state.LessonOf(assignment.ClassId))
-                .Concat(state.Lessons.Where(lesson => peers.OwnLessons.Contains(lesson.Id)))
-                .OfType<Lesson>()
-                .Select(lesson => lesson.Id)
-                .ToHashSet();
+            peers.OwnLessons = LessonsReceivedHere(state);
 
-            // Silence here means nothing if the lesson's readings go to another server. If that one goes, nobody watches, and staff must hear of it.
-            Lesson? LessonOf(long classId) =>
-                state.LessonOf(classId) is { } lesson
-                && (peers.OwnLessons.Contains(lesson.Id) || !peers.Watch(lesson.Id))
-                    ? lesson
-                    : null;
-            var current = state
-                .Assignments.Where(assignment => directory.Find(assignment.Device) is not null)
-                .ToDictionary(
-                    assignment => assignment.Device,
-                    assignment =>
-                        (
-                            Student: assignment.StudentId,
-                            Wearer: Of(
-                                state.People[assignment.StudentId],
-                                assignment.Device,
-                                now,
-                                LessonOf(assignment.ClassId),
-                                state.PhaseOf(assignment.ClassId)?.Kind
-                            )
-                        )
-                );
-            foreach (
-                var (device, (student, wearer)) in current.Where(one => one.Value != _told.GetValueOrDefault(one.Key))
-            )
+            var current = new Dictionary<string, (long Student, Wearer Wearer)>();
+            foreach (var assignment in state.Assignments)
             {
-                rules.SetWearer(directory.Find(device)!, $"{student}", wearer);
+                if (directory.Find(assignment.Device) is not { } device)
+                {
+                    continue;
+                }
+
+                var wearer = WearerNow(state, assignment);
+                current[assignment.Device] = (assignment.StudentId, wearer);
+                if (current[assignment.Device] != _told.GetValueOrDefault(assignment.Device))
+                {
+                    rules.SetWearer(device, $"{assignment.StudentId}", wearer);
+                }
             }
 
             foreach (var device in _told.Keys.Except(current.Keys))
@@ -112,7 +101,56 @@ public sealed class Wearers(
         }
     }
 
-    /// <summary>Once a person is gone, nothing says which values were theirs, so only those of the present wearers stay.</summary>
+    private Wearer WearerNow(SchoolState state, Assignment assignment)
+    {
+        // Silence here means nothing while the lesson's readings go to another server. If that one goes, nobody
+        // watches, and staff must hear of it.
+        var lesson = state.LessonOf(assignment.ClassId);
+        if (lesson is not null && !peers.OwnLessons.Contains(lesson.Id) && peers.Watch(lesson.Id))
+        {
+            lesson = null;
+        }
+
+        var student = state.People[assignment.StudentId];
+        var allDevices = state.AssignmentsOf(student.Id).Select(own => own.Device);
+        return Of(student, assignment.Device, allDevices, clock.Now, lesson, state.PhaseOf(assignment.ClassId)?.Kind);
+    }
+
+    /// <summary>The running lessons of which this server has had readings.</summary>
+    private HashSet<long> LessonsReceivedHere(SchoolState state)
+    {
+        var lessons = state.Lessons.Select(lesson => lesson.Id).Where(peers.OwnLessons.Contains).ToHashSet();
+        foreach (var assignment in state.Assignments)
+        {
+            if (live.Of(assignment.Device).ReadingsPerSecond > 0 && state.LessonOf(assignment.ClassId) is { } lesson)
+            {
+                lessons.Add(lesson.Id);
+            }
+        }
+
+        return lessons;
+    }
+
+    /// <summary>What a device has sent before. A band owes a heart rate too, unless another device gives it.</summary>
+    private VitalSigns ExpectedOf(string device, IEnumerable<string> allDevices)
+    {
+        var expected = VitalSigns.None;
+        foreach (var vital in VitalChannel.All.Where(vital => HasSent(device, vital.Channel)))
+        {
+            expected |= vital.Sign;
+        }
+
+        if (live.Of(device).Role == DeviceRole.Band && !allDevices.Any(other => HasSent(other, "hr")))
+        {
+            expected |= VitalSigns.HeartRate;
+        }
+
+        return expected;
+    }
+
+    private bool HasSent(string device, string channel) => live.Of(device).Channels.ContainsKey(channel);
+
+    /// <summary>Once a person is gone, nothing says which values were theirs, so only present wearers' stay.</summary>
     private void ForgetErased(SchoolState state)
     {
         if (_state != state && _state?.People.Keys.All(state.People.ContainsKey) == false)

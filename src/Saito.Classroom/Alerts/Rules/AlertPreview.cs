@@ -10,70 +10,54 @@ public static class AlertPreview
 {
     public const int MostReadingsOfAChannel = 20_000_000;
 
-    /// <summary>One alert for each episode, at the worst severity that it reached, by start. It blocks, and holds one page of each channel.</summary>
-    /// <exception cref="RangeTooLongException">A channel has too many readings in the range.</exception>
+    /// <summary>One alert for each episode, by start. It blocks, and holds one page of each channel.</summary>
+    /// <param name="sources">The devices to play together. A device's ranges must not overlap.</param>
+    /// <exception cref="RangeTooLongException">A channel has too many readings in a range.</exception>
+    public static IReadOnlyList<Alert> Run(
+        ReadingQuery query,
+        IEnumerable<(string Device, TimeRange Range)> sources,
+        IEnumerable<WearerChange> changes,
+        long end,
+        CancellationToken cancel
+    )
+    {
+        var channels = new List<RecordedChannel>();
+        foreach (var ranges in sources.OrderBy(source => source.Range.From).GroupBy(source => source.Device))
+        {
+            var device = ranges.Key;
+            var stored = ranges
+                .Select(source => new StoredSamples(query, device, source.Range, MostReadingsOfAChannel, cancel))
+                .ToList();
+            foreach (var sensor in Sensor.All)
+            {
+                channels.Add(new(device, sensor.Channel, stored.SelectMany(part => part.Readings(sensor.Channel))));
+            }
+
+            channels.Add(new(device, MatFrame.Channel, stored.SelectMany(part => part.Frames()).Select(LoadOf)));
+        }
+
+        return new Replay(changes).Run(channels, end);
+    }
+
+    /// <summary>The same for one device with one wearer.</summary>
     public static IReadOnlyList<Alert> Run(
         ReadingQuery query,
         string device,
         TimeRange range,
         Wearer wearer,
         CancellationToken cancel = default
-    )
-    {
-        var stored = new StoredSamples(query, device, range, MostReadingsOfAChannel, cancel);
-        var loads = stored.Frames().Select(frame => new Sample<double>(frame.Time, MatLoad.OfGrid(frame.Value).Load));
-        return Run(
-            device,
-            wearer,
-            Sensor
-                .All.Select(sensor => (sensor.Channel, stored.Readings(sensor.Channel)))
-                .Append((MatFrame.Channel, loads))
-        );
-    }
+    ) => Run(query, [(device, range)], [new(range.From, device, null, wearer)], range.To - 1, cancel);
 
-    /// <summary>The same over any samples, each channel's in rising time.</summary>
+    /// <summary>The same over any samples of one device, each channel's in rising time.</summary>
     public static IReadOnlyList<Alert> Run(
         string device,
         Wearer wearer,
         IEnumerable<(string Channel, IEnumerable<Sample<double>> Samples)> channels
     )
     {
-        var alerts = new OrderedDictionary<Guid, Alert>();
-        var rules = new DeviceRules(device, (_, alert) => alerts[alert.Id] = alert);
-        rules.SetWearer(null, wearer, 0);
-        var heads = new PriorityQueue<(Sensor Sensor, IEnumerator<Sample<double>> Samples), (long, int)>();
-        foreach (var (channel, samples) in channels)
-        {
-            if (Sensor.Of(channel) is { } sensor)
-            {
-                Advance((sensor, samples.GetEnumerator()));
-            }
-        }
-
-        for (var nextTick = 0L; heads.TryDequeue(out var head, out _); Advance(head))
-        {
-            var (time, value) = head.Samples.Current;
-            if (time >= nextTick)
-            {
-                rules.Tick(time);
-                nextTick = time + UnixTime.Second;
-            }
-
-            rules.Add(head.Sensor, time, value, time);
-        }
-
-        return [.. alerts.Values.OrderBy(alert => alert.Start)];
-
-        void Advance((Sensor Sensor, IEnumerator<Sample<double>> Samples) head)
-        {
-            if (head.Samples.MoveNext())
-            {
-                heads.Enqueue(head, (head.Samples.Current.Time, head.Sensor.Index));
-            }
-            else
-            {
-                head.Samples.Dispose();
-            }
-        }
+        var recorded = channels.Select(channel => new RecordedChannel(device, channel.Channel, channel.Samples));
+        return new Replay([new WearerChange(0, device, null, wearer)]).Run(recorded, end: null);
     }
+
+    private static Sample<double> LoadOf(Sample<string> frame) => new(frame.Time, MatLoad.OfGrid(frame.Value).Load);
 }

@@ -2,7 +2,7 @@ using Saito.Storage;
 
 namespace Saito.Classroom.Alerts.Rules;
 
-/// <summary>A level that follows about the last minute of readings. Readings that it is not shown leave it where it was.</summary>
+/// <summary>A level that follows about the last minute of the readings that it is given.</summary>
 internal struct Baseline
 {
     private const int FewestSamples = 3;
@@ -16,7 +16,10 @@ internal struct Baseline
 
     public void Add(long time, double value)
     {
-        var share = Math.Max(1.0 / ++_samples, Math.Min(0.25, (double)(time - _last) / UnixTime.Minute));
+        // At first this is the plain mean. Later, each reading weighs by the time that it covers.
+        _samples++;
+        var minutesCovered = (double)(time - _last) / UnixTime.Minute;
+        var share = Math.Max(1.0 / _samples, Math.Min(0.25, minutesCovered));
         Level += share * (value - Level);
         _last = time;
     }

@@ -2,7 +2,7 @@ using Saito.Storage;
 
 namespace Saito.Classroom.Alerts.Rules;
 
-/// <summary>Keeps one channel in order of time, by passing over duplicates and readings that come after newer ones.</summary>
+/// <summary>Keeps one channel in order of time. It passes over duplicates, and readings behind newer ones.</summary>
 internal struct ChannelOrderFilter
 {
     private const long ShortestGap = 10 * UnixTime.Second;
@@ -11,30 +11,23 @@ internal struct ChannelOrderFilter
     private TypicalInterval _interval;
     private long _last;
 
-    // The stretch that a clock skipped when it leapt into the future. If it comes back there, the leap was wrong and must not hide the present.
+    // The time that a clock skipped when it leapt into the future.
     private TimeRange _skipped;
+
+    public readonly long UsualInterval => _interval.Value;
 
     public bool Accepts(long time, RuleContext context, out bool afterGap)
     {
         var interval = time - _last;
         if (interval <= 0)
         {
-            afterGap =
-                time > _skipped.From
-                && time < _skipped.To
-                && _last > context.Now
-                && time <= context.Now + ClockSlack
-                && context.IsFresh(time);
-            if (afterGap)
-            {
-                (_last, _skipped) = (time, default);
-            }
-
-            return afterGap;
+            afterGap = true;
+            return TryUndoLeap(time, context);
         }
 
         afterGap = interval > ShortestGap && interval > 3 * _interval.Value;
-        if (interval > ClockSlack && time > context.Now + ClockSlack && _last <= context.Now + ClockSlack)
+        var present = context.Now + ClockSlack;
+        if (interval > ClockSlack && time > present && _last <= present)
         {
             _skipped = new TimeRange(_last, time);
         }
@@ -45,6 +38,21 @@ internal struct ChannelOrderFilter
         }
 
         _last = time;
+        return true;
+    }
+
+    /// <summary>If a clock comes back from the future, its leap was wrong and must not hide the present.</summary>
+    private bool TryUndoLeap(long time, RuleContext context)
+    {
+        var wasSkipped = time > _skipped.From && time < _skipped.To;
+        var isPresent = time <= context.Now + ClockSlack && context.IsFresh(time);
+        if (!wasSkipped || !isPresent || _last <= context.Now)
+        {
+            return false;
+        }
+
+        _last = time;
+        _skipped = default;
         return true;
     }
 }

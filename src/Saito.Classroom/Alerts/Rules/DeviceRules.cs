@@ -42,17 +42,20 @@ internal sealed class DeviceRules
     {
         _context.Now = now;
         Array.Clear(_orderFilters);
+        _context.ForgetBacklogs();
         Restart();
     }
 
     public void Add(Sensor sensor, long time, double value, long receivedAt)
     {
         _context.Now = receivedAt;
-        if (!_orderFilters[sensor.Index].Accepts(time, _context, out var afterGap))
+        ref var order = ref _orderFilters[sensor.Index];
+        if (!order.Accepts(time, _context, out var afterGap))
         {
             return;
         }
 
+        _context.RecordLag(sensor, time);
         _signal.RecordArrival(sensor, time);
 
         var kind = (int)sensor.Kind;
@@ -64,10 +67,11 @@ internal sealed class DeviceRules
             _rules[kind] = NewRule(sensor.Kind);
         }
 
-        var reading = new SensorReading(sensor, time, value, afterGap);
-        if (faultCheck.Check(reading))
+        var rule = _rules[kind];
+        var reading = new SensorReading(sensor, time, value, afterGap, order.UsualInterval);
+        if (faultCheck.IsBelievable(reading, rule))
         {
-            _rules[kind]?.Add(reading);
+            rule?.Add(reading);
         }
     }
 
@@ -79,6 +83,7 @@ internal sealed class DeviceRules
             rule?.Tick(now);
         }
 
+        _context.RaiseHeldBackAlerts();
         _signal.Tick(now);
     }
 

@@ -6,6 +6,7 @@ namespace Saito.Classroom.Alerts.Rules;
 internal sealed class FaultCheck(RuleContext context)
 {
     private const int FewestStuckSamples = 10;
+    private const int CalmSeconds = 30;
 
     private readonly Episode _episode = context.NewEpisode(AlertKind.SensorFault);
     private Streak _impossible;
@@ -14,51 +15,69 @@ internal sealed class FaultCheck(RuleContext context)
     private long _sameSamples;
 
     /// <summary>Whether the value could be true. A stuck one could, so it still goes to its rule.</summary>
-    public bool Check(in SensorReading reading)
+    public bool IsBelievable(in SensorReading reading, Rule? rule)
     {
-        var (sensor, time, value, _) = reading;
-        var possible = value >= sensor.Minimum && value <= sensor.Maximum;
-        if (
-            _impossible.Lasts(reading, !possible, sensor.FaultSeconds) && _episode.ShouldRaise(Severity.Technical, time)
-        )
+        var sensor = reading.Sensor;
+        var isPlausible = reading.Value >= sensor.Minimum && reading.Value <= sensor.Maximum;
+        var isCollapse = reading.Value < sensor.Minimum && rule is not null && rule.IsCollapse(reading);
+        var isBelievable = isPlausible || isCollapse;
+        var isFault = _impossible.Lasts(reading, !isBelievable, sensor.FaultSeconds);
+        if (isFault && _episode.ShouldRaise(Severity.Technical, reading.Time))
         {
-            _episode.Raise(
-                Severity.Technical,
-                sensor.Channel,
-                _impossible.Since,
-                time,
-                value,
-                value < sensor.Minimum ? sensor.Minimum : sensor.Maximum,
-                $"{sensor.Label} reads {value:G5} {sensor.Unit}, which cannot be right, so check the sensor."
-            );
+            RaiseImpossible(reading);
         }
 
-        var stuck = sensor.StuckMinutes > 0 && IsStuck(reading);
-        if (stuck && _episode.ShouldRaise(Severity.Technical, time))
+        var isStuck = sensor.StuckMinutes > 0 && IsStuck(reading) && !isCollapse;
+        if (isStuck && _episode.ShouldRaise(Severity.Technical, reading.Time))
         {
-            _episode.Raise(
-                Severity.Technical,
-                sensor.Channel,
-                _sameSince,
-                time,
-                value,
-                value,
-                $"{sensor.Label} has been exactly {value:G5} {sensor.Unit} for {(time - _sameSince) / UnixTime.Minute} minutes, so the sensor may be stuck."
-            );
+            RaiseStuck(reading);
         }
 
-        _episode.EndAfterCalm(time, possible && !stuck, 30);
-        return possible;
+        _episode.EndAfterCalm(reading.Time, isBelievable && !isStuck, CalmSeconds);
+        return isBelievable;
     }
 
     private bool IsStuck(in SensorReading reading)
     {
         if (reading.Value != _value || reading.AfterGap)
         {
-            (_value, _sameSince, _sameSamples) = (reading.Value, reading.Time, 0);
+            _value = reading.Value;
+            _sameSince = reading.Time;
+            _sameSamples = 0;
         }
 
-        return ++_sameSamples >= FewestStuckSamples
+        _sameSamples++;
+        return _sameSamples >= FewestStuckSamples
             && reading.Time - _sameSince >= reading.Sensor.StuckMinutes * UnixTime.Minute;
+    }
+
+    private void RaiseImpossible(in SensorReading reading)
+    {
+        var sensor = reading.Sensor;
+        _episode.Raise(
+            Severity.Technical,
+            sensor.Channel,
+            _impossible.Since,
+            reading.Time,
+            reading.Value,
+            reading.Value < sensor.Minimum ? sensor.Minimum : sensor.Maximum,
+            $"{sensor.Label} reads {reading.Value:G5} {sensor.Unit}, which cannot be right, so check the sensor."
+        );
+    }
+
+    private void RaiseStuck(in SensorReading reading)
+    {
+        var sensor = reading.Sensor;
+        var amount = FormattableString.Invariant($"{reading.Value:G5} {sensor.Unit}");
+        var minutes = (reading.Time - _sameSince) / UnixTime.Minute;
+        _episode.Raise(
+            Severity.Technical,
+            sensor.Channel,
+            _sameSince,
+            reading.Time,
+            reading.Value,
+            reading.Value,
+            $"{sensor.Label} has been exactly {amount} for {minutes} minutes, so the sensor may be stuck."
+        );
     }
 }

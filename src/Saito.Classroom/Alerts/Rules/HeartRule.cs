@@ -27,47 +27,75 @@ internal sealed class HeartRule : Rule
     private readonly Episode _fast;
     private readonly LimitCheck _high;
     private readonly LimitCheck _low;
+    private PulseFilter _filter;
+    private FallDetector _fall;
     private Baseline _baseline;
     private Streak _jump;
-    private long _last;
+    private long _lastTime;
 
     public HeartRule(RuleContext context)
     {
-        (_context, _fast) = (context, context.NewEpisode(AlertKind.Tachycardia));
-        (_high, _low) = (new LimitCheck(_fast, High), new LimitCheck(context.NewEpisode(AlertKind.LowHeartRate), Low));
+        _context = context;
+        _fast = context.NewEpisode(AlertKind.Tachycardia);
+        _high = new LimitCheck(_fast, High);
+        _low = new LimitCheck(context.NewEpisode(AlertKind.LowHeartRate), Low);
     }
+
+    public override bool IsCollapse(in SensorReading reading) => _fall.Continues(reading);
 
     public override void Add(in SensorReading reading)
     {
-        var (limits, (sensor, time, rate, _)) = (_context.Limits, reading);
-        if (time - _last > BaselineLife && !_fast.IsOpen)
+        if (_filter.Correct(reading.Value, _context.Limits.HeartRateHigh) is { } rate)
+        {
+            Judge(reading with { Value = rate });
+        }
+    }
+
+    private void Judge(in SensorReading reading)
+    {
+        var limits = _context.Limits;
+        var jumpLimit = CheckForJump(reading);
+        var isBelowJump = reading.Value < jumpLimit - High.Margin;
+        _high.Watch(reading, limits.HeartRateHigh, limits.HeartRateUrgent, isBelowJump);
+
+        var urgentlyLow = limits.HeartRateLow - 10;
+        _low.Watch(reading, limits.HeartRateLow, urgentlyLow);
+        _fall.Add(reading, limits.HeartRateLow, urgentlyLow);
+    }
+
+    /// <summary>Raises a sudden jump, and returns the rate that counts as one.</summary>
+    private double CheckForJump(in SensorReading reading)
+    {
+        var time = reading.Time;
+        var rate = reading.Value;
+        if (time - _lastTime > BaselineLife && !_fast.IsOpen)
         {
             _baseline = default;
         }
 
-        _last = time;
-        var jump = _baseline.IsKnown
-            ? Math.Max(LowestJump, _baseline.Level * limits.HeartRateJumpFactor)
+        _lastTime = time;
+        var limit = _baseline.IsKnown
+            ? Math.Max(LowestJump, _baseline.Level * _context.Limits.HeartRateJumpFactor)
             : double.PositiveInfinity;
-        if (_jump.Lasts(reading, rate >= jump, High.UrgentSeconds) && _fast.ShouldRaise(Severity.Urgent, time))
+        if (_jump.Lasts(reading, rate >= limit, High.UrgentSeconds) && _fast.ShouldRaise(Severity.Urgent, time))
         {
             _fast.Raise(
                 Severity.Urgent,
-                sensor.Channel,
+                reading.Sensor.Channel,
                 _jump.Since,
                 time,
                 rate,
-                Math.Round(jump),
+                Math.Round(limit),
                 $"Heart rate jumped from about {_baseline.Level:0} to {rate:0} beats/min."
             );
         }
 
-        if (rate < jump)
+        // Neither a jump nor a collapse is the wearer's usual rate.
+        if (rate < limit && rate >= reading.Sensor.Minimum)
         {
             _baseline.Add(time, rate);
         }
 
-        _high.Watch(reading, limits.HeartRateHigh, limits.HeartRateUrgent, rate < jump - High.Margin);
-        _low.Watch(reading, limits.HeartRateLow, limits.HeartRateLow - 10);
+        return limit;
     }
 }

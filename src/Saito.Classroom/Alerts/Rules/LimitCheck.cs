@@ -1,51 +1,72 @@
 namespace Saito.Classroom.Alerts.Rules;
 
-/// <summary>Watches a channel against a <see cref="LimitPolicy"/>. An upper limit is passed on reaching it, and a lower one on going under it.</summary>
-internal sealed class LimitCheck(Episode episode, LimitPolicy shape)
+/// <summary>
+/// Watches a channel against a <see cref="LimitPolicy"/>. An upper limit is passed on reaching it, and a lower one
+/// on going under it.
+/// </summary>
+internal sealed class LimitCheck(Episode episode, LimitPolicy policy)
 {
+    // A value that has fallen right through the urgent range does not wait for the usual delay.
+    private const int CollapseSeconds = 3;
+
     private Streak _warning;
     private Streak _urgent;
 
     /// <summary>Raises what is due, and says whether the reading is well inside both limits.</summary>
     public bool Check(in SensorReading reading, double warning, double urgent)
     {
-        if (_urgent.Lasts(reading, IsPast(reading.Value, urgent), shape.UrgentSeconds))
+        var isCollapse = !policy.IsUpper && reading.Value < reading.Sensor.Minimum;
+        var urgentSeconds = isCollapse ? CollapseSeconds : policy.UrgentSeconds;
+        if (_urgent.Lasts(reading, isCollapse || IsPast(reading.Value, urgent), urgentSeconds))
         {
             Raise(reading, Severity.Urgent, _urgent.Since, urgent);
         }
 
-        if (_warning.Lasts(reading, IsPast(reading.Value, warning), shape.WarningSeconds))
+        if (_warning.Lasts(reading, IsPast(reading.Value, warning), policy.WarningSeconds))
         {
             Raise(reading, Severity.Warning, _warning.Since, warning);
         }
 
-        var strained = reading.Value + (shape.IsUpper ? shape.Margin : -shape.Margin);
-        return !IsPast(strained, warning) && !IsPast(strained, urgent);
+        var withMargin = policy.IsUpper ? reading.Value + policy.Margin : reading.Value - policy.Margin;
+        return !IsPast(withMargin, warning) && !IsPast(withMargin, urgent);
     }
 
     /// <summary>Also ends the episode, unless something else holds it open.</summary>
-    public void Watch(in SensorReading reading, double warning, double urgent, bool otherwiseCalm = true) =>
-        episode.EndAfterCalm(
-            reading.Time,
-            Check(reading, warning, urgent) && otherwiseCalm && !reading.AfterGap,
-            shape.CalmSeconds
-        );
+    public void Watch(in SensorReading reading, double warning, double urgent, bool otherwiseCalm = true)
+    {
+        var isCalm = Check(reading, warning, urgent) && otherwiseCalm;
+        episode.EndAfterCalm(reading, isCalm, policy.CalmSeconds);
+    }
 
-    private bool IsPast(double value, double limit) => shape.IsUpper ? value >= limit : value < limit;
+    private bool IsPast(double value, double limit) => policy.IsUpper ? value >= limit : value < limit;
 
     private void Raise(in SensorReading reading, Severity severity, long since, double limit)
     {
-        if (episode.ShouldRaise(severity, reading.Time))
+        if (!episode.ShouldRaise(severity, reading.Time))
         {
-            episode.Raise(
-                severity,
-                reading.Sensor.Channel,
-                since,
-                reading.Time,
-                reading.Value,
-                limit,
-                $"{reading.Sensor.Label} is {reading.Value:0.#} {reading.Sensor.Unit}, {(!shape.IsUpper ? "under" : reading.Value > limit ? "over" : "at")} the limit of {limit:0.#}."
-            );
+            return;
         }
+
+        var sensor = reading.Sensor;
+        var side = SideOf(reading.Value, limit);
+        episode.Raise(
+            severity,
+            sensor.Channel,
+            since,
+            reading.Time,
+            reading.Value,
+            limit,
+            $"{sensor.Label} is {reading.Value:0.#} {sensor.Unit}, {side} the limit of {limit:0.#}."
+        );
+    }
+
+    private static string SideOf(double value, double limit)
+    {
+        if (value == limit)
+        {
+            return "at";
+        }
+
+        return value > limit ? "over" : "under";
     }
 }

@@ -1,5 +1,6 @@
 namespace Saito.Classroom.Alerts.Rules;
 
+/// <summary>Too little oxygen in the blood.</summary>
 internal sealed class OxygenRule(RuleContext context) : Rule
 {
     private static readonly LimitPolicy Low = new(
@@ -11,7 +12,15 @@ internal sealed class OxygenRule(RuleContext context) : Rule
     );
 
     private readonly LimitCheck _low = new(context.NewEpisode(AlertKind.LowOxygen), Low);
+    private FallDetector _fall;
 
-    public override void Add(in SensorReading reading) =>
-        _low.Watch(reading, context.Limits.OxygenLow, context.Limits.OxygenLow - 4);
+    public override bool IsCollapse(in SensorReading reading) => _fall.Continues(reading);
+
+    public override void Add(in SensorReading reading)
+    {
+        var warning = context.Limits.OxygenLow;
+        var urgent = warning - 4;
+        _low.Watch(reading, warning, urgent);
+        _fall.Add(reading, warning, urgent);
+    }
 }

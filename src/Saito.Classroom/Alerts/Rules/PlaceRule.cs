@@ -7,30 +7,22 @@ internal sealed class PlaceRule(RuleContext context) : Rule
 {
     private const double LightestStudent = 50;
     private const double ShareLeft = 0.25;
+    private const int DelaySeconds = 5;
 
     private readonly Episode _episode = context.NewEpisode(AlertKind.LeftPlace);
     private readonly Sample<double>[] _corners = new Sample<double>[4];
     private Baseline _weight;
     private Streak _away;
-    private long _last;
+    private long _lastTime;
 
     public override void Add(in SensorReading reading)
     {
-        var (time, load) = (reading.Time, reading.Value);
-        if (reading.Sensor.Part != Sensor.Whole)
+        var whole = reading.Sensor.Part == Sensor.Whole ? reading : AddCorner(reading);
+        var isNew = whole.Time > _lastTime || (whole.Time > 0 && whole.AfterGap);
+        if (context.Wearer.ShouldStayHere && isNew)
         {
-            _corners[reading.Sensor.Part] = new(time, load);
-            load = 0;
-            foreach (var corner in _corners)
-            {
-                (time, load) = (Math.Min(time, corner.Time), load + corner.Value);
-            }
-        }
-
-        if (context.Wearer.ShouldStayHere && (time > _last || (time > 0 && reading.AfterGap)))
-        {
-            _last = time;
-            Judge(reading with { Time = time, Value = load });
+            _lastTime = whole.Time;
+            Judge(whole);
         }
     }
 
@@ -38,35 +30,55 @@ internal sealed class PlaceRule(RuleContext context) : Rule
     {
         if (!context.Wearer.ShouldStayHere)
         {
-            (_weight, _away) = (default, default);
+            _weight = default;
+            _away = default;
             _episode.End(now);
         }
     }
 
+    /// <summary>The load of all four corners, at the time of the one that was heard from longest ago.</summary>
+    private SensorReading AddCorner(in SensorReading reading)
+    {
+        _corners[reading.Sensor.Part] = new(reading.Time, reading.Value);
+        var time = reading.Time;
+        var load = 0.0;
+        foreach (var corner in _corners)
+        {
+            time = Math.Min(time, corner.Time);
+            load += corner.Value;
+        }
+
+        return reading with
+        {
+            Time = time,
+            Value = load,
+        };
+    }
+
     private void Judge(in SensorReading reading)
     {
+        var load = reading.Value;
         var limit = Math.Max(LightestStudent, ShareLeft * _weight.Level);
-        if (
-            _away.Lasts(reading, _weight.IsKnown && reading.Value < limit, 5)
-            && _episode.ShouldRaise(Severity.Warning, reading.Time)
-        )
+        var hasLeft = _away.Lasts(reading, _weight.IsKnown && load < limit, DelaySeconds);
+        if (hasLeft && _episode.ShouldRaise(Severity.Warning, reading.Time))
         {
+            var place = context.Wearer.Place == Place.Seat ? "seat" : "mat";
             _episode.Raise(
                 Severity.Warning,
                 reading.Sensor.Channel,
                 _away.Since,
                 reading.Time,
-                reading.Value,
+                load,
                 Math.Round(limit),
-                $"The student left the {(context.Wearer.Place == Place.Seat ? "seat" : "mat")}: its load fell from about {_weight.Level:0} to {reading.Value:0}."
+                $"The student left the {place}: its load fell from about {_weight.Level:0} to {load:0}."
             );
         }
 
-        if (reading.Value >= limit)
+        if (load >= limit)
         {
-            _weight.Add(reading.Time, reading.Value);
+            _weight.Add(reading.Time, load);
         }
 
-        _episode.EndAfterCalm(reading.Time, reading.Value >= 1.5 * limit && !reading.AfterGap, 5);
+        _episode.EndAfterCalm(reading, load >= 1.5 * limit, DelaySeconds);
     }
 }

@@ -2,7 +2,7 @@ using Saito.Storage;
 
 namespace Saito.Classroom.Alerts.Rules;
 
-/// <summary>A cuff measures seldom, so one reading is enough. Its two pressures share an episode in each direction.</summary>
+/// <summary>A cuff measures seldom, so one reading is enough. Its two pressures share an episode.</summary>
 internal sealed class PressureRule(RuleContext context) : Rule
 {
     private static readonly LimitPolicy High = new(
@@ -19,40 +19,42 @@ internal sealed class PressureRule(RuleContext context) : Rule
 
     public override void Add(in SensorReading reading)
     {
-        var (limits, part) = (context.Limits, reading.Sensor.Part);
-        var (low, high, urgent) =
-            part == 0
-                ? (limits.SystolicLow, limits.SystolicHigh, 180)
-                : (limits.DiastolicLow, limits.DiastolicHigh, 120);
+        var limits = context.Limits;
+        var part = reading.Sensor.Part;
+        var isSystolic = part == 0;
+        var low = isSystolic ? limits.SystolicLow : limits.DiastolicLow;
+        var high = isSystolic ? limits.SystolicHigh : limits.DiastolicHigh;
+        var urgent = isSystolic ? 180 : 120;
 
         // An episode must not end between the two halves of one measurement.
-        var isComplete = _times[1 - part] == 0 || reading.Time - _times[1 - part] < (reading.Time - _times[part]) / 2;
+        var otherHalfTime = _times[1 - part];
+        var sincePrevious = reading.Time - _times[part];
+        var isComplete = otherHalfTime == 0 || reading.Time - otherHalfTime < sincePrevious / 2;
         _times[part] = reading.Time;
         _high.Watch(reading, high, Math.Max(urgent, high + 20), isComplete);
         _low.Watch(reading, low, low - 15, isComplete);
     }
 
-    private sealed class Side(Episode episode, LimitPolicy shape)
+    /// <summary>High or low pressure: one episode, and a check for each of the two pressures.</summary>
+    private sealed class Side(Episode episode, LimitPolicy policy)
     {
-        private readonly (LimitCheck LimitCheck, bool IsCalm)[] _parts =
-        [
-            (new(episode, shape), true),
-            (new(episode, shape), true),
-        ];
-        private long _calmFrom;
+        private readonly LimitCheck[] _checks = [new(episode, policy), new(episode, policy)];
+        private readonly bool[] _isCalm = [true, true];
+        private long _earliestEnd;
 
         public void Watch(in SensorReading reading, double warning, double urgent, bool isComplete)
         {
-            ref var part = ref _parts[reading.Sensor.Part];
-            part.IsCalm = part.LimitCheck.Check(reading, warning, urgent);
+            var part = reading.Sensor.Part;
+            _isCalm[part] = _checks[part].Check(reading, warning, urgent);
 
             // A sensor that reports every beat would otherwise begin an episode with each stray value.
-            _calmFrom = part.IsCalm ? _calmFrom : reading.Time + (10 * UnixTime.Second);
-            episode.EndAfterCalm(
-                reading.Time,
-                _parts[0].IsCalm && _parts[1].IsCalm && isComplete && reading.Time >= _calmFrom,
-                shape.CalmSeconds
-            );
+            if (!_isCalm[part])
+            {
+                _earliestEnd = reading.Time + (10 * UnixTime.Second);
+            }
+
+            var isOver = _isCalm[0] && _isCalm[1] && isComplete && reading.Time >= _earliestEnd;
+            episode.EndAfterCalm(reading.Time, isOver, policy.CalmSeconds);
         }
     }
 }

@@ -5,6 +5,9 @@ internal abstract class Rule
 {
     public abstract void Add(in SensorReading reading);
 
+    /// <summary>Whether a reading under the plausible range is the wearer's own, and no fault of the sensor.</summary>
+    public virtual bool IsCollapse(in SensorReading reading) => false;
+
     /// <summary>Called about once a second, and when the wearer's details change.</summary>
     public virtual void Tick(long now) { }
 }

@@ -9,6 +9,9 @@ internal sealed class RuleContext(string device, Action<AlertChange, Alert> repo
 
     private readonly List<Episode> _episodes = [];
 
+    // One for each kind of sensor, as a band can send its pulse live while its stored movement drains.
+    private readonly BacklogDetector[] _backlogs = new BacklogDetector[Enum.GetValues<SensorKind>().Length];
+
     public string Device => device;
 
     public Action<AlertChange, Alert> Report => report;
@@ -22,8 +25,29 @@ internal sealed class RuleContext(string device, Action<AlertChange, Alert> repo
     /// <summary>When the readings in hand were received.</summary>
     public long Now { get; set; }
 
-    /// <summary>An older reading is backlog: the rules follow it, but it raises nothing.</summary>
+    /// <summary>The rules follow an older reading, but it raises nothing.</summary>
     public bool IsFresh(long time) => Now - time <= UnixTime.Minute;
+
+    public void RecordLag(Sensor sensor, long time) => _backlogs[(int)sensor.Kind].Add(time, Now);
+
+    public bool IsInBacklog(string channel) =>
+        Sensor.Of(channel) is { } sensor && _backlogs[(int)sensor.Kind].IsCatchingUp;
+
+    /// <summary>Raises what was found in a backlog that has now ended, if it was still going on.</summary>
+    public void RaiseHeldBackAlerts()
+    {
+        foreach (ref var backlog in _backlogs.AsSpan())
+        {
+            backlog.Tick(Now);
+        }
+
+        foreach (var episode in _episodes)
+        {
+            episode.RaiseHeldBack();
+        }
+    }
+
+    public void ForgetBacklogs() => Array.Clear(_backlogs);
 
     public Episode NewEpisode(AlertKind kind)
     {

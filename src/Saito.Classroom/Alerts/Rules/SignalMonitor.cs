@@ -1,11 +1,20 @@
+using Saito.Storage;
+
 namespace Saito.Classroom.Alerts.Rules;
 
-/// <summary>Notices when a device, or a vital sign of it, goes silent in a lesson.</summary>
+/// <summary>Notices when a device goes silent in a lesson, or one vital sign does while the rest flow.</summary>
 internal sealed class SignalMonitor(RuleContext context)
 {
+    private static readonly VitalChannel[] Vitals = VitalChannel.All;
+
+    // For each sensor, its place in Vitals or -1.
+    private static readonly int[] VitalOfSensor = Array.ConvertAll(Sensor.All, sensor =>
+        Array.FindIndex(Vitals, vital => vital.Channel == sensor.Channel)
+    );
+
     private readonly long _wornSince = context.Now;
-    private readonly SignalRule _device = new(context, "reading");
-    private readonly SignalRule _pulse = new(context, "heart rate");
+    private readonly SignalRule _device = new(context, "reading", UnixTime.Minute);
+    private readonly SignalRule?[] _vitals = new SignalRule?[Vitals.Length];
     private bool _hasCuff;
 
     public void RecordArrival(Sensor sensor, long time)
@@ -21,11 +30,16 @@ internal sealed class SignalMonitor(RuleContext context)
             return;
         }
 
-        _device.RecordArrival(sensor.Channel);
-        if (sensor.Kind == SensorKind.Heart)
+        // A silence that ends between two ticks counts too, so that no alert depends on when the ticks fall.
+        var index = VitalOfSensor[sensor.Index];
+        var vital = index < 0 ? null : RuleOf(index);
+        if (_device.IsOverdue || (vital is not null && vital.IsOverdue))
         {
-            _pulse.RecordArrival(sensor.Channel);
+            Tick(context.Now);
         }
+
+        _device.RecordArrival(sensor.Channel);
+        vital?.RecordArrival(sensor.Channel);
     }
 
     public void Tick(long now)
@@ -36,10 +50,24 @@ internal sealed class SignalMonitor(RuleContext context)
             _device.Check(_wornSince, now);
         }
 
-        // The pulse is missed by itself only while the device sends other readings, so a silent device is one alert.
-        if (_pulse.LastArrival != 0)
+        for (var index = 0; index < Vitals.Length; index++)
         {
-            _pulse.Check(_device.ResumedAt, _device.LastArrival);
+            var isExpected = (context.Wearer.Expected & Vitals[index].Sign) != 0;
+            var vital = isExpected ? RuleOf(index) : _vitals[index];
+
+            // A sensor that has lost the skin loses the pulse first, and that alert stands for the others.
+            var isCovered = index > 0 && _vitals[0]?.IsOpen == true && vital?.IsOpen == false;
+            if (!isCovered)
+            {
+                // Only the time in which other readings came counts, so a silent device is one alert.
+                vital?.Check(_device.ResumedAt, _device.LastArrival);
+            }
         }
+    }
+
+    private SignalRule RuleOf(int index)
+    {
+        var vital = Vitals[index];
+        return _vitals[index] ??= new SignalRule(context, vital.Name, vital.StartTimeout, vital.Channel);
     }
 }

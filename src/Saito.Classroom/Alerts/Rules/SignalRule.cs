@@ -2,27 +2,34 @@ using Saito.Storage;
 
 namespace Saito.Classroom.Alerts.Rules;
 
-/// <summary>Silence during a lesson. It goes by the time of receipt, so a sensor that sends in batches is given longer.</summary>
-internal sealed class SignalRule(RuleContext context, string what)
+/// <summary>
+/// Silence in a lesson, of a device or of one vital sign. It goes by the time of receipt, so a sensor that sends in
+/// batches is given longer.
+/// </summary>
+/// <param name="what">What is missing, as the alert words it.</param>
+/// <param name="startTimeout">How long the first reading may take.</param>
+internal sealed class SignalRule(RuleContext context, string what, long startTimeout, string channel = "")
 {
     private const long ShortestTimeout = 10 * UnixTime.Second;
     private const long LongestTimeout = 30 * UnixTime.Minute;
 
-    // Messages this close together are one delivery.
-    private const long Burst = UnixTime.Second / 2;
-
     private readonly Episode _episode = context.NewEpisode(AlertKind.SignalLost);
-    private TypicalInterval _interval;
-    private long _delivery;
-    private string _channel = "";
+    private Deliveries _deliveries;
+    private string _channel = channel;
+    private long _timeout = startTimeout;
+    private long _endedAt;
+
+    // How long the signal must be back before the alert ends, so that a patchy signal is one alert.
+    private long _recoveryTime;
 
     public long LastArrival { get; private set; }
 
     /// <summary>When the latest silence ended.</summary>
     public long ResumedAt { get; private set; }
 
-    private long Timeout =>
-        _interval.Value == 0 ? UnixTime.Minute : Math.Clamp(3 * _interval.Value, ShortestTimeout, LongestTimeout);
+    public bool IsOpen => _episode.IsOpen;
+
+    public bool IsOverdue => context.Now - LastArrival >= _timeout;
 
     public void RecordArrival(string channel)
     {
@@ -32,43 +39,51 @@ internal sealed class SignalRule(RuleContext context, string what)
             return;
         }
 
-        ResumedAt = now - LastArrival >= Timeout ? now : ResumedAt;
-        if (now - _delivery >= Burst)
+        if (IsOverdue)
         {
-            if (_delivery != 0)
-            {
-                _interval.Add(now - _delivery);
-            }
-
-            _delivery = now;
+            ResumedAt = now;
         }
 
-        (LastArrival, _channel) = (now, channel);
-        _episode.End(now);
+        LastArrival = now;
+        _channel = channel;
+        _deliveries.Add(now);
+        var interval = _deliveries.UsualInterval;
+        _timeout = interval == 0 ? UnixTime.Minute : Math.Clamp(3 * interval, ShortestTimeout, LongestTimeout);
+
+        // A slow sensor's next reading is too far off to wait for.
+        if (IsOpen && (now - ResumedAt >= _recoveryTime || interval >= _recoveryTime))
+        {
+            _episode.End(now);
+            _endedAt = now;
+        }
     }
 
     /// <summary>Looks for a long enough silence between two times.</summary>
     public void Check(long from, long to)
     {
-        if (context.Wearer.LessonSince is not { } lesson)
+        if (context.Wearer.LessonSince is not { } lessonStart)
         {
             _episode.End(context.Now);
             return;
         }
 
-        var (since, timeout) = (Math.Max(LastArrival, Math.Max(from, lesson)), Timeout);
-        if (to - since >= timeout && !_episode.IsOpen)
+        var since = Math.Max(LastArrival, Math.Max(from, lessonStart));
+        if (IsOpen || to - since < _timeout)
         {
-            var seconds = timeout / UnixTime.Second;
-            _episode.Raise(
-                Severity.Technical,
-                _channel,
-                since,
-                since + timeout,
-                seconds,
-                seconds,
-                $"No current {what} has arrived for {seconds} s."
-            );
+            return;
         }
+
+        var isRelapse = since - _endedAt < UnixTime.Minute;
+        _recoveryTime = isRelapse ? UnixTime.Minute : ShortestTimeout;
+        var seconds = _timeout / UnixTime.Second;
+        _episode.Raise(
+            Severity.Technical,
+            _channel,
+            since,
+            since + _timeout,
+            seconds,
+            seconds,
+            $"No current {what} has arrived for {seconds} s."
+        );
     }
 }

@@ -2,22 +2,94 @@ using Saito.Storage;
 
 namespace Saito.Classroom.Alerts.Rules;
 
-/// <summary>How long a condition has held. One stray sample neither makes a streak nor breaks one.</summary>
+/// <summary>
+/// How long a condition has held. The evidence adds up across short gaps in the signal, and across readings that
+/// disagree for as long as those are no more than half. A stray reading neither makes a streak nor breaks one.
+/// </summary>
 internal struct Streak
 {
-    private int _inARow;
+    private const long LongestBridgedGap = UnixTime.Minute;
+
+    // Sensors often give a wrong value just as they lose or regain contact, so two around a break prove nothing.
+    private const int FewestReadingsAcrossBreak = 3;
+
+    private long _lastTime;
+    private long _lastHitTime;
+    private long _firstMissTime;
+    private long _evidence;
+    private long _hits;
+    private long _misses;
+    private int _missesInARow;
+    private bool _hasBreak;
 
     public long Since { get; private set; }
 
+    /// <summary>Takes a reading, and says whether the condition holds now and has held for so many seconds.</summary>
     public bool Lasts(in SensorReading reading, bool holds, int seconds)
     {
-        if (reading.AfterGap || (!holds && _inARow < 2))
+        if (_hits == 0 && !holds)
+        {
+            return false;
+        }
+
+        NoteGap(reading);
+        var needed = seconds * UnixTime.Second;
+        if (!holds)
+        {
+            AddMiss(reading.Time, needed);
+            return false;
+        }
+
+        AddHit(reading);
+        var hasEnoughReadings = !_hasBreak || _hits >= FewestReadingsAcrossBreak;
+        return needed == 0 || (_evidence >= needed && hasEnoughReadings);
+    }
+
+    private void NoteGap(in SensorReading reading)
+    {
+        var elapsed = reading.Time - _lastTime;
+        var isGap = elapsed > 3 * reading.UsualInterval;
+        if (elapsed < 0 || (isGap && elapsed > LongestBridgedGap))
         {
             this = default;
         }
+        else if (isGap)
+        {
+            _hasBreak = true;
+        }
 
-        _inARow = holds ? Math.Min(_inARow + 1, 2) : 0;
-        Since = holds && Since == 0 ? reading.Time : Since;
-        return holds && reading.Time - Since >= seconds * UnixTime.Second;
+        _lastTime = reading.Time;
+    }
+
+    private void AddHit(in SensorReading reading)
+    {
+        if (_hits == 0)
+        {
+            Since = reading.Time;
+        }
+        else
+        {
+            _evidence += _missesInARow <= 1 ? reading.Time - _lastHitTime : reading.UsualInterval;
+        }
+
+        _hits++;
+        _missesInARow = 0;
+        _lastHitTime = reading.Time;
+    }
+
+    private void AddMiss(long time, long needed)
+    {
+        if (_missesInARow == 0)
+        {
+            _firstMissTime = time;
+        }
+
+        _missesInARow++;
+        _misses++;
+        _hasBreak = true;
+        if (_misses > _hits || time - _firstMissTime >= needed)
+        {
+            this = default;
+        }
     }
 }

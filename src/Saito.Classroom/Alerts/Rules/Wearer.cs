@@ -17,6 +17,9 @@ public sealed record Wearer(
     /// <summary>For a device that nobody has assigned.</summary>
     public static Wearer Unassigned { get; } = new();
 
+    /// <summary>The vital signs whose absence is an alert even if they never start.</summary>
+    public VitalSigns Expected { get; init; }
+
     internal bool IsMeditating => Phase is PhaseKind.Sitting or PhaseKind.Standing;
 
     internal bool ShouldStayHere =>
