@@ -9,20 +9,31 @@ namespace Saito.Pipeline;
 public static partial class Disk
 {
     private const UnixFileMode OwnerFile = UnixFileMode.UserRead | UnixFileMode.UserWrite;
+
+    // The errno values EACCES, EINVAL and EROFS.
     private const int NotAllowed = 13;
     private const int NotSupportedHere = 22;
     private const int ReadOnlyVolume = 30;
 
-    /// <summary>Makes sure of a folder and of the names in it. One that exists is synced too, as a killed server may have left that undone.</summary>
+    /// <summary>
+    /// Creates a folder and its parents, and syncs it. A folder that already exists is synced too, because a killed
+    /// server may have created it without syncing.
+    /// </summary>
     public static void CreateFolder(string path)
     {
         var folder = new DirectoryInfo(Path.TrimEndingDirectorySeparator(path));
         if (!folder.Exists)
         {
-            CreateFolder(folder.Parent?.FullName ?? throw new DirectoryNotFoundException($"There is no drive {path}."));
-            _ = OperatingSystem.IsWindows()
-                ? Directory.CreateDirectory(path)
-                : Directory.CreateDirectory(path, OwnerFile | UnixFileMode.UserExecute);
+            var parent = folder.Parent ?? throw new DirectoryNotFoundException($"There is no drive {path}.");
+            CreateFolder(parent.FullName);
+            if (OperatingSystem.IsWindows())
+            {
+                Directory.CreateDirectory(path);
+            }
+            else
+            {
+                Directory.CreateDirectory(path, OwnerFile | UnixFileMode.UserExecute);
+            }
         }
 
         SyncFolder(folder.FullName);
@@ -47,6 +58,10 @@ public static partial class Disk
         return new FileStream(path, options);
     }
 
+    /// <summary>Opens a file for unbuffered reading, while others may still write, rename or delete it.</summary>
+    public static FileStream OpenToRead(string path) =>
+        new(path, FileMode.Open, FileAccess.Read, FileShare.ReadWrite | FileShare.Delete, bufferSize: 0);
+
     /// <summary>Gives a file new content. After a crash it has the old content or the new, whole.</summary>
     public static void Replace(string path, ReadOnlySpan<byte> content)
     {
@@ -65,7 +80,9 @@ public static partial class Disk
         SyncFolder(Path.GetDirectoryName(to)!);
     }
 
-    /// <summary>Waits until the content is on the drive. On Linux this skips the file's times, which would cost a second write.</summary>
+    /// <summary>
+    /// Waits until the content is on the drive. On Linux this skips the file's times, which would cost a second write.
+    /// </summary>
     public static void Sync(SafeFileHandle file)
     {
         if (!OperatingSystem.IsLinux())
@@ -78,7 +95,9 @@ public static partial class Disk
         }
     }
 
-    /// <summary>Makes the names in a folder durable. .NET cannot open a folder, and NTFS logs names by itself.</summary>
+    /// <summary>
+    /// Makes the file names in a folder durable. It calls libc because .NET cannot open a folder. NTFS needs no sync.
+    /// </summary>
     public static void SyncFolder(string path)
     {
         if (OperatingSystem.IsWindows())
@@ -86,15 +105,19 @@ public static partial class Disk
             return;
         }
 
-        // A folder above Saito's own may be closed to it, or on a volume that is read-only.
         var descriptor = Open(path, flags: 0);
-        if (descriptor < 0 && Marshal.GetLastPInvokeError() == NotAllowed)
+        if (descriptor < 0)
         {
-            return;
+            // Saito may have no right to open a folder above its own.
+            if (Marshal.GetLastPInvokeError() == NotAllowed)
+            {
+                return;
+            }
+
+            throw LastError($"Cannot open {path}");
         }
 
-        using var folder =
-            descriptor < 0 ? throw LastError($"Cannot open {path}") : new SafeFileHandle(descriptor, ownsHandle: true);
+        using var folder = new SafeFileHandle(descriptor, ownsHandle: true);
         if (SyncAll(folder) != 0 && Marshal.GetLastPInvokeError() is not (NotSupportedHere or ReadOnlyVolume))
         {
             throw LastError($"The disk failed to sync {path}");

@@ -6,6 +6,9 @@ namespace Saito.Pipeline;
 /// <summary>Paces the retries of one thread's work, and logs its failure once a minute rather than once a try.</summary>
 public sealed partial class RetryPolicy(string work, TimeProvider clock, ILogger log)
 {
+    // Keeps the shift from overflowing. LongestDelay is reached long before.
+    private const int MaxDoublings = 16;
+
     private static readonly TimeSpan FirstDelay = TimeSpan.FromMilliseconds(50);
     private static readonly TimeSpan LongestDelay = TimeSpan.FromSeconds(3);
     private static readonly TimeSpan ReminderPeriod = TimeSpan.FromMinutes(1);
@@ -17,20 +20,25 @@ public sealed partial class RetryPolicy(string work, TimeProvider clock, ILogger
     /// <summary>Why the work is failing, or null while it is not. Any thread may read this.</summary>
     public string? Problem => _problem;
 
+    /// <summary>Whether an exception comes from the database or a disk, rather than from a bug.</summary>
+    public static bool IsStorageFailure(Exception error) => error is StoreException || Disk.IsFailure(error);
+
     /// <summary>Notes a failure and returns how long to wait before the next try.</summary>
     public TimeSpan Failed(Exception error)
     {
         _problem = error.Message;
-        if (_failures++ == 0 || clock.GetElapsedTime(_loggedAt) >= ReminderPeriod)
+        _failures++;
+        if (_failures == 1 || clock.GetElapsedTime(_loggedAt) >= ReminderPeriod)
         {
             _loggedAt = clock.GetTimestamp();
 
-            // A database's or a disk's message says all that there is to know. Anything else may be a fault in Saito.
-            var isExplained = error is StoreException || Disk.IsFailure(error);
+            // An error from the database or a disk explains itself. Any other may be a bug, and needs its stack trace.
+            var isExplained = IsStorageFailure(error);
             LogFailing(log, work, _failures, error.Message, isExplained ? null : error);
         }
 
-        return TimeSpan.FromTicks(Math.Min(LongestDelay.Ticks, FirstDelay.Ticks << Math.Min(_failures - 1, 16)));
+        var doublings = Math.Min(_failures - 1, MaxDoublings);
+        return TimeSpan.FromTicks(Math.Min(LongestDelay.Ticks, FirstDelay.Ticks << doublings));
     }
 
     public void Succeeded()
@@ -38,7 +46,8 @@ public sealed partial class RetryPolicy(string work, TimeProvider clock, ILogger
         if (_failures > 0)
         {
             LogRecovered(log, work, _failures);
-            (_failures, _problem) = (0, null);
+            _failures = 0;
+            _problem = null;
         }
     }
 

@@ -3,7 +3,7 @@ using Saito.Storage.Archive;
 
 namespace Saito.Pipeline.Archiving;
 
-/// <summary>Checks text files against their manifests. It needs no database, so it also checks a copy of an archive.</summary>
+/// <summary>Checks text files against their manifests. It needs no database, so it can check a copy too.</summary>
 public sealed class ArchiveCheck(ArchiveFolder folder)
 {
     private readonly BlockReader<double> _readings = new();
@@ -17,73 +17,99 @@ public sealed class ArchiveCheck(ArchiveFolder folder)
     {
         folder.EnsurePresent();
         var parts = folder.Parts(range).ToList();
-        var expected = known
-            .Where(part => !range.Within(TimeRange.DayOf(part.DayStart)).IsEmpty)
-            .ToDictionary(part => part.Name);
-        var faults = expected
-            .Keys.Union(folder.PartsWithData(range))
-            .Except(parts)
-            .Select(part => $"{folder.ManifestPath(part)} is missing.")
-            .ToList();
-        faults.AddRange(
-            expected
-                .Values.ExceptBy(parts, part => part.Name)
-                .Select(part => folder.DataPath(part.Name, part.Frames))
-                .Where(path => !File.Exists(path))
-                .Select(path => $"{path} is missing.")
-        );
+        var indexed = known.Where(part => range.Overlaps(TimeRange.DayOf(part.DayStart))).ToDictionary(part => part.Name);
+        var faults = FindMissingFiles(range, parts, indexed);
 
-        var rows = parts.ToDictionary(part => part, part => Try(() => Manifest.Read(folder.ManifestPath(part)))?.Rows);
-        var (done, all) = (0L, rows.Values.Sum() ?? 0);
-        foreach (var part in parts.Where(part => rows[part] is not null))
+        // The manifests are read first, so that progress has a total.
+        var readable = new List<(string Name, long Rows)>();
+        foreach (var part in parts)
         {
-            progress(done, all);
-            if (
-                Try(() => Check(part)) is { } manifest
-                && expected.TryGetValue(part, out var indexed)
-                && !manifest.Describes(indexed)
-            )
+            var manifest = CatchFault(() => Manifest.Read(folder.ManifestPath(part)), faults);
+            if (manifest is not null)
             {
-                faults.Add(folder.NotOurs(indexed));
+                readable.Add((part, manifest.Rows));
             }
-
-            done += rows[part]!.Value;
         }
 
-        progress(done, all);
+        var totalRows = readable.Sum(part => part.Rows);
+        var checkedRows = 0L;
+        foreach (var (name, rows) in readable)
+        {
+            progress(checkedRows, totalRows);
+            var manifest = CatchFault(() => Check(name), faults);
+            if (manifest is not null && indexed.TryGetValue(name, out var entry) && !manifest.Describes(entry))
+            {
+                faults.Add(folder.DescribeMismatch(entry));
+            }
+
+            checkedRows += rows;
+        }
+
+        progress(checkedRows, totalRows);
         return faults;
-
-        Manifest? Try(Func<Manifest> step)
-        {
-            try
-            {
-                return step();
-            }
-            catch (Exception error) when (Disk.IsFailure(error))
-            {
-                faults.Add(error.Message);
-                return null;
-            }
-        }
     }
 
-    /// <summary>Returns a part's manifest if the file is all that it says, and throws otherwise.</summary>
+    /// <summary>Returns a part's manifest if its text file matches it in every way, and throws otherwise.</summary>
     internal Manifest Check(string part)
     {
         var manifest = Manifest.Read(folder.ManifestPath(part));
         var path = folder.DataPath(part, manifest.Frames);
+
+        // Reading a block checks it.
         foreach (var block in manifest.Blocks)
         {
-            _ = manifest.Frames
-                ? _frames.Read(path, manifest.ToBlock(part, block), block.Series).Count
-                : _readings.Read(path, manifest.ToBlock(part, block), block.Series).Count;
+            if (manifest.Frames)
+            {
+                _frames.Read(path, manifest.ToBlock(part, block), block.Series);
+            }
+            else
+            {
+                _readings.Read(path, manifest.ToBlock(part, block), block.Series);
+            }
         }
 
         manifest.EnsureDescribes(path);
-        return manifest.Rows != manifest.Blocks.Sum(block => (long)block.Rows)
-            ? throw new ArchiveException(
+        if (manifest.Rows != manifest.Blocks.Sum(block => (long)block.Rows))
+        {
+            throw new ArchiveException(
                 $"{folder.ManifestPath(part)} is damaged: its row counts do not add up. Put it back from a backup."
-            )
-            : manifest;
+            );
+        }
+
+        return manifest;
+    }
+
+    private static Manifest? CatchFault(Func<Manifest> step, List<string> faults)
+    {
+        try
+        {
+            return step();
+        }
+        catch (Exception error) when (Disk.IsFailure(error))
+        {
+            faults.Add(error.Message);
+            return null;
+        }
+    }
+
+    /// <summary>Finds the parts that have no manifest, and those of them that have no text file either.</summary>
+    private List<string> FindMissingFiles(TimeRange range, List<string> withManifest, Dictionary<string, Part> indexed)
+    {
+        var faults = new List<string>();
+        foreach (var name in indexed.Keys.Union(folder.PartsWithData(range)).Except(withManifest))
+        {
+            faults.Add($"{folder.ManifestPath(name)} is missing.");
+        }
+
+        foreach (var part in indexed.Values.ExceptBy(withManifest, part => part.Name))
+        {
+            var path = folder.DataPath(part.Name, part.Frames);
+            if (!File.Exists(path))
+            {
+                faults.Add($"{path} is missing.");
+            }
+        }
+
+        return faults;
     }
 }

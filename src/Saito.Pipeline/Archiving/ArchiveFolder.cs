@@ -2,10 +2,14 @@ using System.Globalization;
 using System.IO.Enumeration;
 using Saito.Storage;
 using Saito.Storage.Archive;
+using Saito.Storage.Database;
 
 namespace Saito.Pipeline.Archiving;
 
-/// <summary>The names of the files in an archive. A part's name is its day's folder and its number: 2027-01-31/part-0001.</summary>
+/// <summary>
+/// The names of the files in an archive. A part is one text file and its manifest. Its name is its day's folder and
+/// its number, such as 2027-01-31/part-0001.
+/// </summary>
 public sealed class ArchiveFolder(string root)
 {
     public const string Marker = "SAITO-ARCHIVE.txt";
@@ -17,12 +21,17 @@ public sealed class ArchiveFolder(string root)
     private const string FramesEnding = ".frames.gz";
     private const string PartialEnding = ".partial";
 
+    // What opening a locked file gives as its HResult: EWOULDBLOCK, or a sharing violation.
+    private const int LockedOnLinux = 11;
+    private const int LockedOnMacOS = 35;
+    private const int LockedOnWindows = unchecked((int)0x80070020);
+
     public string Root => root;
 
     /// <summary>A mount point without its disk is an empty folder. The marker tells it from an archive.</summary>
     public bool IsPresent => File.Exists(Path.Combine(root, Marker));
 
-    /// <summary>A restore leaves this file, and the server takes it as the order to reconcile the archive with its database.</summary>
+    /// <summary>A restore leaves this file, which tells the server to reconcile the archive and its database.</summary>
     internal string RestoredFlag => Path.Combine(root, "RESTORED.txt");
 
     public void Create()
@@ -30,7 +39,8 @@ public sealed class ArchiveFolder(string root)
         Disk.CreateFolder(root);
         Disk.Replace(
             Path.Combine(root, Marker),
-            "This is a Saito archive: a folder of gzipped CSV for each UTC day. Saito writes here only while this file exists.\n"u8
+            "This is a Saito archive: a folder of gzipped CSV for each UTC day. "u8
+                + "Saito writes here only while this file exists.\n"u8
         );
     }
 
@@ -39,13 +49,17 @@ public sealed class ArchiveFolder(string root)
         if (!IsPresent)
         {
             throw new ArchiveException(
-                $"The archive is not at {root}: there is no {Marker}. Mount its disk, or point --archive to where it is now. "
+                $"The archive is not at {root}: there is no {Marker}. "
+                    + "Mount its disk, or point --archive to where it is now. "
                     + "To begin a new archive there instead, create an empty file of that name."
             );
         }
     }
 
-    /// <summary>Keeps backups, which share this lock, apart from a job that rewrites parts. It holds among processes. Null if the other side has it.</summary>
+    /// <summary>
+    /// A lock among processes that keeps backups apart from jobs that rewrite parts. Backups share it, and a job that
+    /// rewrites holds it alone. Returns null if the other side has it.
+    /// </summary>
     internal FileStream? TryLock(bool toRewrite)
     {
         EnsurePresent();
@@ -58,26 +72,32 @@ public sealed class ArchiveFolder(string root)
                 toRewrite ? FileShare.None : FileShare.Read
             );
         }
-        catch (IOException error) when (IsLockedOut(error))
+        catch (IOException error) when (error.HResult is LockedOnLinux or LockedOnMacOS or LockedOnWindows)
         {
             return null;
         }
     }
 
     /// <summary>Whether a file or folder is one of those at the top of this archive.</summary>
-    internal bool Owns(FileSystemInfo entry) =>
-        Path.GetDirectoryName(entry.FullName) == root
-        && (
-            entry.Name == Marker
-            || entry.FullName == RestoredFlag
-            || TryParseDay(entry.Name) is not null
-            || FileSystemName.MatchesSimpleExpression(TablePattern, entry.Name)
-        );
+    internal bool Owns(FileSystemInfo entry)
+    {
+        if (Path.GetDirectoryName(entry.FullName) != root)
+        {
+            return false;
+        }
+
+        var isDayFolder = TryParseDay(entry.Name) is not null;
+        var isTableFile = FileSystemName.MatchesSimpleExpression(TablePattern, entry.Name);
+        return isDayFolder || isTableFile || entry.Name == Marker || entry.FullName == RestoredFlag;
+    }
+
+    /// <summary>False if the archive table is a file, and that file has not been made or has been lost.</summary>
+    internal bool HasTable(Store store) => !store.IsEmbedded || File.Exists(store.ArchiveFile(root));
 
     /// <summary>The files of the embedded store's archive table.</summary>
     internal string[] TableFiles() => Directory.GetFiles(root, TablePattern);
 
-    internal string NotOurs(Part part) =>
+    internal string DescribeMismatch(Part part) =>
         $"{DataPath(part.Name, part.Frames)} is not the file that this database archived under that name.";
 
     internal static long DayOf(string part) =>
@@ -88,7 +108,10 @@ public sealed class ArchiveFolder(string root)
     internal string DataPath(string part, bool frames) =>
         Path.Combine(root, part + (frames ? FramesEnding : ReadingsEnding));
 
-    /// <summary>A part's text until its manifest is written, so that no reader of *.csv.gz ever sees rows that may be written again.</summary>
+    /// <summary>
+    /// Where a part's text is kept until its manifest is written. So nobody who reads *.csv.gz sees rows that a crash
+    /// could cause to be written again.
+    /// </summary>
     internal string PartialPath(string part) => Path.Combine(root, part + PartialEnding);
 
     /// <summary>The parts that have a manifest, in the days that a range touches.</summary>
@@ -99,40 +122,49 @@ public sealed class ArchiveFolder(string root)
 
     internal IEnumerable<string> PartialParts() => Find(TimeRange.All, PartialEnding);
 
-    /// <summary>Makes the day's folder, and returns a name that no file has and that is not <paramref name="taken"/>.</summary>
+    /// <summary>Creates the day's folder, and returns the first name that is not on disk or already taken.</summary>
     internal string NewPart(long day, IReadOnlySet<string> taken)
     {
         EnsurePresent();
         var folder = UnixTime.ToDateTime(day).ToString(DayFormat, CultureInfo.InvariantCulture);
         Disk.CreateFolder(Path.Combine(root, folder));
-        return Enumerable
-            .Range(1, int.MaxValue)
-            .Select(number => $"{folder}/part-{number:D4}")
-            .First(part =>
-                !taken.Contains(part)
-                && !File.Exists(ManifestPath(part))
-                && !File.Exists(DataPath(part, true))
-                && !File.Exists(DataPath(part, false))
-            );
+        for (var number = 1; ; number++)
+        {
+            var part = $"{folder}/part-{number:D4}";
+            if (!taken.Contains(part) && !HasAnyFile(part))
+            {
+                return part;
+            }
+        }
     }
 
-    private IEnumerable<string> Find(TimeRange range, string ending) =>
-        from folder in new DirectoryInfo(root).GetDirectories().OrderBy(folder => folder.Name, StringComparer.Ordinal)
-        where TryParseDay(folder.Name) is { } day && !range.Within(TimeRange.DayOf(day)).IsEmpty
-        from file in folder.GetFiles("part-*" + ending).OrderBy(file => file.Name, StringComparer.Ordinal)
-        select $"{folder.Name}/{file.Name[..^ending.Length]}";
+    private bool HasAnyFile(string part) =>
+        File.Exists(ManifestPath(part))
+        || File.Exists(DataPath(part, frames: true))
+        || File.Exists(DataPath(part, frames: false));
 
-    // EWOULDBLOCK on Linux and on macOS, and Windows's sharing violation.
-    private static bool IsLockedOut(IOException error) => error.HResult is 11 or 35 or unchecked((int)0x80070020);
+    private IEnumerable<string> Find(TimeRange range, string ending)
+    {
+        var folders = new DirectoryInfo(root).GetDirectories().OrderBy(folder => folder.Name, StringComparer.Ordinal);
+        foreach (var folder in folders)
+        {
+            var day = TryParseDay(folder.Name);
+            if (day is null || !range.Overlaps(TimeRange.DayOf(day.Value)))
+            {
+                continue;
+            }
 
-    private static long? TryParseDay(string name) =>
-        DateTimeOffset.TryParseExact(
-            name,
-            DayFormat,
-            CultureInfo.InvariantCulture,
-            DateTimeStyles.AssumeUniversal,
-            out var day
-        )
-            ? UnixTime.From(day)
-            : null;
+            foreach (var file in folder.GetFiles("part-*" + ending).OrderBy(file => file.Name, StringComparer.Ordinal))
+            {
+                yield return $"{folder.Name}/{file.Name[..^ending.Length]}";
+            }
+        }
+    }
+
+    private static long? TryParseDay(string name)
+    {
+        var culture = CultureInfo.InvariantCulture;
+        var isDay = DateTimeOffset.TryParseExact(name, DayFormat, culture, DateTimeStyles.AssumeUniversal, out var day);
+        return isDay ? UnixTime.From(day) : null;
+    }
 }

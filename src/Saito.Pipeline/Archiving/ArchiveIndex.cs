@@ -4,30 +4,28 @@ using Saito.Storage.Database;
 
 namespace Saito.Pipeline.Archiving;
 
-/// <summary>Keeps the database's index of the text files in step with the folder, which has the last word. For one job.</summary>
+/// <summary>
+/// Keeps the database's index of the text files in step with the folder. Where they differ, the folder is right.
+/// Each job has its own instance.
+/// </summary>
 internal sealed class ArchiveIndex(Store store, ArchiveFolder folder, JobRun run)
 {
     private readonly HashSet<string> _names = [.. store.Parts.All().Select(part => part.Name)];
 
     public IReadOnlySet<string> Names => _names;
 
-    /// <summary>The rows that this job has added, before a restart too.</summary>
+    /// <summary>The rows that this job has added, including those from before a restart.</summary>
     public long RowsOfJob { get; private set; } =
         store.Parts.All().Where(part => part.JobId == run.Job.Id).Sum(part => part.Samples);
 
-    /// <summary>Finishes the part that a crash left with its manifest, and removes one that it left with none, or with that of the text it was to replace.</summary>
-    public void SettlePartials()
+    /// <summary>Finishes the parts that a crash interrupted after their commit, and deletes the others.</summary>
+    public void RecoverPartialFiles()
     {
         foreach (var part in folder.PartialParts())
         {
-            if (
-                File.Exists(folder.ManifestPath(part))
-                && Manifest.Read(folder.ManifestPath(part)) is var manifest
-                && (
-                    manifest.Describes(folder.PartialPath(part))
-                    || !(_names.Contains(part) || File.Exists(folder.DataPath(part, manifest.Frames)))
-                )
-            )
+            var manifestPath = folder.ManifestPath(part);
+            var manifest = File.Exists(manifestPath) ? Manifest.Read(manifestPath) : null;
+            if (manifest is not null && IsCommitted(part, manifest))
             {
                 Disk.Rename(folder.PartialPath(part), folder.DataPath(part, manifest.Frames));
             }
@@ -38,59 +36,91 @@ internal sealed class ArchiveIndex(Store store, ArchiveFolder folder, JobRun run
         }
     }
 
-    /// <summary>The parts on disk that the index lacks: after a crash, or because the database is newer than the archive.</summary>
-    public List<string> Unknown(TimeRange range) =>
-        [.. folder.Parts(range).Union(folder.PartsWithData(range)).Where(part => !_names.Contains(part))];
+    /// <summary>The parts on disk that the index lacks: after a crash, or because the database is older.</summary>
+    public List<string> UnindexedParts(TimeRange range)
+    {
+        var onDisk = folder.Parts(range).Union(folder.PartsWithData(range));
+        return [.. onDisk.Where(part => !_names.Contains(part))];
+    }
 
-    /// <summary>Checks a part that is on disk, and adds it.</summary>
-    public void Adopt(string part)
+    /// <summary>Checks a part that is on disk, and adds it to the index.</summary>
+    public void CheckAndAdd(string part)
     {
         var path = folder.ManifestPath(part);
-        var manifest = File.Exists(path)
-            ? new ArchiveCheck(folder).Check(part)
-            : throw new ArchiveException($"{path} is missing. Put it back from a backup.");
+        if (!File.Exists(path))
+        {
+            throw new ArchiveException($"{path} is missing. Put it back from a backup.");
+        }
 
-        // The job that named it may have been killed before it synced the name.
+        var manifest = new ArchiveCheck(folder).Check(part);
+
+        // The job that wrote the part may have been killed before it synced the folder.
         Disk.SyncFolder(Path.GetDirectoryName(path)!);
         Add(part, manifest);
     }
 
-    /// <summary>Has a partial file written and verified, and makes it the part's text.</summary>
+    /// <summary>Writes a part's text to a partial file, then writes its manifest, renames it and indexes it.</summary>
+    /// <param name="part">The part's name.</param>
+    /// <param name="writeAndVerify">Writes the text to the path that it is given, and reads it back.</param>
     public Manifest Commit(string part, Func<string, Manifest> writeAndVerify)
     {
         Manifest manifest;
         try
         {
             manifest = writeAndVerify(folder.PartialPath(part));
-            run.Done(JobStep.TextVerified);
-            run.EnsureWanted();
+            run.MarkStepAndHeartbeat(JobStep.TextVerified);
+            run.EnsureMayContinue();
             folder.EnsurePresent();
         }
-        catch (Exception error)
-            when ((error is OperationCanceledException || Disk.IsFailure(error))
-                && File.Exists(folder.PartialPath(part))
-            )
+        catch (Exception error) when (error is OperationCanceledException || Disk.IsFailure(error))
         {
-            File.Delete(folder.PartialPath(part));
+            if (File.Exists(folder.PartialPath(part)))
+            {
+                File.Delete(folder.PartialPath(part));
+            }
+
             throw;
         }
 
-        // From here on it is not to be cancelled, though the next job would finish it.
+        // Writing the manifest is the commit. The steps after it cannot be cancelled, and if the server crashes among
+        // them, the next job finishes them.
         manifest.Write(folder.ManifestPath(part));
-        run.Passed(JobStep.ManifestWritten);
+        run.MarkStep(JobStep.ManifestWritten);
         Disk.Rename(folder.PartialPath(part), folder.DataPath(part, manifest.Frames));
-        run.Passed(JobStep.TextNamed);
+        run.MarkStep(JobStep.TextRenamed);
         Add(part, manifest);
-        run.Passed(JobStep.Indexed);
+        run.MarkStep(JobStep.Indexed);
         return manifest;
     }
 
-    /// <summary>From here on, queries find the part's rows in the text. A part that was rewritten keeps its job and its place in the archive table.</summary>
+    /// <summary>Whether a manifest is for the partial file, rather than for text that the file was to replace.</summary>
+    private bool IsCommitted(string part, Manifest manifest)
+    {
+        if (manifest.Describes(folder.PartialPath(part)))
+        {
+            return true;
+        }
+
+        // If there was no earlier text, the partial file is damaged but is the only copy, so it is kept.
+        var hadEarlierText = _names.Contains(part) || File.Exists(folder.DataPath(part, manifest.Frames));
+        return !hadEarlierText;
+    }
+
+    private static long EstimateTableBytes(Manifest manifest)
+    {
+        // A frame takes about one and a half times the size of its text.
+        return manifest.Frames ? manifest.TextBytes * 3 / 2 : manifest.Rows * ArchivePlan.TableBytesPerReading;
+    }
+
+    /// <summary>
+    /// After this, queries find the part's rows in the text. A part that was rewritten keeps its job and its place in
+    /// the archive table.
+    /// </summary>
     private void Add(string part, Manifest manifest)
     {
         var old = _names.Contains(part) ? store.Parts.Find(part) : null;
-        var names = manifest.Blocks.Select(block => block.Series).Distinct().ToList();
-        var keys = names.Zip(store.Series.Resolve(names)).ToDictionary();
+        var series = manifest.Blocks.Select(block => block.Series).Distinct().ToList();
+        var keys = series.Zip(store.Series.Resolve(series)).ToDictionary();
         var entry = new Part
         {
             Name = part,
@@ -98,9 +128,7 @@ internal sealed class ArchiveIndex(Store store, ArchiveFolder folder, JobRun run
             Frames = manifest.Frames,
             Samples = manifest.Rows,
             FileBytes = manifest.Bytes,
-            TableBytes = manifest.Frames
-                ? manifest.TextBytes * 3 / 2
-                : manifest.Rows * ArchivePlan.TableBytesPerReading,
+            TableBytes = EstimateTableBytes(manifest),
             JobId = old?.JobId ?? run.Job.Id,
             Rewritten = manifest.Rewritten,
             TableState = old?.TableState ?? TableState.Loading,

@@ -17,7 +17,10 @@ public sealed record ArchiveOptions
     /// <summary>How long rows stay in the archive table after they were put there. Zero means that it is not used.</summary>
     public TimeSpan TableRetention { get; init; } = TimeSpan.FromDays(30);
 
-    /// <summary>The most that the archive table may hold. If unset, a quarter of the database's limit or of the embedded store's archive volume.</summary>
+    /// <summary>
+    /// The most that the archive table may hold. If unset, it is a quarter of SQL Server's size limit, or of the
+    /// archive's volume with the embedded store.
+    /// </summary>
     public long? TableBytes { get; init; }
 
     /// <summary>A text file ends once its samples take this much memory: two million readings.</summary>

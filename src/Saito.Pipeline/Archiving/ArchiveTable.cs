@@ -10,7 +10,7 @@ namespace Saito.Pipeline.Archiving;
 
 /// <summary>
 /// Keeps the archive table a copy of the parts that were most recently archived or restored, within its retention
-/// and its size. It is loaded from the text, so it never holds a row that the text lacks. For one job.
+/// and its size. It is loaded from the text, so it never holds a row that the text lacks. Each job has its own instance.
 /// </summary>
 internal sealed class ArchiveTable(
     Store store,
@@ -29,7 +29,10 @@ internal sealed class ArchiveTable(
     private Dictionary<SeriesKey, StoredSeries> _series = [];
     private bool _hasFailed;
 
-    /// <summary>Loads the parts that wait, and removes those that are due. A failure here does not stop the hot table from being drained.</summary>
+    /// <summary>
+    /// Loads the parts that are waiting, and removes those that have expired. A failure is noted in the job, which
+    /// still goes on emptying the hot table.
+    /// </summary>
     public void Update(Action<Part>? afterLoad = null)
     {
         if (_hasFailed)
@@ -40,18 +43,20 @@ internal sealed class ArchiveTable(
         try
         {
             ReloadIfLost();
-            foreach (
-                var part in store
-                    .Parts.InTable()
-                    .Where(part => part.TableState == TableState.Loading && !_unreadable.Contains(part.Name))
-            )
+            var waiting = store.Parts.InTable().Where(part => part.TableState == TableState.Loading);
+            foreach (var part in waiting)
             {
+                if (_unreadable.Contains(part.Name))
+                {
+                    continue;
+                }
+
                 MakeRoom(part.TableBytes);
                 if (options.TableRetention == TimeSpan.Zero || part.TableBytes > BudgetBytes())
                 {
                     store.Parts.SetState(part.Name, TableState.Out, run.Now);
                 }
-                else if (!run.Try(part.Frames ? () => Load(part, _frames) : () => Load(part, _readings)))
+                else if (!run.TryOrNoteProblem(() => Load(part)))
                 {
                     _unreadable.Add(part.Name);
                     continue;
@@ -73,91 +78,107 @@ internal sealed class ArchiveTable(
 
     public void Dispose() => _tables.Dispose();
 
-    /// <summary>The embedded table's file is in no backup, as the text has all its rows.</summary>
+    /// <summary>Backups leave out the embedded table's file, because the text has all its rows.</summary>
     private void ReloadIfLost()
     {
-        if (store.IsEmbedded && !File.Exists(store.ArchiveFile(folder.Root)))
+        if (folder.HasTable(store))
         {
-            store
-                .Parts.InTable()
-                .FindAll(part => part.TableState != TableState.Loading)
-                .ForEach(part =>
-                    store.Parts.SetState(
-                        part.Name,
-                        part.TableState == TableState.In ? TableState.Loading : TableState.Out,
-                        part.TableStateAt
-                    )
-                );
+            return;
+        }
+
+        foreach (var part in LoadedParts())
+        {
+            var state = part.TableState == TableState.In ? TableState.Loading : TableState.Out;
+            store.Parts.SetState(part.Name, state, part.TableStateAt);
         }
     }
 
-    private long BudgetBytes() =>
-        options.TableBytes
-        ?? (
-            (store.IsEmbedded ? Disk.SpaceOf("archive", folder.Root).TotalBytes : store.LimitBytes() ?? long.MaxValue)
-            / 4
-        );
+    private List<Part> LoadedParts() => store.Parts.InTable().FindAll(part => part.TableState != TableState.Loading);
 
+    private long BudgetBytes()
+    {
+        if (options.TableBytes is { } configured)
+        {
+            return configured;
+        }
+
+        var capacity = store.IsEmbedded ? Disk.SpaceOf("archive", folder.Root).TotalBytes : store.LimitBytes();
+        return (capacity ?? long.MaxValue) / 4;
+    }
+
+    /// <summary>Removes the parts that have expired, and then the oldest until this many more bytes fit.</summary>
     private void MakeRoom(long bytes)
     {
-        var held = store.Parts.InTable().FindAll(part => part.TableState != TableState.Loading);
-        var over = held.Sum(part => part.TableBytes) + bytes - BudgetBytes();
-        var due = run.Now - (long)options.TableRetention.TotalMicroseconds;
-        foreach (var part in held)
+        var loaded = LoadedParts();
+        var excessBytes = loaded.Sum(part => part.TableBytes) + bytes - BudgetBytes();
+        var expiredUpTo = run.Now - (long)options.TableRetention.TotalMicroseconds;
+        foreach (var part in loaded)
         {
-            if (
-                (over > 0 || part.TableStateAt <= due || part.TableState == TableState.Leaving)
-                && !_unreadable.Contains(part.Name)
-            )
+            var mustGo = excessBytes > 0 || part.TableStateAt <= expiredUpTo || part.TableState == TableState.Leaving;
+            if (!mustGo || _unreadable.Contains(part.Name))
             {
-                // The table may have the last good copy.
-                if (!run.Try(() => new ArchiveCheck(folder).Check(part.Name)))
-                {
-                    _unreadable.Add(part.Name);
-                    continue;
-                }
-
-                Remove(part);
-                over -= part.TableBytes;
+                continue;
             }
+
+            // If the text is damaged, the table may have the last good copy.
+            if (!run.TryOrNoteProblem(() => new ArchiveCheck(folder).Check(part.Name)))
+            {
+                _unreadable.Add(part.Name);
+                continue;
+            }
+
+            Remove(part);
+            excessBytes -= part.TableBytes;
+        }
+    }
+
+    private void Load(Part part)
+    {
+        if (part.Frames)
+        {
+            Load(part, _frames);
+        }
+        else
+        {
+            Load(part, _readings);
         }
     }
 
     private void Load<T>(Part part, BlockReader<T> reader)
     {
-        var (runs, borrowed, bytes) = (new List<Pending<T>>(), new List<Sample<T>[]>(), 0L);
         var blocks = store.Parts.Blocks(part.Name);
         if (!blocks.TrueForAll(block => _series.ContainsKey(block.Series)))
         {
             _series = store.Series.Find().ToDictionary(series => series.Key);
         }
 
+        // The arrays are pooled. New ones would cause full garbage collections, which also pause acknowledgements.
+        var pool = ArrayPool<Sample<T>>.Shared;
+        var rented = new List<Sample<T>[]>();
+        var runs = new List<Pending<T>>();
+        var bytes = 0L;
         foreach (var block in blocks)
         {
-            var samples = reader.Read(folder.DataPath(part.Name, part.Frames), block, _series[block.Series].Name);
-            runs.Add(new Pending<T>(_series[block.Series], Borrow(samples)));
+            var series = _series[block.Series];
+            var samples = reader.Read(folder.DataPath(part.Name, part.Frames), block, series.Name);
+            var copy = pool.Rent(samples.Count);
+            samples.CopyTo(copy);
+            rented.Add(copy);
+            runs.Add(new Pending<T>(series, new ArraySegment<Sample<T>>(copy, 0, samples.Count)));
             bytes += samples.Sum(sample => Values.SizeBytes(sample.Value));
             if (bytes >= TransactionBytes || block == blocks[^1])
             {
-                // A lane steps over the rows that an earlier try left.
+                // A lane skips the rows that an earlier try already inserted.
                 new Lane<T>(_tables.Of<T>(), runs, new Tally(clock)).Write();
-                borrowed.ForEach(array =>
-                    ArrayPool<Sample<T>>.Shared.Return(array, clearArray: !typeof(T).IsValueType)
-                );
-                (runs, borrowed, bytes) = ([], [], 0);
-                run.Done(JobStep.TableRowsLoaded);
+                rented.ForEach(array => pool.Return(array, clearArray: !typeof(T).IsValueType));
+                rented.Clear();
+                runs.Clear();
+                bytes = 0;
+                run.MarkStepAndHeartbeat(JobStep.TableRowsLoaded);
             }
         }
 
         store.Parts.SetState(part.Name, TableState.In, run.Now);
-
-        // A new array for each block would bring on full collections, which stop the acknowledgements too.
-        ArraySegment<Sample<T>> Borrow(List<Sample<T>> samples)
-        {
-            borrowed.Add(ArrayPool<Sample<T>>.Shared.Rent(samples.Count));
-            samples.CopyTo(borrowed[^1]);
-            return new(borrowed[^1], 0, samples.Count);
-        }
     }
 
     private void Remove(Part part)
@@ -165,11 +186,17 @@ internal sealed class ArchiveTable(
         store.Parts.SetState(part.Name, TableState.Leaving, part.TableStateAt);
         foreach (var block in store.Parts.Blocks(part.Name))
         {
-            // Late rows that lie within the block go with it. They too are in the text.
-            _ = part.Frames
-                ? _tables.Frames.TryDelete(block.Series, block.Range, int.MaxValue)
-                : _tables.Readings.TryDelete(block.Series, block.Range, int.MaxValue);
-            run.Done(JobStep.TableRowsDeleted);
+            // This also deletes other parts' late rows that lie within the block's times. They too are in the text.
+            if (part.Frames)
+            {
+                _tables.Frames.TryDelete(block.Series, block.Range, int.MaxValue);
+            }
+            else
+            {
+                _tables.Readings.TryDelete(block.Series, block.Range, int.MaxValue);
+            }
+
+            run.MarkStepAndHeartbeat(JobStep.TableRowsDeleted);
         }
 
         store.Parts.SetState(part.Name, TableState.Out, run.Now);

@@ -4,26 +4,12 @@ using Saito.Storage.Database;
 
 namespace Saito.Pipeline.Archiving;
 
-/// <summary>The points of a job after which a crash leaves something new behind.</summary>
-internal enum JobStep
-{
-    BlockWritten,
-    TextVerified,
-    ManifestWritten,
-    TextNamed,
-    Indexed,
-    HotRowsDeleted,
-    TableRowsLoaded,
-    TableRowsDeleted,
-    Purged,
-}
-
 /// <summary>A running job's progress, problems and lock.</summary>
 internal sealed class JobRun(
     Job job,
     Store store,
-    IDistributedLock turn,
-    JobThrottle pace,
+    IDistributedLock jobLock,
+    JobThrottle throttle,
     TimeProvider clock,
     Action<JobStep>? afterStep,
     CancellationToken stop
@@ -40,62 +26,71 @@ internal sealed class JobRun(
     /// <summary>What went wrong without stopping the job. Any of it fails the job at its end.</summary>
     public List<string> Problems { get; } = [];
 
-    public void Progress(long done, long all)
+    public void ReportProgress(long rowsDone, long rowsInAll)
     {
-        Job = Job with { RowsDone = done, RowsInAll = Math.Max(done, all) };
-        Pulse();
+        Job = Job with { RowsDone = rowsDone, RowsInAll = Math.Max(rowsDone, rowsInAll) };
+        Heartbeat();
     }
 
-    /// <summary>Marks a step after which the job is not to stop.</summary>
-    public void Passed(JobStep step) => afterStep?.Invoke(step);
+    /// <summary>For a job that has no total to go by but the rows that it has done.</summary>
+    public void ReportProgress(long rowsDone) => ReportProgress(rowsDone, rowsInAll: rowsDone);
 
-    /// <summary>Marks a step after which the job may stop.</summary>
-    public void Done(JobStep step)
+    public void AddRowsDone(long rows) => ReportProgress(Job.RowsDone + rows, Job.RowsInAll);
+
+    /// <summary>Marks a step after which the job must go straight on.</summary>
+    public void MarkStep(JobStep step) => afterStep?.Invoke(step);
+
+    /// <summary>Marks a step after which the job may pause or be cancelled.</summary>
+    public void MarkStepAndHeartbeat(JobStep step)
     {
-        Passed(step);
-        Pulse();
+        MarkStep(step);
+        Heartbeat();
     }
 
-    /// <summary>Saves the progress now and then. Throws <see cref="OperationCanceledException"/> if the job is cancelled or the server stops.</summary>
-    public void Pulse()
+    /// <summary>
+    /// Called wherever a job can safely stop. It pauses while devices are busy, and saves the progress now and then.
+    /// </summary>
+    /// <exception cref="OperationCanceledException">The job was cancelled, or the server is stopping.</exception>
+    public void Heartbeat()
     {
-        pace.Rest(stop);
+        throttle.Pause(stop);
         stop.ThrowIfCancellationRequested();
         if (Environment.TickCount64 - _reportedAt >= ReportPeriod.TotalMilliseconds)
         {
             _reportedAt = Environment.TickCount64;
             store.Jobs.Save(Job);
-            EnsureWanted();
+            EnsureMayContinue();
         }
     }
 
-    /// <summary>Asks for something until it can be had.</summary>
-    public T WaitFor<T>(Func<T?> attempt)
-        where T : class
+    /// <summary>Waits until no backup is reading the archive, and keeps backups out until it is disposed.</summary>
+    public IDisposable WaitForRewriteLock(ArchiveFolder folder)
     {
-        for (; ; stop.WaitHandle.WaitOne(ReportPeriod))
+        while (true)
         {
-            if (attempt() is { } result)
+            var rewriteLock = folder.TryLock(toRewrite: true);
+            if (rewriteLock is not null)
             {
-                return result;
+                return rewriteLock;
             }
 
-            Pulse();
+            Heartbeat();
+            stop.WaitHandle.WaitOne(ReportPeriod);
         }
     }
 
     /// <summary>Makes sure that no other server can be running the job, and that nobody has cancelled it.</summary>
-    public void EnsureWanted()
+    public void EnsureMayContinue()
     {
-        turn.EnsureHeld();
+        jobLock.EnsureHeld();
         if (store.Jobs.Find(Job.Id)!.CancelAsked)
         {
             throw new OperationCanceledException();
         }
     }
 
-    /// <summary>Runs a piece of the job whose failure on disk should not keep the other pieces from being done.</summary>
-    public bool Try(Action piece)
+    /// <summary>Runs a piece of the job. A missing or damaged file is noted, and does not stop other pieces.</summary>
+    public bool TryOrNoteProblem(Action piece)
     {
         try
         {

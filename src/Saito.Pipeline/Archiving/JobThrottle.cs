@@ -4,17 +4,17 @@ using Saito.Pipeline.Journal;
 namespace Saito.Pipeline.Archiving;
 
 /// <summary>
-/// Makes a job rest twice as long as it works while devices are sending, because it competes with their
-/// acknowledgements for the processor and often for the drive. At night it runs flat out.
+/// Makes a job pause for twice as long as it works while devices are sending, because it competes with their
+/// acknowledgements for the processor and often for the drive. When few devices send, it runs at full speed.
 /// </summary>
 internal sealed class JobThrottle(JournalWriter journal)
 {
-    private const double RestPerWork = 2;
+    private const double PausePerWork = 2;
 
-    // A few sensors left on overnight are no class.
+    // High enough that a few sensors left on overnight do not count as busy.
     private const double BusySyncsPerSecond = 20;
-    private static readonly TimeSpan LeastWork = TimeSpan.FromMilliseconds(5);
-    private static readonly TimeSpan LongestRest = TimeSpan.FromMilliseconds(500);
+    private static readonly TimeSpan MinWorkBetweenPauses = TimeSpan.FromMilliseconds(5);
+    private static readonly TimeSpan MaxPause = TimeSpan.FromMilliseconds(500);
     private static readonly TimeSpan Window = TimeSpan.FromSeconds(1);
 
     private readonly Stopwatch _work = Stopwatch.StartNew();
@@ -22,26 +22,36 @@ internal sealed class JobThrottle(JournalWriter journal)
     private long _syncsBeforeWindow = journal.Syncs;
     private bool _wasBusy;
 
-    public void Rest(CancellationToken stop)
+    public void Pause(CancellationToken stop)
     {
-        var isBusy =
-            journal.Syncs - _syncsBeforeWindow > BusySyncsPerSecond * Math.Max(1, _window.Elapsed.TotalSeconds);
+        var isBusy = IsJournalBusy();
+        if (_work.Elapsed < MinWorkBetweenPauses)
+        {
+            return;
+        }
+
+        if (isBusy)
+        {
+            var pause = _work.Elapsed * PausePerWork;
+            stop.WaitHandle.WaitOne(pause < MaxPause ? pause : MaxPause);
+        }
+
+        _work.Restart();
+    }
+
+    /// <summary>Whether the journal has synced often in this window of time or the one before.</summary>
+    private bool IsJournalBusy()
+    {
+        var syncs = journal.Syncs;
+        var seconds = Math.Max(1, _window.Elapsed.TotalSeconds);
+        var isBusy = syncs - _syncsBeforeWindow > BusySyncsPerSecond * seconds;
         if (_window.Elapsed >= Window)
         {
-            (_wasBusy, _syncsBeforeWindow) = (isBusy, journal.Syncs);
+            _wasBusy = isBusy;
+            _syncsBeforeWindow = syncs;
             _window.Restart();
         }
 
-        if (_work.Elapsed >= LeastWork)
-        {
-            if (isBusy || _wasBusy)
-            {
-                stop.WaitHandle.WaitOne(
-                    TimeSpan.FromTicks(Math.Min(LongestRest.Ticks, (_work.Elapsed * RestPerWork).Ticks))
-                );
-            }
-
-            _work.Restart();
-        }
+        return isBusy || _wasBusy;
     }
 }

@@ -3,29 +3,12 @@ using System.Text.Json;
 using System.Text.Json.Serialization;
 using Saito.Storage;
 using Saito.Storage.Archive;
-using Saito.Storage.Catalog;
 
 namespace Saito.Pipeline.Archiving;
 
-/// <summary>A gzip member of a part: <see cref="Length"/> bytes from <see cref="Offset"/>, with rows of one series.</summary>
-internal sealed record ManifestBlock(
-    string Device,
-    string Channel,
-    DateTimeOffset First,
-    DateTimeOffset Last,
-    int Rows,
-    long Offset,
-    int Length
-)
-{
-    [JsonIgnore]
-    public SeriesName Series => new(Device, Channel);
-
-    [JsonIgnore]
-    public TimeRange Range => new(UnixTime.From(First), UnixTime.From(Last) + 1);
-}
-
-/// <summary>Describes one part in full, so that the archive needs no database. A part exists once its manifest does.</summary>
+/// <summary>
+/// Describes one part in full, so that the archive needs no database. A part exists once its manifest does.
+/// </summary>
 /// <param name="Version">The format of the manifest and its file.</param>
 /// <param name="Frames">Whether the rows are mat frames rather than readings.</param>
 /// <param name="Rows">The rows of the file, without its header.</param>
@@ -52,9 +35,14 @@ internal sealed partial record Manifest(
         try
         {
             using var json = JsonDocument.Parse(File.ReadAllBytes(path));
-            return json.RootElement.GetProperty("version").GetInt32() > CurrentVersion
-                ? throw new ArchiveException($"{path} was written by a newer Saito. Upgrade Saito to read it.")
-                : json.Deserialize(Json.Default.Manifest)!;
+            if (json.RootElement.GetProperty("version").GetInt32() > CurrentVersion)
+            {
+                throw new ArchiveException($"{path} was written by a newer Saito. Upgrade Saito to read it.");
+            }
+
+            var manifest = json.Deserialize(Json.Default.Manifest)!;
+            manifest.EnsureWellFormed();
+            return manifest;
         }
         catch (Exception error)
             when (error is JsonException or KeyNotFoundException or InvalidOperationException or FormatException)
@@ -66,7 +54,7 @@ internal sealed partial record Manifest(
     public void Write(string path) =>
         Disk.Replace(path, JsonSerializer.SerializeToUtf8Bytes(this, Json.Default.Manifest));
 
-    public bool Describes(Part part) => (part.Samples, part.FileBytes) == (Rows, Bytes);
+    public bool Describes(Part part) => part.Samples == Rows && part.FileBytes == Bytes;
 
     public bool Describes(string path)
     {
@@ -97,6 +85,20 @@ internal sealed partial record Manifest(
             StartByte = block.Offset,
             Bytes = block.Length,
         };
+
+    /// <summary>Checks what the JSON reader lets through: a null in a list, and counts that cannot be.</summary>
+    private void EnsureWellFormed()
+    {
+        if (Blocks.Exists(block => block is null))
+        {
+            throw new JsonException("One of its blocks is null.");
+        }
+
+        if (Rows is < 0 or > int.MaxValue)
+        {
+            throw new JsonException("Its row count is impossible.");
+        }
+    }
 
     [JsonSourceGenerationOptions(
         JsonSerializerDefaults.Web,

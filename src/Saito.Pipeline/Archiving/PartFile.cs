@@ -18,39 +18,41 @@ internal sealed class PartFile<T> : IDisposable
 
     private readonly RowText<T> _format = new(TextFormat.Csv);
     private readonly IncrementalHash _hash = IncrementalHash.CreateHash(HashAlgorithmName.SHA256);
-    private readonly MemoryStream _packed = new();
+    private readonly MemoryStream _compressed = new();
     private readonly List<ManifestBlock> _blocks = [];
     private readonly ArrayBufferWriter<byte> _text;
     private readonly FileStream _file;
     private long _textBytes;
 
     /// <param name="path">The file to write.</param>
-    /// <param name="text">Room for a block's rows, which the caller keeps from part to part.</param>
-    public PartFile(string path, ArrayBufferWriter<byte> text) => (_text, _file) = (text, Disk.OpenToWrite(path));
-
-    /// <summary>Adds a block.</summary>
-    public ManifestBlock Add(SeriesName series, ReadOnlySpan<Sample<T>> samples)
+    /// <param name="text">A buffer for a block's rows, which the caller reuses from part to part.</param>
+    public PartFile(string path, ArrayBufferWriter<byte> text)
     {
-        Begin();
-        _format.Write(series, samples, _text);
-        return Copy(
-            new ManifestBlock(
-                series.Device,
-                series.Channel,
-                UnixTime.ToDateTime(samples[0].Time),
-                UnixTime.ToDateTime(samples[^1].Time),
-                samples.Length,
-                0,
-                0
-            ),
-            Pack()
-        );
+        _text = text;
+        _file = Disk.OpenToWrite(path);
     }
 
-    /// <summary>Adds a block that is already packed.</summary>
-    public ManifestBlock Copy(ManifestBlock block, ReadOnlySpan<byte> member)
+    /// <summary>Adds a block with these samples.</summary>
+    public ManifestBlock Add(SeriesName series, ReadOnlySpan<Sample<T>> samples)
     {
-        Begin();
+        EnsureHeaderRow();
+        _format.Write(series, samples, _text);
+        var block = new ManifestBlock(
+            series.Device,
+            series.Channel,
+            First: UnixTime.ToDateTime(samples[0].Time),
+            Last: UnixTime.ToDateTime(samples[^1].Time),
+            Rows: samples.Length,
+            Offset: 0,
+            Length: 0
+        );
+        return AddCompressed(block, CompressText());
+    }
+
+    /// <summary>Adds a block that is already compressed, and fills in its offset and length.</summary>
+    public ManifestBlock AddCompressed(ManifestBlock block, ReadOnlySpan<byte> member)
+    {
+        EnsureHeaderRow();
         _blocks.Add(block with { Offset = _file.Position, Length = member.Length });
 
         // A gzip member ends with the size of its text.
@@ -62,7 +64,7 @@ internal sealed class PartFile<T> : IDisposable
     /// <summary>Syncs the file and describes it.</summary>
     public Manifest Finish()
     {
-        Begin();
+        EnsureHeaderRow();
         Disk.Sync(_file.SafeFileHandle);
         return new Manifest(
             Manifest.CurrentVersion,
@@ -78,30 +80,30 @@ internal sealed class PartFile<T> : IDisposable
     public void Dispose()
     {
         _file.Dispose();
-        _packed.Dispose();
+        _compressed.Dispose();
         _hash.Dispose();
     }
 
-    private void Begin()
+    private void EnsureHeaderRow()
     {
         if (_file.Position == 0)
         {
             _text.ResetWrittenCount();
             _format.Begin(_text);
-            Write(Pack());
+            Write(CompressText());
         }
     }
 
-    private ReadOnlySpan<byte> Pack()
+    private ReadOnlySpan<byte> CompressText()
     {
-        _packed.SetLength(0);
-        using (var gzip = new GZipStream(_packed, Compression, leaveOpen: true))
+        _compressed.SetLength(0);
+        using (var gzip = new GZipStream(_compressed, Compression, leaveOpen: true))
         {
             gzip.Write(_text.WrittenSpan);
         }
 
         _text.ResetWrittenCount();
-        return _packed.GetBuffer().AsSpan(0, (int)_packed.Length);
+        return _compressed.GetBuffer().AsSpan(0, (int)_compressed.Length);
     }
 
     private void Write(ReadOnlySpan<byte> bytes)

@@ -7,13 +7,13 @@ namespace Saito.Pipeline.Archiving;
 
 /// <summary>
 /// Gets the samples of a block of the index. It reads the text, which is a sixth of the archive table's
-/// size and has checksums, and turns to the table where the text is missing or damaged.
+/// size and has checksums, and falls back on the table where the text is missing or damaged.
 /// </summary>
 internal sealed class PartReader<T>(Store store, ArchiveFolder folder)
 {
     private readonly BlockReader<T> _reader = new();
 
-    /// <summary>The samples last until the next call.</summary>
+    /// <summary>The samples are valid until the next call.</summary>
     public List<Sample<T>> Read(SeriesName series, Block block)
     {
         try
@@ -22,7 +22,8 @@ internal sealed class PartReader<T>(Store store, ArchiveFolder folder)
         }
         catch (ArchiveException)
         {
-            if ((ByManifest(series, block) ?? FromTable(block)) is not { } samples)
+            var samples = ReadByManifest(series, block) ?? ReadFromTable(block);
+            if (samples is null)
             {
                 throw;
             }
@@ -31,27 +32,29 @@ internal sealed class PartReader<T>(Store store, ArchiveFolder folder)
         }
     }
 
-    /// <summary>An erasure has rewritten the file since the index was asked, or one of the two came out of a backup from before it.</summary>
-    private List<Sample<T>>? ByManifest(SeriesName series, Block block)
+    /// <summary>
+    /// Finds the rows through the manifest, for when the index's offsets are out of date: an erasure has rewritten the
+    /// file since the index was read, or one of the two was restored from before an erasure.
+    /// </summary>
+    private List<Sample<T>>? ReadByManifest(SeriesName series, Block block)
     {
         try
         {
             var manifest = Manifest.Read(folder.ManifestPath(block.Part));
-            List<Sample<T>> samples =
-            [
-                .. from listed in manifest.Blocks
-                where listed.Series == series && !listed.Range.Within(block.Range).IsEmpty
-                from sample in _reader.Read(
-                    folder.DataPath(block.Part, block.Frames),
-                    manifest.ToBlock(block.Part, listed),
-                    series
-                )
-                where block.Range.Contains(sample.Time)
-                select sample,
-            ];
-            return samples.Count == block.Samples || (manifest.Rewritten && samples.Count < block.Samples)
-                ? samples
-                : null;
+            var path = folder.DataPath(block.Part, block.Frames);
+            var samples = new List<Sample<T>>();
+            foreach (var listed in manifest.Blocks)
+            {
+                if (listed.Series == series && listed.Range.Overlaps(block.Range))
+                {
+                    var read = _reader.Read(path, manifest.ToBlock(block.Part, listed), series);
+                    samples.AddRange(read.Where(sample => block.Range.Contains(sample.Time)));
+                }
+            }
+
+            var isComplete = samples.Count == block.Samples;
+            var isShortenedByErasure = manifest.Rewritten && samples.Count < block.Samples;
+            return isComplete || isShortenedByErasure ? samples : null;
         }
         catch (Exception error) when (Disk.IsFailure(error))
         {
@@ -59,21 +62,19 @@ internal sealed class PartReader<T>(Store store, ArchiveFolder folder)
         }
     }
 
-    private List<Sample<T>>? FromTable(Block block)
+    private List<Sample<T>>? ReadFromTable(Block block)
     {
-        if (
-            store.Parts.Find(block.Part)?.TableState != TableState.In
-            || (store.IsEmbedded && !File.Exists(store.ArchiveFile(folder.Root)))
-        )
+        var isLoaded = store.Parts.Find(block.Part)?.TableState == TableState.In;
+        if (!isLoaded || !folder.HasTable(store))
         {
             return null;
         }
 
-        // Late rows of other parts may lie between. Only the exact count proves that none of the block's own is missing.
+        // Late rows of other parts may lie among the block's, so one row more is asked for. Only the exact count is
+        // taken as the block.
         using var tables = store.OpenArchive(folder.Root);
         var rows = new Sample<T>[block.Samples + 1];
-        return tables.Of<T>().Read(block.Series, block.Range, rows) == block.Samples
-            ? [.. rows.AsSpan(0, block.Samples)]
-            : null;
+        var count = tables.Of<T>().Read(block.Series, block.Range, rows);
+        return count == block.Samples ? [.. rows.AsSpan(0, count)] : null;
     }
 }

@@ -5,7 +5,7 @@ using Saito.Storage.Catalog;
 
 namespace Saito.Pipeline.Archiving;
 
-/// <summary>Gathers the samples of one new part after another, and writes them.</summary>
+/// <summary>Collects the samples of a new part in memory, and writes them. It is reused from part to part.</summary>
 internal sealed class PartWriter<T>(ArchiveOptions options)
 {
     private const int BlockBytes = 512 << 10;
@@ -77,8 +77,11 @@ internal sealed class PartWriter<T>(ArchiveOptions options)
         return file.Finish();
     }
 
-    private ReadOnlySpan<Sample<T>> SamplesOf(int block) =>
-        CollectionsMarshal.AsSpan(_samples)[
-            _blocks[block].Start..(block + 1 < _blocks.Count ? _blocks[block + 1].Start : Count)
-        ];
+    private ReadOnlySpan<Sample<T>> SamplesOf(int block)
+    {
+        var isLast = block == _blocks.Count - 1;
+        var start = _blocks[block].Start;
+        var end = isLast ? Count : _blocks[block + 1].Start;
+        return CollectionsMarshal.AsSpan(_samples)[start..end];
+    }
 }

@@ -16,35 +16,39 @@ public sealed record BackupEntry(string Name, long Bytes, string Sha256);
 public sealed partial record BackupManifest(int Version, DateTimeOffset Began, List<BackupEntry> Files)
 {
     internal const int CurrentVersion = 1;
-    internal const string Data = "data/";
-    internal const string Archive = "archive/";
+    internal const string DataPrefix = "data/";
+    internal const string ArchivePrefix = "archive/";
 
     private const string EntryName = "saito-backup.json";
-    private const int MostBytes = 256 << 20;
+    private const int MaxBytes = 256 << 20;
 
     /// <summary>False for a school on SQL Server.</summary>
     [JsonIgnore]
-    public bool HasDatabase => Files.Exists(file => file.Name == Data + Store.EmbeddedFile);
+    public bool HasDatabase => Files.Exists(file => file.Name == DataPrefix + Store.EmbeddedFile);
 
     /// <summary>Null if the backup is of a newer format.</summary>
     internal static BackupManifest? Read(ZipArchive zip)
     {
-        var entry = zip.GetEntry(EntryName) is { Length: <= MostBytes } found
-            ? found
-            : throw new InvalidDataException($"It has no {EntryName}.");
+        var entry = zip.GetEntry(EntryName);
+        if (entry is null || entry.Length > MaxBytes)
+        {
+            throw new InvalidDataException($"It has no {EntryName}.");
+        }
+
         var bytes = new byte[entry.Length];
         using (var content = entry.Open())
         {
             content.ReadExactly(bytes);
         }
 
-        using var json =
-            Crc32.HashToUInt32(bytes) == entry.Crc32
-                ? JsonDocument.Parse(bytes)
-                : throw new InvalidDataException($"{EntryName} fails its checksum.");
-        return json.RootElement.GetProperty("version").GetInt32() > CurrentVersion
-            ? null
-            : json.Deserialize(BackupJson.Default.BackupManifest);
+        if (Crc32.HashToUInt32(bytes) != entry.Crc32)
+        {
+            throw new InvalidDataException($"{EntryName} fails its checksum.");
+        }
+
+        using var json = JsonDocument.Parse(bytes);
+        var version = json.RootElement.GetProperty("version").GetInt32();
+        return version > CurrentVersion ? null : json.Deserialize(BackupJson.Default.BackupManifest);
     }
 
     internal void Write(ZipArchive zip)

@@ -4,7 +4,7 @@ using Saito.Pipeline.Archiving;
 
 namespace Saito.Pipeline.Backup;
 
-/// <summary>A backup whose every file has passed its check.</summary>
+/// <summary>Restores a backup. Opening one checks every file in it, so a damaged backup changes nothing.</summary>
 public sealed class BackupReader : IDisposable
 {
     private readonly string _path;
@@ -14,32 +14,32 @@ public sealed class BackupReader : IDisposable
 
     public BackupReader(string path, CancellationToken cancel)
     {
-        (_path, _copy) = (path, new HashedCopy(cancel));
-        _file = File.Exists(path) ? File.OpenRead(path) : throw new IOException($"There is no file {path}.");
+        if (!File.Exists(path))
+        {
+            throw new IOException($"There is no file {path}.");
+        }
+
+        _path = path;
+        _copy = new HashedCopy(cancel);
+        _file = File.OpenRead(path);
         try
         {
             _zip = new ZipArchive(_file, ZipArchiveMode.Read);
             Manifest = BackupManifest.Read(_zip)
                 ?? throw new IOException($"{path} was written by a newer Saito. Upgrade Saito to restore it.");
-            Manifest.Files.ForEach(file => Copy(file, Stream.Null));
+            foreach (var file in Manifest.Files)
+            {
+                CopyAndCheck(file, Stream.Null);
+            }
         }
         catch (Exception error)
         {
             _file.Dispose();
-            if (
-                error
-                is InvalidDataException
-                    or EndOfStreamException
-                    or JsonException
-                    or KeyNotFoundException
-                    or InvalidOperationException
-                    or FormatException
-                    or NotSupportedException
-                    or ArgumentException
-            )
+            if (IsDamage(error))
             {
                 throw new InvalidDataException(
-                    $"{path} is damaged, cut short or not a Saito backup, and nothing was changed. Use another copy. {error.Message}",
+                    $"{path} is damaged, cut short or not a Saito backup, and nothing was changed. Use another copy. "
+                        + error.Message,
                     error
                 );
             }
@@ -58,6 +58,7 @@ public sealed class BackupReader : IDisposable
             archive.EnsurePresent();
         }
 
+        // Either folder may lie inside the other, or they may be the same.
         if (!IsEmpty(dataFolder, entry => entry.FullName == archive.Root || (keepArchive && archive.Owns(entry))))
         {
             throw new IOException(
@@ -68,12 +69,13 @@ public sealed class BackupReader : IDisposable
         if (!keepArchive && !IsEmpty(archive.Root, entry => entry.FullName == dataFolder))
         {
             throw new IOException(
-                $"{archive.Root} is not empty, and a restore overwrites nothing. Give a new folder with --archive, or add --keep-archive if it is this school's and has survived."
+                $"{archive.Root} is not empty, and a restore overwrites nothing. Give a new folder with --archive, "
+                    + "or add --keep-archive if it is this school's and has survived."
             );
         }
     }
 
-    /// <summary>With <paramref name="keepArchive"/>, the folder's own text stays, and the backup's is left out.</summary>
+    /// <summary>With <paramref name="keepArchive"/>, the archive folder's files stay in place of the backup's.</summary>
     public void Restore(string dataFolder, ArchiveFolder archive, bool keepArchive)
     {
         EnsureRoom(dataFolder, archive, keepArchive);
@@ -81,19 +83,27 @@ public sealed class BackupReader : IDisposable
         var unfinished = Path.Combine(dataFolder, DataFolder.Restoring);
         Disk.Replace(unfinished, "saito restore is filling this folder, or was stopped while it did.\n"u8);
         var folders = new HashSet<string> { dataFolder };
-        foreach (var file in Manifest.Files.Where(file => !(keepArchive && IsOfArchive(file))))
+        foreach (var file in Manifest.Files)
         {
-            var path = Path.Combine([IsOfArchive(file) ? archive.Root : dataFolder, .. file.Name.Split('/')[1..]]);
-            folders.Add(Path.GetDirectoryName(path)!);
-            Disk.CreateFolder(Path.GetDirectoryName(path)!);
+            if (keepArchive && IsOfArchive(file))
+            {
+                continue;
+            }
+
+            var root = IsOfArchive(file) ? archive.Root : dataFolder;
+            var levelsBelowRoot = file.Name.Split('/')[1..];
+            var path = Path.Combine([root, .. levelsBelowRoot]);
+            var folder = Path.GetDirectoryName(path)!;
+            folders.Add(folder);
+            Disk.CreateFolder(folder);
             using var target = Disk.OpenToWrite(path, FileMode.CreateNew);
-            Copy(file, target);
+            CopyAndCheck(file, target);
             Disk.Sync(target.SafeFileHandle);
         }
 
         if (keepArchive)
         {
-            // It is a copy of the text, under ids that the lost database may have given out after the backup.
+            // The archive table is only a copy of the text, and may use ids that were given out after the backup.
             Array.ForEach(archive.TableFiles(), File.Delete);
         }
         else
@@ -105,7 +115,11 @@ public sealed class BackupReader : IDisposable
             archive.RestoredFlag,
             "Saito will reconcile this archive with its database at the next start.\n"u8
         );
-        folders.ToList().ForEach(Disk.SyncFolder);
+        foreach (var folder in folders)
+        {
+            Disk.SyncFolder(folder);
+        }
+
         File.Delete(unfinished);
         Disk.SyncFolder(dataFolder);
     }
@@ -116,32 +130,55 @@ public sealed class BackupReader : IDisposable
         _file.Dispose();
     }
 
+    /// <summary>Whether this is one of the ways in which the ZIP and JSON readers report malformed input.</summary>
+    private static bool IsDamage(Exception error) =>
+        error
+            is InvalidDataException
+                or EndOfStreamException
+                or JsonException
+                or KeyNotFoundException
+                or InvalidOperationException
+                or FormatException
+                or NotSupportedException
+                or ArgumentException;
+
     private static bool IsOfArchive(BackupEntry file) =>
-        file.Name.StartsWith(BackupManifest.Archive, StringComparison.Ordinal);
+        file.Name.StartsWith(BackupManifest.ArchivePrefix, StringComparison.Ordinal);
 
-    private static bool IsEmpty(string folder, Func<FileSystemInfo, bool> isAllowed) =>
-        !Directory.Exists(folder)
-        || new DirectoryInfo(folder)
-            .EnumerateFileSystemInfos()
-            .All(entry => entry.Name == "lost+found" || isAllowed(entry));
-
-    private void Copy(BackupEntry file, Stream target)
+    private static bool IsEmpty(string folder, Func<FileSystemInfo, bool> isAllowed)
     {
-        var levels = file.Name.Split('/');
-        if (
-            levels is not ["data" or "archive", _, ..]
-            || Array.Exists(levels, level =>
-                level is "" or "." or ".." || level.AsSpan().ContainsAny(Path.GetInvalidFileNameChars())
-            )
-        )
+        if (!Directory.Exists(folder))
+        {
+            return true;
+        }
+
+        var entries = new DirectoryInfo(folder).EnumerateFileSystemInfos();
+        return entries.All(entry => entry.Name == "lost+found" || isAllowed(entry));
+    }
+
+    private static bool StaysInsideItsFolder(string name)
+    {
+        var levels = name.Split('/');
+        return levels.Length >= 2 && (levels[0] is "data" or "archive") && Array.TrueForAll(levels, IsPlainName);
+    }
+
+    private static bool IsPlainName(string level) =>
+        level is not ("" or "." or "..") && !level.AsSpan().ContainsAny(Path.GetInvalidFileNameChars());
+
+    private void CopyAndCheck(BackupEntry file, Stream target)
+    {
+        if (!StaysInsideItsFolder(file.Name))
         {
             throw new InvalidDataException($"It names a file outside its folders: {file.Name}.");
         }
 
-        using var content =
-            _zip.GetEntry(file.Name) is { } entry && entry.Length == file.Bytes
-                ? entry.Open()
-                : throw new InvalidDataException($"{file.Name} is missing or has the wrong size.");
+        var entry = _zip.GetEntry(file.Name);
+        if (entry is null || entry.Length != file.Bytes)
+        {
+            throw new InvalidDataException($"{file.Name} is missing or has the wrong size.");
+        }
+
+        using var content = entry.Open();
         if (_copy.Run(file.Name, content, target) != file)
         {
             throw new InvalidDataException($"{file.Name} in {Path.GetFileName(_path)} fails its checksum.");

@@ -7,8 +7,8 @@ using Saito.Storage.Database;
 namespace Saito.Pipeline.Backup;
 
 /// <summary>
-/// Copies a school into one ZIP file, whether or not its server runs. It copies the journal, then the database, then the archive.
-/// A reading leaves each of them only once it is in the next, so none can slip between, and the server never has to stop.
+/// Copies a school into one ZIP file, whether or not its server runs. It copies the journal, then the database, then
+/// the archive. A reading leaves each of them only once it is in the next, so none is missed while the server runs.
 /// </summary>
 public sealed class BackupWriter(
     string dataFolder,
@@ -17,28 +17,22 @@ public sealed class BackupWriter(
     CancellationToken cancel
 )
 {
-    private const string Journal = "journal";
+    private const string JournalFolder = "journal";
+
+    // A ZIP entry keeps its Unix file mode in the upper half of its attributes.
     private const int OwnerOnly = (int)(UnixFileMode.UserRead | UnixFileMode.UserWrite) << 16;
-    private static readonly TimeSpan LockPeriod = TimeSpan.FromMilliseconds(250);
+    private static readonly TimeSpan LockPollPeriod = TimeSpan.FromMilliseconds(250);
 
     private readonly HashedCopy _copy = new(cancel);
     private readonly List<BackupEntry> _files = [];
 
-    /// <summary>The faults of the archive that the backup has too.</summary>
+    /// <summary>The archive's files that were missing or damaged, and therefore are so in the backup too.</summary>
     public List<string> Faults { get; } = [];
 
-    /// <summary>Writes the backup and reads it back. It has its name only once it is whole.</summary>
+    /// <summary>Writes the backup and reads it back. The file gets its name only once it is complete.</summary>
     public BackupManifest Write(string path)
     {
-        if (
-            Path.Exists(path)
-            || Array.Exists([dataFolder, archive.Root], folder =>
-                path.StartsWith(
-                    Path.TrimEndingDirectorySeparator(folder) + Path.DirectorySeparatorChar,
-                    StringComparison.Ordinal
-                )
-            )
-        )
+        if (Path.Exists(path) || IsInside(path, dataFolder) || IsInside(path, archive.Root))
         {
             throw new IOException(
                 $"Give the backup a name that no file has, outside the data and archive folders, and not {path}."
@@ -46,93 +40,112 @@ public sealed class BackupWriter(
         }
 
         DataFolder.EnsureUsable(dataFolder);
-        var (partial, database) = (path + ".partial", path + ".db.partial");
+        var partialPath = path + ".partial";
+        var databaseCopy = path + ".db.partial";
         var manifest = new BackupManifest(BackupManifest.CurrentVersion, DateTimeOffset.UtcNow, _files);
-        using var erasures = archive.IsPresent ? WaitForErasure() : null;
+        using var archiveLock = archive.IsPresent ? WaitForArchiveLock() : null;
         Disk.CreateFolder(Path.GetDirectoryName(path)!);
-        var file = Disk.OpenToWrite(partial, FileMode.Create, FileShare.None);
+
+        // Opened before the try, so that failing to open another backup's partial file does not delete it.
+        var file = Disk.OpenToWrite(partialPath, FileMode.Create, FileShare.None);
         try
         {
             using (file)
             {
-                using (var zip = new ZipArchive(file, ZipArchiveMode.Create, leaveOpen: true))
-                {
-                    AddJournal(zip);
-                    var known = AddDatabase(zip, database);
-                    if (erasures is null)
-                    {
-                        Faults.Add($"The archive is not at {archive.Root}, so none of it is in the backup.");
-                    }
-                    else
-                    {
-                        AddArchive(zip, known);
-                    }
-
-                    AddOthers(zip, new DirectoryInfo(dataFolder), BackupManifest.Data);
-                    manifest.Write(zip);
-                }
-
+                WriteZip(file, manifest, databaseCopy, hasArchive: archiveLock is not null);
                 Disk.Sync(file.SafeFileHandle);
             }
 
-            new BackupReader(partial, cancel).Dispose();
-            Disk.Rename(partial, path);
+            // Opening a backup checks every file in it.
+            new BackupReader(partialPath, cancel).Dispose();
+            Disk.Rename(partialPath, path);
             return manifest;
         }
         finally
         {
-            File.Delete(partial);
-            File.Delete(database);
+            File.Delete(partialPath);
+            File.Delete(databaseCopy);
         }
     }
 
-    private FileStream WaitForErasure()
+    private static bool IsInside(string path, string folder)
     {
-        if (archive.TryLock(toRewrite: false) is not { } held)
+        var prefix = Path.TrimEndingDirectorySeparator(folder) + Path.DirectorySeparatorChar;
+        return path.StartsWith(prefix, StringComparison.Ordinal);
+    }
+
+    private void WriteZip(FileStream file, BackupManifest manifest, string databaseCopy, bool hasArchive)
+    {
+        using var zip = new ZipArchive(file, ZipArchiveMode.Create, leaveOpen: true);
+        AddJournal(zip);
+        var indexedParts = AddDatabase(zip, databaseCopy);
+        if (hasArchive)
+        {
+            AddArchive(zip, indexedParts);
+        }
+        else
+        {
+            Faults.Add($"The archive is not at {archive.Root}, so none of it is in the backup.");
+        }
+
+        AddOthers(zip, new DirectoryInfo(dataFolder), BackupManifest.DataPrefix);
+        manifest.Write(zip);
+    }
+
+    private FileStream WaitForArchiveLock()
+    {
+        var archiveLock = archive.TryLock(toRewrite: false);
+        if (archiveLock is null)
         {
             warn("Waiting for a job that is rewriting the archive.");
-            while ((held = archive.TryLock(toRewrite: false)) is null)
-            {
-                cancel.WaitHandle.WaitOne(LockPeriod);
-                cancel.ThrowIfCancellationRequested();
-            }
         }
 
-        return held;
+        while (archiveLock is null)
+        {
+            cancel.WaitHandle.WaitOne(LockPollPeriod);
+            cancel.ThrowIfCancellationRequested();
+            archiveLock = archive.TryLock(toRewrite: false);
+        }
+
+        return archiveLock;
     }
 
-    /// <summary>Without its checkpoint, so that a restore replays all of it. That also covers a SQL Server backup that is a little older.</summary>
+    /// <summary>
+    /// Leaves out the checkpoint, so that a restore replays the whole journal. That also fills the gap to a SQL Server
+    /// backup that is a little older.
+    /// </summary>
     private void AddJournal(ZipArchive zip)
     {
-        var folder = Path.Combine(dataFolder, Journal);
+        var folder = Path.Combine(dataFolder, JournalFolder);
+        if (!Directory.Exists(folder))
+        {
+            return;
+        }
 
-        // Newest first. Once one has gone, it and all before it are in the database, and to copy one of those would leave a gap.
-        foreach (
-            var (index, number) in (Directory.Exists(folder) ? JournalFormat.Segments(folder) : []).Reverse().Index()
-        )
+        var newestFirst = JournalFormat.Segments(folder).Reverse().ToList();
+        foreach (var number in newestFirst)
         {
             var path = JournalFormat.SegmentPath(folder, number);
             using var segment = TryOpen(path);
             if (segment is null)
             {
+                // It has been stored and deleted, so all older ones are stored too. Copying one would leave a gap.
                 break;
             }
 
-            using var whole = index == 0 ? Settled(segment) : null;
-            Add(
-                zip,
-                $"{BackupManifest.Data}{Journal}/{Path.GetFileName(path)}",
-                whole ?? (Stream)segment,
-                CompressionLevel.Fastest
-            );
+            var isBeingWritten = number == newestFirst[0];
+            using Stream content = isBeingWritten ? Snapshot(segment) : segment;
+            var name = $"{BackupManifest.DataPrefix}{JournalFolder}/{Path.GetFileName(path)}";
+            Add(zip, name, content, CompressionLevel.Fastest);
         }
     }
 
     /// <summary>
-    /// One read of a segment that is being written could pass a frame before it is there and then find the next, which would look like damage.
-    /// All that lies before the last byte of a first read is final, so a second read of that much has no hole.
+    /// Reads a segment that is being written. A single read could pass a block before it is written and then find the
+    /// next one, which would look like damage. Everything before the last byte that a first read finds is final, so
+    /// a second read of that much has no hole.
     /// </summary>
-    private static MemoryStream Settled(FileStream segment)
+    private static MemoryStream Snapshot(FileStream segment)
     {
         var bytes = new byte[segment.Length];
         segment.ReadAtLeast(bytes, bytes.Length, throwOnEndOfStream: false);
@@ -153,7 +166,7 @@ public sealed class BackupWriter(
         var parts = Store.CopyEmbedded(dataFolder, copy);
         using (var file = File.OpenRead(copy))
         {
-            Add(zip, BackupManifest.Data + Store.EmbeddedFile, file, CompressionLevel.Fastest);
+            Add(zip, BackupManifest.DataPrefix + Store.EmbeddedFile, file, CompressionLevel.Fastest);
         }
 
         File.Delete(copy);
@@ -161,36 +174,39 @@ public sealed class BackupWriter(
     }
 
     /// <summary>A damaged part is copied as it is, because one bad file must not cost the school its backup.</summary>
-    private void AddArchive(ZipArchive zip, List<string> known)
+    private void AddArchive(ZipArchive zip, List<string> indexedParts)
     {
-        // Text is listed first, as it gets its name after its manifest does.
-        foreach (
-            var part in archive
-                .PartsWithData(TimeRange.All)
-                .Union(archive.Parts(TimeRange.All))
-                .Union(known)
-                .Order(StringComparer.Ordinal)
-                .ToList()
-        )
+        // Text files are listed before manifests, because a text file gets its name after its manifest does.
+        var parts = archive.PartsWithData(TimeRange.All).Union(archive.Parts(TimeRange.All)).Union(indexedParts).ToList();
+        parts.Sort(StringComparer.Ordinal);
+        foreach (var part in parts)
         {
-            var manifest = ReadManifest(part);
-            var frames = manifest?.Frames ?? File.Exists(archive.DataPath(part, frames: true));
-            var path = archive.DataPath(part, frames);
-            using var partial = TryOpen(archive.PartialPath(part));
-            using var named = TryOpen(path);
-            var text = partial is not null && partial.Length == manifest?.Bytes ? partial : named;
-            var added = text is null ? null : Add(zip, NameInArchive(path), text, CompressionLevel.NoCompression);
-            if (manifest is not null && added?.Sha256 != manifest.Sha256)
-            {
-                Faults.Add($"{path} is {(text is null ? "missing" : "damaged")}.");
-            }
+            AddPart(zip, part);
+        }
+    }
 
-            AddIfThere(zip, NameInArchive(archive.ManifestPath(part)), archive.ManifestPath(part));
+    private void AddPart(ZipArchive zip, string part)
+    {
+        var manifest = ReadManifest(part);
+        var frames = manifest?.Frames ?? File.Exists(archive.DataPath(part, frames: true));
+        var path = archive.DataPath(part, frames);
+
+        // A part's text may be committed and not renamed yet. The partial file is opened first, so that a rename
+        // between these two lines cannot hide it.
+        using var partial = TryOpen(archive.PartialPath(part));
+        using var renamed = TryOpen(path);
+        var text = partial is not null && partial.Length == manifest?.Bytes ? partial : renamed;
+        var added = text is null ? null : Add(zip, NameInZip(path), text, CompressionLevel.NoCompression);
+        if (manifest is not null && added?.Sha256 != manifest.Sha256)
+        {
+            Faults.Add(text is null ? $"{path} is missing." : $"{path} is damaged.");
         }
 
-        string NameInArchive(string path) =>
-            BackupManifest.Archive + Path.GetRelativePath(archive.Root, path).Replace('\\', '/');
+        AddIfThere(zip, NameInZip(archive.ManifestPath(part)), archive.ManifestPath(part));
     }
+
+    private string NameInZip(string archivePath) =>
+        BackupManifest.ArchivePrefix + Path.GetRelativePath(archive.Root, archivePath).Replace('\\', '/');
 
     private Manifest? ReadManifest(string part)
     {
@@ -205,23 +221,12 @@ public sealed class BackupWriter(
         }
     }
 
-    /// <summary>Whatever else is in the data folder, but for what a server makes anew and what was copied above.</summary>
+    /// <summary>Adds whatever else is in the data folder, such as videos and keys.</summary>
     private void AddOthers(ZipArchive zip, DirectoryInfo folder, string prefix)
     {
         foreach (var entry in folder.GetFileSystemInfos().OrderBy(entry => entry.Name, StringComparer.Ordinal))
         {
-            var isApart =
-                prefix == BackupManifest.Data
-                && (
-                    entry.Name is Journal or "server.json" or "lost+found"
-                    || entry.Name.StartsWith(Store.EmbeddedFile, StringComparison.Ordinal)
-                );
-            if (
-                isApart
-                || entry.Extension is ".tmp" or ".lock"
-                || entry.FullName == archive.Root
-                || archive.Owns(entry)
-            )
+            if (IsLeftOut(entry, isAtTop: prefix == BackupManifest.DataPrefix))
             {
                 continue;
             }
@@ -237,18 +242,27 @@ public sealed class BackupWriter(
         }
     }
 
+    /// <summary>Whether an entry was copied by an earlier step, or is one that a server makes again.</summary>
+    private bool IsLeftOut(FileSystemInfo entry, bool isAtTop)
+    {
+        var isDatabase = entry.Name.StartsWith(Store.EmbeddedFile, StringComparison.Ordinal);
+        if (isAtTop && (isDatabase || entry.Name is JournalFolder or "server.json" or "lost+found"))
+        {
+            return true;
+        }
+
+        var isTemporary = entry.Extension is ".tmp" or ".lock";
+        return isTemporary || entry.FullName == archive.Root || archive.Owns(entry);
+    }
+
     private void AddIfThere(ZipArchive zip, string name, string path)
     {
         using var file = TryOpen(path);
         if (file is not null)
         {
-            // Videos are packed already.
-            Add(
-                zip,
-                name,
-                file,
-                Path.GetExtension(name) == ".json" ? CompressionLevel.Fastest : CompressionLevel.NoCompression
-            );
+            // The other large files are videos, which are compressed already.
+            var isJson = Path.GetExtension(name) == ".json";
+            Add(zip, name, file, isJson ? CompressionLevel.Fastest : CompressionLevel.NoCompression);
         }
     }
 
@@ -256,22 +270,17 @@ public sealed class BackupWriter(
     {
         var entry = zip.CreateEntry(name, level);
         entry.ExternalAttributes = OwnerOnly;
-        using var packed = entry.Open();
-        _files.Add(_copy.Run(name, content, packed));
-        return _files[^1];
+        using var target = entry.Open();
+        var added = _copy.Run(name, content, target);
+        _files.Add(added);
+        return added;
     }
 
     private static FileStream? TryOpen(string path)
     {
         try
         {
-            return new FileStream(
-                path,
-                FileMode.Open,
-                FileAccess.Read,
-                FileShare.ReadWrite | FileShare.Delete,
-                bufferSize: 0
-            );
+            return Disk.OpenToRead(path);
         }
         catch (Exception error) when (error is FileNotFoundException or DirectoryNotFoundException)
         {

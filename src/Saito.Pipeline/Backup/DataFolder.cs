@@ -6,10 +6,11 @@ namespace Saito.Pipeline.Backup;
 /// <summary>What must hold of a data folder before a server starts on it.</summary>
 public static partial class DataFolder
 {
-    /// <summary>It is in the folder from the first step of a restore to the last.</summary>
+    /// <summary>A marker file that is in the folder from the first step of a restore to the last.</summary>
     internal const string Restoring = "RESTORING.txt";
 
-    private const int SmallFileVersion = 1;
+    // The newest format of the files that have a version in their name, such as devices.v1.json.
+    private const int JsonFileVersion = 1;
 
     public static void EnsureUsable(string folder)
     {
@@ -20,18 +21,16 @@ public static partial class DataFolder
             );
         }
 
-        if (
-            Array.Find(Directory.GetFiles(folder), path =>
-                Versioned().Match(path) is { Success: true } name
-                && int.Parse(name.Groups[1].Value, CultureInfo.InvariantCulture) > SmallFileVersion
-            ) is
-            { } newer
-        )
+        foreach (var path in Directory.GetFiles(folder))
         {
-            throw new InvalidDataException($"{newer} was written by a newer Saito. Upgrade Saito.");
+            var match = VersionInName().Match(path);
+            if (match.Success && int.Parse(match.Groups[1].Value, CultureInfo.InvariantCulture) > JsonFileVersion)
+            {
+                throw new InvalidDataException($"{path} was written by a newer Saito. Upgrade Saito.");
+            }
         }
     }
 
     [GeneratedRegex(@"\.v([0-9]{1,9})\.json$")]
-    private static partial Regex Versioned();
+    private static partial Regex VersionInName();
 }

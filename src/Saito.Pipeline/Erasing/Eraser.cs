@@ -2,6 +2,7 @@ using System.Globalization;
 using Saito.Pipeline.Archiving;
 using Saito.Pipeline.Payloads;
 using Saito.Storage;
+using Saito.Storage.Archive;
 using Saito.Storage.Database;
 using Saito.Storage.School;
 using Saito.Storage.Tables;
@@ -9,15 +10,16 @@ using Saito.Storage.Tables;
 namespace Saito.Pipeline.Erasing;
 
 /// <summary>
-/// Takes the stored <see cref="ErasureSpan"/>s out of every tier, in the order in which readings travel. It is a job in the
-/// archive's queue, so nothing moves meanwhile. Each step can be repeated, and the spans are forgotten only after the last.
+/// Deletes the readings of the stored <see cref="ErasureSpan"/>s from the journal, the hot table, the text files and
+/// the archive table, in that order. It is a job in the archive's queue, so no rows move meanwhile. Each step can be
+/// repeated, and the spans are forgotten only after the last.
 /// </summary>
-internal sealed class Eraser(Store store, ArchiveFolder folder, ArchiveIndex index, JournalResidue journal, JobRun run)
+internal sealed class Eraser(Store store, ArchiveFolder folder, ArchiveIndex index, JournalEraser journal, JobRun run)
 {
     private const string PurgedSetting = "purgedSpan";
 
-    // Of one series, so that no transaction is large.
-    private const long DeleteStep = 30 * UnixTime.Minute;
+    // One transaction deletes at most this much of one series, so that none is large.
+    private const long MaxTimePerDelete = 30 * UnixTime.Minute;
 
     public void Run()
     {
@@ -28,37 +30,37 @@ internal sealed class Eraser(Store store, ArchiveFolder folder, ArchiveIndex ind
         }
 
         var spans = new SpanSet(pending);
-        using var backups = run.WaitFor(() => folder.TryLock(toRewrite: true));
-        journal.Drain(run.Pulse);
+        using var rewriteLock = run.WaitForRewriteLock(folder);
+        journal.EmptyJournal(run.Heartbeat);
         Delete(store.Hot, spans, JobStep.HotRowsDeleted);
         store.Rejects.Delete(spans.Mentions);
         EraseText(spans);
 
-        // Rebuilding the databases holds up the school, so a job that keeps failing on one file does it only once.
-        var newest = pending[^1].Id.ToString(CultureInfo.InvariantCulture);
-        var purges = run.Problems.Count == 0 || store.Settings.Get(PurgedSetting) != newest;
-        if (!store.IsEmbedded || File.Exists(store.ArchiveFile(folder.Root)))
+        // Purging rebuilds the databases, which holds up the school. A job that keeps failing does it only once.
+        var newestSpan = pending[^1].Id.ToString(CultureInfo.InvariantCulture);
+        var shouldPurge = run.Problems.Count == 0 || store.Settings.Get(PurgedSetting) != newestSpan;
+        if (folder.HasTable(store))
         {
             using var table = store.OpenArchive(folder.Root);
             Delete(table, spans, JobStep.TableRowsDeleted);
-            if (purges)
+            if (shouldPurge)
             {
                 table.Purge();
             }
         }
 
-        // An alert or a letter may have been on its way to the database while the person was deleted.
+        // An alert or an e-mail may have been on its way to the database while the person was deleted.
         foreach (var person in pending.Select(span => span.PersonId).Distinct())
         {
             store.School.Write(new PersonalRows(store.School, person).Erase(new Changes()));
         }
 
-        if (purges)
+        if (shouldPurge)
         {
             store.Hot.Purge();
-            run.Done(JobStep.Purged);
+            run.MarkStepAndHeartbeat(JobStep.Purged);
             journal.TellOtherServers();
-            store.Settings.Set(PurgedSetting, newest);
+            store.Settings.Set(PurgedSetting, newestSpan);
         }
 
         if (run.Problems.Count == 0)
@@ -82,54 +84,58 @@ internal sealed class Eraser(Store store, ArchiveFolder folder, ArchiveIndex ind
         }
     }
 
-    private void Delete<T>(SampleTable<T> table, SeriesKey series, TimeRange left, JobStep step)
+    private void Delete<T>(SampleTable<T> table, SeriesKey series, TimeRange range, JobStep step)
     {
-        for (var first = new Sample<T>[1]; !left.IsEmpty && table.Read(series, left, first) > 0; )
+        var firstRow = new Sample<T>[1];
+        var remaining = range;
+        while (!remaining.IsEmpty && table.Read(series, remaining, firstRow) > 0)
         {
-            var piece = left.Within(TimeRange.DayOf(first[0].Time))
-                .Within(new(first[0].Time, first[0].Time + DeleteStep));
+            var start = firstRow[0].Time;
+            var restOfDay = remaining.Within(TimeRange.DayOf(start));
+            var piece = restOfDay.Within(new TimeRange(start, start + MaxTimePerDelete));
+
+            // The archive table's rows are copies of those in the text, which are counted there.
             var rows = step == JobStep.HotRowsDeleted ? table.Count(series, piece) : 0;
             table.TryDelete(series, piece, int.MaxValue);
-            left = left with { From = piece.To };
-            run.Passed(step);
-            Count(rows);
+            remaining = remaining with { From = piece.To };
+            run.MarkStep(step);
+            run.AddRowsDone(rows);
         }
 
-        run.Pulse();
+        run.Heartbeat();
     }
 
-    /// <summary>It goes by the folder, which may have parts that the index lacks. A part that cannot be read fails the job, and holds up no other.</summary>
+    /// <summary>
+    /// Also looks in the folder, which may have parts that the index lacks. A part that cannot be read fails the job,
+    /// but the other parts are still erased.
+    /// </summary>
     private void EraseText(SpanSet spans)
     {
         var rewriter = new PartRewriter(store, folder, index);
         var indexed = store.Parts.All().ToDictionary(part => part.Name);
-        var parts = folder.Parts(TimeRange.All).Union(folder.PartsWithData(TimeRange.All)).Union(indexed.Keys);
-        foreach (
-            var name in parts
-                .GroupBy(ArchiveFolder.DayOf)
-                .Where(day => spans.Touches(TimeRange.DayOf(day.Key)))
-                .SelectMany(day => day)
-                .ToList()
-        )
+        var allParts = folder.Parts(TimeRange.All).Union(folder.PartsWithData(TimeRange.All)).Union(indexed.Keys);
+        var days = allParts.GroupBy(ArchiveFolder.DayOf).Where(day => spans.Touches(TimeRange.DayOf(day.Key))).ToList();
+        foreach (var name in days.SelectMany(day => day))
         {
-            run.Try(() =>
-            {
-                if (indexed.TryGetValue(name, out var part) && !rewriter.Fits(part) && rewriter.Touches(part, spans))
-                {
-                    rewriter.Mend(part);
-                }
-
-                if (File.Exists(folder.ManifestPath(name)))
-                {
-                    Count(rewriter.Erase(name, spans));
-                }
-                else if (part is null)
-                {
-                    throw new ArchiveException($"{folder.ManifestPath(name)} is missing. Put it back from a backup.");
-                }
-            });
+            run.TryOrNoteProblem(() => ErasePart(name, indexed.GetValueOrDefault(name), spans, rewriter));
         }
     }
 
-    private void Count(long rows) => run.Progress(run.Job.RowsDone + rows, 0);
+    private void ErasePart(string name, Part? indexed, SpanSet spans, PartRewriter rewriter)
+    {
+        if (indexed is not null && !rewriter.MatchesFiles(indexed) && rewriter.Touches(indexed, spans))
+        {
+            rewriter.Repair(indexed);
+        }
+
+        if (File.Exists(folder.ManifestPath(name)))
+        {
+            var erasedRows = rewriter.Erase(name, spans);
+            run.AddRowsDone(erasedRows);
+        }
+        else if (indexed is null)
+        {
+            throw new ArchiveException($"{folder.ManifestPath(name)} is missing. Put it back from a backup.");
+        }
+    }
 }

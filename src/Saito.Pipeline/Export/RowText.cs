@@ -12,25 +12,21 @@ using Saito.Storage.Catalog;
 
 namespace Saito.Pipeline.Export;
 
-public enum TextFormat
-{
-    Csv,
-
-    /// <summary>One array of objects.</summary>
-    Json,
-}
-
 /// <summary>
 /// Writes pages of readings, buckets or frames as text. A library escapes the names, once for a series;
 /// times and numbers need no escaping and go straight to the output.
 /// </summary>
 public sealed class RowText<T>(TextFormat format)
 {
+    /// <summary>The length of 2027-01-31T09:00:00.000000Z.</summary>
     internal const int TimeBytes = 27;
 
+    private const int FractionStart = 20;
+    private const int FractionDigits = 6;
     private const int RowBytesBesideNames = 200;
 
-    // A name that a spreadsheet would run gets a leading apostrophe. So does one that has one, which makes it reversible.
+    // A name that a spreadsheet would run as a formula gets a leading apostrophe. So does a name that already begins
+    // with an apostrophe, which lets a reader undo the change.
     private static readonly CsvConfiguration Csv = new(CultureInfo.InvariantCulture)
     {
         InjectionOptions = InjectionOptions.Escape,
@@ -40,26 +36,26 @@ public sealed class RowText<T>(TextFormat format)
 
     private static readonly JavaScriptEncoder Json = JavaScriptEncoder.Create(System.Text.Unicode.UnicodeRanges.All);
 
-    private static readonly string[] Columns =
-        typeof(T) == typeof(double) ? ["value"]
-        : typeof(T) == typeof(string) ? ["grid"]
-        : ["min", "mean", "max", "count"];
+    private static readonly string[] Columns = ValueColumns();
 
+    // What precedes the value of each column.
     private readonly byte[][] _labels =
     [
         .. Columns.Select(column => Encoding.UTF8.GetBytes(format == TextFormat.Csv ? "," : $",\"{column}\":")),
     ];
-    private readonly byte[] _second = new byte[TimeBytes + 1];
+
+    // One byte longer than a time, because the round-trip format that fills it has a seventh decimal.
+    private readonly byte[] _timeText = new byte[TimeBytes + 1];
     private long _secondStart = -UnixTime.Second;
     private SeriesName _series;
     private byte[] _names = [];
     private bool _hasRows;
 
-    public void Begin(IBufferWriter<byte> output) =>
-        Encoding.UTF8.GetBytes(
-            format == TextFormat.Csv ? $"time,device,channel,{string.Join(',', Columns)}\n" : "[",
-            output
-        );
+    public void Begin(IBufferWriter<byte> output)
+    {
+        var opening = format == TextFormat.Csv ? $"time,device,channel,{string.Join(',', Columns)}\n" : "[";
+        Encoding.UTF8.GetBytes(opening, output);
+    }
 
     public void End(IBufferWriter<byte> output) => output.Write(format == TextFormat.Csv ? [] : "]\n"u8);
 
@@ -67,21 +63,21 @@ public sealed class RowText<T>(TextFormat format)
     {
         if (series != _series && !samples.IsEmpty)
         {
-            (_series, _names) = (series, Encoding.UTF8.GetBytes(Names(series)));
+            _series = series;
+            _names = Encoding.UTF8.GetBytes(Names(series));
         }
 
         foreach (var (time, value) in samples)
         {
-            var row = new Cursor(
-                output.GetSpan(_names.Length + RowBytesBesideNames + (value is string grid ? grid.Length : 0))
-            );
+            var gridBytes = value is string grid ? grid.Length : 0;
+            var row = new RowCursor(output.GetSpan(_names.Length + RowBytesBesideNames + gridBytes));
             if (format == TextFormat.Json)
             {
                 row.Put(_hasRows ? ",\n{\"time\":\""u8 : "{\"time\":\""u8);
                 _hasRows = true;
             }
 
-            row.Put(Time(time));
+            row.Put(FormatTime(time));
             row.Put(_names);
             PutValue(ref row, value);
             row.Put(format == TextFormat.Json ? "}"u8 : "\n"u8);
@@ -89,7 +85,17 @@ public sealed class RowText<T>(TextFormat format)
         }
     }
 
-    private void PutValue(ref Cursor row, T value)
+    private static string[] ValueColumns()
+    {
+        if (typeof(T) == typeof(double))
+        {
+            return ["value"];
+        }
+
+        return typeof(T) == typeof(string) ? ["grid"] : ["min", "mean", "max", "count"];
+    }
+
+    private void PutValue(ref RowCursor row, T value)
     {
         row.Put(_labels[0]);
         if (value is double number)
@@ -121,61 +127,37 @@ public sealed class RowText<T>(TextFormat format)
     {
         if (format == TextFormat.Json)
         {
-            return $"\",\"device\":\"{JsonEncodedText.Encode(series.Device, Json)}\",\"channel\":\"{JsonEncodedText.Encode(series.Channel, Json)}\"";
+            var device = JsonEncodedText.Encode(series.Device, Json);
+            var channel = JsonEncodedText.Encode(series.Channel, Json);
+            return $"\",\"device\":\"{device}\",\"channel\":\"{channel}\"";
         }
 
         using var text = new StringWriter(CultureInfo.InvariantCulture);
         using var csv = new CsvWriter(text, Csv);
-        Array.ForEach(["", series.Device, series.Channel], csv.WriteField);
+        csv.WriteField(""); // Stands for the time, so that the text begins with a comma.
+        csv.WriteField(series.Device);
+        csv.WriteField(series.Channel);
         csv.Flush();
         return text.ToString();
     }
 
-    /// <summary>2027-01-31T09:00:00.000000Z. Rows mostly share their second, so mostly only the fraction is formatted.</summary>
-    private ReadOnlySpan<byte> Time(long time)
+    /// <summary>Most rows share their second with the row before, and then only the fraction is formatted.</summary>
+    private ReadOnlySpan<byte> FormatTime(long time)
     {
-        if ((ulong)(time - _secondStart) >= UnixTime.Second)
+        if (time < _secondStart || time >= _secondStart + UnixTime.Second)
         {
             _secondStart = time - (time % UnixTime.Second);
-            Utf8Formatter.TryFormat(UnixTime.ToDateTime(time), _second, out _, 'O');
-            _second[TimeBytes - 1] = (byte)'Z';
+            Utf8Formatter.TryFormat(UnixTime.ToDateTime(time), _timeText, out _, 'O');
+            _timeText[TimeBytes - 1] = (byte)'Z';
         }
 
         var fraction = (uint)(time - _secondStart);
-        for (var i = TimeBytes - 2; i > TimeBytes - 8; i--, fraction /= 10)
+        for (var digit = FractionDigits - 1; digit >= 0; digit--)
         {
-            _second[i] = (byte)('0' + (fraction % 10));
+            _timeText[FractionStart + digit] = (byte)('0' + (fraction % 10));
+            fraction /= 10;
         }
 
-        return _second.AsSpan(0, TimeBytes);
-    }
-
-    private ref struct Cursor(Span<byte> room)
-    {
-        private readonly Span<byte> _room = room;
-
-        public int Length { get; private set; }
-
-        public void Put(scoped ReadOnlySpan<byte> text)
-        {
-            text.CopyTo(_room[Length..]);
-            Length += text.Length;
-        }
-
-        /// <summary>The shortest text that reads back as the same double. Negative zero is -0.0, as some parsers read -0 as an integer.</summary>
-        public void Put(double value)
-        {
-            var whole = (int)value == value;
-            _ =
-                whole && !(value == 0 && double.IsNegative(value))
-                    ? Utf8Formatter.TryFormat((int)value, _room[Length..], out var written)
-                    : Utf8Formatter.TryFormat(
-                        value,
-                        _room[Length..],
-                        out written,
-                        whole ? new StandardFormat('F', 1) : default
-                    );
-            Length += written;
-        }
+        return _timeText.AsSpan(0, TimeBytes);
     }
 }

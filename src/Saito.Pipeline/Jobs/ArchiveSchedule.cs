@@ -7,30 +7,35 @@ using Saito.Storage.Database;
 namespace Saito.Pipeline.Jobs;
 
 /// <summary>
-/// When jobs start by themselves. The database remembers how far the schedule has been served, so any number
-/// of missed runs become one, and servers that share a database do not each start their own.
+/// Decides when archive jobs start by themselves. The database remembers up to which time the schedule has been
+/// handled, so any number of missed runs become one, and servers that share a database do not each start their own.
 /// </summary>
 internal sealed class ArchiveSchedule(Store store, ArchiveOptions options, TimeProvider clock)
 {
-    private const string ServedTo = "archiveScheduleServedTo";
+    private const string HandledUntilSetting = "archiveScheduleServedTo";
 
     /// <summary>When the next job is due, which is in the past if it was missed.</summary>
     public DateTimeOffset? Next()
     {
-        // A mark in the future comes from a clock that was wrong, and must not silence the schedule.
         var now = clock.GetUtcNow();
-        var served = store.Settings.Get(ServedTo) is { } text
-            ? DateTimeOffset.Parse(text, CultureInfo.InvariantCulture)
-            : now;
-        return options.Schedule?.GetNextOccurrence(served > now.AddDays(1) ? now.AddDays(-1) : served, options.Zone);
+        var handledUntil = ReadHandledUntil() ?? now;
+
+        // A time far in the future was saved while the clock was wrong, and must not suspend the schedule.
+        if (handledUntil > now.AddDays(1))
+        {
+            handledUntil = now.AddDays(-1);
+        }
+
+        return options.Schedule?.GetNextOccurrence(handledUntil, options.Zone);
     }
 
-    public bool NeedsServing() => store.Settings.Get(ServedTo) is null || Next() <= clock.GetUtcNow();
+    /// <summary>Whether a job is due, or the schedule has no starting point yet.</summary>
+    public bool NeedsUpdate() => ReadHandledUntil() is null || Next() <= clock.GetUtcNow();
 
-    /// <summary>Queues a job if one is due. The caller has the turn.</summary>
-    public void Serve()
+    /// <summary>Queues a job if one is due. The caller must hold the job lock.</summary>
+    public void QueueJobIfDue()
     {
-        if (!NeedsServing())
+        if (!NeedsUpdate())
         {
             return;
         }
@@ -38,17 +43,23 @@ internal sealed class ArchiveSchedule(Store store, ArchiveOptions options, TimeP
         var now = clock.GetUtcNow();
         if (Next() <= now)
         {
-            store.Jobs.Add(
-                new Job
-                {
-                    Kind = JobKind.Archive,
-                    Scheduled = true,
-                    ToTime = UnixTime.From(now - options.Age),
-                    CreatedAt = UnixTime.From(now),
-                }
-            );
+            var job = new Job
+            {
+                Kind = JobKind.Archive,
+                Scheduled = true,
+                ToTime = UnixTime.From(now - options.Age),
+                CreatedAt = UnixTime.From(now),
+            };
+            store.Jobs.Add(job);
         }
 
-        store.Settings.Set(ServedTo, now.ToString("O", CultureInfo.InvariantCulture));
+        store.Settings.Set(HandledUntilSetting, now.ToString("O", CultureInfo.InvariantCulture));
+    }
+
+    /// <summary>Null if the setting is missing or unreadable. Either way, the schedule starts again from now.</summary>
+    private DateTimeOffset? ReadHandledUntil()
+    {
+        var text = store.Settings.Get(HandledUntilSetting);
+        return DateTimeOffset.TryParse(text, CultureInfo.InvariantCulture, out var time) ? time : null;
     }
 }

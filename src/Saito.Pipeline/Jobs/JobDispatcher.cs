@@ -11,16 +11,16 @@ internal sealed class JobDispatcher(
     Store store,
     ArchiveFolder folder,
     ArchiveOptions options,
-    JournalResidue journal,
+    JournalEraser journal,
     JobRun run,
     TimeProvider clock
 )
 {
-    public void Do()
+    public void Run()
     {
         folder.EnsurePresent();
         var index = new ArchiveIndex(store, folder, run);
-        index.SettlePartials();
+        index.RecoverPartialFiles();
         using var table = new ArchiveTable(store, folder, options, run, clock);
         switch (run.Job.Kind)
         {
@@ -40,71 +40,85 @@ internal sealed class JobDispatcher(
                 Salvage(index);
                 break;
             default:
-                run.Problems.AddRange(new ArchiveCheck(folder).Run(run.Job.Range, store.Parts.All(), run.Progress));
+                Verify();
                 break;
         }
     }
 
-    private void Archive(ArchiveIndex index, ArchiveTable table)
+    private void Verify()
     {
-        var plan = ArchivePlan.Of(store, run.Job.Range, run.Pulse);
-        run.Progress(index.RowsOfJob, index.RowsOfJob + plan.Rows);
-        new HotMover<double>(store, folder, index, options, run, clock, () => table.Update()).Move(plan.Readings);
-        new HotMover<string>(store, folder, index, options, run, clock, () => table.Update()).Move(plan.Frames);
-        table.Update();
-
-        // The plan also counted the rows that the text already had.
-        run.Progress(index.RowsOfJob, 0);
+        var faults = new ArchiveCheck(folder).Run(run.Job.Range, store.Parts.All(), run.ReportProgress);
+        run.Problems.AddRange(faults);
     }
 
-    /// <summary>For a database and a folder that come from different times. Each gets what only the other has.</summary>
+    private void Archive(ArchiveIndex index, ArchiveTable table)
+    {
+        var plan = ArchivePlan.Of(store, run.Job.Range, run.Heartbeat);
+        run.ReportProgress(index.RowsOfJob, index.RowsOfJob + plan.Rows);
+        new HotRowMover<double>(store, folder, index, options, run, clock, () => table.Update()).Move(plan.Readings);
+        new HotRowMover<string>(store, folder, index, options, run, clock, () => table.Update()).Move(plan.Frames);
+        table.Update();
+
+        // The plan's total also counted rows that the text files already had.
+        run.ReportProgress(index.RowsOfJob);
+    }
+
+    /// <summary>Brings a database and an archive folder from different times into agreement.</summary>
     private void Reconcile(ArchiveIndex index, ArchiveTable table)
     {
         var rewriter = new PartRewriter(store, folder, index);
         foreach (var part in store.Parts.All())
         {
-            run.Try(() =>
+            run.TryOrNoteProblem(() =>
             {
-                if (!rewriter.Fits(part))
+                if (!rewriter.MatchesFiles(part))
                 {
-                    using var backups = run.WaitFor(() => folder.TryLock(toRewrite: true));
-                    rewriter.Mend(part);
+                    using var rewriteLock = run.WaitForRewriteLock(folder);
+                    rewriter.Repair(part);
                 }
             });
-            run.Pulse();
+            run.Heartbeat();
         }
 
-        AdoptUnknown(index);
+        IndexUnknownParts(index);
         table.Update();
-        run.Progress(index.RowsOfJob, 0);
+        run.ReportProgress(index.RowsOfJob);
     }
 
-    /// <summary>The job's rows are those that it gives up.</summary>
+    /// <summary>Rewrites damaged parts from what can still be read. The job counts the rows that are lost.</summary>
     private void Salvage(ArchiveIndex index)
     {
-        using var backups = run.WaitFor(() => folder.TryLock(toRewrite: true));
+        using var rewriteLock = run.WaitForRewriteLock(folder);
         var rewriter = new PartRewriter(store, folder, index);
-        PartsOfJob().ForEach(part => run.Progress(run.Job.RowsDone + rewriter.Salvage(part), 0));
+        foreach (var part in PartsOfJob())
+        {
+            var lostRows = rewriter.Salvage(part);
+            run.AddRowsDone(lostRows);
+        }
     }
 
     private List<Part> PartsOfJob() =>
-        store.Parts.All().FindAll(part => !run.Job.Range.Within(TimeRange.DayOf(part.DayStart)).IsEmpty);
+        store.Parts.All().FindAll(part => run.Job.Range.Overlaps(TimeRange.DayOf(part.DayStart)));
 
-    private void AdoptUnknown(ArchiveIndex index)
+    private void IndexUnknownParts(ArchiveIndex index)
     {
-        foreach (var part in index.Unknown(run.Job.Range))
+        foreach (var part in index.UnindexedParts(run.Job.Range))
         {
-            run.Try(() => index.Adopt(part));
-            run.Pulse();
+            run.TryOrNoteProblem(() => index.CheckAndAdd(part));
+            run.Heartbeat();
         }
     }
 
     private void Restore(ArchiveIndex index, ArchiveTable table)
     {
-        AdoptUnknown(index);
+        IndexUnknownParts(index);
         var parts = PartsOfJob();
-        parts.ForEach(part => store.Parts.SetState(part.Name, TableState.Loading, run.Now));
-        run.Progress(0, parts.Sum(part => part.Samples));
-        table.Update(afterLoad: part => run.Progress(run.Job.RowsDone + part.Samples, run.Job.RowsInAll));
+        foreach (var part in parts)
+        {
+            store.Parts.SetState(part.Name, TableState.Loading, run.Now);
+        }
+
+        run.ReportProgress(0, parts.Sum(part => part.Samples));
+        table.Update(afterLoad: part => run.AddRowsDone(part.Samples));
     }
 }

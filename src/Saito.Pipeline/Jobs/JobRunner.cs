@@ -9,7 +9,10 @@ using Saito.Storage.School;
 
 namespace Saito.Pipeline.Jobs;
 
-/// <summary>Runs the queue of archive jobs, one at a time among all servers on the database. Its calls block.</summary>
+/// <summary>
+/// Runs the queue of archive jobs, one at a time among all the servers on a database. Its calls block. No failure in a
+/// job or in the queue ends its thread, because that would stop the server, and with it the alerts.
+/// </summary>
 public sealed partial class JobRunner(
     Store store,
     JournalWriter journal,
@@ -19,14 +22,14 @@ public sealed partial class JobRunner(
 ) : IDisposable
 {
     private const string FolderSetting = "archiveFolder";
-    private const int ReportedProblems = 100;
+    private const int MaxReportedProblems = 100;
     private static readonly TimeSpan PollPeriod = TimeSpan.FromSeconds(5);
     private static readonly TimeSpan ErasureRetryPeriod = TimeSpan.FromHours(1);
 
     private readonly ArchiveSchedule _schedule = new(store, options, clock);
     private readonly RetryPolicy _retry = new("Running archive jobs", clock, log);
     private readonly SemaphoreSlim _wake = new(0);
-    private readonly JournalResidue _residue = new(store, journal);
+    private readonly JournalEraser _journalEraser = new(store, journal);
     private long? _erasureFailedAt;
 
     public event Action? JobEnded;
@@ -43,15 +46,14 @@ public sealed partial class JobRunner(
 
     public Job Queue(JobKind kind, TimeRange range)
     {
-        var job = store.Jobs.Add(
-            new Job
-            {
-                Kind = kind,
-                FromTime = range.From,
-                ToTime = range.To,
-                CreatedAt = clock.UnixNow(),
-            }
-        );
+        var newJob = new Job
+        {
+            Kind = kind,
+            FromTime = range.From,
+            ToTime = range.To,
+            CreatedAt = clock.UnixNow(),
+        };
+        var job = store.Jobs.Add(newJob);
         _wake.Release();
         return job;
     }
@@ -67,7 +69,7 @@ public sealed partial class JobRunner(
                     RunDueJobs(stop);
                     _retry.Succeeded();
                 }
-                catch (Exception error) when (error is StoreException || Disk.IsFailure(error))
+                catch (Exception error) when (!stop.IsCancellationRequested)
                 {
                     _retry.Failed(error);
                 }
@@ -75,119 +77,136 @@ public sealed partial class JobRunner(
                 _wake.Wait(PollPeriod, stop);
             }
         }
-        catch (OperationCanceledException) when (stop.IsCancellationRequested)
+        catch (Exception) when (stop.IsCancellationRequested)
         {
-            // A job that was running stays so, and goes on at the next start.
+            // A job that was running stays marked as running, and continues at the next start.
         }
     }
 
     /// <summary>
-    /// Makes the archive folder, but only for a database that has archived nothing and has not been given this folder before.
-    /// In any other case, a folder that is not there is a disk that is not mounted.
+    /// Creates the archive folder, but only for a database that has archived nothing and has not used this folder
+    /// before. In any other case, a missing folder means that its disk is not mounted.
     /// </summary>
     public void ClaimFolder()
     {
-        if (store.Settings.Get(FolderSetting) != Folder.Root && (Folder.IsPresent || store.Parts.All().Count == 0))
+        var isAlreadyClaimed = store.Settings.Get(FolderSetting) == Folder.Root;
+        if (isAlreadyClaimed)
         {
-            if (!Folder.IsPresent)
+            return;
+        }
+
+        if (!Folder.IsPresent)
+        {
+            var hasArchived = store.Parts.All().Count > 0;
+            if (hasArchived)
             {
-                Folder.Create();
+                return;
             }
 
-            // A server that was killed may have left the marker unsynced.
-            Disk.SyncFolder(Folder.Root);
-            store.Settings.Set(FolderSetting, Folder.Root);
+            Folder.Create();
         }
+
+        // A server that was killed may have left the marker unsynced.
+        Disk.SyncFolder(Folder.Root);
+        store.Settings.Set(FolderSetting, Folder.Root);
     }
 
     public void Dispose() => _wake.Dispose();
 
     internal void RunDueJobs(CancellationToken stop)
     {
-        _residue.Follow();
-        if (
-            !_schedule.NeedsServing()
-            && store.Jobs.Next() is null
-            && !File.Exists(Folder.RestoredFlag)
-            && !IsErasureLeft()
-        )
+        _journalEraser.CatchUpWithOtherErasures();
+        if (!HasWork())
         {
             return;
         }
 
-        using var turn = store.Jobs.TryLock();
-        if (turn is null)
+        using var jobLock = store.Jobs.TryLock();
+        if (jobLock is null)
         {
             return;
         }
 
+        QueueAutomaticJobs();
+
+        // This server holds the lock, so a job that is marked as running was left by a server that died.
+        while (store.Jobs.Next() is { } job)
+        {
+            RunJob(job with { State = JobState.Running }, jobLock, stop);
+        }
+    }
+
+    private bool HasWork() =>
+        _schedule.NeedsUpdate()
+        || store.Jobs.Next() is not null
+        || File.Exists(Folder.RestoredFlag)
+        || IsErasureRetryDue();
+
+    private void QueueAutomaticJobs()
+    {
         if (File.Exists(Folder.RestoredFlag))
         {
             Queue(JobKind.Reconcile, TimeRange.All);
             File.Delete(Folder.RestoredFlag);
         }
 
-        if (store.Jobs.Next() is null && IsErasureLeft())
+        if (store.Jobs.Next() is null && IsErasureRetryDue())
         {
             Queue(JobKind.Erase, TimeRange.All);
         }
 
-        _schedule.Serve();
-
-        // With the turn in hand, a job marked as running is one whose server died.
-        while (store.Jobs.Next() is { } job)
-        {
-            Run(
-                new JobRun(
-                    job with
-                    {
-                        State = JobState.Running,
-                    },
-                    store,
-                    turn,
-                    new JobThrottle(journal),
-                    clock,
-                    AfterStep,
-                    stop
-                ),
-                turn,
-                stop
-            );
-        }
+        _schedule.QueueJobIfDue();
     }
 
-    /// <summary>Whether an erasure is to be tried again: its job failed, was cancelled, or was never queued because of a crash.</summary>
-    private bool IsErasureLeft() =>
-        (_erasureFailedAt is not { } failedAt || clock.GetElapsedTime(failedAt) >= ErasureRetryPeriod)
-        && store.School.Newest<ErasureSpan>(nameof(ErasureSpan.Id), 0, long.MaxValue, limit: 1).Count > 0;
-
-    private void Run(JobRun run, IDistributedLock turn, CancellationToken stop)
+    /// <summary>An erasure is unfinished if its job failed, was cancelled, or was never queued after a crash.</summary>
+    private bool IsErasureRetryDue()
     {
-        store.Jobs.Save(run.Job);
+        if (_erasureFailedAt is { } failedAt && clock.GetElapsedTime(failedAt) < ErasureRetryPeriod)
+        {
+            return false;
+        }
+
+        return store.School.Newest<ErasureSpan>(nameof(ErasureSpan.Id), 0, long.MaxValue, limit: 1).Count > 0;
+    }
+
+    private void RunJob(Job job, IDistributedLock jobLock, CancellationToken stop)
+    {
+        var run = new JobRun(job, store, jobLock, new JobThrottle(journal), clock, AfterStep, stop);
+        store.Jobs.Save(job);
         var state = JobState.Done;
         try
         {
-            run.EnsureWanted();
+            run.EnsureMayContinue();
             ClaimFolder();
-            new JobDispatcher(store, Folder, options, _residue, run, clock).Do();
+            new JobDispatcher(store, Folder, options, _journalEraser, run, clock).Run();
         }
         catch (OperationCanceledException) when (!stop.IsCancellationRequested)
         {
             state = JobState.Cancelled;
         }
-        catch (Exception error) when (error is StoreException || Disk.IsFailure(error))
+        catch (Exception error) when (RetryPolicy.IsStorageFailure(error))
         {
             run.Problems.Add(error.Message);
         }
+        catch (Exception error) when (!stop.IsCancellationRequested)
+        {
+            // Every step of a job is safe to stop at, so the next job carries on as it would after a crash.
+            LogUnexpectedError(log, job.Kind, job.Id, error);
+            run.Problems.Insert(0, $"An unexpected error stopped the job. The log has the details. {error.Message}");
+        }
 
-        // If the database went away, this throws, and the job goes on when it is back.
-        turn.EnsureHeld();
-        var problem =
-            run.Problems.Count == 0 ? null : string.Join('\n', run.Problems.Distinct().Take(ReportedProblems));
+        // This throws if the database is unavailable. The job then stays marked as running, and continues later.
+        jobLock.EnsureHeld();
+        SaveOutcome(run, state);
+    }
+
+    private void SaveOutcome(JobRun run, JobState stateWithoutProblems)
+    {
+        var hasFailed = run.Problems.Count > 0;
         var job = run.Job with
         {
-            State = problem is null ? state : JobState.Failed,
-            Problem = problem,
+            State = hasFailed ? JobState.Failed : stateWithoutProblems,
+            Problem = hasFailed ? string.Join('\n', run.Problems.Distinct().Take(MaxReportedProblems)) : null,
             FinishedAt = run.Now,
         };
         store.Jobs.Save(job);
@@ -197,13 +216,13 @@ public sealed partial class JobRunner(
         }
 
         JobEnded?.Invoke();
-        if (problem is null)
+        if (hasFailed)
         {
-            LogEnded(log, job.Kind, job.Id, job.State, job.RowsDone);
+            LogFailed(log, job.Kind, job.Id, run.Problems.Count, run.Problems[0]);
         }
         else
         {
-            LogFailed(log, job.Kind, job.Id, run.Problems.Count, run.Problems[0]);
+            LogEnded(log, job.Kind, job.Id, job.State, job.RowsDone);
         }
     }
 
@@ -212,4 +231,7 @@ public sealed partial class JobRunner(
 
     [LoggerMessage(LogLevel.Error, "{Kind} job {Id} failed with {Count} problems. The first: {Problem}")]
     private static partial void LogFailed(ILogger log, JobKind kind, long id, int count, string problem);
+
+    [LoggerMessage(LogLevel.Error, "{Kind} job {Id} was stopped by an unexpected error.")]
+    private static partial void LogUnexpectedError(ILogger log, JobKind kind, long id, Exception error);
 }

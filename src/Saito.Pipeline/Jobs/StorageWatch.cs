@@ -8,7 +8,10 @@ namespace Saito.Pipeline.Jobs;
 
 public sealed record StorageState(List<Space> Spaces, List<string> Warnings);
 
-/// <summary>Watches for what will cost readings later: something filling up, a missing archive, a failed job. It says so daily until that ends.</summary>
+/// <summary>
+/// Watches for what will cost readings later: a volume that is filling up, a missing archive or a failed job. It logs
+/// each warning once a day until its cause is gone.
+/// </summary>
 public sealed partial class StorageWatch(
     Store store,
     ArchiveOptions options,
@@ -17,6 +20,10 @@ public sealed partial class StorageWatch(
     ILogger<StorageWatch> log
 )
 {
+    private const int ProbeSyncs = 3;
+    private const int ProbeBytes = 4096;
+
+    private static readonly JobKind[] WatchedJobs = [JobKind.Archive, JobKind.Verify, JobKind.Erase, JobKind.Reconcile];
     private static readonly TimeSpan CheckPeriod = TimeSpan.FromMinutes(5);
     private static readonly TimeSpan ReminderPeriod = TimeSpan.FromDays(1);
 
@@ -36,15 +43,7 @@ public sealed partial class StorageWatch(
         {
             folder.EnsurePresent();
             spaces.Add(Probe("the archive volume", folder.Root));
-            if (
-                store.Parts.All().Select(part => part.Name).Except(folder.PartsWithData(TimeRange.All)).ToList()
-                is [var first, ..] missing
-            )
-            {
-                warnings.Add(
-                    $"{missing.Count} of the archive's text files are missing, the first being {first}. Put them back from a backup, or give them up with \"saito archive salvage\"."
-                );
-            }
+            warnings.AddRange(MissingFileWarnings(folder));
         }
         catch (IOException error)
         {
@@ -52,22 +51,12 @@ public sealed partial class StorageWatch(
         }
 
         spaces.AddRange(store.Spaces());
-        warnings.AddRange(
-            spaces
-                .Where(space => space.IsLow)
-                .Select(space =>
-                    $"Less than a fifth of {space.Name} is free. Make room there, or archive sooner with --archive-after-days, or keep less with --archive-table-days."
-                )
-        );
-        warnings.AddRange(
-            new[] { JobKind.Archive, JobKind.Verify, JobKind.Erase, JobKind.Reconcile }
-                .Select(store.Jobs.LastEnded)
-                .Where(job => job?.State == JobState.Failed)
-                .Select(job =>
-                    $"{job!.Kind} job {job.Id} failed, and none has succeeded since. {job.Problem?.Split('\n')[0]}"
-                )
-        );
-        return _latest = new StorageState(spaces, warnings);
+        warnings.AddRange(spaces.Where(space => space.IsLow).Select(LowSpaceWarning));
+        warnings.AddRange(FailedJobWarnings());
+
+        var state = new StorageState(spaces, warnings);
+        _latest = state;
+        return state;
     }
 
     public void CheckSoon() => _isCheckWanted = true;
@@ -84,6 +73,8 @@ public sealed partial class StorageWatch(
         _isCheckWanted = false;
         _checkedAt = clock.GetTimestamp();
         var warnings = Check().Warnings;
+
+        // Forgetting a warning makes it be logged again: tomorrow, or as soon as it comes back.
         _loggedAt = _loggedAt
             .Where(logged => warnings.Contains(logged.Key) && clock.GetElapsedTime(logged.Value) < ReminderPeriod)
             .ToDictionary();
@@ -96,6 +87,35 @@ public sealed partial class StorageWatch(
         }
     }
 
+    private static string LowSpaceWarning(Space space) =>
+        $"Less than a fifth of {space.Name} is free. Make room there, or archive sooner with --archive-after-days, "
+        + "or keep less with --archive-table-days.";
+
+    private IEnumerable<string> MissingFileWarnings(ArchiveFolder folder)
+    {
+        var indexed = store.Parts.All().Select(part => part.Name);
+        var missing = indexed.Except(folder.PartsWithData(TimeRange.All)).ToList();
+        if (missing.Count > 0)
+        {
+            yield return $"{missing.Count} of the archive's text files are missing, the first being {missing[0]}. "
+                + "Put them back from a backup, or give them up with \"saito archive salvage\".";
+        }
+    }
+
+    private IEnumerable<string> FailedJobWarnings()
+    {
+        foreach (var kind in WatchedJobs)
+        {
+            var job = store.Jobs.LastEnded(kind);
+            if (job?.State == JobState.Failed)
+            {
+                var firstProblem = job.Problem?.Split('\n')[0];
+                yield return $"{job.Kind} job {job.Id} failed, and none has succeeded since. {firstProblem}";
+            }
+        }
+    }
+
+    /// <summary>A volume's free space, and the median time that it takes to sync a small write.</summary>
     private Space Probe(string name, string folder)
     {
         var space = Disk.SpaceOf(name, folder);
@@ -109,16 +129,17 @@ public sealed partial class StorageWatch(
                 bufferSize: 0,
                 FileOptions.DeleteOnClose
             );
-            var times = Enumerable
-                .Range(0, 3)
-                .Select(_ =>
-                {
-                    var start = clock.GetTimestamp();
-                    RandomAccess.Write(file.SafeFileHandle, new byte[4096], 0);
-                    Disk.Sync(file.SafeFileHandle);
-                    return clock.GetElapsedTime(start).TotalMilliseconds;
-                });
-            return space with { SyncMilliseconds = times.Order().ElementAt(1) };
+            var milliseconds = new double[ProbeSyncs];
+            for (var i = 0; i < ProbeSyncs; i++)
+            {
+                var start = clock.GetTimestamp();
+                RandomAccess.Write(file.SafeFileHandle, new byte[ProbeBytes], 0);
+                Disk.Sync(file.SafeFileHandle);
+                milliseconds[i] = clock.GetElapsedTime(start).TotalMilliseconds;
+            }
+
+            Array.Sort(milliseconds);
+            return space with { SyncMilliseconds = milliseconds[ProbeSyncs / 2] };
         }
         catch (Exception error) when (Disk.IsFailure(error))
         {

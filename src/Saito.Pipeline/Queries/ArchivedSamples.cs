@@ -10,78 +10,84 @@ namespace Saito.Pipeline.Queries;
 internal sealed class ArchivedSamples<T>(Store store, ArchiveFolder folder)
 {
     private readonly PartReader<T> _reader = new(store, folder);
-    private List<Sample<T>> _held = [];
-    private List<Sample<T>> _spare = [];
-    private Sample<T>[] _out = [];
 
-    /// <summary>The samples of a range in rising time, each time once. Of two values for a time, the archived one came first and stays.</summary>
+    // Merged samples that are not returned yet, because the next block may have earlier ones.
+    private List<Sample<T>> _pending = [];
+    private List<Sample<T>> _mergeBuffer = [];
+    private Sample<T>[] _output = [];
+
+    /// <summary>
+    /// The samples of a range in rising time, each time once. If a time has two values, the archived one came first,
+    /// and is the one returned.
+    /// </summary>
     public IEnumerable<ReadOnlyMemory<Sample<T>>> Merge(
         StoredSeries series,
         TimeRange range,
         ReadOnlyMemory<Sample<T>> hot
     )
     {
-        // Asked after the hot rows were read: a job indexes rows before it deletes them, so none can slip between the tiers.
+        // The index is read after the hot rows were. A job indexes rows before it deletes them, so none is missed.
         var blocks = store.Parts.Blocks(series.Key, Values.AreFrames<T>(), range);
         for (var i = 0; i < blocks.Count; i++)
         {
-            // Blocks overlap only where late rows were archived later. What reaches into the next block is held back.
+            var archived = CollectionsMarshal.AsSpan(_reader.Read(series.Name, blocks[i]));
+            AddPending(archived[CountBefore(range.From, archived)..CountBefore(range.To, archived)]);
+
+            // Blocks overlap where late rows were archived later, so only what precedes the next block is final.
             var end = i + 1 < blocks.Count ? blocks[i + 1].FirstTime : range.To;
-            Hold(Before(range.To, From(range.From, CollectionsMarshal.AsSpan(_reader.Read(series.Name, blocks[i])))));
-            var hotCount = Before(end, hot.Span).Length;
-            Hold(hot.Span[..hotCount]);
+            var hotCount = CountBefore(end, hot.Span);
+            AddPending(hot.Span[..hotCount]);
             hot = hot[hotCount..];
-            yield return Release(end);
+            yield return TakePendingBefore(end);
         }
 
         yield return hot;
     }
 
-    private static ReadOnlySpan<Sample<T>> Before(long time, ReadOnlySpan<Sample<T>> samples) =>
-        samples[..~samples.BinarySearch(new JustBefore(time))];
+    // JustBefore equals no sample, so the search always returns the complement of the place to insert it.
+    private static int CountBefore(long time, ReadOnlySpan<Sample<T>> samples) =>
+        ~samples.BinarySearch(new JustBefore(time));
 
-    private static ReadOnlySpan<Sample<T>> From(long time, ReadOnlySpan<Sample<T>> samples) =>
-        samples[Before(time, samples).Length..];
-
-    /// <summary>Merges samples into those held, which win a tie.</summary>
-    private void Hold(ReadOnlySpan<Sample<T>> samples)
+    /// <summary>Merges samples into the pending ones. If both have a time, the pending sample stays.</summary>
+    private void AddPending(ReadOnlySpan<Sample<T>> samples)
     {
-        var held = CollectionsMarshal.AsSpan(_held);
-        if (held.IsEmpty || samples.IsEmpty)
+        var pending = CollectionsMarshal.AsSpan(_pending);
+        if (pending.IsEmpty || samples.IsEmpty)
         {
-            _held.AddRange(samples);
+            _pending.AddRange(samples);
             return;
         }
 
-        _spare.Clear();
+        _mergeBuffer.Clear();
         foreach (var sample in samples)
         {
-            for (; !held.IsEmpty && held[0].Time <= sample.Time; held = held[1..])
+            while (!pending.IsEmpty && pending[0].Time <= sample.Time)
             {
-                _spare.Add(held[0]);
+                _mergeBuffer.Add(pending[0]);
+                pending = pending[1..];
             }
 
-            if (_spare.Count == 0 || _spare[^1].Time != sample.Time)
+            if (_mergeBuffer.Count == 0 || _mergeBuffer[^1].Time != sample.Time)
             {
-                _spare.Add(sample);
+                _mergeBuffer.Add(sample);
             }
         }
 
-        _spare.AddRange(held);
-        (_held, _spare) = (_spare, _held);
+        _mergeBuffer.AddRange(pending);
+        (_pending, _mergeBuffer) = (_mergeBuffer, _pending);
     }
 
-    private ReadOnlyMemory<Sample<T>> Release(long end)
+    private ReadOnlyMemory<Sample<T>> TakePendingBefore(long end)
     {
-        var count = Before(end, CollectionsMarshal.AsSpan(_held)).Length;
-        if (_out.Length < count)
+        var count = CountBefore(end, CollectionsMarshal.AsSpan(_pending));
+        if (_output.Length < count)
         {
-            _out = new Sample<T>[_held.Capacity];
+            _output = new Sample<T>[_pending.Capacity];
         }
 
-        _held.CopyTo(0, _out, 0, count);
-        _held.RemoveRange(0, count);
-        return _out.AsMemory(0, count);
+        _pending.CopyTo(0, _output, 0, count);
+        _pending.RemoveRange(0, count);
+        return _output.AsMemory(0, count);
     }
 
     private readonly struct JustBefore(long time) : IComparable<Sample<T>>

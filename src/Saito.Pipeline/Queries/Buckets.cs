@@ -1,17 +1,22 @@
 using Saito.Storage;
+using Saito.Storage.Catalog;
 
 namespace Saito.Pipeline.Queries;
 
-/// <summary>The readings of one series in a stretch of time.</summary>
+/// <summary>A summary of one series' readings in an interval of time.</summary>
 public readonly record struct Bucket(double Min, double Mean, double Max, long Count);
 
 public static class Buckets
 {
-    /// <summary>Sums readings up in stretches of <paramref name="width"/>, counted from 1970. A bucket's time is its start, and empty ones are left out.</summary>
+    /// <summary>
+    /// Summarises readings in intervals of <paramref name="width"/>, counted from 1970. A bucket's time is its start.
+    /// Empty buckets are left out.
+    /// </summary>
     public static IEnumerable<Page<Bucket>> Of(IEnumerable<Page<double>> pages, long width)
     {
+        // The last bucket of a page stays open, because the next page may add to it.
         var open = default(Sample<Bucket>);
-        var series = default(Storage.Catalog.SeriesName);
+        var series = default(SeriesName);
         var closed = new List<Sample<Bucket>>();
         foreach (var page in pages)
         {
@@ -33,6 +38,7 @@ public static class Buckets
         }
     }
 
+    /// <summary>Adds the buckets that these samples complete to a list, and returns the one that is left open.</summary>
     private static Sample<Bucket> Add(
         Sample<Bucket> open,
         ReadOnlySpan<Sample<double>> samples,
@@ -40,18 +46,18 @@ public static class Buckets
         List<Sample<Bucket>> closed
     )
     {
-        var (start, (min, mean, max, count)) = open;
+        var start = open.Time;
+        var (min, mean, max, count) = open.Value;
         foreach (var (time, value) in samples)
         {
             if (count > 0 && time - start < width)
             {
-                // A running mean, as the sum of values near the largest double would overflow.
                 count++;
-                (min, mean, max) = (
-                    Math.Min(min, value),
-                    mean + ((value / count) - (mean / count)),
-                    Math.Max(max, value)
-                );
+                min = Math.Min(min, value);
+                max = Math.Max(max, value);
+
+                // A running mean, because the sum of values near the largest double would overflow.
+                mean += (value / count) - (mean / count);
                 continue;
             }
 
@@ -60,7 +66,11 @@ public static class Buckets
                 closed.Add(new(start, new Bucket(min, mean, max, count)));
             }
 
-            (start, min, mean, max, count) = (time - (time % width), value, value, value, 1);
+            start = time - (time % width);
+            min = value;
+            mean = value;
+            max = value;
+            count = 1;
         }
 
         return new(start, new Bucket(min, mean, max, count));

@@ -10,12 +10,12 @@ namespace Saito.Pipeline.Queries;
 /// <summary>Which readings are wanted. A null name means all.</summary>
 public sealed record ReadingFilter(string? Device, string? Channel, TimeRange Range);
 
-/// <summary>Samples of one series in rising time. They last until the next page is asked for.</summary>
+/// <summary>Samples of one series in rising time. They are valid until the next page is asked for.</summary>
 public readonly record struct Page<T>(SeriesName Series, ReadOnlyMemory<Sample<T>> Samples);
 
 /// <summary>
-/// Streams what all tiers hold, by device, then channel, then time. Each page is a short query of its own,
-/// so a slow reader holds no lock or connection. Enumerating blocks.
+/// Streams hot and archived samples together, by device, then channel, then time. Each page is a short query of its
+/// own, so a slow reader holds no lock or connection. The thread that enumerates is blocked while a page is read.
 /// </summary>
 public sealed class ReadingQuery(Store store, ArchiveOptions archive)
 {
@@ -29,16 +29,18 @@ public sealed class ReadingQuery(Store store, ArchiveOptions archive)
         var archived = new ArchivedSamples<T>(store, new ArchiveFolder(archive.Folder));
         foreach (var series in store.Series.Find(filter.Device, filter.Channel))
         {
-            for (var left = filter.Range; !left.IsEmpty; )
+            var remaining = filter.Range;
+            while (!remaining.IsEmpty)
             {
-                var count = table.Read(series.Key, left, page);
-                var covered = count < page.Length ? left : left with { To = page[^1].Time + 1 };
+                var count = table.Read(series.Key, remaining, page);
+                var isLastPage = count < page.Length;
+                var covered = isLastPage ? remaining : remaining with { To = page[^1].Time + 1 };
                 foreach (var samples in archived.Merge(series, covered, page.AsMemory(0, count)))
                 {
                     yield return new Page<T>(series.Name, samples);
                 }
 
-                left = left with { From = covered.To };
+                remaining = remaining with { From = covered.To };
             }
         }
 

@@ -43,7 +43,7 @@ public sealed class BackupTests : IDisposable
     [Theory]
     [InlineData((int)JobStep.TextVerified)]
     [InlineData((int)JobStep.ManifestWritten)]
-    [InlineData((int)JobStep.TextNamed)]
+    [InlineData((int)JobStep.TextRenamed)]
     public void ABackupOfAnErasureThatCrashedFinishesItWhenRestored(int step)
     {
         using var school = new SchoolRig();

@@ -34,7 +34,7 @@ public sealed class ErasureTests
             JobStep.HotRowsDeleted,
             JobStep.TextVerified,
             JobStep.ManifestWritten,
-            JobStep.TextNamed,
+            JobStep.TextRenamed,
             JobStep.Indexed,
             JobStep.TableRowsDeleted,
             JobStep.Purged,

@@ -1,0 +1,9 @@
+namespace Saito.Pipeline.Export;
+
+public enum TextFormat
+{
+    Csv,
+
+    /// <summary>One array of objects.</summary>
+    Json,
+}
