@@ -44,6 +44,26 @@ public sealed class ArchiveTests
     }
 
     [Fact]
+    public async Task AnUnexpectedExceptionFailsItsJobAndTheServerGoesOn()
+    {
+        using var backend = new Backend(Backend.Sqlite);
+        using var saito = await SaitoProcess.StartAsync(backend.Folder.Path, backend.Arguments);
+        await SendAsync(saito.Api, days: 1, perDay: 10);
+        await saito.Api.JobEndAsync(await saito.Api.StartJobAsync());
+
+        // No job expects the index to name a channel that does not exist.
+        backend.Run("UPDATE ArchiveBlocks SET ChannelId = 999");
+        var restore = await saito.Api.PostAsync("/api/archive/jobs", new { kind = "restore" });
+
+        var failed = await saito.Api.JobEndAsync($"/api/archive/jobs/{restore["id"]}");
+        Assert.Equal("failed", (string?)failed["state"]);
+        await saito.LoggedAsync("at Saito.Pipeline.Archiving.ArchiveTable.Load");
+        var verify = await saito.Api.PostAsync("/api/archive/jobs", new { kind = "verify" });
+        var next = await saito.Api.JobEndAsync($"/api/archive/jobs/{verify["id"]}");
+        Assert.Equal("done", (string?)next["state"]);
+    }
+
+    [Fact]
     public async Task AFullArchiveDiskFailsLoudlyAndLosesNothing()
     {
         using var folder = new Scratch();

@@ -17,7 +17,9 @@ public sealed class ArchiveCheck(ArchiveFolder folder)
     {
         folder.EnsurePresent();
         var parts = folder.Parts(range).ToList();
-        var indexed = known.Where(part => range.Overlaps(TimeRange.DayOf(part.DayStart))).ToDictionary(part => part.Name);
+        var indexed = known
+            .Where(part => range.Overlaps(TimeRange.DayOf(part.DayStart)))
+            .ToDictionary(part => part.Name);
         var faults = FindMissingFiles(range, parts, indexed);
 
         // The manifests are read first, so that progress has a total.

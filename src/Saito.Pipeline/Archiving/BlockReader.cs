@@ -114,7 +114,7 @@ internal sealed class BlockReader<T>
         {
             var line = text[..text.IndexOf((byte)'\n')];
             text = text[(line.Length + 1)..];
-            
+
             // Most rows are in the same second as the row before, so that part of the time is seldom parsed.
             if (!line[..SecondBytes].SequenceEqual(second))
             {

@@ -125,7 +125,9 @@ internal sealed class HotRowMover<T>(
         if (_part.Count > 0)
         {
             var part = folder.NewPart(day, index.Names);
-            index.Commit(part, partial => _part.WriteAndVerify(part, partial, () => run.MarkStepAndHeartbeat(JobStep.BlockWritten)));
+            index.Commit(part, partial =>
+                _part.WriteAndVerify(part, partial, () => run.MarkStepAndHeartbeat(JobStep.BlockWritten))
+            );
             run.ReportProgress(index.RowsOfJob, run.Job.RowsInAll);
         }
 

@@ -117,7 +117,9 @@ internal sealed class PartRewriter(Store store, ArchiveFolder folder, ArchiveInd
     private Manifest RewriteFromIndex(Part part, bool acceptsLoss)
     {
         Disk.CreateFolder(Path.GetDirectoryName(folder.ManifestPath(part.Name))!);
-        return part.Frames ? RewriteFromIndex(part, _frames, acceptsLoss) : RewriteFromIndex(part, _readings, acceptsLoss);
+        return part.Frames
+            ? RewriteFromIndex(part, _frames, acceptsLoss)
+            : RewriteFromIndex(part, _readings, acceptsLoss);
     }
 
     private Manifest RewriteFromIndex<T>(Part part, BlockReader<T> checker, bool acceptsLoss)

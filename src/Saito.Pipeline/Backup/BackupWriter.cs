@@ -177,7 +177,11 @@ public sealed class BackupWriter(
     private void AddArchive(ZipArchive zip, List<string> indexedParts)
     {
         // Text files are listed before manifests, because a text file gets its name after its manifest does.
-        var parts = archive.PartsWithData(TimeRange.All).Union(archive.Parts(TimeRange.All)).Union(indexedParts).ToList();
+        var parts = archive
+            .PartsWithData(TimeRange.All)
+            .Union(archive.Parts(TimeRange.All))
+            .Union(indexedParts)
+            .ToList();
         parts.Sort(StringComparer.Ordinal);
         foreach (var part in parts)
         {

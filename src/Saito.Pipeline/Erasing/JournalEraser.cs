@@ -47,7 +47,12 @@ internal sealed class JournalEraser(Store store, JournalWriter journal)
         journal.RetireSegments();
 
         // If the time is unreadable, any damaged segment may be from before the erasure.
-        var hasTime = DateTime.TryParse(erasedAt, CultureInfo.InvariantCulture, DateTimeStyles.RoundtripKind, out var time);
+        var hasTime = DateTime.TryParse(
+            erasedAt,
+            CultureInfo.InvariantCulture,
+            DateTimeStyles.RoundtripKind,
+            out var time
+        );
         DeleteDamaged(hasTime ? time : DateTime.MaxValue);
         _lastHandled = erasedAt;
     }

@@ -1,3 +1,6 @@
+using System.Globalization;
+using Cronos;
+using Saito.Pipeline.Archiving;
 using Saito.Storage;
 using Saito.Storage.Archive;
 using Saito.Storage.Database;
@@ -8,17 +11,66 @@ internal static class ArchiveRig
 {
     public static readonly long Midnight = UnixTime.StartOfDay(Rig.Now) - (5 * UnixTime.Day);
 
-    /// <summary>Sends three channels and a frame a minute, for some minutes around a midnight.</summary>
+    public static readonly TimeZoneInfo Zone = TimeZoneInfo.FindSystemTimeZoneById("America/Los_Angeles");
+
+    public static ArchiveOptions SmallParts(ArchiveOptions options) => options with { PartBytes = 1500 };
+
+    public static ArchiveOptions NoTable(ArchiveOptions options) => options with { TableRetention = TimeSpan.Zero };
+
+    public static ArchiveOptions Nightly(ArchiveOptions options) =>
+        options with
+        {
+            Schedule = CronExpression.Parse("0 2 * * *"),
+            Zone = Zone,
+        };
+
+    /// <summary>A rig whose archive has two days, each with 360 readings and 2 frames.</summary>
+    public static Rig Archived(Func<ArchiveOptions, ArchiveOptions>? options = null, Backend? backend = null)
+    {
+        var rig = new Rig(backend, archive: options);
+        rig.SendAround(Midnight);
+        rig.RunJob().AssertDone();
+        return rig;
+    }
+
+    public static string ManifestOf(string file) => file.Replace(".csv.gz", ".manifest.json", StringComparison.Ordinal);
+
+    /// <summary>Has the next jobs do something once, when they have passed a step so many times.</summary>
+    public static void AtStep(this Rig rig, JobStep step, int occurrence, Action action)
+    {
+        var seen = 0;
+        rig.JobRunner.AfterStep = passed =>
+        {
+            if (passed == step && ++seen == occurrence)
+            {
+                action();
+            }
+        };
+    }
+
+    /// <summary>
+    /// Runs the queued job up to a step, and leaves it there as a killed server would. Nothing handles an exception
+    /// that is thrown while the server stops, so the job cleans nothing up and stays marked as running.
+    /// </summary>
+    public static void CrashAfter(this Rig rig, JobStep step, int occurrence = 1)
+    {
+        using var stop = new CancellationTokenSource();
+        rig.AtStep(step, occurrence, () =>
+        {
+            stop.Cancel();
+            throw new CrashException();
+        });
+
+        Assert.Throws<CrashException>(() => rig.JobRunner.RunDueJobs(stop.Token));
+        rig.JobRunner.AfterStep = null;
+    }
+
+    /// <summary>Sends three channels each second and a frame each minute, for some minutes around a midnight.</summary>
     public static void SendAround(this Rig rig, long midnight, int minutes = 4)
     {
         var start = midnight - (minutes / 2 * UnixTime.Minute);
-        var values = string.Join(
-            ',',
-            Enumerable
-                .Range(0, minutes * 60)
-                .Select(n => (n * 0.37) - 5)
-                .Select(value => value.ToString(System.Globalization.CultureInfo.InvariantCulture))
-        );
+        var numbers = Enumerable.Range(0, minutes * 60).Select(n => (n * 0.37) - 5);
+        var values = string.Join(',', numbers.Select(number => number.ToString(CultureInfo.InvariantCulture)));
         rig.Send($$"""{"ts":{{start}},"hz":1,"a":[{{values}}],"b":[{{values}}],"c":[{{values}}]}""");
         for (var minute = 0; minute < minutes; minute++)
         {
@@ -42,7 +94,7 @@ internal static class ArchiveRig
         return job;
     }
 
-    /// <summary>The text has exactly these readings and frames, once each, queries agree, and the hot table is empty.</summary>
+    /// <summary>The text and queries have exactly these readings and frames, and the hot table is empty.</summary>
     public static void AssertAllArchived(this Rig rig, List<Reading> readings, List<Sample<string>> frames)
     {
         Assert.Equal(readings, ArchiveText.Readings(rig.Archive.Folder));
@@ -52,4 +104,6 @@ internal static class ArchiveRig
         Assert.Equal(0, rig.Backend.CountRows("Readings") + rig.Backend.CountRows("Frames"));
         Assert.Empty(ArchiveText.Files(rig.Archive.Folder, "*.partial"));
     }
+
+    private sealed class CrashException : Exception;
 }

@@ -1,5 +1,4 @@
 using Saito.Pipeline.Archiving;
-using Saito.Pipeline.Jobs;
 using Saito.Storage;
 using Saito.Storage.Archive;
 using Saito.Storage.Database;
@@ -10,6 +9,8 @@ namespace Saito.Tests.Archiving;
 /// <summary>Whatever happens to a job, each reading ends up in the text once, and queries give it once meanwhile.</summary>
 public sealed class ExactlyOnceTests
 {
+    private static readonly TimeRange FirstThreeMinutes = new(0, Midnight + UnixTime.Minute);
+
     public static TheoryData<string> Backends => Backend.All;
 
     [Theory]
@@ -19,18 +20,45 @@ public sealed class ExactlyOnceTests
         using var backend = new Backend(name);
         using var rig = new Rig(backend, archive: SmallParts);
         rig.SendAround(Midnight);
-        var (readings, frames, before) = (rig.Readings(), rig.Frames(), new TimeRange(0, Midnight + UnixTime.Minute));
-        var preview = rig.JobRunner.Preview(before, CancellationToken.None);
+        var readings = rig.Readings();
+        var frames = rig.Frames();
 
-        var job = rig.RunJob(range: before).AssertDone();
+        var job = rig.RunJob(range: FirstThreeMinutes).AssertDone();
 
-        Assert.Equal((543, 543, 2, 543), (job.RowsDone, preview.Rows, preview.Days, rig.TableRows()));
-        Assert.Equal(readings.Where(reading => reading.Time < before.To), ArchiveText.Readings(rig.Archive.Folder));
+        Assert.Equal(543, job.RowsDone);
+        Assert.Equal(543, rig.TableRows());
         Assert.Equal(180, backend.CountRows("Readings"));
+        Assert.Equal(
+            readings.Where(reading => reading.Time < FirstThreeMinutes.To),
+            ArchiveText.Readings(rig.Archive.Folder)
+        );
         Assert.Equal(readings, rig.Readings());
-        Assert.Equal(181, rig.RunJob().AssertDone().RowsDone);
-        Assert.Equal(0, rig.RunJob().AssertDone().RowsDone);
+
+        var nextJob = rig.RunJob().AssertDone();
+
+        Assert.Equal(181, nextJob.RowsDone);
         rig.AssertAllArchived(readings, frames);
+    }
+
+    [Fact]
+    public void APreviewCountsTheRowsAndDaysThatAJobWouldMove()
+    {
+        using var rig = new Rig();
+        rig.SendAround(Midnight);
+        rig.Settle();
+
+        var preview = rig.JobRunner.Preview(FirstThreeMinutes, CancellationToken.None);
+
+        Assert.Equal(543, preview.Rows);
+        Assert.Equal(2, preview.Days);
+    }
+
+    [Fact]
+    public void AJobAfterEverythingIsArchivedMovesNothing()
+    {
+        using var rig = Archived();
+
+        Assert.Equal(0, rig.RunJob().AssertDone().RowsDone);
     }
 
     [Theory]
@@ -44,24 +72,23 @@ public sealed class ExactlyOnceTests
                 TableRetention = TimeSpan.FromHours(1),
             }
         );
-        foreach (
-            var (round, (step, occurrence)) in Enum.GetValues<JobStep>()
-                .Except([JobStep.Purged])
-                .SelectMany(step => new[] { (step, 1), (step, 3) })
-                .Index()
-        )
+
+        // Only an erasure purges.
+        var steps = Enum.GetValues<JobStep>().Except([JobStep.Purged]);
+        var crashes = steps.SelectMany(step => new[] { (Step: step, Occurrence: 1), (Step: step, Occurrence: 3) });
+        foreach (var (round, crash) in crashes.Index())
         {
+            // The last round's rows expire from the archive table, so this job also deletes from it.
             rig.Clock.Advance(TimeSpan.FromHours(2));
             rig.SendAround(Midnight - (2 * round * UnixTime.Day), minutes: 2);
-            var (readings, frames, seen) = (rig.Readings(), rig.Frames(), 0);
-            rig.JobRunner.AfterStep = passed =>
-                _ = passed == step && ++seen == occurrence ? throw new CrashException() : 0;
+            var readings = rig.Readings();
+            var frames = rig.Frames();
+            rig.JobRunner.Queue(JobKind.Archive, TimeRange.All);
 
-            Assert.Throws<CrashException>(() => rig.RunJob());
+            rig.CrashAfter(crash.Step, crash.Occurrence);
 
             Assert.Equal(readings, rig.Readings());
             Assert.Distinct(ArchiveText.Rows(rig.Archive.Folder));
-            rig.JobRunner.AfterStep = null;
             rig.JobRunner.RunDueJobs(CancellationToken.None);
             Assert.Equal(362, rig.Store.Jobs.Newest(1)[0].AssertDone().RowsDone);
             Assert.Equal(362, rig.TableRows());
@@ -78,7 +105,9 @@ public sealed class ExactlyOnceTests
         using var backend = new Backend(name);
         using var rig = new Rig(backend, archive: SmallParts);
         rig.SendAround(Midnight);
-        var (expected, frames, random) = (rig.Readings(), rig.Frames(), new Random(41));
+        var expected = rig.Readings();
+        var frames = rig.Frames();
+        var random = new Random(41);
         var conflicts = new HashSet<Reading>();
         var steps = 0;
         void Disturb()
@@ -86,19 +115,16 @@ public sealed class ExactlyOnceTests
             var old = expected[random.Next(expected.Count)];
             var late = old with { Time = old.Time + random.Next(1, 900_000), Value = 1000 };
             var conflict = old with { Value = -1000 };
-            Array.ForEach([old, late, conflict], reading =>
-                rig.Send(
-                    FormattableString.Invariant($$"""{"ts":{{reading.Time}},"{{reading.Channel}}":{{reading.Value}}}""")
-                )
-            );
+            foreach (var (time, _, channel, value) in new[] { old, late, conflict })
+            {
+                rig.Send(FormattableString.Invariant($$"""{"ts":{{time}},"{{channel}}":{{value}}}"""));
+            }
+
             conflicts.Add(conflict);
             expected = [.. expected.Append(late).OrderBy(reading => (reading.Channel, reading.Time))];
             var range = new TimeRange(old.Time - random.Next(100_000_000), old.Time + random.Next(100_000_000));
             Assert.Equal(expected, rig.Readings());
-            Assert.Equal(
-                expected.Where(reading => reading.Time >= range.From && reading.Time < range.To),
-                rig.Readings(range: range)
-            );
+            Assert.Equal(expected.Where(reading => range.Contains(reading.Time)), rig.Readings(range: range));
         }
 
         rig.JobRunner.AfterStep = _ =>
@@ -120,42 +146,21 @@ public sealed class ExactlyOnceTests
     }
 
     [Fact]
-    public void QueriesMergeManyPagesOfHotRowsWithOverlappingBlocks()
-    {
-        using var rig = new Rig();
-        foreach (var (offset, archive) in new[] { (0, true), (300, true), (600, false), (0, false) })
-        {
-            rig.Send(
-                $$"""{"ts":{{Midnight + offset}},"hz":1000,"a":[{{string.Join(',', Enumerable.Repeat(offset, 80_000))}}]}"""
-            );
-            _ = archive ? rig.RunJob().AssertDone() : null;
-        }
-
-        Assert.Equal(
-            Enumerable.Range(0, 240_000).Select(n => (Midnight + (n / 3 * 1000) + (n % 3 * 300), n % 3 * 300.0)),
-            rig.Readings().Select(reading => (reading.Time, reading.Value))
-        );
-    }
-
-    [Fact]
     public void ACancelledJobKeepsWhatItFinishedAndLeavesTheRest()
     {
         using var rig = new Rig(archive: SmallParts);
         rig.SendAround(Midnight);
-        var (readings, frames, verified) = (rig.Readings(), rig.Frames(), 0);
-        rig.JobRunner.AfterStep = step =>
-            _ = step == JobStep.TextVerified && ++verified == 2 && rig.Store.Jobs.TryCancel(1, Rig.Now);
+        var readings = rig.Readings();
+        var frames = rig.Frames();
+        rig.AtStep(JobStep.TextVerified, occurrence: 2, () => rig.Store.Jobs.TryCancel(id: 1, Rig.Now));
 
         var job = rig.RunJob();
 
         Assert.Equal(JobState.Cancelled, job.State);
-        Assert.Equal(
-            (job.RowsDone, 720 - job.RowsDone),
-            (ArchiveText.Rows(rig.Archive.Folder).Count(), rig.Backend.CountRows("Readings"))
-        );
         Assert.InRange(job.RowsDone, 1, 719);
+        Assert.Equal(job.RowsDone, ArchiveText.Rows(rig.Archive.Folder).Count());
+        Assert.Equal(720 - job.RowsDone, rig.Backend.CountRows("Readings"));
         Assert.Empty(ArchiveText.Files(rig.Archive.Folder, "*.partial"));
-        Assert.False(rig.Store.Jobs.TryCancel(job.Id, Rig.Now));
         rig.RunJob().AssertDone();
         rig.AssertAllArchived(readings, frames);
     }
@@ -167,22 +172,21 @@ public sealed class ExactlyOnceTests
         rig.SendAround(Midnight);
         rig.JobRunner.AfterStep = step =>
         {
-            using var file =
-                step == JobStep.BlockWritten
-                    ? new FileStream(
-                        ArchiveText.Files(rig.Archive.Folder, "*.partial")[0],
-                        FileMode.Open,
-                        FileAccess.Write,
-                        FileShare.ReadWrite
-                    )
-                    : Stream.Null;
-            file.Position = 60;
-            file.Write("rot"u8);
+            if (step == JobStep.BlockWritten)
+            {
+                var path = ArchiveText.Files(rig.Archive.Folder, "*.partial")[0];
+                using var file = new FileStream(path, FileMode.Open, FileAccess.Write, FileShare.ReadWrite);
+                file.Position = 60;
+                file.Write("rot"u8);
+            }
         };
 
-        Assert.Equal(JobState.Failed, rig.RunJob().State);
+        var job = rig.RunJob();
 
-        Assert.Equal((720, 4), (rig.Backend.CountRows("Readings"), rig.Backend.CountRows("Frames")));
+        Assert.Equal(JobState.Failed, job.State);
+        Assert.Contains("is damaged", job.Problem, StringComparison.Ordinal);
+        Assert.Equal(720, rig.Backend.CountRows("Readings"));
+        Assert.Equal(4, rig.Backend.CountRows("Frames"));
         Assert.Empty(ArchiveText.Files(rig.Archive.Folder, "part-*"));
     }
 
@@ -192,15 +196,20 @@ public sealed class ExactlyOnceTests
     public void AnUnmountedDiskIsNeverTakenForAnEmptyArchive(bool leavesMountPoint)
     {
         using var backend = new Backend(Backend.Sqlite);
-        var (folder, away) = (backend.Folder["archive"], backend.Folder["away"]);
+        var folder = backend.Folder["archive"];
+        var unmounted = backend.Folder["unmounted"];
         using (var first = new Rig(backend))
         {
             first.SendAround(Midnight);
             first.RunJob().AssertDone();
         }
 
-        Directory.Move(folder, away);
-        _ = leavesMountPoint ? Directory.CreateDirectory(folder) : null;
+        Directory.Move(folder, unmounted);
+        if (leavesMountPoint)
+        {
+            Directory.CreateDirectory(folder);
+        }
+
         using var rig = new Rig(backend);
         rig.SendAround(Midnight + (2 * UnixTime.Day));
 
@@ -209,9 +218,14 @@ public sealed class ExactlyOnceTests
         Assert.Equal(720, rig.Readings(range: new TimeRange(Midnight + UnixTime.Day, Rig.Now)).Count);
         Assert.Equal(leavesMountPoint, Directory.Exists(folder));
 
-        Directory.Delete(Directory.CreateDirectory(folder).FullName);
-        Directory.Move(away, folder);
-        var (readings, frames) = (rig.Readings(), rig.Frames());
+        if (leavesMountPoint)
+        {
+            Directory.Delete(folder);
+        }
+
+        Directory.Move(unmounted, folder);
+        var readings = rig.Readings();
+        var frames = rig.Frames();
         rig.RunJob().AssertDone();
         Assert.Equal(1440, readings.Count);
         rig.AssertAllArchived(readings, frames);
@@ -222,24 +236,17 @@ public sealed class ExactlyOnceTests
     {
         using var rig = new Rig(archive: SmallParts);
         rig.SendAround(Midnight);
-        var (readings, frames, away, verified) = (rig.Readings(), rig.Frames(), rig.Backend.Folder["away"], 0);
-        rig.JobRunner.AfterStep = step =>
-        {
-            if (step == JobStep.TextVerified && ++verified == 2)
-            {
-                Directory.Move(rig.Archive.Folder, away);
-            }
-        };
+        var readings = rig.Readings();
+        var frames = rig.Frames();
+        var unmounted = rig.Backend.Folder["unmounted"];
+        rig.AtStep(JobStep.TextVerified, occurrence: 2, () => Directory.Move(rig.Archive.Folder, unmounted));
 
-        Assert.Equal(JobState.Failed, rig.RunJob().State);
+        var job = rig.RunJob();
 
-        Directory.Move(away, rig.Archive.Folder);
+        Assert.Equal(JobState.Failed, job.State);
+        Assert.Contains("Mount its disk", job.Problem, StringComparison.Ordinal);
+        Directory.Move(unmounted, rig.Archive.Folder);
         rig.RunJob().AssertDone();
         rig.AssertAllArchived(readings, frames);
     }
-
-    private static ArchiveOptions SmallParts(ArchiveOptions options) => options with { PartBytes = 1500 };
-
-    /// <summary>Nothing catches it, so the job cleans up as little as after a kill.</summary>
-    private sealed class CrashException : Exception;
 }

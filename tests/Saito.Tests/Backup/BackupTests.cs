@@ -3,7 +3,6 @@ using System.Text;
 using Saito.Pipeline;
 using Saito.Pipeline.Archiving;
 using Saito.Pipeline.Backup;
-using Saito.Pipeline.Jobs;
 using Saito.Storage;
 using Saito.Storage.Archive;
 using Saito.Tests.Archiving;
@@ -15,17 +14,25 @@ namespace Saito.Tests.Backup;
 
 public sealed class BackupTests : IDisposable
 {
-    private readonly Scratch _shelf = new();
+    private readonly Scratch _backups = new();
 
-    public void Dispose() => _shelf.Dispose();
+    public void Dispose() => _backups.Dispose();
 
     [Fact]
     public void ABackupTakenAtAnyStepOfAnArchiveJobRestoresEachReadingOnce()
     {
         using var rig = new Rig();
         rig.SendAround(Midnight);
-        var (readings, frames, backups) = (rig.Readings(), rig.Frames(), new Dictionary<JobStep, string>());
-        rig.JobRunner.AfterStep = step => _ = backups.ContainsKey(step) || backups.TryAdd(step, Take(rig));
+        var readings = rig.Readings();
+        var frames = rig.Frames();
+        var backups = new Dictionary<JobStep, string>();
+        rig.JobRunner.AfterStep = step =>
+        {
+            if (!backups.ContainsKey(step))
+            {
+                backups[step] = BackUp(rig);
+            }
+        };
         rig.RunJob().AssertDone();
 
         Assert.Equal(7, backups.Count);
@@ -36,7 +43,8 @@ public sealed class BackupTests : IDisposable
             Assert.Equal(readings, restored.Readings());
             restored.RunJob().AssertDone();
             restored.AssertAllArchived(readings, frames);
-            Assert.Equal((724, 724), (restored.TableRows(), restored.RunJob(JobKind.Verify).AssertDone().RowsDone));
+            Assert.Equal(724, restored.TableRows());
+            Assert.Equal(724, restored.RunJob(JobKind.Verify).AssertDone().RowsDone);
         });
     }
 
@@ -50,11 +58,10 @@ public sealed class BackupTests : IDisposable
         school.Wear(Midnight);
         school.Rig.RunJob().AssertDone();
         var (readings, frames) = school.Rig.Without(Midnight);
-        school.Rig.JobRunner.AfterStep = passed =>
-            _ = passed == (JobStep)step ? throw new TimeoutException("A crash.") : 0;
-        Assert.Throws<TimeoutException>(() => school.Erase());
+        school.AskToErase();
+        school.Rig.CrashAfter((JobStep)step);
 
-        using var backend = Restore(Take(school.Rig));
+        using var backend = Restore(BackUp(school.Rig));
         using var restored = new Rig(backend);
 
         restored.RunJob(JobKind.Verify).AssertDone();
@@ -71,7 +78,7 @@ public sealed class BackupTests : IDisposable
         Task<string>? backup = null;
         school.Rig.JobRunner.AfterStep = _ =>
         {
-            backup ??= Blocking.Run(() => Take(school.Rig, _ => waiting.Set()));
+            backup ??= Blocking.Run(() => BackUp(school.Rig, _ => waiting.Set()));
             Assert.True(waiting.Wait(Wait.Patience));
         };
 
@@ -83,12 +90,23 @@ public sealed class BackupTests : IDisposable
     }
 
     [Fact]
-    public void AnArchiveThatSurvivedGivesBackTheDaysAfterTheBackup()
+    public void ARestoreRefusesAnArchiveFolderThatIsInUse()
     {
         using var rig = new Rig();
-        rig.SendAround(Midnight);
-        rig.RunJob().AssertDone();
-        var backup = Take(rig);
+        using var reader = new BackupReader(BackUp(rig), CancellationToken.None);
+
+        var error = Assert.Throws<IOException>(() =>
+            reader.Restore(_backups["data"], rig.JobRunner.Folder, keepArchive: false)
+        );
+
+        Assert.Contains("--keep-archive", error.Message, StringComparison.Ordinal);
+    }
+
+    [Fact]
+    public void AnArchiveThatSurvivedGivesBackTheDaysAfterTheBackup()
+    {
+        using var rig = Archived();
+        var backup = BackUp(rig);
         rig.SendAround(Midnight + (2 * UnixTime.Day));
         rig.RunJob().AssertDone();
         using var backend = new Backend(Backend.Sqlite);
@@ -96,11 +114,6 @@ public sealed class BackupTests : IDisposable
         using var reader = new BackupReader(backup, CancellationToken.None);
         var archive = new ArchiveFolder(backend.Folder["archive"]);
 
-        Assert.Contains(
-            "--keep-archive",
-            Assert.Throws<IOException>(() => reader.Restore(backend.Folder.Path, archive, keepArchive: false)).Message,
-            StringComparison.Ordinal
-        );
         reader.Restore(backend.Folder.Path, archive, keepArchive: true);
 
         using var restored = new Rig(backend);
@@ -112,27 +125,33 @@ public sealed class BackupTests : IDisposable
     [Fact]
     public void ABackupWithAFlippedBitOrCutShortIsRefusedOrRestoresTheSame()
     {
-        using var rig = new Rig();
-        rig.SendAround(Midnight);
-        rig.RunJob().AssertDone();
-        var path = Take(rig);
-        var (whole, random, refusals) = (File.ReadAllBytes(path), new Random(8), 0);
+        using var rig = Archived();
+        var path = BackUp(rig);
+        var intact = File.ReadAllBytes(path);
         var files = Files();
+        var random = new Random(8);
+        var refusals = 0;
         for (var trial = 0; trial < 300; trial++)
         {
-            var bytes = trial % 10 == 0 ? whole[..random.Next(whole.Length)] : whole.ToArray();
-            bytes[trial % 2 == 0 ? random.Next(bytes.Length) : ^random.Next(1, 1500)] ^= (byte)(1 << random.Next(8));
+            var isCutShort = trial % 10 == 0;
+            var bytes = isCutShort ? intact[..random.Next(intact.Length)] : intact.ToArray();
+
+            // Every other flip is near the end, where the manifest and the ZIP file's directory are.
+            var position = trial % 2 == 0 ? random.Next(bytes.Length) : bytes.Length - random.Next(1, 1500);
+            bytes[position] ^= (byte)(1 << random.Next(8));
             File.WriteAllBytes(path, bytes);
 
-            // Some bytes of a ZIP file, such as its times, say nothing of the content.
-            var error = Record.Exception(() => Assert.Equal(files, Files()));
-            refusals += error is null ? 0 : 1;
-            Assert.True(
-                error is InvalidDataException
-                    ? error.Message.Contains("nothing was changed", StringComparison.Ordinal)
-                    : error is null && trial % 10 != 0,
-                $"Trial {trial}: {error}"
-            );
+            try
+            {
+                // Some bytes of a ZIP file, such as its times, say nothing of the content.
+                Assert.Equal(files, Files());
+                Assert.False(isCutShort, $"Trial {trial} was cut short and not refused.");
+            }
+            catch (InvalidDataException error)
+            {
+                Assert.Contains("nothing was changed", error.Message, StringComparison.Ordinal);
+                refusals++;
+            }
         }
 
         Assert.InRange(refusals, 150, 300);
@@ -156,33 +175,29 @@ public sealed class BackupTests : IDisposable
     )]
     public void ABackupThatIsNewerOrNotAsItSaysIsRefused(string manifest, string why)
     {
-        using (var zip = ZipFile.Open(_shelf["odd.zip"], ZipArchiveMode.Create))
+        using (var zip = ZipFile.Open(_backups["odd.zip"], ZipArchiveMode.Create))
         using (var entry = zip.CreateEntry("saito-backup.json").Open())
         {
             entry.Write(Encoding.UTF8.GetBytes(manifest));
         }
 
-        Assert.Contains(
-            why,
-            Record.Exception(() => new BackupReader(_shelf["odd.zip"], CancellationToken.None))!.Message,
-            StringComparison.Ordinal
-        );
+        var error = Assert.ThrowsAny<Exception>(() => new BackupReader(_backups["odd.zip"], CancellationToken.None));
+
+        Assert.Contains(why, error.Message, StringComparison.Ordinal);
     }
 
     [Fact]
     public void ADamagedPartIsReportedAndCostsNoOtherItsBackup()
     {
-        using var rig = new Rig();
-        rig.SendAround(Midnight);
-        rig.RunJob().AssertDone();
+        using var rig = Archived();
         var files = ArchiveText.Files(rig.Archive.Folder);
         File.AppendAllText(files[0], "x");
-        var writer = new BackupWriter(rig.Backend.Folder.Path, rig.JobRunner.Folder, _ => { }, CancellationToken.None);
+        var writer = WriterOf(rig, warn: _ => { });
 
-        writer.Write(_shelf["backup.zip"]);
+        writer.Write(_backups["backup.zip"]);
 
         Assert.Equal([$"{files[0]} is damaged."], writer.Faults);
-        using var backend = Restore(_shelf["backup.zip"]);
+        using var backend = Restore(_backups["backup.zip"]);
         Assert.Equal(File.ReadAllBytes(files[1]), File.ReadAllBytes(ArchiveText.Files(backend.Folder["archive"])[1]));
     }
 
@@ -191,16 +206,22 @@ public sealed class BackupTests : IDisposable
     [InlineData(ArchiveFolder.Marker, 1)]
     public void MissingDaysOrAMissingArchiveAreFaultsOfABackupThatStillHasTheSchool(string lost, int faults)
     {
-        using var rig = new Rig();
-        rig.SendAround(Midnight);
-        rig.RunJob().AssertDone();
-        Array.ForEach(Directory.GetFileSystemEntries(rig.Archive.Folder, lost), path =>
-            Directory.Move(path, _shelf[Path.GetFileName(path)])
-        );
-        var writer = new BackupWriter(rig.Backend.Folder.Path, rig.JobRunner.Folder, _ => { }, CancellationToken.None);
+        using var rig = Archived();
+        foreach (var path in Directory.GetFileSystemEntries(rig.Archive.Folder, lost))
+        {
+            Directory.Move(path, _backups[Path.GetFileName(path)]);
+        }
 
-        Assert.Equal((true, faults), (writer.Write(_shelf["backup.zip"]).HasDatabase, writer.Faults.Count));
+        var writer = WriterOf(rig, warn: _ => { });
+
+        var manifest = writer.Write(_backups["backup.zip"]);
+
+        Assert.True(manifest.HasDatabase);
+        Assert.Equal(faults, writer.Faults.Count);
     }
+
+    private static BackupWriter WriterOf(Rig rig, Action<string> warn) =>
+        new(rig.Backend.Folder.Path, rig.JobRunner.Folder, warn, CancellationToken.None);
 
     private static Backend Restore(string backup)
     {
@@ -210,12 +231,10 @@ public sealed class BackupTests : IDisposable
         return backend;
     }
 
-    private string Take(Rig rig, Action<string>? warn = null)
+    private string BackUp(Rig rig, Action<string>? warn = null)
     {
-        var (path, writer) = (
-            _shelf[$"{Guid.NewGuid():N}.zip"],
-            new BackupWriter(rig.Backend.Folder.Path, rig.JobRunner.Folder, warn ?? Assert.Fail, CancellationToken.None)
-        );
+        var path = _backups[$"{Guid.NewGuid():N}.zip"];
+        var writer = WriterOf(rig, warn ?? Assert.Fail);
         writer.Write(path);
         Assert.Empty(writer.Faults);
         return path;

@@ -10,7 +10,7 @@ using static Saito.Tests.Archiving.ArchiveRig;
 
 namespace Saito.Tests.Erasing;
 
-/// <summary>Zoë and Ben share a band. She has it for a minute across a midnight, and he has it before and after.</summary>
+/// <summary>Zoë wears a band for a minute across a midnight, and Ben wears it before and after.</summary>
 internal static class ErasureRig
 {
     public const long Zoe = 11;

@@ -39,24 +39,30 @@ public sealed class ErasureTests
             JobStep.TableRowsDeleted,
             JobStep.Purged,
         ];
-        school.School.Change(
-            (_, changes) => changes.Add(steps.Select(step => new Person { Id = 100 + (int)step, Name = $"{step}" }))
-        );
         var midnights = steps.ToDictionary(step => step, step => Midnight - (2 * (int)step * UnixTime.Day));
-        Array.ForEach(steps, step => school.Wear(midnights[step], 100 + (int)step));
+        var people = steps.Select(step => new Person { Id = StudentOf(step), Name = $"{step}" });
+        school.School.Change((_, changes) => changes.Add(people));
+        foreach (var step in steps)
+        {
+            school.Wear(midnights[step], StudentOf(step));
+        }
+
         rig.RunJob().AssertDone();
 
-        // Sent again, they are in the hot table too.
-        Array.ForEach(steps, step => rig.SendAround(midnights[step]));
+        // Sent again, the readings are in the hot table too.
+        foreach (var midnight in midnights.Values)
+        {
+            rig.SendAround(midnight);
+        }
+
         foreach (var step in steps)
         {
             var (readings, frames) = rig.Without(midnights[step]);
-            rig.JobRunner.AfterStep = passed => _ = passed == step ? throw new TimeoutException("A crash.") : 0;
+            school.AskToErase(StudentOf(step));
 
-            Assert.Throws<TimeoutException>(() => school.Erase(100 + (int)step));
+            rig.CrashAfter(step);
 
             Assert.Equal(readings, rig.Without(midnights[step]).Readings);
-            rig.JobRunner.AfterStep = null;
             rig.JobRunner.RunDueJobs(CancellationToken.None);
             Assert.Equal(JobKind.Erase, rig.Store.Jobs.Newest(1)[0].AssertDone().Kind);
             Assert.Equal(readings, rig.Readings());
@@ -64,9 +70,14 @@ public sealed class ErasureTests
             Assert.Equal(readings, ArchiveText.Readings(rig.Archive.Folder));
         }
 
-        Assert.Equal(7 * (724 - 181), rig.RunJob(JobKind.Verify).AssertDone().RowsDone);
-        Assert.Equal((7 * (724 - 181), 0), (rig.TableRows(), backend.CountRows("ErasureSpans")));
+        // Each student wore the band for 181 of the 724 rows around a midnight.
+        var rowsLeft = steps.Length * (724 - 181);
+        Assert.Equal(rowsLeft, rig.RunJob(JobKind.Verify).AssertDone().RowsDone);
+        Assert.Equal(rowsLeft, rig.TableRows());
+        Assert.Equal(0, backend.CountRows("ErasureSpans"));
         Assert.Equal(0, rig.RunJob().AssertDone().RowsDone);
+
+        static long StudentOf(JobStep step) => 100 + (int)step;
     }
 
     [Fact]
@@ -75,11 +86,7 @@ public sealed class ErasureTests
         using var school = new SchoolRig();
         school.Wear(Midnight);
         var (readings, frames) = school.Rig.Without(Midnight);
-        school.Rig.JobRunner.AfterStep = step =>
-            _ =
-                step == JobStep.BlockWritten && school.School.State.People.ContainsKey(Zoe)
-                    ? school.AskToErase()
-                    : null;
+        school.Rig.AtStep(JobStep.BlockWritten, occurrence: 1, () => school.AskToErase());
 
         school.Rig.RunJob().AssertDone();
 
@@ -98,37 +105,55 @@ public sealed class ErasureTests
             .Readings.FindAll(reading => reading.Channel == "b" && reading.Time >= Midnight)
             .ConvertAll(reading => reading.Time);
         var times = new List<long>();
+        var isErased = false;
 
         foreach (var page in school.Rig.Query.Readings(new ReadingFilter("band", "b", TimeRange.All)))
         {
             times.AddRange(page.Samples.ToArray().Select(sample => sample.Time).Where(time => time >= Midnight));
-            _ = school.School.State.People.ContainsKey(Zoe) ? school.Erase().AssertDone() : null;
+            if (!isErased)
+            {
+                school.Erase().AssertDone();
+                isErased = true;
+            }
         }
 
         Assert.Equal(expected, times);
     }
 
     [Fact]
-    public void ADamagedFileFailsAnErasureWhichIsTriedAgainUntilItIsMended()
+    public void ADamagedFileFailsAnErasureWhichIsTriedAgainUntilItIsRepaired()
     {
         using var school = new SchoolRig();
         var rig = school.Rig;
         school.WearInBothTiers();
-        var (readings, file) = (rig.Without(Midnight, Later).Readings, ArchiveText.Files(rig.Archive.Folder)[0]);
-        var whole = File.ReadAllBytes(file);
-        File.WriteAllBytes(file, [.. whole[..^20], (byte)~whole[^20], .. whole[^19..]]);
-
+        var readings = rig.Without(Midnight, Later).Readings;
+        var file = ArchiveText.Files(rig.Archive.Folder)[0];
+        var intact = File.ReadAllBytes(file);
+        DamageLastBlock(file);
         Assert.Contains(file, school.Erase().Problem, StringComparison.Ordinal);
-        rig.JobRunner.AfterStep = step => Assert.NotEqual(JobStep.Purged, step);
-        Assert.Equal(JobState.Failed, school.Erase().State);
-        rig.JobRunner.AfterStep = null;
 
-        File.WriteAllBytes(file, whole);
+        File.WriteAllBytes(file, intact);
         school.Pass(minutes: 61);
         rig.JobRunner.RunDueJobs(CancellationToken.None);
+
         rig.Store.Jobs.Newest(1)[0].AssertDone();
         Assert.Equal(readings, rig.Readings());
         Assert.Null(school.AskToErase());
+    }
+
+    [Fact]
+    public void AnErasureThatKeepsFailingPurgesTheDatabaseOnlyOnce()
+    {
+        using var school = new SchoolRig();
+        school.WearInBothTiers();
+        DamageLastBlock(ArchiveText.Files(school.Rig.Archive.Folder)[0]);
+        var steps = new List<JobStep>();
+        school.Rig.JobRunner.AfterStep = steps.Add;
+
+        Assert.Equal(JobState.Failed, school.Erase().State);
+        Assert.Equal(JobState.Failed, school.Erase().State);
+
+        Assert.Single(steps, JobStep.Purged);
     }
 
     [Fact]
@@ -143,9 +168,11 @@ public sealed class ErasureTests
         school.Pass(minutes: 24 * 60);
         Arrive();
         school.Assignments.Give("band", 1, Zoe);
-        Array.ForEach(["band", "other"], device =>
-            school.Rig.Send($$"""{"{{device}}":[{"hr":"nan"}]}""", "v1/gateway/telemetry", school.Rig.Gateway())
-        );
+        foreach (var device in new[] { "band", "other" })
+        {
+            school.Rig.Send($$"""{"{{device}}":[{"hr":"nan"}]}""", "v1/gateway/telemetry", school.Rig.Gateway());
+        }
+
         school.Rig.Settle();
 
         school.Erase().AssertDone();
@@ -155,9 +182,10 @@ public sealed class ErasureTests
 
         void Arrive()
         {
-            for (var scan = 0; scan < 2; scan++, school.Pass(minutes: 1))
+            for (var scan = 0; scan < 2; scan++)
             {
                 school.Send("door", """{"checkin":12.0}""");
+                school.Pass(minutes: 1);
             }
 
             school.Rig.Settle();
@@ -190,25 +218,28 @@ public sealed class ErasureTests
     {
         using var backend = new Backend(name);
         using var school = new SchoolRig(backend);
-        var (rig, tables) = (school.Rig, school.School.Tables);
+        var rig = school.Rig;
+        var tables = school.School.Tables;
         school.WearInBothTiers();
         school.Send("door", """[{"checkin":11},{"checkin":12}]""");
-        Array.ForEach([Later, Later + UnixTime.Minute], time => rig.Send($$"""{"ts":{{time}},"a":999}"""));
+        rig.Send($$"""{"ts":{{Later}},"a":999}""");
+        rig.Send($$"""{"ts":{{Later + UnixTime.Minute}},"a":999}""");
         rig.Settle();
         school.CheckIns.ReadScans(school.CheckIns.Scans);
         school.Lessons.Start(1);
-        Array.ForEach(["陈 zoë felt dizzy.", "陈 Zoëy is new.", "Ben is tired."], note =>
-            school.Lessons.AddNote(1, "teacher", note)
-        );
-        foreach (
-            var (student, time) in new[]
-            {
-                (Zoe, Midnight),
-                (0, Later),
-                (0, Rig.Now),
-                (Ben, Midnight - UnixTime.Minute),
-            }
-        )
+        school.Lessons.AddNote(1, "teacher", "陈 zoë felt dizzy.");
+        school.Lessons.AddNote(1, "teacher", "陈 Zoëy is new.");
+        school.Lessons.AddNote(1, "teacher", "Ben is tired.");
+
+        // The second names nobody, but is from a time when Zoë wore the band.
+        (long Student, long Time)[] events =
+        [
+            (Zoe, Midnight),
+            (0, Later),
+            (0, Rig.Now),
+            (Ben, Midnight - UnixTime.Minute),
+        ];
+        foreach (var (student, time) in events)
         {
             tables.Write(
                 new Changes()
@@ -247,7 +278,8 @@ public sealed class ErasureTests
             );
         }
 
-        var (before, frames) = (rig.Readings(), rig.Frames());
+        var before = rig.Readings();
+        var frames = rig.Frames();
         using var file = new MemoryStream();
         new StudentExport(school.School, new AuditLog(rig.Store, school.Clock), rig.Query, rig.Store).Write(
             Zoe,
@@ -259,31 +291,23 @@ public sealed class ErasureTests
 
         using var zip = new ZipArchive(file);
         var facts = JsonNode.Parse(zip.GetEntry("student.json")!.Open())!.AsObject();
+        var lists = facts.Where(fact => fact.Value is JsonArray);
         Assert.Equal(
-            "contacts 2, attendance 1, badgeScans 1, letters 1, alerts 2, assignments 2, lessonNotes 1, rejects 1, audit 2",
-            string.Join(
-                ", ",
-                facts.Where(fact => fact.Value is JsonArray).Select(fact => $"{fact.Key} {fact.Value!.AsArray().Count}")
-            )
+            "contacts 2, attendance 1, badgeScans 1, letters 1, alerts 2, assignments 2, lessonNotes 1, rejects 1, "
+                + "audit 2",
+            string.Join(", ", lists.Select(fact => $"{fact.Key} {fact.Value!.AsArray().Count}"))
         );
-        Assert.Equal(
-            ("陈 Zoë", "Cranes"),
-            ((string?)facts["profile"]!["name"], (string?)facts["profile"]!["classes"]![0])
-        );
+        Assert.Equal("陈 Zoë", (string?)facts["profile"]!["name"]);
+        Assert.Equal("Cranes", (string?)facts["profile"]!["classes"]![0]);
         var gone = before.Except(rig.Readings()).ToLookup(reading => reading.Device);
         Assert.Equal(
             gone["band"].OrderBy(reading => (reading.Time, reading.Channel)),
             Rows("readings.csv").Select(Reading.Parse).OrderBy(reading => (reading.Time, reading.Channel))
         );
-        Assert.Equal(
-            (360, 11, 2, 6),
-            (
-                gone["band"].Count(),
-                gone["door"].Single().Value,
-                Rows("frames.csv").Length,
-                rig.Frames().Intersect(frames).Count()
-            )
-        );
+        Assert.Equal(360, gone["band"].Count());
+        Assert.Equal(11, gone["door"].Single().Value);
+        Assert.Equal(2, Rows("frames.csv").Length);
+        Assert.Equal(6, rig.Frames().Intersect(frames).Count());
 
         Assert.Contains(
             $"{UnixTime.ToDateTime(Later + UnixTime.Minute):s}",
@@ -301,15 +325,10 @@ public sealed class ErasureTests
             [PersonalRows.Erased, PersonalRows.Blanked, PersonalRows.Blanked],
             new PersonalRows(tables, Zoe).Audit.Select(entry => entry.What)
         );
-        Assert.Equal(
-            (3, 6, 3, 4),
-            (
-                backend.CountRows("People"),
-                backend.CountRows("Contacts"),
-                backend.CountRows("Members"),
-                backend.CountRows("Assignments")
-            )
-        );
+        Assert.Equal(3, backend.CountRows("People"));
+        Assert.Equal(6, backend.CountRows("Contacts"));
+        Assert.Equal(3, backend.CountRows("Members"));
+        Assert.Equal(4, backend.CountRows("Assignments"));
 
         string[] Rows(string entry) => new StreamReader(zip.GetEntry(entry)!.Open()).ReadToEnd().Split('\n')[1..^1];
     }
@@ -330,5 +349,12 @@ public sealed class ErasureTests
         await Wait.UntilAsync(() => !File.Exists(backend.Folder["journal/0000000000000001.journal"]));
         Assert.Empty(Residue.FilesWith(backend.Folder["journal"], Residue.Of(71.234567)));
         Assert.Empty(Directory.GetFiles(backend.Folder["journal/damaged"]));
+    }
+
+    private static void DamageLastBlock(string file)
+    {
+        var bytes = File.ReadAllBytes(file);
+        bytes[^20] ^= 0xFF;
+        File.WriteAllBytes(file, bytes);
     }
 }

@@ -14,23 +14,17 @@ public sealed class JournalTests : IDisposable
     public async Task RecordsFromManyThreadsShareSyncsAndComeBackWhole()
     {
         using var journal = Open();
-        await Task.WhenAll(
-            Enumerable
-                .Range(0, 8)
-                .Select(thread =>
-                    Task.Run(() =>
-                        Task.WhenAll(
-                            Enumerable
-                                .Range(thread * 500, 500)
-                                .Select(number => journal.Append(BitConverter.GetBytes(number), 1))
-                        )
-                    )
-                )
-        );
+        var threads = Enumerable.Range(0, 8).Select(thread => Task.Run(() => AppendNumbers(first: thread * 500)));
+        await Task.WhenAll(threads);
 
         var numbers = ReadAll(journal).SelectMany(block => block.Chunk(4)).Select(bytes => BitConverter.ToInt32(bytes));
         Assert.Equal(Enumerable.Range(0, 4000), numbers.Order());
         Assert.InRange(journal.Syncs, 1, 3999);
+
+        Task AppendNumbers(int first) =>
+            Task.WhenAll(
+                Enumerable.Range(first, 500).Select(number => journal.Append(BitConverter.GetBytes(number), 1))
+            );
     }
 
     [Fact]
@@ -70,10 +64,11 @@ public sealed class JournalTests : IDisposable
         {
             var victim = random.Next(1, records.Count - 1);
             var bytes = whole.ToArray();
+            var blockStart = JournalFormat.SegmentHeaderBytes + records[..victim].Sum(BlockBytes);
+
+            // Every other flip is in the block's header.
             var within = random.Next(trial % 2 == 0 ? JournalFormat.BlockHeaderBytes : BlockBytes(records[victim]));
-            bytes[JournalFormat.SegmentHeaderBytes + records[..victim].Sum(BlockBytes) + within] ^= (byte)(
-                1 << random.Next(8)
-            );
+            bytes[blockStart + within] ^= (byte)(1 << random.Next(8));
             await File.WriteAllBytesAsync(path, bytes);
             _damage.Clear();
 
@@ -87,28 +82,27 @@ public sealed class JournalTests : IDisposable
     [Fact]
     public async Task AMangledJournalGivesOnlyWhatWasWrittenAndCountsWhatIsMissing()
     {
-        var (random, records) = (Fuzzing.NewRandom(), new List<byte[]>());
+        var random = Fuzzing.NewRandom();
+        var records = new List<byte[]>();
         for (var segment = 0; segment < 3; segment++)
         {
             records.AddRange(await WriteAsync(random, 4));
         }
 
-        var wholes = SegmentPaths()
+        var intactSegments = SegmentPaths()
             .ToDictionary(path => path, path => File.ReadAllBytes(path).AsSpan().TrimEnd((byte)0).ToArray());
         for (var round = 0; round < FaultRun.Size(100, 10_000); round++)
         {
-            foreach (var (path, whole) in wholes)
+            foreach (var (path, whole) in intactSegments)
             {
-                await File.WriteAllBytesAsync(
-                    path,
-                    random.Next(5) switch
-                    {
-                        0 => Mangle.Bytes(whole, random),
-                        1 => whole[..random.Next(whole.Length)],
-                        2 => random.GetItems([.. wholes.Values], 1)[0],
-                        _ => whole,
-                    }
-                );
+                var content = random.Next(5) switch
+                {
+                    0 => Mangle.Bytes(whole, random),
+                    1 => whole[..random.Next(whole.Length)],
+                    2 => intactSegments.Values.ElementAt(random.Next(intactSegments.Count)),
+                    _ => whole,
+                };
+                await File.WriteAllBytesAsync(path, content);
             }
 
             _damage.Clear();
@@ -117,10 +111,8 @@ public sealed class JournalTests : IDisposable
             Assert.Equal(places.Where(place => place >= 0).Distinct().Order(), places);
 
             // With no checkpoint, damage before the first whole block or after the last leaves no trace.
-            Assert.Equal(
-                places.Count == 0 ? 0 : places[^1] - places[0] + 1,
-                places.Count + _damage.Sum(damage => damage.Items)
-            );
+            var fromFirstToLast = places.Count == 0 ? 0 : places[^1] - places[0] + 1;
+            Assert.Equal(fromFirstToLast, places.Count + _damage.Sum(damage => damage.Items));
         }
     }
 

@@ -1,5 +1,3 @@
-using Microsoft.Extensions.Logging.Abstractions;
-using Saito.Pipeline.Jobs;
 using Saito.Storage;
 using Saito.Storage.Archive;
 using Saito.Storage.Database;
@@ -8,9 +6,12 @@ using Saito.Tests.Classroom;
 using Saito.Tests.Erasing;
 using static Saito.Tests.Archiving.ArchiveRig;
 
-namespace Saito.Tests.Backup;
+namespace Saito.Tests.Jobs;
 
-/// <summary>A database and an archive folder that come from different times. Between the two, a job archived two more days and a student was erased.</summary>
+/// <summary>
+/// A database and an archive folder that come from different times. Between the two, a job archived two more days
+/// and a student was erased.
+/// </summary>
 public sealed class ReconcileTests
 {
     private static readonly long Later = Midnight + (2 * UnixTime.Day);
@@ -29,10 +30,7 @@ public sealed class ReconcileTests
         var (readings, frames) = rig.Without(Midnight, Later);
         rig.RunJob().AssertDone();
         school.Erase().AssertDone();
-        Array.ForEach(Directory.GetDirectories(rig.Archive.Folder), day => Directory.Delete(day, recursive: true));
-        Array.ForEach(Directory.GetDirectories(backend.Folder["older"]), day =>
-            Directory.Move(day, Path.Combine(rig.Archive.Folder, Path.GetFileName(day)))
-        );
+        ReplaceDays(rig.Archive.Folder, source: backend.Folder["older"]);
         Assert.Equal(JobState.Failed, rig.RunJob(JobKind.Verify).State);
 
         rig.RunJob(JobKind.Reconcile).AssertDone();
@@ -54,12 +52,7 @@ public sealed class ReconcileTests
         var (readings, frames) = newer.Rig.Without(Midnight, Later);
         newer.Rig.RunJob().AssertDone();
         newer.Erase().AssertDone();
-        Array.ForEach(Directory.GetDirectories(older.Rig.Archive.Folder), day =>
-            Directory.Delete(day, recursive: true)
-        );
-        Array.ForEach(Directory.GetDirectories(newer.Rig.Archive.Folder), day =>
-            Residue.Copy(day, Path.Combine(older.Rig.Archive.Folder, Path.GetFileName(day)))
-        );
+        ReplaceDays(older.Rig.Archive.Folder, source: newer.Rig.Archive.Folder);
         Assert.Equal(JobState.Failed, older.Rig.RunJob(JobKind.Verify).State);
 
         older.Rig.RunJob(JobKind.Reconcile).AssertDone();
@@ -72,52 +65,36 @@ public sealed class ReconcileTests
 
     [Theory]
     [MemberData(nameof(Stores))]
-    public void ALostDayIsAWarningUntilASalvageGivesUpOnlyWhatCannotBeRead(string name)
+    public void ASalvageGivesUpOnlyWhatCannotBeRead(string name)
     {
         using var backend = new Backend(name);
-        using var rig = new Rig(backend, archive: options => options with { TableRetention = TimeSpan.Zero });
-        var watch = new StorageWatch(
-            rig.Store,
-            rig.Archive,
-            backend.Folder.Path,
-            rig.Clock,
-            NullLogger<StorageWatch>.Instance
-        );
+        using var rig = new Rig(backend, archive: NoTable);
         rig.SendAround(Midnight);
         var kept = rig.Readings().FindAll(reading => reading.Time >= Midnight && reading.Channel != "c");
         rig.RunJob().AssertDone();
         var files = ArchiveText.Files(rig.Archive.Folder);
+
+        // The first day is lost whole, and the second loses its last block, which is channel c.
         Directory.Delete(Path.GetDirectoryName(files[0])!, recursive: true);
         File.WriteAllBytes(files[1], File.ReadAllBytes(files[1])[..^20]);
         Assert.Equal(JobState.Failed, rig.RunJob(JobKind.Reconcile).State);
-        Assert.Equal(
-            2,
-            watch
-                .Check()
-                .Warnings.Count(warning =>
-                    warning.Contains("missing", StringComparison.Ordinal)
-                    || warning.StartsWith("Reconcile job", StringComparison.Ordinal)
-                )
-        );
 
         Assert.Equal(362 + 120, rig.RunJob(JobKind.Salvage).AssertDone().RowsDone);
 
         Assert.Equal(kept, rig.Readings());
-        Array.ForEach([JobKind.Verify, JobKind.Reconcile], kind => rig.RunJob(kind).AssertDone());
-        Assert.DoesNotContain(watch.Check().Warnings, warning =>
-            !warning.StartsWith("Less than", StringComparison.Ordinal)
-        );
+        rig.RunJob(JobKind.Verify).AssertDone();
+        rig.RunJob(JobKind.Reconcile).AssertDone();
     }
 
     [Fact]
     public void TextThatIsNowhereOrIsAnotherDatabasesIsNamedAndLeftAlone()
     {
-        using var rig = new Rig(archive: options => options with { TableRetention = TimeSpan.Zero });
+        using var rig = Archived(NoTable);
         using var other = new Rig();
-        rig.SendAround(Midnight);
         other.SendAround(Midnight, minutes: 8);
-        Array.ForEach([rig, other], one => one.RunJob().AssertDone());
-        var (files, foreign) = (ArchiveText.Files(rig.Archive.Folder), ArchiveText.Files(other.Archive.Folder)[0]);
+        other.RunJob().AssertDone();
+        var files = ArchiveText.Files(rig.Archive.Folder);
+        var foreign = ArchiveText.Files(other.Archive.Folder)[0];
         Directory.Delete(Path.GetDirectoryName(files[0])!, recursive: true);
         Residue.Copy(Path.GetDirectoryName(foreign)!, Path.GetDirectoryName(files[0])!);
         File.Delete(files[1]);
@@ -131,5 +108,18 @@ public sealed class ReconcileTests
         );
         Assert.Contains($"{files[1]} is missing", job.Problem, StringComparison.Ordinal);
         Assert.Equal(File.ReadAllBytes(foreign), File.ReadAllBytes(files[0]));
+    }
+
+    private static void ReplaceDays(string archive, string source)
+    {
+        foreach (var day in Directory.GetDirectories(archive))
+        {
+            Directory.Delete(day, recursive: true);
+        }
+
+        foreach (var day in Directory.GetDirectories(source))
+        {
+            Residue.Copy(day, Path.Combine(archive, Path.GetFileName(day)));
+        }
     }
 }

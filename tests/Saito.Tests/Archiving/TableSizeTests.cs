@@ -1,0 +1,62 @@
+using Saito.Pipeline.Archiving;
+using Saito.Storage;
+using static Saito.Tests.Archiving.ArchiveRig;
+
+namespace Saito.Tests.Archiving;
+
+public sealed class TableSizeTests
+{
+    private const int RowsPerDay = 12_000;
+    private const int Days = 24;
+    private const int HotDays = 2;
+    private const int TableDays = 5;
+
+    public static TheoryData<string> Backends => Backend.All;
+
+    [Theory]
+    [MemberData(nameof(Backends))]
+    public void WeekAfterWeekBothTablesKeepTheirSizeAndEveryDayIsStillThere(string name)
+    {
+        const long TableBytes = TableDays * RowsPerDay * ArchivePlan.TableBytesPerReading;
+        using var backend = new Backend(name);
+        using var rig = new Rig(backend, archive: options => Nightly(options) with { TableBytes = TableBytes });
+        var sizes = new List<Sizes>();
+        for (var day = 0; day < Days; day++)
+        {
+            SendOneDay(rig);
+            rig.JobRunner.RunDueJobs(CancellationToken.None);
+            sizes.Add(Measure(rig));
+            rig.Clock.Advance(TimeSpan.FromDays(1));
+        }
+
+        // Both tables have filled up by the eleventh day.
+        var steady = sizes[10..];
+        Assert.All(steady, size =>
+        {
+            Assert.Equal(HotDays * RowsPerDay, size.HotRows);
+            Assert.Equal(TableDays * RowsPerDay, size.TableRows);
+            Assert.InRange(size.HotPages, 0, steady[0].HotPages * 1.1);
+            Assert.InRange(size.TableBytes, 0, steady[0].TableBytes * 1.1);
+        });
+        Assert.Equal(Days * RowsPerDay, rig.Readings().Count);
+        Assert.Equal((Days - HotDays) * RowsPerDay, ArchiveText.Rows(rig.Archive.Folder).Count());
+    }
+
+    private static void SendOneDay(Rig rig)
+    {
+        var start = rig.Clock.UnixNow() - (60 * UnixTime.Minute);
+        var values = $"[{string.Join(',', Enumerable.Range(0, RowsPerDay / 4).Select(n => $"{n % 89}.25"))}]";
+        rig.Send($$"""{"ts":{{start}},"hz":1,"a":{{values}},"b":{{values}},"c":{{values}},"d":{{values}}}""");
+        rig.Settle();
+    }
+
+    private static Sizes Measure(Rig rig) =>
+        new(
+            HotRows: rig.Backend.CountRows("Readings"),
+            TableRows: rig.TableRows(),
+            HotPages: rig.Store.IsEmbedded ? (long)rig.Backend.Run("PRAGMA page_count")! : 0,
+            TableBytes: Scratch.SizeOf(rig.Archive.Folder, "archive-*.db*")
+        );
+
+    private sealed record Sizes(long HotRows, long TableRows, long HotPages, long TableBytes);
+}
