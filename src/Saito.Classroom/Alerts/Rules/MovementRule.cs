@@ -1,92 +1,123 @@
-using System.Numerics;
+using Saito.Classroom.Alerts.Rules.Movement;
 using Saito.Storage;
 
 namespace Saito.Classroom.Alerts.Rules;
 
-/// <summary>Strong shaking of the wrist, faster than running, in most of the last few seconds.</summary>
-internal sealed class MovementRule(RuleContext context) : Rule
+/// <summary>
+/// Raises an alert for shaking of the wrist that could be a seizure, and notes everyday rhythmic movement for the tile.
+/// The folder Movement does the measuring and deciding.
+/// </summary>
+internal sealed class MovementRule : Rule
 {
-    private const double SlowestHertz = 3.15;
+    private const int RhythmicWindowsForMark = 3;
 
-    // Axes can come in messages of their own, so a window waits for all three, but only this long.
-    private const int PatienceSlots = 15 * WristAxis.Hertz;
-    private const int MostSlotsAhead = WristAxis.Slots - (2 * WristWindow.Slots);
+    private readonly RuleContext _context;
+    private readonly Episode _episode;
+    private readonly WristSampler _sampler;
+    private readonly ShakingDetector _detector;
+    private int _rhythmicWindows;
+    private long _lastWindowTime;
+    private long _lastWindowReceivedAt;
+    private bool _shookLiveInLesson;
 
-    private readonly Episode _episode = context.NewEpisode(AlertKind.RhythmicMovement);
-    private WristAxis[] _axes = [];
-    private long _origin;
-    private long _windowEnd;
-    private long _newest;
-
-    // One bit for each of the latest windows, the newest lowest.
-    private ulong _shaking;
-
-    public override void Add(in SensorReading reading)
+    public MovementRule(RuleContext context)
     {
-        var slot = (reading.Time - _origin) / WristAxis.SlotTime;
-        if (
-            _origin == 0
-            || slot > _newest + PatienceSlots
-            || (reading.AfterGap && slot < _axes[reading.Sensor.Part].Open)
-        )
-        {
-            // Samples at exactly 16 Hz fall in the middle of their slots, where jitter cannot move them to the next.
-            (_origin, _windowEnd, _newest, _shaking, slot) = (
-                reading.Time - (WristAxis.SlotTime / 2),
-                WristWindow.Slots,
-                0,
-                0,
-                0
-            );
-            _axes = [new(), new(), new()];
-            _episode.EndAfterCalm(reading.Time, calm: false, 0);
-        }
+        _context = context;
+        _episode = context.NewEpisode(AlertKind.RhythmicMovement);
+        _sampler = new WristSampler(Judge);
+        _detector = new ShakingDetector(ShakingModel.Fitted, OfferForLearning);
+    }
 
-        if (slot >= 0 && _axes[reading.Sensor.Part].Add(slot, reading.Value, _windowEnd - WristWindow.Slots))
+    private StudentMovement Student { get; } = new();
+
+    public override void Add(in SensorReading reading) =>
+        _sampler.Add(reading.Sensor.Part, reading.Time, reading.Value, reading.AfterGap);
+
+    public override void Tick(long now)
+    {
+        _sampler.SkipLateAxes();
+        if (now - _lastWindowReceivedAt > 2 * UnixTime.Minute)
         {
-            _newest = Math.Max(_newest, slot);
-            JudgeUpTo(
-                Math.Max(_newest - MostSlotsAhead, Math.Min(_axes[0].Open, Math.Min(_axes[1].Open, _axes[2].Open)))
-            );
+            _detector.EndBout();
         }
     }
 
-    public override void Tick(long now) => JudgeUpTo(_newest - PatienceSlots);
-
-    private void JudgeUpTo(long slot)
+    private void Judge(WristWindow window)
     {
-        for (; _windowEnd <= slot; _windowEnd += WristAxis.Hertz)
+        var criteria = CurrentCriteria();
+        var alarm = _detector.Add(window, criteria);
+        if (alarm is not null && _episode.ShouldRaise(Severity.Urgent, window.Time))
         {
-            Judge(
-                WristWindow.Before(_windowEnd, _axes[0], _axes[1], _axes[2]),
-                _origin + (_windowEnd * WristAxis.SlotTime)
-            );
+            Raise(alarm.Value, window.Time, criteria.LeastStrength);
         }
+
+        var isShaking = ShakingModel.IsShaking(window, criteria.LeastStrength);
+        if (isShaking)
+        {
+            // A backlog raises no alert, so staff would have no chance to call it real.
+            _shookLiveInLesson = _context.Wearer.LessonSince is not null && _context.IsFresh(window.Time);
+        }
+
+        // Silence is not calm: nobody knows what the wrist did meanwhile.
+        var followsSilence = window.Time - _lastWindowTime > 3 * UnixTime.Second;
+        var isCalm = !isShaking && !followsSilence;
+        _episode.EndAfterCalm(window.Time, isCalm, ShakingDetector.CalmSeconds);
+        _lastWindowTime = window.Time;
+        _lastWindowReceivedAt = _context.Now;
+        MarkRhythm(window);
     }
 
-    private void Judge(WristWindow window, long time)
+    private ShakingCriteria CurrentCriteria()
     {
-        var (least, needed) = (
-            context.Limits.RhythmicMovementG,
-            (int)Math.Ceiling(context.Limits.RhythmicMovementSeconds)
+        var limits = _context.Limits;
+        var hasOwnLength = _context.Wearer.Limits?.RhythmicMovementSeconds is not null;
+        return new ShakingCriteria(
+            limits.RhythmicMovementG,
+            hasOwnLength ? (int)Math.Ceiling(limits.RhythmicMovementSeconds) : null,
+            Student.Usual,
+            HasOtherSign: OtherSign() is not null
         );
-        var shakes = needed > 0 && window.Strength >= least && window.Hertz >= SlowestHertz && !window.IsLikeWork;
-        _shaking = (_shaking << 1) | (shakes ? 1UL : 0);
-        var recent = _shaking & ((1UL << Math.Min(63, needed * 10 / 7)) - 1);
-        if (shakes && BitOperations.PopCount(recent) >= needed && _episode.ShouldRaise(Severity.Urgent, time))
+    }
+
+    private string? OtherSign()
+    {
+        if (Student.HasHeartLeapt(_context.Now))
         {
-            var seconds = BitOperations.Log2(recent) + 2;
-            _episode.Raise(
-                Severity.Urgent,
-                "acc_x",
-                time - (seconds * UnixTime.Second),
-                time,
-                Math.Round(window.Strength, 2),
-                least,
-                $"The wrist has moved rhythmically for {seconds} s, about {window.Hertz:0} times a second at {window.Strength:0.0} g, which could be a seizure."
-            );
+            return " The heart rate has leapt too.";
         }
 
-        _episode.EndAfterCalm(time, !shakes, 20);
+        return Student.HasLeftPlace(_context.Now) ? " The student has also left their place." : null;
+    }
+
+    private void Raise(ShakingAlarm alarm, long time, double leastStrength)
+    {
+        var seconds = (time - alarm.Since) / UnixTime.Second;
+        var how = FormattableString.Invariant($"about {alarm.Hertz:0} times a second at {alarm.Strength:0.0} g");
+        _episode.Raise(
+            Severity.Urgent,
+            "acc_x",
+            alarm.Since,
+            time,
+            Math.Round(alarm.Strength, 2),
+            leastStrength,
+            $"The wrist has moved rhythmically for {seconds} s, {how}, which could be a seizure.{OtherSign()}"
+        );
+    }
+
+    private void MarkRhythm(in WristWindow window)
+    {
+        _rhythmicWindows = window.IsRhythmic ? _rhythmicWindows + 1 : 0;
+        if (_rhythmicWindows >= RhythmicWindowsForMark && _context.IsFresh(window.Time))
+        {
+            Student.NoteRhythm(_context.Now);
+        }
+    }
+
+    private void OfferForLearning(ShakingBout bout)
+    {
+        if (_shookLiveInLesson)
+        {
+            Student.NoteBout(bout);
+        }
     }
 }

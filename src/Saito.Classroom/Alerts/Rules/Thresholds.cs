@@ -1,3 +1,4 @@
+using Saito.Classroom.Alerts.Rules.Movement;
 using Saito.Storage.School;
 
 namespace Saito.Classroom.Alerts.Rules;
@@ -36,7 +37,7 @@ public sealed class Thresholds
         SkinTemperatureHigh = own.SkinTemperatureHigh ?? 38;
         CoreTemperatureHigh = own.CoreTemperatureHigh ?? (moving ? 38.5 : 38);
         RhythmicMovementG = own.RhythmicMovementG ?? 0.5;
-        RhythmicMovementSeconds = Math.Clamp(own.RhythmicMovementSeconds ?? 7, 0, 45);
+        RhythmicMovementSeconds = Math.Clamp(own.RhythmicMovementSeconds ?? ShakingDetector.DefaultSeconds, 0, 45);
     }
 
     public double HeartRateHigh { get; }
