@@ -44,7 +44,9 @@ internal sealed class ShakingDetector(
         }
 
         var shortRun = SteadyRun(ShortRunSeconds, criteria.LeastStrength);
-        var longRun = SteadyRun(seconds, criteria.LeastStrength);
+
+        // One more, as the first window may have caught only a moment of the shaking.
+        var longRun = SteadyRun(seconds + 1, criteria.LeastStrength);
         if ((shortRun ?? longRun) is { } median)
         {
             var runSeconds = shortRun is null ? seconds : ShortRunSeconds;

@@ -12,7 +12,7 @@ internal readonly record struct ShakingSummary(
 {
     public static ShakingSummary Of(ReadOnlySpan<WristWindow> windows, double leastStrength)
     {
-        var openingWindows = Math.Max(1, windows.Length / 10);
+        var openingWindows = Math.Max(1, windows.Length / 15);
         var startsShaking = false;
         var shaking = 0;
         var pauses = 0;

@@ -18,8 +18,7 @@ internal sealed class WristAxis
 
     // It grows only for a gap, or an axis that runs ahead of the others. Most bands send all three together.
     private short[] _ring = new short[4 * Hertz];
-    private double _sum;
-    private int _count;
+    private SlotMean _open;
     private bool _lastFollowedGap;
 
     /// <summary>The slot that is being filled.</summary>
@@ -32,9 +31,9 @@ internal sealed class WristAxis
     public short this[long slot] => _ring[Math.Min(slot, LastClosedSlot) & (_ring.Length - 1)];
 
     /// <summary>True if the sample closed a slot. Those from <paramref name="firstUnread"/> on are kept.</summary>
-    public bool Add(long slot, double value, long firstUnread)
+    public bool Add(long slot, long offset, double value, long firstUnread)
     {
-        var closesSlot = slot > OpenSlot && _count > 0;
+        var closesSlot = slot > OpenSlot && !_open.IsEmpty;
         if (closesSlot)
         {
             if (OpenSlot - firstUnread >= _ring.Length && _ring.Length < MostSlots)
@@ -46,8 +45,7 @@ internal sealed class WristAxis
         }
 
         OpenSlot = Math.Max(OpenSlot, slot);
-        _sum += value;
-        _count++;
+        _open.Add(offset, value);
         return closesSlot;
     }
 
@@ -65,7 +63,7 @@ internal sealed class WristAxis
 
     private void CloseSlot()
     {
-        var mean = 1000 * _sum / _count;
+        var mean = Math.Clamp(1000 * _open.Value, -short.MaxValue, short.MaxValue);
         var emptySlots = OpenSlot - LastClosedSlot - 1;
         if (emptySlots > 0)
         {
@@ -75,8 +73,7 @@ internal sealed class WristAxis
         _ring[OpenSlot & (_ring.Length - 1)] = (short)mean;
         _lastFollowedGap = emptySlots > LongestBridgedGap;
         LastClosedSlot = OpenSlot;
-        _sum = 0;
-        _count = 0;
+        _open = default;
     }
 
     // A short gap is jitter, and one gap after another is a slow sensor. Both get a straight line. Any other gap is

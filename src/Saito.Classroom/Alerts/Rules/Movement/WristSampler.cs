@@ -32,7 +32,8 @@ internal sealed class WristSampler(Action<WristWindow> onWindow)
             slot = 0;
         }
 
-        if (slot >= 0 && _axes[axis].Add(slot, value, _firstUnread))
+        var offset = time - _origin - (slot * WristAxis.SlotTime);
+        if (offset >= 0 && slot >= 0 && _axes[axis].Add(slot, offset, value, _firstUnread))
         {
             _newestSlot = Math.Max(_newestSlot, slot);
             var closedOnAll = Math.Min(
