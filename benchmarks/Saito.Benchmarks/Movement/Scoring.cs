@@ -91,7 +91,10 @@ internal static class Scoring
     {
         var convulsions = mimics.FindAll(wrist => wrist.IsConvulsion);
         var delays = convulsions
-            .SelectMany(wrist => alarmsOf(wrist).Where(wrist.IsInTime).Take(1), (wrist, time) => time - wrist.Recording.Start)
+            .SelectMany(
+                wrist => alarmsOf(wrist).Where(wrist.IsInTime).Take(1),
+                (wrist, time) => time - wrist.Recording.Start
+            )
             .Order()
             .ToList();
         var medianSeconds = (double)delays.ElementAtOrDefault(delays.Count / 2) / UnixTime.Second;

@@ -158,10 +158,10 @@ public sealed class LiveRulesTests : IDisposable
         foreach (var axis in "xyz")
         {
             var values = Signals
-                .Wave(32, 30, second => 0.5 * Math.Sin(8 * Math.PI * second))
+                .Wave(32, 40, second => 0.5 * Math.Sin(8 * Math.PI * second))
                 .Select(sample => FormattableString.Invariant($"{sample.Value:0.000}"));
             _rig.Send(
-                $$"""{"ts":{{Rig.Now - (30 * UnixTime.Second)}},"hz":32,"acc_{{axis}}":[{{string.Join(',', values)}}]}"""
+                $$"""{"ts":{{Rig.Now - (40 * UnixTime.Second)}},"hz":32,"acc_{{axis}}":[{{string.Join(',', values)}}]}"""
             );
         }
 

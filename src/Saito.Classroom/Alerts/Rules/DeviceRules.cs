@@ -13,6 +13,7 @@ internal sealed class DeviceRules
     private readonly FaultCheck?[] _faultChecks = new FaultCheck?[SensorKindCount];
     private readonly Rule?[] _rules = new Rule?[SensorKindCount];
     private SignalMonitor _signal;
+    private HeartLeapSign _heartLeap;
 
     public DeviceRules(string device, Action<AlertChange, Alert> report)
     {
@@ -69,9 +70,15 @@ internal sealed class DeviceRules
 
         var rule = _rules[kind];
         var reading = new SensorReading(sensor, time, value, afterGap, order.UsualInterval);
-        if (faultCheck.IsBelievable(reading, rule))
+        if (!faultCheck.IsBelievable(reading, rule))
         {
-            rule?.Add(reading);
+            return;
+        }
+
+        rule?.Add(reading);
+        if (sensor.Kind == SensorKind.Heart)
+        {
+            _heartLeap.Add(reading, _context);
         }
     }
 
@@ -92,6 +99,7 @@ internal sealed class DeviceRules
         _context.EndEpisodes();
         Array.Clear(_faultChecks);
         Array.Clear(_rules);
+        _heartLeap = default;
         _signal = new SignalMonitor(_context);
     }
 

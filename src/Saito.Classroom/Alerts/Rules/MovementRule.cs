@@ -28,8 +28,6 @@ internal sealed class MovementRule : Rule
         _detector = new ShakingDetector(ShakingModel.Fitted, OfferForLearning);
     }
 
-    private StudentMovement Student { get; } = new();
-
     public override void Add(in SensorReading reading) =>
         _sampler.Add(reading.Sensor.Part, reading.Time, reading.Value, reading.AfterGap);
 
@@ -74,19 +72,19 @@ internal sealed class MovementRule : Rule
         return new ShakingCriteria(
             limits.RhythmicMovementG,
             hasOwnLength ? (int)Math.Ceiling(limits.RhythmicMovementSeconds) : null,
-            Student.Usual,
+            _context.Movement.Usual,
             HasOtherSign: OtherSign() is not null
         );
     }
 
     private string? OtherSign()
     {
-        if (Student.HasHeartLeapt(_context.Now))
+        if (_context.Movement.HasHeartLeapt(_context.Now))
         {
             return " The heart rate has leapt too.";
         }
 
-        return Student.HasLeftPlace(_context.Now) ? " The student has also left their place." : null;
+        return _context.Movement.HasLeftPlace(_context.Now) ? " The student has also left their place." : null;
     }
 
     private void Raise(ShakingAlarm alarm, long time, double leastStrength)
@@ -109,7 +107,7 @@ internal sealed class MovementRule : Rule
         _rhythmicWindows = window.IsRhythmic ? _rhythmicWindows + 1 : 0;
         if (_rhythmicWindows >= RhythmicWindowsForMark && _context.IsFresh(window.Time))
         {
-            Student.NoteRhythm(_context.Now);
+            _context.Movement.NoteRhythm(_context.Now);
         }
     }
 
@@ -117,7 +115,7 @@ internal sealed class MovementRule : Rule
     {
         if (_shookLiveInLesson)
         {
-            Student.NoteBout(bout);
+            _context.Movement.NoteBout(bout);
         }
     }
 }

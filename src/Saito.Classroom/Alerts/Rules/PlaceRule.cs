@@ -62,6 +62,7 @@ internal sealed class PlaceRule(RuleContext context) : Rule
         var hasLeft = _away.Lasts(reading, _weight.IsKnown && load < limit, DelaySeconds);
         if (hasLeft && _episode.ShouldRaise(Severity.Warning, reading.Time))
         {
+            context.Movement.NoteLeftPlace(context.Now);
             var place = context.Wearer.Place == Place.Seat ? "seat" : "mat";
             _episode.Raise(
                 Severity.Warning,

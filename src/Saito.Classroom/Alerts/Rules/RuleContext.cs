@@ -1,3 +1,4 @@
+using Saito.Classroom.Alerts.Rules.Movement;
 using Saito.Storage;
 
 namespace Saito.Classroom.Alerts.Rules;
@@ -12,6 +13,8 @@ internal sealed class RuleContext(string device, Action<AlertChange, Alert> repo
     // One for each kind of sensor, as a band can send its pulse live while its stored movement drains.
     private readonly BacklogDetector[] _backlogs = new BacklogDetector[Enum.GetValues<SensorKind>().Length];
 
+    private StudentMovement? _ownMovement;
+
     public string Device => device;
 
     public Action<AlertChange, Alert> Report => report;
@@ -21,6 +24,8 @@ internal sealed class RuleContext(string device, Action<AlertChange, Alert> repo
     public Wearer Wearer { get; private set; } = Wearer.Unassigned;
 
     public Thresholds Limits { get; private set; } = Defaults;
+
+    public StudentMovement Movement => Wearer.Movement ?? (_ownMovement ??= new StudentMovement());
 
     /// <summary>When the readings in hand were received.</summary>
     public long Now { get; set; }
@@ -71,5 +76,6 @@ internal sealed class RuleContext(string device, Action<AlertChange, Alert> repo
         }
 
         _episodes.Clear();
+        _ownMovement = null;
     }
 }

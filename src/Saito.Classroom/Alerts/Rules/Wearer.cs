@@ -1,3 +1,4 @@
+using Saito.Classroom.Alerts.Rules.Movement;
 using Saito.Storage.School;
 
 namespace Saito.Classroom.Alerts.Rules;
@@ -19,6 +20,9 @@ public sealed record Wearer(
 
     /// <summary>The vital signs whose absence is an alert even if they never start.</summary>
     public VitalSigns Expected { get; init; }
+
+    /// <summary>The same for all of one student's devices. Without it, each device goes by itself.</summary>
+    public StudentMovement? Movement { get; init; }
 
     internal bool IsMeditating => Phase is PhaseKind.Sitting or PhaseKind.Standing;
 

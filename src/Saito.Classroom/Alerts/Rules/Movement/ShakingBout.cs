@@ -6,4 +6,11 @@ namespace Saito.Classroom.Alerts.Rules.Movement;
 /// <param name="SteadySeconds">How much of it was steady shaking.</param>
 /// <param name="Strength">In g RMS.</param>
 /// <param name="RaisedAlert">Whether it was taken for a seizure.</param>
-public sealed record ShakingBout(long From, long To, int SteadySeconds, double Hertz, double Strength, bool RaisedAlert);
+public sealed record ShakingBout(
+    long From,
+    long To,
+    int SteadySeconds,
+    double Hertz,
+    double Strength,
+    bool RaisedAlert
+);

@@ -47,8 +47,13 @@ internal sealed class WristSampler(Action<WristWindow> onWindow)
     /// <summary>Goes on without an axis that is too far behind. Call it about once a second.</summary>
     public void SkipLateAxes() => ReadThrough(_newestSlot - PatienceSlots);
 
+    /// <summary>Gives the windows that still wait for an axis. Call it when no more samples will come.</summary>
+    public void Flush() => ReadThrough(_newestSlot - 1);
+
     private void Restart(long time)
     {
+        Flush();
+
         // Samples at exactly 16 Hz fall in the middle of their slots, where jitter cannot move them to the next.
         _origin = time - (WristAxis.SlotTime / 2);
         _axes = [new(), new(), new()];

@@ -39,5 +39,6 @@ internal readonly record struct WristWindow
     /// Strokes such as sawing: moderate, slowish and not along one line, with an arm that holds its posture as well
     /// as a working arm can. A convulsing arm wanders more, and a machine's shaking does not wander at all.
     /// </summary>
-    public bool IsLikeWork => Wander is > 0.015f and < 0.075f && Straightness < 0.88f && Hertz < 3.9f && Strength < 1.2f;
+    public bool IsLikeWork =>
+        Wander is > 0.015f and < 0.075f && Straightness < 0.88f && Hertz < 3.9f && Strength < 1.2f;
 }
