@@ -116,10 +116,11 @@ internal static class KeepingScenarios
     private static void Enrol(string data, int days)
     {
         using var store = new Store(new StoreOptions { DataFolder = data });
-        store.School.Write(
-            new Changes()
-                .Add(Enumerable.Range(1, Students).Select(id => new Person { Id = id, Name = $"Student {id}" }))
-                .Add(
+        new Classroom.School(store).ChangeRoster(
+            (_, change) =>
+            {
+                change.Save(Enumerable.Range(1, Students).Select(id => new Person { Id = id, Name = $"Student {id}" }));
+                change.Add(
                     from day in Enumerable.Range(0, days)
                     from id in Enumerable.Range(1, Students)
                     let start = Workload.Start + (day * UnixTime.Day)
@@ -131,7 +132,8 @@ internal static class KeepingScenarios
                         FromTime = start,
                         ToTime = start + (60 * UnixTime.Minute),
                     }
-                )
+                );
+            }
         );
     }
 }

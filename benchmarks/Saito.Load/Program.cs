@@ -20,6 +20,7 @@ Dictionary<string, Func<Report, Task>> scenarios = new()
     ["keeping"] = KeepingScenarios.AllAsync,
     ["viewers"] = DashboardScenarios.ViewersAsync,
     ["pages"] = DashboardScenarios.PagesAsync,
+    ["taps"] = TapScenarios.NextAsync,
     ["rules"] = RuleScenarios.CostAsync,
     ["calls"] = CallScenarios.TimeAsync,
 };

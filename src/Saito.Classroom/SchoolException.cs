@@ -17,19 +17,24 @@ public sealed class SchoolException(string message) : Exception(message)
     }
 
     /// <summary>One line of text that must be given, trimmed.</summary>
-    public static string Required(string? text, string what) =>
-        Line(text, what) is { Length: > 0 } line ? line : throw new SchoolException($"Fill in {what}.");
+    public static string Required(string? text, string what)
+    {
+        var line = Line(text, what);
+        Unless(line.Length > 0, $"Fill in {what}.");
+        return line;
+    }
 
     /// <summary>One line of text, with its spaces tidied.</summary>
-    public static string Line(string? text, string what) =>
-        Note(
-            string.Join(' ', (text ?? "").Split((char[]?)null, StringSplitOptions.RemoveEmptyEntries)),
-            what,
-            LongestName
-        );
+    public static string Line(string? text, string what)
+    {
+        var words = (text ?? "").Split((char[]?)null, StringSplitOptions.RemoveEmptyEntries);
+        return Note(string.Join(' ', words), what, LongestName);
+    }
 
-    public static string Note(string? text, string what, int longest = LongestNote) =>
-        (text ?? "").Replace("\0", "", StringComparison.Ordinal).Trim() is var note && note.Length <= longest
-            ? note
-            : throw new SchoolException($"Shorten {what} to {longest} characters.");
+    public static string Note(string? text, string what, int longest = LongestNote)
+    {
+        var note = (text ?? "").Replace("\0", "", StringComparison.Ordinal).Trim();
+        Unless(note.Length <= longest, $"Shorten {what} to {longest} characters.");
+        return note;
+    }
 }

@@ -9,7 +9,7 @@ public static class SchoolServices
         services
             .AddSingleton<School>()
             .AddPeriodicTask<School>(school =>
-                new("Reading the roster", TimeSpan.FromSeconds(1), _ => school.Refresh())
+                new("Reading the roster and the lessons", TimeSpan.FromSeconds(1), _ => school.Refresh())
                 {
                     OnStart = school.LoadIfAvailable,
                 }

@@ -1,133 +1,76 @@
-using Saito.Storage;
+using System.Collections.Immutable;
 using Saito.Storage.School;
 
 namespace Saito.Classroom;
 
-/// <summary>The school as it stands: its people and classes, and the lessons and assignments that are going on. It never changes.</summary>
+/// <summary>
+/// The school at one moment: its roster, and what each class is doing. It never changes.
+/// The state that follows it shares every part that is still the same.
+/// </summary>
 public sealed class SchoolState
 {
-    private static readonly Phase[] DefaultPlan =
-    [
-        new()
-        {
-            Name = "Bow",
-            Kind = PhaseKind.Other,
-            Minutes = 1,
-        },
-        new()
-        {
-            Name = "Sitting meditation",
-            Kind = PhaseKind.Sitting,
-            Minutes = 5,
-        },
-        new()
-        {
-            Name = "Standing meditation",
-            Kind = PhaseKind.Standing,
-            Minutes = 5,
-        },
-        new()
-        {
-            Name = "Warm-up",
-            Kind = PhaseKind.Movement,
-            Minutes = 10,
-        },
-        new()
-        {
-            Name = "18 Movements, first time",
-            Kind = PhaseKind.Movement,
-            Minutes = 20,
-        },
-        new()
-        {
-            Name = "18 Movements, second time",
-            Kind = PhaseKind.Movement,
-            Minutes = 20,
-        },
-    ];
+    private static readonly RosterState NoRoster = new(0, new RosterRows());
 
-    private readonly ILookup<long, Member> _membersOfClass;
-    private readonly ILookup<long, Assignment> _assignmentsOfStudent;
-    private readonly Dictionary<string, Assignment> _assignmentOfDevice;
-    private readonly Dictionary<long, (Lesson Lesson, LessonPhase Phase)> _lessonOfClass;
+    private readonly ImmutableDictionary<long, ClassState> _classes;
+    private readonly Lazy<AssignmentIndex> _assignments;
 
-    /// <summary>Reads the state, or makes an empty one if there are no tables to read.</summary>
-    internal SchoolState(SchoolTables? tables)
+    private SchoolState(
+        RosterState roster,
+        ImmutableDictionary<long, ClassState> classes,
+        Lazy<AssignmentIndex>? assignments
+    )
     {
-        List<T> All<T>()
-            where T : SchoolRow => tables?.All<T>() ?? [];
-        List<T> Open<T>()
-            where T : SpanRow => tables?.Where<T>(nameof(SpanRow.ToTime), UnixTime.End) ?? [];
-
-        IsLoaded = tables is not null;
-        Accounts = All<Account>().ToDictionary(account => account.Id);
-        Tokens = All<ApiToken>();
-        CookieKeys = All<CookieKey>();
-        People = All<Person>().ToDictionary(person => person.Id);
-        Contacts = All<Contact>().ToLookup(contact => contact.PersonId);
-        Classes = All<SchoolClass>()
-            .OrderBy(one => one.Name, StringComparer.InvariantCultureIgnoreCase)
-            .ToDictionary(one => one.Id);
-        var members = All<Member>();
-        (_membersOfClass, Memberships) = (
-            members.ToLookup(member => member.ClassId),
-            members.ToLookup(member => member.MemberId)
-        );
-        Slots = All<Slot>()
-            .OrderBy(slot => ((int)slot.DayOfWeek + 6) % 7)
-            .ThenBy(slot => slot.StartMinute)
-            .ToLookup(slot => slot.ClassId);
-        Holidays = [.. All<Holiday>().OrderBy(holiday => holiday.FirstDay)];
-        OwnPlans = All<Phase>().ToLookup(phase => phase.ClassId);
-        _assignmentOfDevice = Open<Assignment>()
-            .DistinctBy(assignment => assignment.Device)
-            .ToDictionary(assignment => assignment.Device);
-        _assignmentsOfStudent = _assignmentOfDevice.Values.ToLookup(assignment => assignment.StudentId);
-        _lessonOfClass = Open<Lesson>()
-            .DistinctBy(lesson => lesson.ClassId)
-            .ToDictionary(
-                lesson => lesson.ClassId,
-                lesson => (lesson, tables!.Where<LessonPhase>(nameof(LessonPhase.LessonId), lesson.Id, limit: 1)[0])
-            );
+        Roster = roster;
+        _classes = classes;
+        _assignments = assignments ?? new(() => new AssignmentIndex(classes.Values));
     }
 
     /// <summary>False until the database has answered once.</summary>
-    public bool IsLoaded { get; }
+    public bool IsLoaded => Roster != NoRoster;
 
-    public IReadOnlyDictionary<long, Account> Accounts { get; }
+    /// <summary>Compare it with an earlier state's to learn whether anything but lessons and devices differs.</summary>
+    public RosterState Roster { get; }
 
-    public IReadOnlyList<ApiToken> Tokens { get; }
+    public IReadOnlyDictionary<long, Account> Accounts => Roster.Accounts;
 
-    public IReadOnlyList<CookieKey> CookieKeys { get; }
+    public IReadOnlyList<ApiToken> Tokens => Roster.Tokens;
 
-    public IReadOnlyDictionary<long, Person> People { get; }
+    public IReadOnlyList<CookieKey> CookieKeys => Roster.CookieKeys;
+
+    public IReadOnlyDictionary<long, Person> People => Roster.People;
 
     /// <summary>By person.</summary>
-    public ILookup<long, Contact> Contacts { get; }
+    public ILookup<long, Contact> Contacts => Roster.Contacts;
 
     /// <summary>In the order of their names.</summary>
-    public IReadOnlyDictionary<long, SchoolClass> Classes { get; }
+    public IReadOnlyDictionary<long, SchoolClass> Classes => Roster.Classes;
 
     /// <summary>By person or account.</summary>
-    public ILookup<long, Member> Memberships { get; }
+    public ILookup<long, Member> Memberships => Roster.Memberships;
 
     /// <summary>By class, from Monday on.</summary>
-    public ILookup<long, Slot> Slots { get; }
+    public ILookup<long, Slot> Slots => Roster.Slots;
 
-    public IReadOnlyList<Holiday> Holidays { get; }
+    public IReadOnlyList<Holiday> Holidays => Roster.Holidays;
 
     /// <summary>By class. A class without one has the default plan.</summary>
-    public ILookup<long, Phase> OwnPlans { get; }
+    public ILookup<long, Phase> OwnPlans => Roster.OwnPlans;
 
-    public IEnumerable<Assignment> Assignments => _assignmentOfDevice.Values;
+    /// <summary>The open ones.</summary>
+    public IEnumerable<Assignment> Assignments => _assignments.Value.ByDevice.Values;
 
-    public IEnumerable<Lesson> Lessons => _lessonOfClass.Values.Select(running => running.Lesson);
+    /// <summary>The running ones.</summary>
+    public IEnumerable<Lesson> Lessons => _classes.Values.Select(one => one.Lesson).OfType<Lesson>();
 
-    public IEnumerable<Member> MembersOf(long classId) => _membersOfClass[classId];
+    internal static SchoolState NotLoaded { get; } = new(NoRoster, [], null);
+
+    internal IEnumerable<long> ClassesWithState => _classes.Keys;
+
+    public IEnumerable<Member> MembersOf(long classId) => Roster.MembersByClass[classId];
 
     /// <summary>Students and aides, in the order in which they joined.</summary>
     public IEnumerable<Person> PeopleOf(long classId) =>
-        _membersOfClass[classId].Select(member => People.GetValueOrDefault(member.MemberId)).OfType<Person>();
+        MembersOf(classId).Select(member => People.GetValueOrDefault(member.MemberId)).OfType<Person>();
 
     public IEnumerable<Person> StudentsOf(long classId) => PeopleOf(classId).Where(person => !person.IsAide);
 
@@ -137,16 +80,26 @@ public sealed class SchoolState
     public bool IsIn(long classId, long memberId) => Memberships[memberId].Any(member => member.ClassId == classId);
 
     public IReadOnlyList<Phase> PlanOf(long classId) =>
-        OwnPlans.Contains(classId) ? [.. OwnPlans[classId]] : DefaultPlan;
+        OwnPlans.Contains(classId) ? [.. OwnPlans[classId]] : DefaultPlan.Steps;
 
-    public Lesson? LessonOf(long classId) => _lessonOfClass.GetValueOrDefault(classId).Lesson;
+    public ClassState StateOf(long classId) => _classes.GetValueOrDefault(classId, ClassState.Empty);
 
-    public LessonPhase? PhaseOf(long classId) => _lessonOfClass.GetValueOrDefault(classId).Phase;
+    public Lesson? LessonOf(long classId) => StateOf(classId).Lesson;
 
-    public Assignment? AssignmentOf(string device) => _assignmentOfDevice.GetValueOrDefault(device);
+    public LessonPhase? PhaseOf(long classId) => StateOf(classId).Phase;
 
-    public IEnumerable<Assignment> AssignmentsOf(long studentId) => _assignmentsOfStudent[studentId];
+    public Assignment? AssignmentOf(string device) => _assignments.Value.ByDevice.GetValueOrDefault(device);
+
+    public IEnumerable<Assignment> AssignmentsOf(long studentId) => _assignments.Value.ByStudent[studentId];
 
     public bool IsHoliday(DateOnly day) =>
         Holidays.Any(holiday => holiday.FirstDay <= day.DayNumber && day.DayNumber <= holiday.LastDay);
+
+    internal SchoolState With(RosterState roster) => new(roster, _classes, _assignments);
+
+    internal SchoolState With(long classId, ClassState next)
+    {
+        var hasSameDevices = StateOf(classId).Assignments.SequenceEqual(next.Assignments);
+        return new(Roster, _classes.SetItem(classId, next), hasSameDevices ? _assignments : null);
+    }
 }

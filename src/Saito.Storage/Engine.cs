@@ -71,6 +71,12 @@ internal abstract class Engine(KeyKind? wantedKey) : IDisposable
         return Explained(() => WriteCore(write));
     }
 
+    /// <summary>
+    /// As <see cref="TryWrite"/>, for small writes of which many may come at once. They share a sync of the disk,
+    /// which SQL Server arranges by itself.
+    /// </summary>
+    public virtual bool TryWriteInGroup(Func<DbConnection, DbTransaction, bool> write) => TryWrite(write);
+
     public void Write(Action<DbConnection, DbTransaction> write) =>
         TryWrite(
             (connection, transaction) =>

@@ -5,7 +5,7 @@ using Saito.Storage.School;
 
 namespace Saito.Harness;
 
-/// <summary>The class Cranes, put straight into the embedded database of a server that has not started yet.</summary>
+/// <summary>The class Cranes, put into the embedded database of a server that has not started yet.</summary>
 public static class SampleClass
 {
     public const long Id = 1;
@@ -13,7 +13,10 @@ public static class SampleClass
     public const long FirstStudent = 100;
     public const int Students = 16;
 
-    /// <summary>Each student has devices, PREFIX-NUMBER, in a lesson with the default plan. Without an end, the lesson begins now. Further classes follow with the next ids.</summary>
+    /// <summary>
+    /// Each student has devices, PREFIX-NUMBER, in a lesson with the default plan.
+    /// Without an end, the lesson begins now. Further classes follow with the next ids.
+    /// </summary>
     public static void Found(
         string folder,
         string devicePrefix,
@@ -24,56 +27,57 @@ public static class SampleClass
     {
         Pipeline.Disk.CreateFolder(folder);
         using var store = new Store(new StoreOptions { DataFolder = folder });
-        new Classroom.School(store).Change(
-            (state, changes) =>
+        new Classroom.School(store).ChangeRoster(
+            (state, change) =>
             {
-                for (var (room, seat) = (0, 0); room < classes; room++)
+                for (var room = 0; room < classes; room++)
                 {
-                    var lesson = new Lesson
+                    change.Save(new SchoolClass { Id = Id + room, Name = room == 0 ? "Cranes" : $"Class {room}" });
+                    var lesson = AddLesson(change, room, state.PlanOf(Id), lessonEnd);
+                    foreach (var seat in Enumerable.Range(room * Students, Students))
                     {
-                        Id = LessonId + room,
-                        ClassId = Id + room,
-                        FromTime = lessonEnd == UnixTime.End ? TimeProvider.System.UnixNow() : Workload.Start,
-                        ToTime = lessonEnd,
-                    };
-                    changes.Add(
-                        new SchoolClass { Id = lesson.ClassId, Name = room == 0 ? "Cranes" : $"Class {room}" },
-                        lesson
-                    );
-                    changes.Add(
-                        new[] { 0, 1, 6, 11, 21, 70 }
-                            .Take(lesson.IsOpen ? 1 : 6)
-                            .Select(
-                                (minute, step) =>
-                                    LessonEdits.Taught(
-                                        lesson,
-                                        state.PlanOf(Id),
-                                        step,
-                                        lesson.FromTime + (minute * UnixTime.Minute)
-                                    )
-                            )
-                    );
-                    for (; seat < (room + 1) * Students; seat++)
-                    {
-                        changes.Add(
-                            new Person { Id = FirstStudent + seat, Name = $"Student {seat}" },
-                            new Member { ClassId = lesson.ClassId, MemberId = FirstStudent + seat }
-                        );
-                        changes.Add(
-                            Enumerable
-                                .Range(seat * devicesEach, devicesEach)
-                                .Select(device => new Assignment
-                                {
-                                    Device = $"{devicePrefix}-{device}",
-                                    StudentId = FirstStudent + seat,
-                                    ClassId = lesson.ClassId,
-                                    FromTime = lesson.FromTime,
-                                    ToTime = lessonEnd,
-                                })
-                        );
+                        var devices = Enumerable.Range(seat * devicesEach, devicesEach);
+                        AddStudent(change, lesson, seat, devices.Select(number => $"{devicePrefix}-{number}"));
                     }
                 }
             }
+        );
+    }
+
+    private static Lesson AddLesson(RosterChange change, int room, IReadOnlyList<Phase> plan, long end)
+    {
+        var lesson = new Lesson
+        {
+            Id = LessonId + room,
+            ClassId = Id + room,
+            FromTime = end == UnixTime.End ? TimeProvider.System.UnixNow() : Workload.Start,
+            ToTime = end,
+        };
+        change.Add(lesson);
+        int[] phaseMinutes = lesson.IsOpen ? [0] : [0, 1, 6, 11, 21, 70];
+        foreach (var (step, minute) in phaseMinutes.Index())
+        {
+            var from = lesson.FromTime + (minute * UnixTime.Minute);
+            change.AddPhase(lesson, LessonEdits.Taught(lesson, plan, step, from));
+        }
+
+        return lesson;
+    }
+
+    private static void AddStudent(RosterChange change, Lesson lesson, int seat, IEnumerable<string> devices)
+    {
+        var student = new Person { Id = FirstStudent + seat, Name = $"Student {seat}" };
+        change.Save(student);
+        change.Add(new Member { ClassId = lesson.ClassId, MemberId = student.Id });
+        change.Add(
+            devices.Select(device => new Assignment
+            {
+                Device = device,
+                StudentId = student.Id,
+                ClassId = lesson.ClassId,
+                FromTime = lesson.FromTime,
+                ToTime = lesson.ToTime,
+            })
         );
     }
 }

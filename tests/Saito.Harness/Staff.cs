@@ -4,15 +4,16 @@ using System.Text.RegularExpressions;
 namespace Saito.Harness;
 
 /// <summary>A signed-in teacher or admin without a browser: cookies, and forms with their antiforgery tokens.</summary>
-public sealed partial class Staff(Uri server) : IDisposable
+public sealed partial class Staff : IDisposable
 {
     public const string Password = "correct horse battery";
 
-    public HttpClient Http { get; } =
-        new(new SocketsHttpHandler { UseProxy = false, CookieContainer = new CookieContainer() })
-        {
-            BaseAddress = server,
-        };
+    public Staff(Uri server) =>
+        Http = new(new SocketsHttpHandler { UseProxy = false, CookieContainer = Cookies }) { BaseAddress = server };
+
+    public CookieContainer Cookies { get; } = new();
+
+    public HttpClient Http { get; }
 
     public static async Task<Staff> FirstAdminAsync(SaitoProcess saito)
     {
@@ -28,6 +29,10 @@ public sealed partial class Staff(Uri server) : IDisposable
     /// <summary>The password or token that a page shows once.</summary>
     public static string SecretOf(string page) => Secret().Match(page).Groups[1].Value;
 
+    /// <summary>The antiforgery token of a page's forms.</summary>
+    public async Task<string> FormTokenAsync(string page) =>
+        FormToken().Match(await Http.GetStringAsync(page)).Groups[1].Value;
+
     /// <summary>Posts a form of a page, and returns the page that follows.</summary>
     public async Task<string> SubmitAsync(string path, params (string Name, object Value)[] fields)
     {
@@ -42,7 +47,7 @@ public sealed partial class Staff(Uri server) : IDisposable
         params (string Name, object Value)[] fields
     )
     {
-        var token = FormToken().Match(await Http.GetStringAsync(tokenPage)).Groups[1].Value;
+        var token = await FormTokenAsync(tokenPage);
         using var form = new FormUrlEncodedContent(
             fields
                 .Append((Name: "__RequestVerificationToken", Value: token))

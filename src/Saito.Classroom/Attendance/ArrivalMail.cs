@@ -4,123 +4,144 @@ using Saito.Storage.School;
 namespace Saito.Classroom.Attendance;
 
 /// <summary>
-/// Works out, from today's facts alone, which letters should exist, and adds those that do not.
-/// A letter's id stands for its student, day, kind and address, so no restart or second server can add it twice.
+/// Works out, from today's facts alone, which e-mails should exist, and adds those that do not. An e-mail's id stands
+/// for its student, day, kind and address, so no restart or second server can add it twice.
 /// </summary>
 public sealed class ArrivalMail(School school, SchoolClock clock, CheckIns checkIns)
 {
     /// <summary>Time to undo a tap on the wrong name before a parent is told.</summary>
     public const long UndoTime = 30 * UnixTime.Second;
 
-    private const long HubPatience = 15 * UnixTime.Minute;
+    private const long WaitForHub = 15 * UnixTime.Minute;
+    private const long ShortestAbsenceWindow = 60 * UnixTime.Minute;
 
-    /// <param name="scansMayWait">Whether a hub may be holding scans. Nobody is then reported missing for a while longer.</param>
+    // The kinds are part of the stored ids.
+    private const string Arrived = "arrived";
+    private const string Absent = "absent";
+    private const string Late = "late";
+
+    /// <param name="scansMayWait">Whether a hub may be holding scans, in which case an absence is told later.</param>
     public void Write(bool scansMayWait = false)
     {
-        var (state, now) = (school.State, clock.Now);
+        var state = school.State;
+        var now = clock.Now;
         var today = clock.DayOf(now);
-        var students = state
-            .People.Values.Where(person => !person.IsAide && state.Contacts[person.Id].Any(contact => contact.Notify))
-            .ToList();
-        if (students.Count == 0 || state.IsHoliday(today))
+        var recipients = Recipients(state, today);
+        if (recipients.Count == 0 || state.IsHoliday(today))
         {
             return;
         }
 
-        var arrived = checkIns.Of(today);
-        var written = school
-            .Tables.Newest<EmailMessage>(nameof(EmailMessage.CreatedAt), clock.At(today), long.MaxValue)
-            .Select(letter => letter.Id)
-            .ToHashSet();
-        var letters = new Changes();
-        foreach (var student in students)
+        var arrivals = checkIns.Of(today);
+        var queued = school.Store.Outbox.IdsSince(clock.At(today));
+        var emails = new List<EmailMessage>();
+        foreach (var recipient in recipients)
         {
-            var checkIn = arrived.GetValueOrDefault(student.Id);
-            var lesson = FirstLesson(state, student, today);
-            foreach (
-                var address in state
-                    .Contacts[student.Id]
-                    .Where(contact => contact.Notify)
-                    .Select(contact => contact.Email)
-                    .Distinct(StringComparer.OrdinalIgnoreCase)
-            )
+            var email = arrivals.TryGetValue(recipient.Student.Id, out var checkIn)
+                ? OfArrival(recipient, checkIn, queued, now)
+                : OfAbsence(recipient, FirstClass(state, recipient.Student, today), queued, now, scansMayWait);
+            if (email is not null && !queued.Contains(email.Id))
             {
-                long IdOf(string kind) =>
-                    SchoolRow.IdOf($"{kind} {student.Id} {today.DayNumber} {address.ToUpperInvariant()}");
-                void Add(string kind, string subject, string body) =>
-                    letters.Add(
-                        written.Contains(IdOf(kind))
-                            ? []
-                            :
-                            [
-                                new EmailMessage
-                                {
-                                    Id = IdOf(kind),
-                                    PersonId = student.Id,
-                                    CreatedAt = now,
-                                    Recipient = address,
-                                    Subject = subject,
-                                    Body = body,
-                                },
-                            ]
-                    );
+                emails.Add(email);
+            }
+        }
 
-                if (checkIn is not null && now - checkIn.Time >= UndoTime)
+        school.Store.Outbox.Add(emails);
+    }
+
+    private static List<Recipient> Recipients(SchoolState state, DateOnly day) =>
+        [
+            .. from student in state.People.Values
+            where !student.IsAide
+            let contacts = state.Contacts[student.Id].Where(contact => contact.Notify)
+            from address in contacts.Select(contact => contact.Email).Distinct(StringComparer.OrdinalIgnoreCase)
+            select new Recipient(student, address, day),
+        ];
+
+    private EmailMessage? OfArrival(Recipient recipient, CheckIn checkIn, HashSet<long> queued, long now)
+    {
+        if (now - checkIn.Time < UndoTime)
+        {
+            return null;
+        }
+
+        var name = recipient.Student.Name;
+        var body = $"{name} arrived at {clock.Time(checkIn.Time)} on {Date(now)}.";
+        return queued.Contains(recipient.IdOf(Absent))
+            ? recipient.Email(
+                Late,
+                $"Correction: {name} has arrived",
+                $"{body} This replaces the earlier message.",
+                now
+            )
+            : recipient.Email(Arrived, $"{name} has arrived", body, now);
+    }
+
+    private EmailMessage? OfAbsence(
+        Recipient recipient,
+        ExpectedClass? expected,
+        HashSet<long> queued,
+        long now,
+        bool scansMayWait
+    )
+    {
+        var delay = scansMayWait ? WaitForHub : 0;
+        if (expected is null || now < expected.Due + delay || now >= expected.ReportUntil)
+        {
+            return null;
+        }
+
+        var name = recipient.Student.Name;
+        var prefix = queued.Contains(recipient.IdOf(Arrived)) ? "Correction: " : "";
+        var body =
+            $"{expected.Name} began at {clock.Time(expected.Start)} on {Date(now)}, "
+            + $"and {name} had not checked in by {clock.Time(now)}. "
+            + "If you expected them to be here, please contact the school. "
+            + "You will get another message if they arrive.";
+        return recipient.Email(Absent, $"{prefix}{name} has not arrived", body, now);
+    }
+
+    private ExpectedClass? FirstClass(SchoolState state, Person student, DateOnly day)
+    {
+        var classes = new List<ExpectedClass>();
+        foreach (var member in state.Memberships[student.Id])
+        {
+            foreach (var slot in state.Slots[member.ClassId].Where(slot => slot.DayOfWeek == day.DayOfWeek))
+            {
+                // An id is the time at which its row was made. A class that had begun by then does not count.
+                var start = clock.At(day, slot.StartMinute);
+                if (member.Id <= start && slot.Id <= start)
                 {
-                    var arrival =
-                        $"{student.Name} arrived at {clock.Time(checkIn.Time)} on {clock.Text(now, "dddd d MMMM")}.";
-                    if (written.Contains(IdOf("absent")))
-                    {
-                        Add(
-                            "late",
-                            $"Correction: {student.Name} has arrived",
-                            $"{arrival} This replaces the earlier message."
-                        );
-                    }
-                    else
-                    {
-                        Add("arrived", $"{student.Name} has arrived", arrival);
-                    }
-                }
-                else if (
-                    checkIn is null
-                    && lesson is var (name, start, due, end)
-                    && now >= due + (scansMayWait ? HubPatience : 0)
-                    && now < end
-                )
-                {
-                    Add(
-                        "absent",
-                        $"{(written.Contains(IdOf("arrived")) ? "Correction: " : "")}{student.Name} has not arrived",
-                        $"{name} began at {clock.Time(start)} on {clock.Text(now, "dddd d MMMM")}, and {student.Name} had not checked in by {clock.Time(now)}. "
-                            + "If you expected them to be here, please contact the school. You will get another message if they arrive."
-                    );
+                    var schoolClass = state.Classes[member.ClassId];
+                    var due = start + (schoolClass.GraceMinutes * UnixTime.Minute);
+                    var reportUntil = Math.Max(clock.At(day, slot.EndMinute), due + ShortestAbsenceWindow);
+                    classes.Add(new ExpectedClass(schoolClass.Name, start, due, reportUntil));
                 }
             }
         }
 
-        if (!letters.IsEmpty)
-        {
-            school.Tables.Write(letters);
-        }
+        return classes.MinBy(expected => expected.Start);
     }
 
-    /// <summary>A class that had begun before the student, or its time, was put on the roster does not count.</summary>
-    private (string Name, long Start, long Due, long End)? FirstLesson(
-        SchoolState state,
-        Person student,
-        DateOnly day
-    ) =>
-        (
-            from member in state.Memberships[student.Id]
-            from slot in state.Slots[member.ClassId]
-            where slot.DayOfWeek == day.DayOfWeek
-            let one = state.Classes[member.ClassId]
-            let start = clock.At(day, slot.StartMinute)
-            let due = start + (one.GraceMinutes * UnixTime.Minute)
-            where member.Id <= start && slot.Id <= start
-            orderby start
-            select ((string, long, long, long)?)
-                (one.Name, start, due, Math.Max(clock.At(day, slot.EndMinute), due + (60 * UnixTime.Minute)))
-        ).FirstOrDefault();
+    private string Date(long time) => clock.Text(time, "dddd d MMMM");
+
+    private sealed record ExpectedClass(string Name, long Start, long Due, long ReportUntil);
+
+    /// <summary>An address that is told about one student on one day.</summary>
+    private sealed record Recipient(Person Student, string Address, DateOnly Day)
+    {
+        public long IdOf(string kind) =>
+            SchoolRow.IdOf($"{kind} {Student.Id} {Day.DayNumber} {Address.ToUpperInvariant()}");
+
+        public EmailMessage Email(string kind, string subject, string body, long now) =>
+            new()
+            {
+                Id = IdOf(kind),
+                PersonId = Student.Id,
+                CreatedAt = now,
+                Recipient = Address,
+                Subject = subject,
+                Body = body,
+            };
+    }
 }

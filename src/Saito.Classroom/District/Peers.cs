@@ -3,15 +3,17 @@ using Saito.Storage.School;
 namespace Saito.Classroom.District;
 
 /// <summary>
-/// The other servers on this database, and the lessons that they watch. Servers never talk to each other, and no server leads.
-/// Silence is counted in rounds that reached the database, so neither an outage nor a wrong clock makes a server look dead.
+/// The other servers on this database, and the lessons that they watch. Servers never talk to each other, and no
+/// server leads. Silence is counted in rounds that reached the database, so neither an outage nor a wrong clock makes
+/// a server look dead.
 /// </summary>
 public sealed class Peers(School school)
 {
     public const int SilentRounds = 20;
 
+    private readonly ServerTable _servers = school.Store.Servers;
     private readonly Lock _heartbeatGate = new();
-    private Dictionary<long, (long Beat, long Round)> _lastHeard = [];
+    private Dictionary<long, Heard> _lastHeard = [];
     private volatile HashSet<long> _watched = [];
     private long _round;
     private bool _hasLeft;
@@ -27,9 +29,11 @@ public sealed class Peers(School school)
     public bool Watch(long lessonId) => _watched.Contains(lessonId);
 
     /// <summary>This server and all that have not left or fallen silent. It blocks.</summary>
-    public HashSet<long> Running() => [Self, .. school.Tables.All<ServerRow>().Select(server => server.Id)];
+    public HashSet<long> Running() => [Self, .. _servers.All().Select(server => server.Id)];
 
-    /// <summary>One round: says that this server runs and which lessons it watches, and strikes off the silent ones. It blocks.</summary>
+    /// <summary>
+    /// One round: says that this server runs and which lessons it watches, and removes the silent ones. It blocks.
+    /// </summary>
     public void Heartbeat()
     {
         lock (_heartbeatGate)
@@ -40,35 +44,21 @@ public sealed class Peers(School school)
             }
 
             // In this order, the server of every watch is among those read, unless it has gone.
-            var watches = school.Tables.All<WatchRow>();
-            var others = school.Tables.All<ServerRow>().FindAll(server => server.Id != Self);
-            var heard = others.ToDictionary(
-                server => server.Id,
-                server =>
-                    _lastHeard.TryGetValue(server.Id, out var last) && last.Beat == server.Beat
-                        ? last
-                        : (server.Beat, Round: _round)
-            );
-            var silent = others.FindAll(server => _round - heard[server.Id].Round >= SilentRounds);
-            silent.ForEach(server => heard.Remove(server.Id));
+            var watches = _servers.Watches();
+            var others = _servers.All().FindAll(server => server.Id != Self);
+            var silent = others.FindAll(server => _round - LastHeard(server).Round >= SilentRounds);
+            var alive = others.Except(silent).ToDictionary(server => server.Id, LastHeard);
 
-            var own = OwnLessons
-                .Select(lesson => new WatchRow
-                {
-                    Id = SchoolRow.IdOf($"watch {Self} {lesson}"),
-                    ServerId = Self,
-                    LessonId = lesson,
-                })
-                .ToList();
-            var theirs = watches.FindAll(watch => heard.ContainsKey(watch.ServerId));
-            school.Tables.Write(
-                new Changes()
-                    .Save(new ServerRow { Id = Self, Beat = _round })
-                    .Delete(silent)
-                    .Add(own.Except(watches))
-                    .Delete(watches.Except(own).Except(theirs))
+            var own = OwnLessons.Select(WatchOf).ToList();
+            var theirs = watches.FindAll(watch => alive.ContainsKey(watch.ServerId));
+            _servers.SaveHeartbeat(
+                new ServerRow { Id = Self, Beat = _round },
+                silent,
+                newWatches: [.. own.Except(watches)],
+                endedWatches: [.. watches.Except(own).Except(theirs)]
             );
-            (_lastHeard, _watched) = (heard, [.. theirs.Select(watch => watch.LessonId)]);
+            _lastHeard = alive;
+            _watched = [.. theirs.Select(watch => watch.LessonId)];
             _round++;
         }
     }
@@ -79,7 +69,23 @@ public sealed class Peers(School school)
         lock (_heartbeatGate)
         {
             _hasLeft = true;
-            school.Tables.Write(new Changes().Delete(new ServerRow { Id = Self, Beat = _round }));
+            _servers.Delete(Self);
         }
     }
+
+    private Heard LastHeard(ServerRow server) =>
+        _lastHeard.TryGetValue(server.Id, out var last) && last.Beat == server.Beat
+            ? last
+            : new Heard(server.Beat, _round);
+
+    private WatchRow WatchOf(long lessonId) =>
+        new()
+        {
+            Id = SchoolRow.IdOf($"watch {Self} {lessonId}"),
+            ServerId = Self,
+            LessonId = lessonId,
+        };
+
+    /// <summary>A server's newest beat, and the round in which this server first saw it.</summary>
+    private readonly record struct Heard(long Beat, long Round);
 }

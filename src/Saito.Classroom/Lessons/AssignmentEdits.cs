@@ -5,117 +5,137 @@ using static Saito.Classroom.SchoolException;
 
 namespace Saito.Classroom.Lessons;
 
-/// <summary>Says whose a device's readings are, span by span. No reading is ever moved, so any of it can be corrected later.</summary>
+/// <summary>
+/// Says whose a device's readings are, span by span. No reading is ever moved, so any of it can be corrected later.
+/// </summary>
 public sealed class AssignmentEdits(School school, SchoolClock clock, LiveReadings live)
 {
-    /// <summary>From now on, in place of any like device that the student has. The readings up to now stay with whoever had the device.</summary>
+    /// <summary>
+    /// From now on, in place of any device of the same kind that the student has.
+    /// The readings up to now stay with whoever had the device.
+    /// </summary>
     public void Give(string device, long classId, long studentId) =>
-        school.Change(
-            (state, changes) =>
-            {
-                Unless(
-                    state.StudentsOf(classId).Any(student => student.Id == studentId),
-                    "That student is not in this class."
-                );
-                var old = state.AssignmentOf(device);
-                if (old?.StudentId != studentId || old.ClassId != classId)
-                {
-                    Unless(
-                        old is null || old.ClassId == classId || state.LessonOf(old.ClassId) is null,
-                        $"{device} is in use in another class's lesson."
-                    );
-                    var now = clock.Now;
-                    var ended = state
-                        .AssignmentsOf(studentId)
-                        .Where(own => live.Of(device).Replaces(live.Of(own.Device)))
-                        .Append(old)
-                        .OfType<Assignment>();
-                    changes
-                        .Save(ended.Select(assignment => assignment with { ToTime = now }))
-                        .Add(
-                            new Assignment
-                            {
-                                Device = device,
-                                StudentId = studentId,
-                                ClassId = classId,
-                                FromTime = now,
-                            }
-                        );
-                }
-            }
-        );
+        school.ChangeClass(classId, (state, change) => Give(device, classId, studentId, state, change));
 
-    public void TakeBack(string device, long classId) =>
-        school.Change(
-            (state, changes) =>
-                changes.Save(
-                    state.AssignmentOf(device) is { } old && old.ClassId == classId
-                        ? [old with { ToTime = clock.Now }]
-                        : []
-                )
-        );
+    public void TakeBack(string device, long classId) => school.ChangeClass(classId, (state, change) =>
+        {
+            if (state.StateOf(classId).Assignments.FirstOrDefault(one => one.Device == device) is { } holder)
+            {
+                change.End(holder, clock.Now);
+            }
+        });
 
     /// <summary>Changes whose a span was, or when it began or ended.</summary>
-    public void Correct(Assignment corrected) =>
-        school.Change(
-            (state, changes) =>
-            {
-                Unless(
-                    !corrected.Range.IsEmpty && corrected.FromTime <= clock.Now,
-                    "The span has to begin in the past, and end after it begins."
-                );
-                Unless(
-                    corrected.IsOpen || corrected.ToTime <= clock.Now,
-                    "Leave the end empty while the student still has the device."
-                );
-                var old = school.Tables.Find<Assignment>(corrected.Id) ?? corrected;
-                var mayHaveLeft = !corrected.IsOpen && corrected.StudentId == old.StudentId;
-                Unless(
-                    mayHaveLeft
-                        || state.StudentsOf(corrected.ClassId).Any(student => student.Id == corrected.StudentId),
-                    "That student is not in the class."
-                );
-                var clash = During(corrected.Range)
-                    .Find(other => other.Device == corrected.Device && other.Id != corrected.Id);
-                Unless(
-                    clash is null,
-                    $"{corrected.Device} was someone else's from {clock.DayAndTime(clash?.FromTime ?? 0)}. Correct that span first."
-                );
-                changes.Save(AlertsOf(old, 0)).Save(AlertsOf(corrected, corrected.StudentId)).Save(corrected);
-            }
+    public void Correct(Assignment corrected)
+    {
+        Unless(
+            !corrected.Range.IsEmpty && corrected.FromTime <= clock.Now,
+            "The span has to begin in the past, and end after it begins."
+        );
+        Unless(
+            corrected.IsOpen || corrected.ToTime <= clock.Now,
+            "Leave the end empty while the student still has the device."
         );
 
-    public void Remove(Assignment assignment) =>
-        school.Change((_, changes) => changes.Save(AlertsOf(assignment, 0)).Delete(assignment));
+        // A span must not overlap any class's, so corrections take turns as changes to the roster do.
+        school.ChangeRoster((state, change) => Correct(corrected, state, change));
+    }
+
+    public void Remove(Assignment assignment) => school.ChangeClass(assignment.ClassId, (_, change) =>
+        {
+            if (school.Store.Assignments.Find(assignment.Id) is { } stored)
+            {
+                ReassignAlerts(stored, studentId: 0, change);
+                change.Delete(stored);
+            }
+        });
 
     /// <summary>Newest first.</summary>
     public List<Assignment> OfStudent(long studentId, TimeRange range) =>
-        [
-            .. school
-                .Tables.Where<Assignment>(nameof(Assignment.StudentId), studentId)
-                .Where(assignment => !assignment.Range.Within(range).IsEmpty)
-                .OrderByDescending(assignment => assignment.FromTime),
-        ];
+        school.Store.Assignments.OfStudent(studentId, range);
 
     /// <summary>The lessons in which a student had a device, newest first.</summary>
     public List<Lesson> LessonsOf(long studentId) =>
         [
             .. from spans in OfStudent(studentId, TimeRange.All).GroupBy(assignment => assignment.ClassId)
-            from lesson in school.Tables.Where<Lesson>(nameof(Lesson.ClassId), spans.Key)
+            from lesson in school.Store.Lessons.OfClass(spans.Key)
             where spans.Any(span => !span.Range.Within(lesson.Range).IsEmpty)
             orderby lesson.FromTime descending
             select lesson,
         ];
 
-    public List<Assignment> During(TimeRange range) =>
-        school
-            .Tables.Newest<Assignment>(nameof(Assignment.ToTime), range.From + 1, UnixTime.End)
-            .FindAll(assignment => !assignment.Range.Within(range).IsEmpty);
+    public List<Assignment> During(TimeRange range) => school.Store.Assignments.During(range);
 
-    /// <summary>The alerts that a device raised in a span, as those of a student or of nobody.</summary>
-    private IEnumerable<AlertRow> AlertsOf(Assignment span, long studentId) =>
-        school
-            .Tables.Newest<AlertRow>(nameof(AlertRow.FromTime), span.FromTime, span.ToTime - 1)
-            .Where(alert => alert.Device == span.Device)
-            .Select(alert => alert with { StudentId = studentId, Revision = alert.Revision + 1 });
+    private static bool IsStudentOf(SchoolState state, long classId, long studentId) =>
+        state.StudentsOf(classId).Any(student => student.Id == studentId);
+
+    private void Give(string device, long classId, long studentId, SchoolState state, ClassChange change)
+    {
+        Unless(IsStudentOf(state, classId, studentId), "That student is not in this class.");
+        var now = clock.Now;
+        if (state.AssignmentOf(device) is { } holder)
+        {
+            if (holder.StudentId == studentId && holder.ClassId == classId)
+            {
+                return;
+            }
+
+            change.DependOn(holder.ClassId);
+            Unless(
+                holder.ClassId == classId || state.LessonOf(holder.ClassId) is null,
+                $"{device} is in use in another class's lesson."
+            );
+            change.End(holder, now);
+        }
+
+        foreach (var own in state.AssignmentsOf(studentId))
+        {
+            if (live.Of(device).Replaces(live.Of(own.Device)))
+            {
+                change.End(own, now);
+            }
+        }
+
+        change.Add(
+            new Assignment
+            {
+                Device = device,
+                StudentId = studentId,
+                ClassId = classId,
+                FromTime = now,
+            }
+        );
+    }
+
+    private void Correct(Assignment corrected, SchoolState state, ClassChange change)
+    {
+        var old = school.Store.Assignments.Find(corrected.Id);
+        Unless(old is not null, "This span has been removed since the page was loaded.");
+
+        // A student who has left the class can still have their own past spans corrected.
+        var mayHaveLeft = !corrected.IsOpen && corrected.StudentId == old.StudentId;
+        Unless(
+            mayHaveLeft || IsStudentOf(state, corrected.ClassId, corrected.StudentId),
+            "That student is not in the class."
+        );
+        var clash = During(corrected.Range).Find(other => other.Device == corrected.Device && other.Id != corrected.Id);
+        if (clash is not null)
+        {
+            var since = clock.DayAndTime(clash.FromTime);
+            throw new SchoolException($"{corrected.Device} was someone else's from {since}. Correct that span first.");
+        }
+
+        ReassignAlerts(old, studentId: 0, change);
+        ReassignAlerts(corrected, corrected.StudentId, change);
+        change.Save(corrected);
+    }
+
+    /// <summary>Makes the alerts that a device raised in a span those of a student, or of nobody.</summary>
+    private void ReassignAlerts(Assignment span, long studentId, ClassChange change)
+    {
+        foreach (var alert in school.Store.Alerts.During(span.Range).Where(alert => alert.Device == span.Device))
+        {
+            change.ReassignAlert(alert.Id, studentId);
+        }
+    }
 }

@@ -5,12 +5,12 @@ namespace Saito.Classroom.Mail;
 /// <summary>The section <c>Smtp</c> of the configuration.</summary>
 public sealed record MailOptions
 {
-    /// <summary>The SMTP server. Without one, letters stay in the outbox.</summary>
+    /// <summary>The SMTP server. Without one, e-mails stay in the outbox.</summary>
     public string? Host { get; init; }
 
     public int Port { get; init; } = 587;
 
-    /// <summary>If unset: TLS from the start on port 465, and otherwise a STARTTLS that the server may not decline.</summary>
+    /// <summary>If unset: TLS from the start on port 465, and otherwise a compulsory STARTTLS.</summary>
     public SecureSocketOptions? Security { get; init; }
 
     public string? User { get; init; }

@@ -1,7 +1,4 @@
-using System.Net.Sockets;
-using MailKit;
 using MailKit.Net.Smtp;
-using MailKit.Security;
 using MimeKit;
 using Saito.Storage;
 using Saito.Storage.School;
@@ -9,7 +6,7 @@ using Saito.Storage.School;
 namespace Saito.Classroom.Mail;
 
 /// <summary>
-/// Sends the letters that wait. SMTP cannot tell a lost answer from a lost letter, so a letter is marked before it is
+/// Sends the e-mails that wait. SMTP cannot tell a lost answer from a lost e-mail, so an e-mail is marked before it is
 /// handed over, and one whose fate is unknown is left to an admin rather than sent twice. Its calls block.
 /// </summary>
 public sealed class Outbox(School school, SchoolClock clock, MailOptions options)
@@ -18,173 +15,147 @@ public sealed class Outbox(School school, SchoolClock clock, MailOptions options
     private const long Lifetime = 12 * 60 * UnixTime.Minute;
     private const long FirstRetry = 15 * UnixTime.Second;
     private const long LongestRetry = 10 * UnixTime.Minute;
-    private const int TimeoutMilliseconds = 30_000;
+    private const int FirstPermanentStatus = 500;
+
+    private readonly OutboxTable _table = school.Store.Outbox;
 
     public bool CanSend => !string.IsNullOrEmpty(options.Host);
 
-    public List<EmailMessage> Newest(int limit) =>
-        school.Tables.Newest<EmailMessage>(nameof(EmailMessage.CreatedAt), 0, long.MaxValue, limit);
+    /// <summary>Connects and signs in, and sends nothing. Returns what went wrong, or null.</summary>
+    public static string? ProblemOfServer(MailOptions options, CancellationToken stop)
+    {
+        try
+        {
+            using var smtp = SmtpConnection.Open(options, stop);
+            smtp.Disconnect(quit: true, stop);
+            return null;
+        }
+        catch (Exception error) when (SmtpConnection.IsFailure(error))
+        {
+            return SmtpConnection.Describe(error);
+        }
+    }
+
+    public List<EmailMessage> Newest(int limit) => _table.Newest(limit);
 
     public void SendAgain(long id)
     {
-        if (school.Tables.Find<EmailMessage>(id) is { State: MailState.Sending or MailState.Failed } letter)
+        if (_table.Find(id) is { State: MailState.Sending or MailState.Failed } email)
         {
-            TryReplace(
-                letter,
-                letter with
-                {
-                    State = MailState.Waiting,
-                    CreatedAt = clock.Now,
-                    DueAt = 0,
-                    Problem = null,
-                }
-            );
+            var queued = email with { State = MailState.Waiting, CreatedAt = clock.Now, DueAt = 0, Problem = null };
+            _table.TryUpdate(email, queued);
         }
     }
 
     /// <summary>Throws <see cref="IOException"/> if the mail server cannot be used at all.</summary>
     public void Send(CancellationToken stop)
     {
-        var waiting = CanSend
-            ? school
-                .Tables.Where<EmailMessage>(nameof(EmailMessage.State), (int)MailState.Waiting)
-                .OrderBy(letter => letter.CreatedAt)
-                .ToList()
-            : [];
-        waiting
-            .FindAll(IsStale)
-            .ForEach(letter =>
-                TryReplace(
-                    letter,
-                    letter with
-                    {
-                        State = MailState.Failed,
-                        Problem = $"Not sent within 12 hours. {letter.Problem}",
-                    }
-                )
-            );
+        if (!CanSend)
+        {
+            return;
+        }
 
-        // A correction must not overtake the letter that it corrects.
+        var waiting = _table.Waiting();
+        FailExpired(waiting);
+
+        // Only the oldest to each address about each student, as a correction must not overtake what it corrects.
         var due = waiting
-            .Where(letter => !IsStale(letter))
-            .DistinctBy(letter => (letter.Recipient, letter.PersonId))
-            .Where(letter => letter.DueAt <= clock.Now)
+            .Where(email => !IsExpired(email))
+            .DistinctBy(email => (email.Recipient, email.PersonId))
+            .Where(email => email.DueAt <= clock.Now)
             .ToList();
         if (due.Count == 0)
         {
             return;
         }
 
-        using var smtp = new SmtpClient { Timeout = TimeoutMilliseconds };
+        using var smtp = ConnectOrPostpone(due, stop);
+        foreach (var email in due)
+        {
+            if (!smtp.IsConnected || stop.IsCancellationRequested)
+            {
+                return;
+            }
+
+            var claimed = email with { State = MailState.Sending, Tries = email.Tries + 1 };
+            if (_table.TryUpdate(email, claimed))
+            {
+                _table.TryUpdate(claimed, HandOver(smtp, claimed));
+            }
+        }
+    }
+
+    private bool IsExpired(EmailMessage email) => clock.Now - email.CreatedAt > Lifetime;
+
+    private void FailExpired(List<EmailMessage> waiting)
+    {
+        foreach (var email in waiting.Where(IsExpired))
+        {
+            var problem = $"Not sent within 12 hours. {email.Problem}";
+            _table.TryUpdate(email, email with { State = MailState.Failed, Problem = problem });
+        }
+    }
+
+    private SmtpClient ConnectOrPostpone(List<EmailMessage> due, CancellationToken stop)
+    {
         try
         {
-            Open(smtp, options, stop);
+            return SmtpConnection.Open(options, stop);
         }
-        catch (Exception error) when (IsMailFailure(error))
+        catch (Exception error) when (SmtpConnection.IsFailure(error))
         {
-            due.ForEach(letter => TryReplace(letter, Later(letter, error) with { Tries = letter.Tries + 1 }));
+            foreach (var email in due)
+            {
+                _table.TryUpdate(email, Postponed(email, error) with { Tries = email.Tries + 1 });
+            }
+
             throw new IOException(
                 $"Cannot use the mail server {options.Host}:{options.Port}. Check the Smtp settings. {error.Message}",
                 error
             );
         }
-
-        foreach (var letter in due.TakeWhile(_ => smtp.IsConnected && !stop.IsCancellationRequested))
-        {
-            var claimed = letter with { State = MailState.Sending, Tries = letter.Tries + 1 };
-            if (TryReplace(letter, claimed))
-            {
-                TryReplace(claimed, HandOver(smtp, claimed));
-            }
-        }
     }
 
-    /// <summary>Connects and signs in, and sends nothing. Returns what went wrong, or null.</summary>
-    public static string? ProblemOfServer(MailOptions options, CancellationToken stop)
-    {
-        using var smtp = new SmtpClient { Timeout = TimeoutMilliseconds };
-        try
-        {
-            Open(smtp, options, stop);
-            smtp.Disconnect(quit: true, stop);
-            return null;
-        }
-        catch (Exception error) when (IsMailFailure(error))
-        {
-            return Short(error);
-        }
-    }
-
-    private static void Open(SmtpClient smtp, MailOptions options, CancellationToken stop)
-    {
-        smtp.Connect(
-            options.Host!,
-            options.Port,
-            options.Security ?? (options.Port == 465 ? SecureSocketOptions.SslOnConnect : SecureSocketOptions.StartTls),
-            stop
-        );
-        if (options.User is not null)
-        {
-            smtp.Authenticate(options.User, options.Password ?? "", stop);
-        }
-    }
-
-    private EmailMessage HandOver(SmtpClient smtp, EmailMessage letter)
+    /// <summary>Returns the e-mail with what became of it.</summary>
+    private EmailMessage HandOver(SmtpClient smtp, EmailMessage email)
     {
         using var message = new MimeMessage
         {
-            Subject = letter.Subject,
-            Body = new TextPart("plain") { Text = letter.Body },
+            Subject = email.Subject,
+            Body = new TextPart("plain") { Text = email.Body },
         };
         message.From.Add(MailboxAddress.Parse(options.From!));
-        message.To.Add(MailboxAddress.Parse(letter.Recipient));
+        message.To.Add(MailboxAddress.Parse(email.Recipient));
         message.Headers.Add(HeaderId.AutoSubmitted, "auto-generated");
         try
         {
             smtp.Send(message);
-            return letter with { State = MailState.Sent, Problem = null };
+            return email with { State = MailState.Sent, Problem = null };
+        }
+        catch (SmtpCommandException refusal) when ((int)refusal.StatusCode < FirstPermanentStatus)
+        {
+            return Postponed(email, refusal);
         }
         catch (SmtpCommandException refusal)
         {
-            return (int)refusal.StatusCode < 500
-                ? Later(letter, refusal)
-                : letter with
-                {
-                    State = MailState.Failed,
-                    Problem = Short(refusal),
-                };
+            return email with { State = MailState.Failed, Problem = SmtpConnection.Describe(refusal) };
         }
-        catch (Exception error) when (IsMailFailure(error))
+        catch (Exception error) when (SmtpConnection.IsFailure(error))
         {
-            return letter with { Problem = Short(error) };
+            // It may have gone, so it stays marked as being sent.
+            return email with { Problem = SmtpConnection.Describe(error) };
         }
     }
 
-    private EmailMessage Later(EmailMessage letter, Exception error) =>
-        letter with
+    /// <summary>The wait doubles with each try.</summary>
+    private EmailMessage Postponed(EmailMessage email, Exception error)
+    {
+        var wait = Math.Min(LongestRetry, FirstRetry << Math.Min(email.Tries, 10));
+        return email with
         {
             State = MailState.Waiting,
-            DueAt = clock.Now + Math.Min(LongestRetry, FirstRetry << Math.Min(letter.Tries, 10)),
-            Problem = Short(error),
+            DueAt = clock.Now + wait,
+            Problem = SmtpConnection.Describe(error),
         };
-
-    private bool IsStale(EmailMessage letter) => clock.Now - letter.CreatedAt > Lifetime;
-
-    /// <summary>False if another server has tried the letter since it was read, or if it has been erased.</summary>
-    private bool TryReplace(EmailMessage read, EmailMessage changed) =>
-        school.Tables.TrySwap(changed, nameof(EmailMessage.Tries), read.Tries);
-
-    private static string Short(Exception error) => error.Message[..Math.Min(error.Message.Length, 500)];
-
-    private static bool IsMailFailure(Exception error) =>
-        error
-            is IOException
-                or SocketException
-                or TimeoutException
-                or NotSupportedException
-                or CommandException
-                or ProtocolException
-                or AuthenticationException
-                or SslHandshakeException
-                or ServiceNotAuthenticatedException;
+    }
 }

@@ -8,8 +8,8 @@ using Saito.Storage.School;
 namespace Saito.Classroom.Privacy;
 
 /// <summary>
-/// Erases a student or an aide. One transaction deletes their rows, writes the audit entry and stores the spans of their
-/// readings. A job then takes those out of every tier. Its calls block.
+/// Erases a student or an aide. One transaction deletes their rows, writes the audit entry and stores the spans of
+/// their readings. A job then takes those out of every tier. Its calls block.
 /// </summary>
 public sealed class StudentErasure(
     School school,
@@ -28,9 +28,9 @@ public sealed class StudentErasure(
         if (school.State.People.ContainsKey(id))
         {
             audit.Flush();
-            school.Change((_, changes) => Begin(new StudentRecord(school, query, id), who, changes));
+            school.ChangeRoster((_, change) => Begin(new StudentRecord(school, query, id), who, change));
         }
-        else if (school.Tables.Where<ErasureSpan>(nameof(ErasureSpan.PersonId), id, limit: 1).Count == 0)
+        else if (!school.Store.Erasures.IsPending(id))
         {
             return null;
         }
@@ -38,31 +38,24 @@ public sealed class StudentErasure(
         return jobRunner.Queue(JobKind.Erase, TimeRange.All);
     }
 
-    private void Begin(StudentRecord record, Viewer who, Changes changes) =>
-        record
-            .Rows.Erase(changes)
-            .Delete(record.Alerts)
-            .Save(record.Notes.Select(note => note with { Note = WithoutName(record, note.Note) }))
-            .Add(
-                record
-                    .Worn.Select(Closed)
-                    .Concat(record.Scans)
-                    .DefaultIfEmpty(new ErasureSpan { PersonId = record.Person.Id })
-            )
-            .Add(
-                new AuditEntry
-                {
-                    Time = clock.Now,
-                    Who = who.Name,
-                    What = PersonalRows.Erased,
-                    StudentId = record.Person.Id,
-                }
-            );
+    private void Begin(StudentRecord record, Viewer who, RosterChange change)
+    {
+        change.Erase(record.Rows, who.Name, clock.Now);
+        change.Delete(record.Alerts);
+        change.Save(record.Notes.Select(note => note with { Note = WithoutName(record, note.Note) }));
+
+        // Even a person without readings needs a span, as the job also clears the database's files of their rows.
+        var spans = record.Worn.Select(Closed).Concat(record.Scans);
+        change.Add(spans.DefaultIfEmpty(new ErasureSpan { PersonId = record.Person.Id }));
+    }
 
     private static string WithoutName(StudentRecord record, string note) =>
         string.Concat(record.Name.Replace(note, InPlaceOfName).Take(SchoolException.LongestNote));
 
-    /// <summary>A device that the student still has is the next wearer's from now on, but for what its clock has already put later.</summary>
+    /// <summary>
+    /// A device that the student still has is the next wearer's from now on.
+    /// If its clock is fast, the readings that it has already stamped with later times are still the student's.
+    /// </summary>
     private ErasureSpan Closed(ErasureSpan span)
     {
         if (span.ToTime != UnixTime.End)

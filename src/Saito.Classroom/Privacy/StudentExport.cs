@@ -47,7 +47,8 @@ public sealed class StudentExport(School school, AuditLog audit, ReadingQuery qu
     private static void WriteCsv<T>(ZipArchiveEntry entry, IEnumerable<Page<T>> pages, CancellationToken cancel)
     {
         using var file = entry.Open();
-        var (text, chunk) = (new RowText<T>(TextFormat.Csv), new ArrayBufferWriter<byte>());
+        var text = new RowText<T>(TextFormat.Csv);
+        var chunk = new ArrayBufferWriter<byte>();
         text.Begin(chunk);
         foreach (var page in pages)
         {
@@ -63,12 +64,13 @@ public sealed class StudentExport(School school, AuditLog audit, ReadingQuery qu
         file.Write(chunk.WrittenSpan);
     }
 
-    private static DateTime? Time(long? time) =>
-        time is { } known and not UnixTime.End ? UnixTime.ToDateTime(known) : null;
+    private static DateTime? Time(long? time) => time is null or UnixTime.End ? null : UnixTime.ToDateTime(time.Value);
 
     private object Facts(StudentRecord record)
     {
-        var (person, rows, classes) = (record.Person, record.Rows, school.State.Classes);
+        var person = record.Person;
+        var rows = record.Rows;
+        var classes = school.State.Classes;
         return new
         {
             Version = 1,
@@ -105,7 +107,7 @@ public sealed class StudentExport(School school, AuditLog audit, ReadingQuery qu
                 .Scans.OrderBy(one => one.FromTime)
                 .Select(one => new { Time = Time(one.FromTime), Reader = one.Device }),
             Letters = rows
-                .Letters.OrderBy(one => one.CreatedAt)
+                .Emails.OrderBy(one => one.CreatedAt)
                 .Select(one => new
                 {
                     Time = Time(one.CreatedAt),

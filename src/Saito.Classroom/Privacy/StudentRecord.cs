@@ -1,4 +1,5 @@
 using System.Text.RegularExpressions;
+using Saito.Classroom.Attendance;
 using Saito.Pipeline.Payloads;
 using Saito.Pipeline.Queries;
 using Saito.Storage;
@@ -6,50 +7,41 @@ using Saito.Storage.School;
 
 namespace Saito.Classroom.Privacy;
 
-/// <summary>All that is held on one person. An export writes it out and an erasure deletes it, so the two cannot differ. Making one blocks.</summary>
+/// <summary>
+/// All that is held on one person. An export writes it out and an erasure deletes it, so the two cannot differ.
+/// Making one blocks.
+/// </summary>
 internal sealed class StudentRecord
 {
     private const long SchoolDay = 12 * 60 * UnixTime.Minute;
 
+    // Scripts without capitals have no spaces to find a name's ends by, so only these letters can continue a name.
+    private const string CasedLetter = @"[\p{Lu}\p{Ll}]";
+
     public StudentRecord(School school, ReadingQuery query, long id)
     {
-        Rows = new PersonalRows(school.Tables, id);
-        Person = Rows.Person ?? throw new SchoolException("This person is no longer on the roster.");
-        Worn =
-        [
-            .. Rows
-                .Assignments.OrderBy(one => one.FromTime)
-                .Select(one => new ErasureSpan
-                {
-                    PersonId = id,
-                    Device = one.Device,
-                    FromTime = one.FromTime,
-                    ToTime = one.ToTime,
-                }),
-        ];
-        Scans = FindScans(school, query);
+        Rows = school.Store.PersonalData.Find(id)
+            ?? throw new SchoolException("This person is no longer on the roster.");
+        Worn = [.. Rows.Assignments.OrderBy(assignment => assignment.FromTime).Select(SpanOf)];
+        Scans = [.. FindScans(school, query).Select(SpanOf)];
 
         // A span that was assigned afterwards has alerts that were nobody's when they fired.
-        var worn = Worn.ToLookup(span => span.Device);
-        Alerts =
-        [
-            .. Rows.Alerts,
-            .. school
-                .Tables.Where<AlertRow>(nameof(AlertRow.StudentId), 0)
-                .Where(alert => worn[alert.Device].Any(span => span.Range.Contains(alert.FromTime))),
-        ];
+        var wornByDevice = Worn.ToLookup(span => span.Device);
+        var unassignedAlerts = school
+            .Store.Alerts.OfStudent(0)
+            .Where(alert => wornByDevice[alert.Device].Any(span => span.Range.Contains(alert.FromTime)));
+        Alerts = [.. Rows.Alerts, .. unassignedAlerts];
 
-        // Scripts without capitals have no spaces to find a name's ends by.
         Name = new Regex(
-            $@"(?<![\p{{Lu}}\p{{Ll}}]){Regex.Escape(Person.Name)}(?![\p{{Lu}}\p{{Ll}}])",
+            $"(?<!{CasedLetter}){Regex.Escape(Person.Name)}(?!{CasedLetter})",
             RegexOptions.IgnoreCase | RegexOptions.CultureInvariant
         );
-        Notes = school.Tables.All<LessonNote>().FindAll(note => Name.IsMatch(note.Note) && !HasNamesake(school, note));
+        Notes = school.Store.Lessons.AllNotes().FindAll(note => Name.IsMatch(note.Note) && !HasNamesake(school, note));
     }
 
-    public Person Person { get; }
-
     public PersonalRows Rows { get; }
+
+    public Person Person => Rows.Person;
 
     /// <summary>Each device for as long as the person had it, oldest first.</summary>
     public List<ErasureSpan> Worn { get; }
@@ -65,51 +57,56 @@ internal sealed class StudentRecord
     /// <summary>The teachers' notes that name the person.</summary>
     public List<LessonNote> Notes { get; }
 
+    private ErasureSpan SpanOf(Assignment assignment) =>
+        new()
+        {
+            PersonId = Person.Id,
+            Device = assignment.Device,
+            FromTime = assignment.FromTime,
+            ToTime = assignment.ToTime,
+        };
+
+    private ErasureSpan SpanOf(BadgeScan scan) =>
+        new()
+        {
+            PersonId = Person.Id,
+            Device = scan.Reader,
+            Channel = Badge.Channel,
+            FromTime = scan.Time,
+            ToTime = scan.Time + 1,
+        };
+
     private bool HasNamesake(School school, LessonNote note) =>
-        school.Tables.Find<Lesson>(note.LessonId) is { } lesson
+        school.Store.Lessons.Find(note.LessonId) is { } lesson
         && school.State.PeopleOf(lesson.ClassId).Any(other => other.Id != Person.Id && Name.IsMatch(other.Name));
 
     /// <summary>
-    /// Badges change hands, and the check-ins tell when. A scan is the person's if it repeats one that checked them in that day,
-    /// or if it is of their present badge and nobody else has arrived with that since.
+    /// Badges change hands, and the check-ins tell when. A scan is the person's if it repeats one that checked them in
+    /// that day, or if it is of their present badge and nobody else has arrived with that since.
     /// </summary>
-    private List<ErasureSpan> FindScans(School school, ReadingQuery query)
+    private IEnumerable<BadgeScan> FindScans(School school, ReadingQuery query)
     {
-        var badge = Person.Badge.Length == 0 ? double.NaN : Badge.Number(Person.Badge);
-        var scans = query
-            .Readings(new ReadingFilter(null, Badge.Channel, TimeRange.All))
-            .SelectMany(page =>
-                page.Samples.ToArray().Select(scan => (Reader: page.Series.Device, scan.Time, Id: scan.Value))
-            )
-            .ToList();
+        double? badge = Person.Badge.Length == 0 ? null : Badge.Number(Person.Badge);
+        var scans = BadgeScan.Read(query, TimeRange.All);
         var arrivals = scans
             .Join(
-                school.Tables.All<CheckIn>(),
+                school.Store.Attendance.AllCheckIns(),
                 scan => (scan.Reader, scan.Time),
                 checkIn => (checkIn.Source, checkIn.Time),
                 (scan, checkIn) => (scan.Id, scan.Time, checkIn.PersonId)
             )
             .ToList();
-        var own = arrivals
+        var ownDaysByBadge = arrivals
             .Where(arrival => arrival.PersonId == Person.Id)
             .ToLookup(arrival => arrival.Id, arrival => new TimeRange(arrival.Time, arrival.Time + SchoolDay));
-        var handedOver = arrivals
+        var hasBadgeSince = arrivals
             .Where(arrival => arrival.Id == badge && arrival.PersonId != Person.Id)
             .Select(arrival => arrival.Time + SchoolDay)
             .DefaultIfEmpty()
             .Max();
-        return
-        [
-            .. from scan in scans
-            where (scan.Id == badge && scan.Time >= handedOver) || own[scan.Id].Any(day => day.Contains(scan.Time))
-            select new ErasureSpan
-            {
-                PersonId = Person.Id,
-                Device = scan.Reader,
-                Channel = Badge.Channel,
-                FromTime = scan.Time,
-                ToTime = scan.Time + 1,
-            },
-        ];
+        return scans.Where(scan =>
+            (scan.Id == badge && scan.Time >= hasBadgeSince)
+            || ownDaysByBadge[scan.Id].Any(day => day.Contains(scan.Time))
+        );
     }
 }

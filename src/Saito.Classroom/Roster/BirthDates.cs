@@ -10,25 +10,44 @@ internal static partial class BirthDates
     private static readonly CultureInfo British = CultureInfo.GetCultureInfo("en-GB");
     private static readonly CultureInfo American = CultureInfo.GetCultureInfo("en-US");
 
-    /// <summary>The order that a column's dates prove. If they prove none and it matters, <paramref name="doubtful"/> is a date that could be either.</summary>
-    public static DateOrder? OrderOf(IReadOnlyList<string> column, DateOnly today, out string? doubtful)
+    /// <summary>
+    /// The order that a column's dates prove.
+    /// If they prove none and it matters, <paramref name="doubtful"/> is a date that could be either.
+    /// </summary>
+    public static DateOrder? OrderOf(IEnumerable<string> column, DateOnly today, out string? doubtful)
     {
-        var both = column
-            .Select(text =>
-                (Text: text, DayFirst: Read(text, DateOrder.Dmy, today), MonthFirst: Read(text, DateOrder.Mdy, today))
-            )
-            .ToList();
-        var dayFirst = both.Exists(date => date is { DayFirst: not null, MonthFirst: null });
-        var monthFirst = both.Exists(date => date is { DayFirst: null, MonthFirst: not null });
-        doubtful =
-            dayFirst != monthFirst
-                ? null
-                : both.Find(date =>
-                    date is { DayFirst: not null, MonthFirst: not null } && date.DayFirst != date.MonthFirst
-                ).Text;
-        return dayFirst == monthFirst ? null
-            : dayFirst ? DateOrder.Dmy
-            : DateOrder.Mdy;
+        var provenOrders = new HashSet<DateOrder>();
+        doubtful = null;
+        foreach (var text in column)
+        {
+            var dayFirst = Read(text, DateOrder.Dmy, today);
+            var monthFirst = Read(text, DateOrder.Mdy, today);
+            if (dayFirst == monthFirst)
+            {
+                continue;
+            }
+
+            if (monthFirst is null)
+            {
+                provenOrders.Add(DateOrder.Dmy);
+            }
+            else if (dayFirst is null)
+            {
+                provenOrders.Add(DateOrder.Mdy);
+            }
+            else
+            {
+                doubtful ??= text;
+            }
+        }
+
+        if (provenOrders.Count != 1)
+        {
+            return null;
+        }
+
+        doubtful = null;
+        return provenOrders.Single();
     }
 
     public static DateOnly? Read(string text, DateOrder order, DateOnly today)
@@ -40,33 +59,35 @@ internal static partial class BirthDates
             return DateOnly.FromDateTime(DateTime.FromOADate(serial));
         }
 
-        if (
-            DateOnly.TryParseExact(text, "yyyyMMdd", CultureInfo.InvariantCulture, DateTimeStyles.None, out var compact)
-        )
+        if (DateOnly.TryParseExact(text, "yyyyMMdd", CultureInfo.InvariantCulture, DateTimeStyles.None, out var plain))
         {
-            return compact;
+            return plain;
         }
 
+        var culture = order == DateOrder.Dmy ? British : American;
+        var hasDayMonthAndYear = Part().Count(text) >= 3;
         if (
-            Part().Count(text) < 3
-            || !DateTimeOffset.TryParse(
-                text,
-                order == DateOrder.Dmy ? British : American,
-                DateTimeStyles.AssumeUniversal,
-                out var parsed
-            )
+            !hasDayMonthAndYear || !DateTimeOffset.TryParse(text, culture, DateTimeStyles.AssumeUniversal, out var time)
         )
         {
             return null;
         }
 
-        // With a year of two digits, the parser would try other orders until one fits.
-        var date = DateOnly.FromDateTime(parsed.DateTime);
-        return ShortYear().Match(text) is not { Success: true } numbers ? date
-            : int.Parse(numbers.Groups[order == DateOrder.Dmy ? 1 : 2].Value, CultureInfo.InvariantCulture) != date.Day
-                ? null
-            : date > today ? date.AddYears(-100)
-            : date;
+        var date = DateOnly.FromDateTime(time.DateTime);
+        var shortYear = ShortYear().Match(text);
+        if (!shortYear.Success)
+        {
+            return date;
+        }
+
+        // With a year of two digits, the parser tries other orders until one fits.
+        var typedDay = shortYear.Groups[order == DateOrder.Dmy ? 1 : 2].Value;
+        if (int.Parse(typedDay, CultureInfo.InvariantCulture) != date.Day)
+        {
+            return null;
+        }
+
+        return date > today ? date.AddYears(-100) : date;
     }
 
     [GeneratedRegex(@"(?<=\d)(st|nd|rd|th)\b", RegexOptions.IgnoreCase)]

@@ -6,91 +6,69 @@ using static Saito.Classroom.SchoolException;
 
 namespace Saito.Classroom.Roster;
 
-/// <summary>Turns the rows of one file into people, matching them with those on the roster and with each other.</summary>
+/// <summary>Turns the rows of one file into people, matching them with the roster and with each other.</summary>
 internal sealed partial class RosterLineReader(SchoolState school, DateOnly today, DateOrder? order)
 {
-    private readonly ILookup<string, Person> _known = school.People.Values.ToLookup(
+    private readonly ILookup<string, Person> _peopleByName = school.People.Values.ToLookup(
         person => person.Name,
         StringComparer.InvariantCultureIgnoreCase
     );
-    private readonly Dictionary<double, long> _badges = school
+    private readonly Dictionary<double, long> _ownerOfBadge = school
         .People.Values.Where(person => person.Badge.Length > 0)
         .DistinctBy(person => Badge.Number(person.Badge))
         .ToDictionary(person => Badge.Number(person.Badge), person => person.Id);
 
-    private readonly Dictionary<(string, int?), int> _seen = [];
-    private readonly Dictionary<long, int> _rowOf = [];
+    private readonly Dictionary<(string Name, int? BornDay), int> _lineOfIdentity = [];
+    private readonly Dictionary<long, int> _lineOfPerson = [];
 
-    public RosterLine Read(int line, Func<string, string[]> cells)
+    public RosterLine Read(RosterRow row)
     {
-        string Cell(string field) => cells(field).FirstOrDefault(cell => cell.Length > 0, "");
-        // Beside a surname alone, "Name" is the first name.
-        var (whole, first, last) = (Cell("name"), Cell("first"), Cell("last"));
-        var name =
-            whole.Length == 0 ? $"{first} {last}".Trim()
-            : first.Length > 0
-            || $" {whole.Replace(',', ' ')} ".Contains($" {last} ", StringComparison.OrdinalIgnoreCase)
-                ? whole
-            : $"{whole} {last}".Trim();
+        var name = NameOf(row);
         try
         {
             name = Required(name, "the name");
             Unless(name.Any(char.IsLetter) && !Footer().IsMatch(name), "This row is not a person.");
-            var born = Cell("born") is { Length: > 0 } text
-                ? (
-                    BirthDates.Read(text, order ?? DateOrder.Dmy, today)
-                    ?? (order is null ? BirthDates.Read(text, DateOrder.Mdy, today) : null)
-                    ?? throw new SchoolException($"\"{text}\" is not a date of birth. Write it like 2015-03-31.")
-                ).DayNumber
-                : (int?)null;
-            var matches = _known[name]
-                .Where(person => born is null || person.BornDay is null || person.BornDay == born)
-                .ToList();
-            Unless(matches.Count < 2, "Several people have this name. Give the date of birth.");
-            var old = matches.SingleOrDefault();
-            var person = RosterEdits.Checked(
-                (old ?? new Person { Name = name }) with
-                {
-                    BornDay = born ?? old?.BornDay,
-                    IsAide = IsAide(Cell("role")) ?? old?.IsAide ?? false,
-                    Badge = Cell("badge") is { Length: > 0 } badge ? Badge.WithoutDecimals(badge) : old?.Badge ?? "",
-                    Notes = string.Join('\n', cells("notes").Where(cell => cell.Length > 0)) is { Length: > 0 } notes
-                        ? notes
-                        : old?.Notes ?? "",
-                },
-                today
-            );
-            Unless(
-                !Rounded().IsMatch(person.Badge),
-                $"A spreadsheet has rounded the badge id to {person.Badge}. Format its column as text, and type it again."
-            );
-            var contacts = Contacts(cells, old);
-            string[] classes =
-            [
-                .. Cell("class")
-                    .Split(';', StringSplitOptions.RemoveEmptyEntries | StringSplitOptions.TrimEntries)
-                    .Select(one => Line(one, "the class's name"))
-                    .Distinct(StringComparer.OrdinalIgnoreCase),
-            ];
-            var identity = (name.ToUpperInvariant(), person.BornDay);
-            Unless(_seen.TryAdd(identity, line), $"This person is also in row {_seen[identity]}.");
-            Unless(
-                _rowOf.TryAdd(person.Id, line),
-                $"Either this row or row {_rowOf[person.Id]} is the {name} on the roster. Enter their date of birth there first."
-            );
-            Unless(
-                person.Badge.Length == 0
-                    || _badges.TryAdd(Badge.Number(person.Badge), person.Id)
-                    || _badges[Badge.Number(person.Badge)] == person.Id,
-                $"The badge id {person.Badge} is already someone else's."
-            );
-            return new RosterLine(line, name, person, old is null, classes, contacts, null);
+            var bornDay = BornDayOf(row);
+            var old = FindOnRoster(name, bornDay);
+            var person = Updated(old ?? new Person { Name = name }, bornDay, row);
+            var contacts = RosterContacts.Merge(row, [.. school.Contacts[person.Id]]);
+            var classes = ClassesOf(row);
+            RefuseRepeats(name, person, row.Line);
+            return new RosterLine(row.Line, name, person, IsNew: old is null, classes, contacts, Problem: null);
         }
         catch (SchoolException error)
         {
-            return new RosterLine(line, name, null, false, [], [], error.Message);
+            return new RosterLine(row.Line, name, Person: null, IsNew: false, [], [], error.Message);
         }
     }
+
+    private static string NameOf(RosterRow row)
+    {
+        var name = row.First(RosterField.Name);
+        var first = row.First(RosterField.FirstName);
+        var last = row.First(RosterField.LastName);
+        if (name.Length == 0)
+        {
+            return $"{first} {last}".Trim();
+        }
+
+        var hasSurname = $" {name.Replace(',', ' ')} ".Contains($" {last} ", StringComparison.OrdinalIgnoreCase);
+        if (first.Length > 0 || hasSurname)
+        {
+            return name;
+        }
+
+        // Beside a surname alone, "Name" is the first name.
+        return $"{name} {last}".Trim();
+    }
+
+    private static string[] ClassesOf(RosterRow row) =>
+        [
+            .. row.First(RosterField.Class)
+                .Split(';', StringSplitOptions.RemoveEmptyEntries | StringSplitOptions.TrimEntries)
+                .Select(name => Line(name, "the class's name"))
+                .Distinct(StringComparer.OrdinalIgnoreCase),
+        ];
 
     private static bool? IsAide(string role) =>
         role.ToUpperInvariant() switch
@@ -101,74 +79,81 @@ internal sealed partial class RosterLineReader(SchoolState school, DateOnly toda
             _ => throw new SchoolException($"The role \"{role}\" is neither student nor aide."),
         };
 
-    /// <summary>The nth name goes with the nth address and number. A contact goes only when another address takes its place.</summary>
-    private Contact[] Contacts(Func<string, string[]> cells, Person? old)
+    private int? BornDayOf(RosterRow row)
     {
-        var (names, emails, phones) = (cells("contact"), cells("email"), cells("phone"));
-        var given = Enumerable
-            .Range(0, Math.Max(names.Length, Math.Max(emails.Length, phones.Length)))
-            .SelectMany(index =>
-                (emails.ElementAtOrDefault(index) ?? "")
-                    .Split([';', ','], StringSplitOptions.TrimEntries)
-                    .Select(email =>
-                        RosterEdits.Checked(
-                            new Contact
-                            {
-                                Name = names.ElementAtOrDefault(index) ?? "",
-                                Email = email,
-                                Phone = phones.ElementAtOrDefault(index) ?? "",
-                                Notify = true,
-                            }
-                        )
-                    )
-            )
-            .ToList();
-        var before = school.Contacts[old?.Id ?? 0].ToList();
-        var (left, contacts) = (before.ToList(), new List<Contact>());
-        foreach (
-            var (place, contact) in given
-                .Index()
-                .Where(one => (one.Item.Name + one.Item.Email + one.Item.Phone).Length > 0)
-        )
+        var text = row.First(RosterField.Born);
+        if (text.Length == 0)
         {
-            var known = left.Find(other => Same(other.Email, contact.Email))
-                ?? left.Find(other => Same(other.Name, contact.Name))
-                ?? left.Find(other =>
-                    (contact.Name + contact.Email).Length == 0 && other == before.ElementAtOrDefault(place)
-                );
-            left.Remove(known!);
+            return null;
+        }
 
-            // Someone who was taken off the arrival mail stays off it.
-            contacts.Add(
-                known is null
-                    ? contact
-                    : RosterEdits.Checked(
-                        new Contact
-                        {
-                            Name = Or(contact.Name, known.Name),
-                            Email = Or(contact.Email, known.Email),
-                            Phone = Or(contact.Phone, known.Phone),
-                            Notify = known.Notify || known.Email.Length == 0,
-                        }
-                    )
+        var date = BirthDates.Read(text, order ?? DateOrder.Dmy, today);
+        if (date is null && order is null)
+        {
+            date = BirthDates.Read(text, DateOrder.Mdy, today);
+        }
+
+        Unless(date is not null, $"\"{text}\" is not a date of birth. Write it like 2015-03-31.");
+        return date.Value.DayNumber;
+    }
+
+    private Person? FindOnRoster(string name, int? bornDay)
+    {
+        var matches = _peopleByName[name]
+            .Where(person => bornDay is null || person.BornDay is null || person.BornDay == bornDay)
+            .ToList();
+        Unless(matches.Count < 2, "Several people have this name. Give the date of birth.");
+        return matches.SingleOrDefault();
+    }
+
+    /// <summary>An empty cell changes nothing.</summary>
+    private Person Updated(Person old, int? bornDay, RosterRow row)
+    {
+        var badge = row.First(RosterField.Badge);
+        var notes = string.Join('\n', row.All(RosterField.Notes).Where(cell => cell.Length > 0));
+        var updated = old with
+        {
+            BornDay = bornDay ?? old.BornDay,
+            IsAide = IsAide(row.First(RosterField.Role)) ?? old.IsAide,
+            Badge = badge.Length > 0 ? Badge.WithoutDecimals(badge) : old.Badge,
+            Notes = notes.Length > 0 ? notes : old.Notes,
+        };
+        var person = RosterEdits.Checked(updated, today);
+        Unless(
+            !RoundedNumber().IsMatch(person.Badge),
+            $"A spreadsheet has rounded the badge id to {person.Badge}. Format its column as text, and type it again."
+        );
+        return person;
+    }
+
+    /// <summary>Notes the row's person and badge, and refuses them if they are taken.</summary>
+    private void RefuseRepeats(string name, Person person, int line)
+    {
+        var identity = (name.ToUpperInvariant(), person.BornDay);
+        if (!_lineOfIdentity.TryAdd(identity, line))
+        {
+            throw new SchoolException($"This person is also in row {_lineOfIdentity[identity]}.");
+        }
+
+        if (!_lineOfPerson.TryAdd(person.Id, line))
+        {
+            throw new SchoolException(
+                $"Either this row or row {_lineOfPerson[person.Id]} is the {name} on the roster. "
+                    + "Enter their date of birth there first."
             );
         }
 
-        return
-        [
-            .. contacts,
-            .. left.Where(kept => given.ElementAtOrDefault(before.IndexOf(kept)) is not { Email.Length: > 0 }),
-        ];
-
-        static bool Same(string one, string other) =>
-            one.Length > 0 && one.Equals(other, StringComparison.OrdinalIgnoreCase);
-
-        static string Or(string cell, string old) => cell.Length > 0 ? cell : old;
+        if (person.Badge.Length > 0)
+        {
+            var badge = Badge.Number(person.Badge);
+            _ownerOfBadge.TryAdd(badge, person.Id);
+            Unless(_ownerOfBadge[badge] == person.Id, $"The badge id {person.Badge} is already someone else's.");
+        }
     }
 
     [GeneratedRegex(@"^((grand |sub)?totals?|count)\b", RegexOptions.IgnoreCase)]
     private static partial Regex Footer();
 
     [GeneratedRegex(@"^\d[.,]\d+E\+\d+$", RegexOptions.IgnoreCase)]
-    private static partial Regex Rounded();
+    private static partial Regex RoundedNumber();
 }

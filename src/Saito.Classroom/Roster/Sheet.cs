@@ -23,45 +23,13 @@ public static class Sheet
         Unless(file.Length <= MostBytes, "The file is over 5 MB. Split it.");
         try
         {
-            var extension = Path.GetExtension(name).ToUpperInvariant();
-            if (extension == ".XLSX")
-            {
-                using var zip = new ZipArchive(new MemoryStream(file));
-                Unless(
-                    zip.Entries.Sum(entry => entry.Length) <= MostUnpackedBytes,
-                    "The workbook holds over 50 MB. Copy the roster into a new one."
-                );
-            }
-            else if (extension != ".XLS")
-            {
-                // The reader takes over 100 bytes for each cell of a row, however empty.
-                foreach (var line in file.AsSpan().SplitAny("\r\n"u8))
-                {
-                    Unless(
-                        line.GetOffsetAndLength(file.Length).Length <= MostLineBytes,
-                        "A line of the file is over 64 KB. Put one person on each line."
-                    );
-                }
-            }
-
-            using var reader = extension switch
-            {
-                ".XLSX" => ExcelReaderFactory.CreateOpenXmlReader(new MemoryStream(file)),
-                ".XLS" => ExcelReaderFactory.CreateBinaryReader(new MemoryStream(file)),
-                _ => ExcelReaderFactory.CreateCsvReader(
-                    new MemoryStream(file),
-                    new ExcelReaderConfiguration { AutodetectSeparators = [',', ';', '\t', '|'] }
-                ),
-            };
+            using var reader = Open(file, Path.GetExtension(name).ToUpperInvariant());
             var rows = new List<string[]>();
             while (reader.Read())
             {
                 Unless(rows.Count < MostRows, $"The file has over {MostRows} rows. Split it.");
-                rows.Add([
-                    .. Enumerable
-                        .Range(0, Math.Min(reader.FieldCount, MostColumns))
-                        .Select(column => Text(reader.GetValue(column))),
-                ]);
+                var columns = Enumerable.Range(0, Math.Min(reader.FieldCount, MostColumns));
+                rows.Add([.. columns.Select(column => Text(reader.GetValue(column)))]);
             }
 
             return rows;
@@ -74,12 +42,48 @@ public static class Sheet
         }
     }
 
-    private static string Text(object? cell) =>
-        (
-            cell is DateTime date
-                ? date.ToString("yyyy-MM-dd", CultureInfo.InvariantCulture)
-                : Convert.ToString(cell, CultureInfo.InvariantCulture) ?? ""
-        )
-            .Trim()
-            .Normalize(NormalizationForm.FormKC);
+    private static IExcelDataReader Open(byte[] file, string extension)
+    {
+        switch (extension)
+        {
+            case ".XLSX":
+                RefuseHugeWorkbook(file);
+                return ExcelReaderFactory.CreateOpenXmlReader(new MemoryStream(file));
+            case ".XLS":
+                return ExcelReaderFactory.CreateBinaryReader(new MemoryStream(file));
+            default:
+                RefuseLongLines(file);
+                var csv = new ExcelReaderConfiguration { AutodetectSeparators = [',', ';', '\t', '|'] };
+                return ExcelReaderFactory.CreateCsvReader(new MemoryStream(file), csv);
+        }
+    }
+
+    private static void RefuseHugeWorkbook(byte[] file)
+    {
+        using var zip = new ZipArchive(new MemoryStream(file));
+        Unless(
+            zip.Entries.Sum(entry => entry.Length) <= MostUnpackedBytes,
+            "The workbook holds over 50 MB. Copy the roster into a new one."
+        );
+    }
+
+    /// <summary>The reader takes over 100 bytes for each cell of a row, however empty.</summary>
+    private static void RefuseLongLines(byte[] file)
+    {
+        foreach (var line in file.AsSpan().SplitAny("\r\n"u8))
+        {
+            Unless(
+                file.AsSpan(line).Length <= MostLineBytes,
+                "A line of the file is over 64 KB. Put one person on each line."
+            );
+        }
+    }
+
+    private static string Text(object? cell)
+    {
+        var text = cell is DateTime date
+            ? date.ToString("yyyy-MM-dd", CultureInfo.InvariantCulture)
+            : Convert.ToString(cell, CultureInfo.InvariantCulture);
+        return (text ?? "").Trim().Normalize(NormalizationForm.FormKC);
+    }
 }

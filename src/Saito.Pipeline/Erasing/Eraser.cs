@@ -23,7 +23,7 @@ internal sealed class Eraser(Store store, ArchiveFolder folder, ArchiveIndex ind
 
     public void Run()
     {
-        var pending = store.School.All<ErasureSpan>();
+        var pending = store.Erasures.Pending();
         if (pending.Count == 0)
         {
             return;
@@ -52,7 +52,7 @@ internal sealed class Eraser(Store store, ArchiveFolder folder, ArchiveIndex ind
         // An alert or an e-mail may have been on its way to the database while the person was deleted.
         foreach (var person in pending.Select(span => span.PersonId).Distinct())
         {
-            store.School.Write(new PersonalRows(store.School, person).Erase(new Changes()));
+            store.PersonalData.EraseLateRows(person);
         }
 
         if (shouldPurge)
@@ -65,7 +65,7 @@ internal sealed class Eraser(Store store, ArchiveFolder folder, ArchiveIndex ind
 
         if (run.Problems.Count == 0)
         {
-            store.School.Write(new Changes().Delete(pending));
+            store.Erasures.Delete(pending);
         }
     }
 

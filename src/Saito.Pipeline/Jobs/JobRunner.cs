@@ -5,7 +5,6 @@ using Saito.Pipeline.Journal;
 using Saito.Storage;
 using Saito.Storage.Archive;
 using Saito.Storage.Database;
-using Saito.Storage.School;
 
 namespace Saito.Pipeline.Jobs;
 
@@ -166,7 +165,7 @@ public sealed partial class JobRunner(
             return false;
         }
 
-        return store.School.Newest<ErasureSpan>(nameof(ErasureSpan.Id), 0, long.MaxValue, limit: 1).Count > 0;
+        return store.Erasures.AnyPending();
     }
 
     private void RunJob(Job job, IDistributedLock jobLock, CancellationToken stop)

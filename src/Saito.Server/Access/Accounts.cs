@@ -44,14 +44,6 @@ internal sealed class Accounts(School school) : IDisposable
             Enumerable.Range(0, 4).Select(_ => RandomNumberGenerator.GetString("abcdefghjkmnpqrstuvwxyz23456789", 4))
         );
 
-    /// <summary>A new password signs the account out everywhere.</summary>
-    public static Account WithPassword(Account account, string? password) =>
-        account with
-        {
-            PasswordHash = Hash(password),
-            Stamp = SchoolRow.NextId(),
-        };
-
     public static Account New(SchoolState state, string? userName, string? password, bool isAdmin)
     {
         var name = Required(userName, "the user name");
@@ -70,19 +62,19 @@ internal sealed class Accounts(School school) : IDisposable
         using var attempt = _attempts.AttemptAcquire(
             ($"{context.Connection.RemoteIpAddress}", name.ToUpperInvariant())
         );
-        Unless(Counted(attempt.IsAcquired), "There have been too many attempts. Wait a minute, and try again.");
-        var account = Find(school.State, name);
-        var matches =
-            Hasher.VerifyHashedPassword("", account?.PasswordHash ?? NobodysHash.Value, password ?? "")
-            != PasswordVerificationResult.Failed;
-        Unless(Counted(matches && account is { IsDisabled: false }), "The user name or password is wrong.");
-        return account!;
-
-        bool Counted(bool isGood)
+        if (!attempt.IsAcquired)
         {
-            Interlocked.Add(ref _badSignIns, isGood ? 0 : 1);
-            return isGood;
+            throw Refusal("There have been too many attempts. Wait a minute, and try again.");
         }
+
+        var account = Find(school.State, name);
+        var result = Hasher.VerifyHashedPassword("", account?.PasswordHash ?? NobodysHash.Value, password ?? "");
+        if (result == PasswordVerificationResult.Failed || account is null || account.IsDisabled)
+        {
+            throw Refusal("The user name or password is wrong.");
+        }
+
+        return account;
     }
 
     public void Dispose() => _attempts.Dispose();
@@ -91,6 +83,12 @@ internal sealed class Accounts(School school) : IDisposable
         state.Accounts.Values.FirstOrDefault(account =>
             account.UserName.Equals(name, StringComparison.OrdinalIgnoreCase)
         );
+
+    private SchoolException Refusal(string message)
+    {
+        Interlocked.Increment(ref _badSignIns);
+        return new SchoolException(message);
+    }
 
     private static PartitionedRateLimiter<(string Address, string Name)> PerMinute(
         int most,

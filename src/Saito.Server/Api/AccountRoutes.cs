@@ -2,6 +2,7 @@ using Saito.Classroom;
 using Saito.Classroom.Access;
 using Saito.Server.Access;
 using Saito.Server.Http;
+using Saito.Storage.School;
 
 namespace Saito.Server.Api;
 
@@ -15,6 +16,10 @@ internal static class AccountRoutes
             .ProducesProblem(404)
             .WithSummary("Gives an account a new password, which is shown this once, and signs it out.");
 
+    private static Account Find(SchoolState state, string name) =>
+        Accounts.Find(state, name)
+        ?? throw new BadHttpRequestException($"There is no account {name}.", StatusCodes.Status404NotFound);
+
     private static Task<NewPassword> ResetAsync(
         string name,
         HttpContext context,
@@ -26,19 +31,8 @@ internal static class AccountRoutes
             () =>
             {
                 var password = Accounts.NewPassword();
-                school.Change(
-                    (state, changes) =>
-                        changes.Save(
-                            Accounts.WithPassword(
-                                Accounts.Find(state, name)
-                                    ?? throw new BadHttpRequestException(
-                                        $"There is no account {name}.",
-                                        StatusCodes.Status404NotFound
-                                    ),
-                                password
-                            )
-                        )
-                );
+                var hash = Accounts.Hash(password);
+                school.ChangeRoster((state, change) => change.SetPassword(Find(state, name).Id, hash));
                 audit.Record(context.User.AsViewer(), $"Reset the password of {name}");
                 return new NewPassword(password);
             },

@@ -53,15 +53,17 @@ internal sealed class LiveStreams(
     )
     {
         var (viewer, alerts) = (context.User.AsViewer(), "");
-        (SchoolState State, BoardAlert[] Alerts) seen = (null!, []);
+        (RosterState? Roster, BoardAlert[] Alerts) seen = (null, []);
         (string Picture, string Alerts) sent = ("", "");
         using var timer = new PeriodicTimer(Period);
         do
         {
-            if (school.State != seen.State || board.Shown != seen.Alerts)
+            // Who may see what, and the names in the alerts, depend on the roster and not on any class's lesson.
+            var state = school.State;
+            if (state.Roster != seen.Roster || board.Shown != seen.Alerts)
             {
-                seen = (school.State, board.Shown);
-                if (!MaySee(context, classId, seen.State))
+                seen = (state.Roster, board.Shown);
+                if (!MaySee(context, classId, state))
                 {
                     yield break;
                 }
@@ -69,13 +71,13 @@ internal sealed class LiveStreams(
                 audit.Look(
                     viewer,
                     "Viewed the live class",
-                    withHealth ? seen.State.StudentsOf(classId ?? 0).Select(student => student.Id) : []
+                    withHealth ? state.StudentsOf(classId ?? 0).Select(student => student.Id) : []
                 );
-                alerts = Alerts(withHealth ? seen.Alerts : [], viewer, seen.State);
+                alerts = Alerts(withHealth ? seen.Alerts : [], viewer, state);
             }
 
             // The picture has the time to the second, so one goes out at least that often, and a page can tell silence from loss.
-            if ((Picture(seen.State, classId, withHealth), alerts) is var newest && newest != sent)
+            if ((Picture(state, classId, withHealth), alerts) is var newest && newest != sent)
             {
                 sent = newest;
                 yield return $"{sent.Picture[..^1]},\"alerts\":{alerts}}}";

@@ -94,11 +94,11 @@ internal abstract class SaitoPage : PageModel
     }
 
     protected Task<IActionResult> ChangeAsync(
-        Action<SchoolState, Changes> decide,
+        Action<SchoolState, RosterChange> decide,
         string what,
         IEnumerable<long>? students = null,
         string? then = null
-    ) => ChangeAsync(() => School.Change(decide), what, students, then);
+    ) => ChangeAsync(() => School.ChangeRoster(decide), what, students, then);
 }
 
 /// <summary>A page about one class, for its teachers.</summary>

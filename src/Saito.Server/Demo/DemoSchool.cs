@@ -13,7 +13,9 @@ using Saito.Storage.School;
 
 namespace Saito.Server.Demo;
 
-/// <summary>Three classes of made-up students who share one cupboard of devices. The first class is in its standing meditation.</summary>
+/// <summary>
+/// Three classes of made-up students who share one cupboard of devices. The first class is in its standing meditation.
+/// </summary>
 internal sealed class DemoSchool(
     School school,
     SchoolClock clock,
@@ -22,76 +24,47 @@ internal sealed class DemoSchool(
     Store store
 )
 {
+    private const int AidesPerClass = 2;
+
     // The devices send this much of a backlog first, so that the trends are full from the start.
     private const long Past = 2 * UnixTime.Minute;
 
     private static readonly string[] ClassNames = ["Cranes", "Tigers", "Willows"];
-    private static readonly string[] FirstNames =
-        "Amara Ben Chloé Diego Elif Finn Grace Hiro Isla Jamal Kai Lena Mateo Nia Omar Priya Quinn Rosa Sam Tariq Uma Vik Wren Zoë".Split(
-            ' '
-        );
+    private static readonly string[] FirstNames = (
+        "Amara Ben Chloé Diego Elif Finn Grace Hiro Isla Jamal Kai Lena "
+        + "Mateo Nia Omar Priya Quinn Rosa Sam Tariq Uma Vik Wren Zoë"
+    ).Split(' ');
 
-    private readonly List<SchoolClass> _classes = [];
+    private readonly List<SchoolClass> _classes = [.. ClassNames.Select(name => new SchoolClass { Name = name })];
 
     public static string DeviceName(DeviceKind kind, int seat) => $"{kind.Name}-{seat + 1}";
 
     public void Found(long adminId)
     {
-        school.Change(
-            (_, changes) =>
+        var admin = new Account
+        {
+            Id = adminId,
+            UserName = "demo",
+            PasswordHash = Accounts.Hash(Tokens.New()),
+            IsAdmin = true,
+        };
+        school.ChangeRoster(
+            (_, change) =>
             {
-                changes.Add(
-                    new Account
-                    {
-                        Id = adminId,
-                        UserName = "demo",
-                        PasswordHash = Accounts.Hash(Tokens.New()),
-                        IsAdmin = true,
-                    }
-                );
-                foreach (var (number, name) in ClassNames.Index())
+                change.Add(admin);
+                for (var number = 0; number < _classes.Count; number++)
                 {
-                    _classes.Add(new SchoolClass { Name = name });
-                    changes.Add(_classes[^1], new Member { ClassId = _classes[^1].Id, MemberId = adminId });
-                    changes.Add(
-                        Enumerable
-                            .Range(1, 5)
-                            .Select(day => new Slot
-                            {
-                                ClassId = _classes[^1].Id,
-                                DayOfWeek = (DayOfWeek)day,
-                                StartMinute = 510 + (150 * number),
-                                EndMinute = 630 + (150 * number),
-                            })
-                    );
-                    Enumerable.Range(0, Student.PerClass + 2).ToList().ForEach(seat => Enrol(changes, number, seat));
+                    AddClass(change, number, adminId);
                 }
             }
         );
-        school.Change(
-            (state, changes) =>
-            {
-                var lesson = new Lesson
-                {
-                    ClassId = _classes[0].Id,
-                    FromTime = clock.Now - Past - (6 * UnixTime.Minute),
-                };
-                var plan = state.PlanOf(lesson.ClassId);
-                changes.Add(
-                    lesson,
-                    LessonEdits.Taught(lesson, plan, 0, lesson.FromTime),
-                    LessonEdits.Taught(lesson, plan, 1, lesson.FromTime + UnixTime.Minute)
-                );
-                changes.Add(LessonEdits.Taught(lesson, plan, 2, clock.Now - Past));
-                changes.Add(DemoHistory.Assignments(state, lesson));
-                changes.Add(
-                    state
-                        .PeopleOf(lesson.ClassId)
-                        .Select(person => CheckIns.Row(person.Id, clock.Today, lesson.FromTime, "reader"))
-                );
-            }
-        );
-        checkIns.SetHeadCount(_classes[0].Id, Student.PerClass, aides: 2);
+
+        var classId = _classes[0].Id;
+        var start = clock.Now - Past - (6 * UnixTime.Minute);
+        school.ChangeClass(classId, (state, change) => StartLesson(state, change, classId, start));
+        var people = school.State.PeopleOf(classId);
+        store.Attendance.Save([.. people.Select(person => CheckIns.Row(person.Id, clock.Today, start, "reader"))]);
+        checkIns.SetHeadCount(classId, Student.PerClass, AidesPerClass);
     }
 
     /// <summary>Runs the class in progress, and meanwhile fills in the weeks before it.</summary>
@@ -125,7 +98,7 @@ internal sealed class DemoSchool(
         ]);
     }
 
-    /// <summary>Within the first minute, and every ten after: a sudden tachycardia, a probe that fails, and a rhythmic shaking.</summary>
+    /// <summary>Every ten minutes, from the first: a sudden tachycardia, a probe that fails, and a shaking.</summary>
     private static Func<string, double, double, double> Incident(int seat) =>
         (channel, seconds, value) =>
             (seat, channel, (seconds - (Past / UnixTime.Second)) % 600) switch
@@ -139,34 +112,71 @@ internal sealed class DemoSchool(
                 _ => value,
             };
 
-    private void Enrol(Changes changes, int classNumber, int seat)
+    private void AddClass(RosterChange change, int classNumber, long teacherId)
     {
-        var number = (classNumber * (Student.PerClass + 2)) + seat;
+        var schoolClass = _classes[classNumber];
+        change.Save(schoolClass);
+        change.Add(new Member { ClassId = schoolClass.Id, MemberId = teacherId });
+
+        // Two hours each, from 08:30, with half an hour between classes.
+        var startMinute = 510 + (150 * classNumber);
+        for (var day = DayOfWeek.Monday; day <= DayOfWeek.Friday; day++)
+        {
+            change.Add(
+                new Slot
+                {
+                    ClassId = schoolClass.Id,
+                    DayOfWeek = day,
+                    StartMinute = startMinute,
+                    EndMinute = startMinute + 120,
+                }
+            );
+        }
+
+        for (var seat = 0; seat < Student.PerClass + AidesPerClass; seat++)
+        {
+            Enrol(change, classNumber, seat);
+        }
+    }
+
+    private void Enrol(RosterChange change, int classNumber, int seat)
+    {
+        var number = (classNumber * (Student.PerClass + AidesPerClass)) + seat;
+        var isAide = seat >= Student.PerClass;
+        var born = clock.Today.AddYears(-12 - (number % 4)).AddDays(-number * 5);
         var person = new Person
         {
             Name = $"{FirstNames[number % FirstNames.Length]} {(char)('A' + (number * 7 % 25))}.",
-            IsAide = seat >= Student.PerClass,
-            BornDay =
-                seat >= Student.PerClass
-                    ? null
-                    : clock.Today.AddYears(-12 - (number % 4)).AddDays(-number * 5).DayNumber,
+            IsAide = isAide,
+            BornDay = isAide ? null : born.DayNumber,
             Badge = $"{1000 + number}",
             Notes = seat == 2 ? "Prone to sudden tachycardia. Prefers a quiet voice." : "",
         };
-        changes.Add(person, new Member { ClassId = _classes[classNumber].Id, MemberId = person.Id });
-        changes.Add(
-            person.IsAide
-                ? []
-                :
-                [
-                    new Contact
-                    {
-                        PersonId = person.Id,
-                        Name = "Parent",
-                        Email = $"parent{number}@example.org",
-                        Notify = true,
-                    },
-                ]
-        );
+        change.Save(person);
+        change.Add(new Member { ClassId = _classes[classNumber].Id, MemberId = person.Id });
+        if (!isAide)
+        {
+            change.Add(
+                new Contact
+                {
+                    PersonId = person.Id,
+                    Name = "Parent",
+                    Email = $"parent{number}@example.org",
+                    Notify = true,
+                }
+            );
+        }
+    }
+
+    /// <summary>A lesson that is already in its third phase.</summary>
+    private void StartLesson(SchoolState state, ClassChange change, long classId, long start)
+    {
+        var lesson = new Lesson { ClassId = classId, FromTime = start };
+        var plan = state.PlanOf(classId);
+        change.Add(lesson);
+        change.AddPhase(lesson, LessonEdits.Taught(lesson, plan, 0, start));
+        change.AddPhase(lesson, LessonEdits.Taught(lesson, plan, 1, start + UnixTime.Minute));
+        change.AddPhase(lesson, LessonEdits.Taught(lesson, plan, 2, clock.Now - Past));
+        change.Add(DemoHistory.Assignments(state, lesson));
     }
 }

@@ -26,7 +26,15 @@ public sealed class Store : IDisposable
         Rejects = new RejectTable(_engine);
         Settings = new SettingTable(_engine);
         Hot = new SampleTables(_engine, "", key: null);
-        School = new SchoolTables(_engine);
+        Revisions = new RevisionTable(_engine);
+        Roster = new RosterTable(_engine);
+        Lessons = new LessonTable(_engine);
+        Assignments = new AssignmentTable(_engine);
+        Attendance = new AttendanceTable(_engine);
+        Outbox = new OutboxTable(_engine);
+        Servers = new ServerTable(_engine);
+        PersonalData = new PersonalDataTable(_engine);
+        Erasures = new ErasureTable(_engine);
         Alerts = new AlertTable(_engine);
         Audit = new AuditTable(_engine);
         Parts = new PartTable(_engine);
@@ -50,7 +58,23 @@ public sealed class Store : IDisposable
 
     public SampleTables Hot { get; }
 
-    public SchoolTables School { get; }
+    public RevisionTable Revisions { get; }
+
+    public RosterTable Roster { get; }
+
+    public LessonTable Lessons { get; }
+
+    public AssignmentTable Assignments { get; }
+
+    public AttendanceTable Attendance { get; }
+
+    public OutboxTable Outbox { get; }
+
+    public ServerTable Servers { get; }
+
+    public PersonalDataTable PersonalData { get; }
+
+    public ErasureTable Erasures { get; }
 
     public AlertTable Alerts { get; }
 

@@ -26,6 +26,14 @@ internal sealed class SqliteEngine(string path, KeyKind? wantedKey, bool isArchi
         ConnectionString(path, SqliteOpenMode.ReadWriteCreate, pooling: false)
     );
     private readonly Dictionary<string, SqliteLoader> _loaders = [];
+    private GroupCommit? _groupCommit;
+
+    public override bool TryWriteInGroup(Func<DbConnection, DbTransaction, bool> write)
+    {
+        Prepare();
+        var groupCommit = LazyInitializer.EnsureInitialized(ref _groupCommit, () => new GroupCommit(WriteCore));
+        return Explained(() => groupCommit.TryWrite(write));
+    }
 
     public override string Dialect(string sql) => sql.Replace(Limit, " LIMIT @limit", StringComparison.Ordinal);
 

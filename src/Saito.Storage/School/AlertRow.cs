@@ -1,9 +1,6 @@
-using System.ComponentModel.DataAnnotations.Schema;
-
 namespace Saito.Storage.School;
 
 /// <summary>An alert and what became of it. Its span runs from when it fired until its cause ended.</summary>
-[Table("Alerts")]
 public sealed record AlertRow : SchoolRow
 {
     /// <summary>How many times it has been written.</summary>

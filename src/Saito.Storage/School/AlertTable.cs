@@ -1,4 +1,3 @@
-using System.Data.Common;
 using Dapper;
 
 namespace Saito.Storage.School;
@@ -37,12 +36,11 @@ public sealed class AlertTable
         WHERE Id = @Id AND Revision = @Revision
         """;
 
-    private const string ReassignSql = """
-        UPDATE Alerts SET StudentId = @studentId, Revision = Revision + 1
-        WHERE Device = @device AND FromTime >= @From AND FromTime < @To
+    internal const string ReassignSql = """
+        UPDATE Alerts SET StudentId = @studentId, Revision = Revision + 1 WHERE Id = @alertId
         """;
 
-    private const string DeleteSql = "DELETE FROM Alerts WHERE Id = @id";
+    internal const string DeleteSql = "DELETE FROM Alerts WHERE Id = @Id";
 
     private readonly Engine _engine;
 
@@ -78,32 +76,9 @@ public sealed class AlertTable
                     }
                 }
 
-                Delete(idsToDelete, connection, transaction);
+                connection.Execute(DeleteSql, idsToDelete.Select(id => new { Id = id }), transaction);
             }
         );
         return written;
     }
-
-    /// <summary>Gives the alerts that a device raised in a range to a student, or with 0 to nobody.</summary>
-    internal static void Reassign(
-        string device,
-        TimeRange range,
-        long studentId,
-        DbConnection connection,
-        DbTransaction transaction
-    ) =>
-        connection.Execute(
-            ReassignSql,
-            new
-            {
-                device,
-                range.From,
-                range.To,
-                studentId,
-            },
-            transaction
-        );
-
-    internal static void Delete(IEnumerable<long> ids, DbConnection connection, DbTransaction transaction) =>
-        connection.Execute(DeleteSql, ids.Select(id => new { id }), transaction);
 }

@@ -1,6 +1,3 @@
-using System.Data.Common;
-using Dapper;
-
 namespace Saito.Storage.School;
 
 /// <summary>Who viewed, exported or changed what.</summary>
@@ -13,7 +10,7 @@ public sealed class AuditTable
     public const string Blanked = "(erased)";
 
     // An entry may reach the database after its student was erased, from another server or from a spool.
-    private const string AddSql = $"""
+    internal const string AddSql = $"""
         INSERT INTO AuditLog (Id, Time, Who, What, StudentId)
         SELECT @Id, @Time, @Who,
             CASE WHEN @StudentId <> 0 AND NOT EXISTS (SELECT 1 FROM People WHERE Id = @StudentId)
@@ -28,16 +25,15 @@ public sealed class AuditTable
     private const string NewestOfStudentSql =
         "SELECT * FROM AuditLog WHERE StudentId = @studentId AND Id < @beforeId ORDER BY Id DESC" + Engine.Limit;
 
-    private const string BlankSql =
-        $"UPDATE AuditLog SET What = '{Blanked}' WHERE StudentId = @studentId AND What <> '{Erased}'";
+    internal const string BlankSql =
+        $"UPDATE AuditLog SET What = '{Blanked}' WHERE StudentId = @id AND What <> '{Erased}'";
 
     private readonly Engine _engine;
 
     internal AuditTable(Engine engine) => _engine = engine;
 
     /// <summary>Adds the entries that are not there yet, so that trying again adds nothing twice.</summary>
-    public void Add(IEnumerable<AuditEntry> entries) =>
-        _engine.Write((connection, transaction) => Add(entries, connection, transaction));
+    public void Add(IEnumerable<AuditEntry> entries) => _engine.Change(AddSql, entries);
 
     /// <summary>Newest first, of one student or of everyone.</summary>
     public List<AuditEntry> Newest(long? studentId, long beforeId = long.MaxValue, int limit = int.MaxValue) =>
@@ -50,11 +46,4 @@ public sealed class AuditTable
                 limit,
             }
         );
-
-    internal static void Add(IEnumerable<AuditEntry> entries, DbConnection connection, DbTransaction transaction) =>
-        connection.Execute(AddSql, entries, transaction);
-
-    /// <summary>Takes the words out of a student's entries.</summary>
-    internal static void Blank(long studentId, DbConnection connection, DbTransaction transaction) =>
-        connection.Execute(BlankSql, new { studentId }, transaction);
 }

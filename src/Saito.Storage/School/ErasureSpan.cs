@@ -1,9 +1,8 @@
-using System.ComponentModel.DataAnnotations.Schema;
-
 namespace Saito.Storage.School;
 
-/// <summary>Readings that were one person's. It is stored while they are being erased, so that a crash cannot leave them behind.</summary>
-[Table("ErasureSpans")]
+/// <summary>
+/// Readings that were one person's. It is stored while they are being erased, so that a crash cannot leave them behind.
+/// </summary>
 public sealed record ErasureSpan : SchoolRow
 {
     public required long PersonId { get; init; }

@@ -136,11 +136,12 @@ public sealed class AlertBoardTests
     public void AStudentsOwnLimitAppliesAndOnlyTheirStaffSeeIt()
     {
         using var school = Wearing();
-        school.School.Change(
-            (state, changes) =>
-                changes
-                    .Save(state.People[11] with { Limits = """{"HeartRateHigh":100}""" })
-                    .Add(new Member { ClassId = 2, MemberId = 7 })
+        school.School.ChangeRoster(
+            (state, change) =>
+            {
+                change.Save(state.People[11] with { Limits = """{"HeartRateHigh":100}""" });
+                change.Add(new Member { ClassId = 2, MemberId = 7 });
+            }
         );
         Beat(school, 110, seconds: 30);
         Beat(school, 200, seconds: 15, device: "stray");
@@ -224,7 +225,7 @@ public sealed class AlertBoardTests
 
         Assert.Equal(2, posts.Count);
         Assert.StartsWith("陈 Zoë, Cranes: Fast heart rate", posts[1], StringComparison.Ordinal);
-        Assert.Equal(posts[1], Assert.Single(school.School.Tables.All<EmailMessage>()).Body);
+        Assert.Equal(posts[1], Assert.Single(school.Store.Outbox.Newest(10)).Body);
     }
 
     [Fact]

@@ -40,20 +40,18 @@ public sealed class ArrivalMailTests : IDisposable
     }
 
     [Fact]
-    public void AHubThatIsDownPutsOffTheLetterOfAbsenceButDoesNotStopIt()
+    public void AHubThatIsDownPutsOffTheEmailOfAbsenceButDoesNotStopIt()
     {
         using var school = new SchoolRig();
         _mailbox.Start(_stop.Token);
-        school.School.Tables.Write(
-            new Changes().Add(
-                new EmailMessage
-                {
-                    CreatedAt = school.Clock.Now,
-                    Recipient = "Nurse <nurse@example.org>",
-                    Subject = "Urgent",
-                    Body = "",
-                }
-            )
+        school.Store.Outbox.Add(
+            new EmailMessage
+            {
+                CreatedAt = school.Clock.Now,
+                Recipient = "Nurse <nurse@example.org>",
+                Subject = "Urgent",
+                Body = "",
+            }
         );
 
         Assert.Contains(
@@ -75,9 +73,9 @@ public sealed class ArrivalMailTests : IDisposable
         school.Send("door", """{"checkin":99}""");
         Assert.Empty(MailAfter(school, minutes: 5));
 
-        school.School.Change(
-            (_, changes) =>
-                changes.Add(
+        school.School.ChangeRoster(
+            (_, change) =>
+                change.Add(
                     new Holiday
                     {
                         Name = "Closed",
@@ -92,7 +90,7 @@ public sealed class ArrivalMailTests : IDisposable
     }
 
     [Fact]
-    public void ALetterWaitsForAServerThatIsDownOrBusyAndARefusedOneIsNotRetried()
+    public void AnEmailWaitsForAServerThatIsDownOrBusyAndARefusedOneIsNotRetried()
     {
         using var school = new SchoolRig();
         school.CheckIns.Set(11, present: true, "teacher");
@@ -110,11 +108,11 @@ public sealed class ArrivalMailTests : IDisposable
         Assert.Empty(MailAfter(school, minutes: 1));
         _mailbox.Answer = SmtpResponse.Ok;
         Assert.Empty(MailAfter(school, minutes: 15));
-        Assert.Equal([MailState.Failed, MailState.Sent], Outbox(school).Newest(5).Select(letter => letter.State));
+        Assert.Equal([MailState.Failed, MailState.Sent], Outbox(school).Newest(5).Select(email => email.State));
     }
 
     [Fact]
-    public void ALetterIsMarkedBeforeItIsHandedOverSoARestartNeverSendsItTwice()
+    public void AnEmailIsMarkedBeforeItIsHandedOverSoARestartNeverSendsItTwice()
     {
         using var school = new SchoolRig();
         _mailbox.Start(_stop.Token);
@@ -123,7 +121,7 @@ public sealed class ArrivalMailTests : IDisposable
         school.CheckIns.Set(11, present: true, "teacher");
         Assert.Single(MailAfter(school, minutes: 1));
 
-        school.School.Tables.Write(new Changes().Save(atCrash!));
+        Assert.True(school.Store.Outbox.TryUpdate(Outbox(school).Newest(1)[0], atCrash!));
 
         Assert.Empty(MailAfter(school, minutes: 15));
         Outbox(school).SendAgain(atCrash!.Id);
@@ -143,7 +141,7 @@ public sealed class ArrivalMailTests : IDisposable
             }
         );
 
-    /// <summary>Runs the chores with new objects, as after a restart, and returns what the mail server took.</summary>
+    /// <summary>Runs the tasks with new objects, as after a restart. Returns what the mail server took.</summary>
     private List<string> MailAfter(SchoolRig school, double minutes, bool hubIsDown = false)
     {
         school.Pass(minutes);

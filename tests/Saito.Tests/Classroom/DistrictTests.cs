@@ -22,14 +22,14 @@ public sealed class DistrictTests : IDisposable
 
     [Theory]
     [MemberData(nameof(Stores))]
-    public void AnEpisodeThatBothSeeIsOneAlertWithOneAnswerAndOneLetter(string store)
+    public void AnEpisodeThatBothSeeIsOneAlertWithOneAnswerAndOneEmail(string store)
     {
         Start(store);
         Pass(80, rate: 200, _north, _south);
 
         var id = Assert.Single(_north.Board.Shown).Id;
         Assert.Equal(id, Assert.Single(_south.Board.Shown).Id);
-        Assert.Single(_north.School.Tables.All<EmailMessage>());
+        Assert.Single(_north.Store.Outbox.Newest(10));
 
         _running.Single(server => !server.Board.Holds(server.Board.Shown[0])).Board.Answer(id, "teacher");
         Pass(2, rate: 200, _north, _south);
@@ -93,7 +93,7 @@ public sealed class DistrictTests : IDisposable
         Pass(60, rate: 200, survivor);
 
         Assert.False(Assert.Single(survivor.Alerts.During(TimeRange.All)).HasEnded);
-        Assert.Single(survivor.School.Tables.All<EmailMessage>());
+        Assert.Single(survivor.Store.Outbox.Newest(10));
     }
 
     [Fact]

@@ -37,12 +37,12 @@ public sealed class LessonTests
         }
 
         Assert.Equal(["71 73", "", "72", "74"], new[] { 11, 12, 21, 22 }.Select(student => Rates(school, student)));
-        Assert.Equal(4, school.School.Tables.All<Lesson>().Count);
+        Assert.Equal(4, backend.CountRows("Lessons"));
 
         var wrong = school.Assignments.OfStudent(11, TimeRange.All)[0];
         Assert.Throws<SchoolException>(() => school.Assignments.Correct(wrong with { FromTime = Rig.Now }));
-        school.School.Tables.Write(
-            new Changes().Add(
+        school.Store.Alerts.Save(
+            [
                 new AlertRow
                 {
                     Device = "band",
@@ -52,11 +52,12 @@ public sealed class LessonTests
                     Why = "",
                     Since = wrong.FromTime,
                     FromTime = wrong.FromTime,
-                }
-            )
+                },
+            ],
+            []
         );
         school.Assignments.Correct(wrong with { StudentId = 12 });
-        Assert.Equal(12, Assert.Single(school.School.Tables.All<AlertRow>()).StudentId);
+        Assert.Equal(12, Assert.Single(school.Store.Alerts.During(TimeRange.All)).StudentId);
         Assert.Equal(("71", "73"), (Rates(school, 11), Rates(school, 12)));
     }
 
@@ -84,7 +85,7 @@ public sealed class LessonTests
         school.Lessons.TakeOver(2);
         Assert.Equal((21, 0), (Wearer(), school.Lessons.HeldElsewhere(2).Count));
 
-        long Wearer() => Assert.Single(school.School.Tables.All<Assignment>(), span => span.IsOpen).StudentId;
+        long Wearer() => Assert.Single(school.Assignments.During(TimeRange.All), span => span.IsOpen).StudentId;
     }
 
     [Theory]
@@ -130,7 +131,7 @@ public sealed class LessonTests
         Assert.Equal(
             [("Bow", 2), ("Sitting meditation", 238)],
             school
-                .Lessons.PhasesOf(Assert.Single(school.School.Tables.All<Lesson>()))
+                .Lessons.PhasesOf(Assert.Single(school.Store.Lessons.OfClass(1)))
                 .Select(taught => (taught.Phase.Name, (taught.Range.To - taught.Range.From) / UnixTime.Minute))
         );
     }

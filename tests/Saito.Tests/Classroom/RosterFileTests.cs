@@ -95,7 +95,7 @@ public sealed class RosterFileTests : IDisposable
         Assert.Equal([2, 10], Read(file).Lines.Where(line => line.Problem is null).Select(line => line.Line));
         for (var time = 0; time < 2; time++)
         {
-            _school.School.Change(Read(file).Save);
+            _school.School.ChangeRoster(Read(file).Save);
             var state = _school.School.State;
             Assert.Equal(
                 (5, 3, 2, 2),

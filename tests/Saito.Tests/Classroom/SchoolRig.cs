@@ -11,7 +11,7 @@ using Saito.Storage.School;
 
 namespace Saito.Tests.Classroom;
 
-/// <summary>Two classes of two students, in Los Angeles. It is Monday 07:13, and the first class begins at 08:00.</summary>
+/// <summary>Two classes of two students, in Los Angeles. It is Monday 07:13, and Cranes begin at 08:00.</summary>
 internal sealed class SchoolRig : IDisposable
 {
     public SchoolRig(Backend? backend = null, Store? sharedStore = null)
@@ -21,64 +21,16 @@ internal sealed class SchoolRig : IDisposable
         Store = sharedStore ?? Rig.Store;
         School = new School(Store);
         Clock = new SchoolClock(Rig.Clock, TimeZoneInfo.FindSystemTimeZoneById("America/Los_Angeles"));
-        (Lessons, Assignments, CheckIns) = (
-            new(School, Clock, Live),
-            new(School, Clock, Live),
-            new(School, Clock, Live, Rig.Query)
-        );
+        Lessons = new LessonEdits(School, Clock, Live);
+        Assignments = new AssignmentEdits(School, Clock, Live);
+        CheckIns = new CheckIns(School, Clock, Live, Rig.Query);
         Peers = new Peers(School);
         Board = new AlertBoard(Rules, Clock, Peers);
         Alerts = new AlertStore(Board, Store, School, Clock, Peers);
         Wearers = new Wearers(School, Clock, Rig.Directory, Live, Rules, Assignments, Peers);
         School.Changed += Wearers.SyncRules;
-        School.Change(
-            (_, changes) =>
-            {
-                changes.Add(new SchoolClass { Id = 1, Name = "Cranes" }, new SchoolClass { Id = 2, Name = "Tigers" });
-                changes.Add(
-                    new Slot
-                    {
-                        Id = 1,
-                        ClassId = 1,
-                        DayOfWeek = DayOfWeek.Monday,
-                        StartMinute = 480,
-                        EndMinute = 600,
-                    }
-                );
-                foreach (var (id, name) in new[] { (11, "陈 Zoë"), (12, "Ben"), (21, "Cy"), (22, "Di") })
-                {
-                    changes.Add(
-                        new Person
-                        {
-                            Id = id,
-                            Name = name,
-                            Badge = $"{id}",
-                        },
-                        new Member
-                        {
-                            Id = id,
-                            ClassId = id / 10,
-                            MemberId = id,
-                        }
-                    );
-                    changes.Add(
-                        new Contact
-                        {
-                            Id = id,
-                            PersonId = id,
-                            Email = $"parent{id}@example.org",
-                            Notify = true,
-                        },
-                        new Contact
-                        {
-                            Id = id + 100,
-                            PersonId = id,
-                            Email = "quiet@example.org",
-                        }
-                    );
-                }
-            }
-        );
+        School.ClassChanged += Wearers.SyncDevices;
+        School.ChangeRoster(Found);
     }
 
     public Rig Rig { get; }
@@ -112,6 +64,63 @@ internal sealed class SchoolRig : IDisposable
     public void Send(string device, string payload) => Rig.Send(payload, $"saito/{device}", Rig.Directory.Get(device));
 
     public void Dispose() => Rig.Dispose();
+
+    /// <summary>A second server on the same database finds the school already there.</summary>
+    private static void Found(SchoolState state, RosterChange change)
+    {
+        if (state.Classes.Count > 0)
+        {
+            return;
+        }
+
+        change.Save(new SchoolClass { Id = 1, Name = "Cranes" }, new SchoolClass { Id = 2, Name = "Tigers" });
+        change.Add(
+            new Slot
+            {
+                Id = 1,
+                ClassId = 1,
+                DayOfWeek = DayOfWeek.Monday,
+                StartMinute = 480,
+                EndMinute = 600,
+            }
+        );
+        foreach (var (id, name) in new[] { (11, "陈 Zoë"), (12, "Ben"), (21, "Cy"), (22, "Di") })
+        {
+            change.Save(
+                new Person
+                {
+                    Id = id,
+                    Name = name,
+                    Badge = $"{id}",
+                }
+            );
+            change.Add(
+                new Member
+                {
+                    Id = id,
+                    ClassId = id / 10,
+                    MemberId = id,
+                }
+            );
+            change.Add(
+                new Contact
+                {
+                    Id = id,
+                    PersonId = id,
+                    Email = $"parent{id}@example.org",
+                    Notify = true,
+                }
+            );
+            change.Add(
+                new Contact
+                {
+                    Id = id + 100,
+                    PersonId = id,
+                    Email = "quiet@example.org",
+                }
+            );
+        }
+    }
 
     /// <summary>The rig's clock, for a watcher that has to exist before the rig.</summary>
     private sealed class LateClock(SchoolRig school) : TimeProvider

@@ -24,9 +24,9 @@ internal static class ErasureRig
     public static void Wear(this SchoolRig school, long midnight, long student = Zoe)
     {
         school.Rig.SendAround(midnight);
-        school.School.Change(
-            (_, changes) =>
-                changes.Add(
+        school.School.ChangeRoster(
+            (_, change) =>
+                change.Add(
                     new Assignment
                     {
                         Device = "band",

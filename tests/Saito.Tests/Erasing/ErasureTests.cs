@@ -41,7 +41,7 @@ public sealed class ErasureTests
         ];
         var midnights = steps.ToDictionary(step => step, step => Midnight - (2 * (int)step * UnixTime.Day));
         var people = steps.Select(step => new Person { Id = StudentOf(step), Name = $"{step}" });
-        school.School.Change((_, changes) => changes.Add(people));
+        school.School.ChangeRoster((_, change) => change.Save(people));
         foreach (var step in steps)
         {
             school.Wear(midnights[step], StudentOf(step));
@@ -161,9 +161,9 @@ public sealed class ErasureTests
     {
         using var school = new SchoolRig();
         Arrive();
-        school.School.Change(
-            (state, changes) =>
-                changes.Save(state.People[Zoe] with { Badge = "12" }, state.People[Ben] with { Badge = "" })
+        school.School.ChangeRoster(
+            (state, change) =>
+                change.Save(state.People[Zoe] with { Badge = "12" }, state.People[Ben] with { Badge = "" })
         );
         school.Pass(minutes: 24 * 60);
         Arrive();
@@ -219,7 +219,6 @@ public sealed class ErasureTests
         using var backend = new Backend(name);
         using var school = new SchoolRig(backend);
         var rig = school.Rig;
-        var tables = school.School.Tables;
         school.WearInBothTiers();
         school.Send("door", """[{"checkin":11},{"checkin":12}]""");
         rig.Send($$"""{"ts":{{Later}},"a":999}""");
@@ -241,41 +240,35 @@ public sealed class ErasureTests
         ];
         foreach (var (student, time) in events)
         {
-            tables.Write(
-                new Changes()
-                    .Add(
-                        new AlertRow
-                        {
-                            Device = "band",
-                            StudentId = student,
-                            Kind = "Tachycardia",
-                            Severity = "Urgent",
-                            Why = "Fast.",
-                            Since = time,
-                            FromTime = time,
-                            ToTime = time + 1,
-                        }
-                    )
-                    .Add(
-                        new EmailMessage
-                        {
-                            PersonId = student,
-                            CreatedAt = time,
-                            Recipient = $"parent{student}@example.org",
-                            Subject = "Arrived",
-                            Body = "At 8.",
-                        }
-                    )
-                    .Add(
-                        new AuditEntry
-                        {
-                            Time = time,
-                            Who = "teacher",
-                            What = "Acknowledged an alert: Heart rate",
-                            StudentId = student,
-                        }
-                    )
-            );
+            var alert = new AlertRow
+            {
+                Device = "band",
+                StudentId = student,
+                Kind = "Tachycardia",
+                Severity = "Urgent",
+                Why = "Fast.",
+                Since = time,
+                FromTime = time,
+                ToTime = time + 1,
+            };
+            var email = new EmailMessage
+            {
+                PersonId = student,
+                CreatedAt = time,
+                Recipient = $"parent{student}@example.org",
+                Subject = "Arrived",
+                Body = "At 8.",
+            };
+            var entry = new AuditEntry
+            {
+                Time = time,
+                Who = "teacher",
+                What = "Acknowledged an alert: Heart rate",
+                StudentId = student,
+            };
+            rig.Store.Alerts.Save([alert], []);
+            rig.Store.Outbox.Add(email);
+            rig.Store.Audit.Add([entry]);
         }
 
         var before = rig.Readings();
@@ -316,14 +309,17 @@ public sealed class ErasureTests
         );
         Assert.Equal(
             ["[erased] felt dizzy.", "陈 Zoëy is new.", "Ben is tired."],
-            tables.All<LessonNote>().Select(note => note.Note)
+            rig.Store.Lessons.AllNotes().Select(note => note.Note)
         );
-        Assert.Equal([0, Ben], tables.All<AlertRow>().Select(alert => alert.StudentId));
-        Assert.Equal([0, 0, Ben], tables.All<EmailMessage>().Select(letter => letter.PersonId));
-        Assert.Equal(Ben, Assert.Single(tables.All<CheckIn>()).PersonId);
         Assert.Equal(
-            [PersonalRows.Erased, PersonalRows.Blanked, PersonalRows.Blanked],
-            new PersonalRows(tables, Zoe).Audit.Select(entry => entry.What)
+            [0, Ben],
+            rig.Store.Alerts.During(TimeRange.All).OrderBy(alert => alert.Id).Select(alert => alert.StudentId)
+        );
+        Assert.Equal([0, 0, Ben], rig.Store.Outbox.Newest(10).Select(email => email.PersonId).Order());
+        Assert.Equal(Ben, Assert.Single(rig.Store.Attendance.AllCheckIns()).PersonId);
+        Assert.Equal(
+            [AuditTable.Erased, AuditTable.Blanked, AuditTable.Blanked],
+            rig.Store.Audit.Newest(Zoe).Select(entry => entry.What)
         );
         Assert.Equal(3, backend.CountRows("People"));
         Assert.Equal(6, backend.CountRows("Contacts"));

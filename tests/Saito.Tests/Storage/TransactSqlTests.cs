@@ -4,7 +4,6 @@ using System.Text.RegularExpressions;
 using Microsoft.SqlServer.TransactSql.ScriptDom;
 using Saito.Storage;
 using Saito.Storage.Database;
-using Saito.Storage.School;
 using Saito.Storage.SqlServer;
 using Saito.Storage.Tables;
 
@@ -22,7 +21,7 @@ public sealed partial class TransactSqlTests
     [InlineData(SqlVersion.Sql170)]
     public void EveryStatementParsesFromSqlServer2014To2025(SqlVersion version)
     {
-        var statements = Constants().Concat(Migrations()).Concat(Generated()).Concat(OfRows()).ToList();
+        var statements = Constants().Concat(Migrations()).Concat(Generated()).ToList();
 
         Assert.True(statements.Count > 25, $"Found only {statements.Count} statements.");
         Assert.All(statements, sql =>
@@ -178,13 +177,6 @@ public sealed partial class TransactSqlTests
                 (sql, variable) => sql.Replace($"${variable.Key}$", variable.Value, StringComparison.Ordinal)
             );
 
-    private static IEnumerable<string> OfRows() =>
-        from type in Storage.GetTypes()
-        where type.IsSubclassOf(typeof(SchoolRow)) && !type.IsAbstract
-        let row = RowSql.Of(type)
-        from sql in new[] { row.Save, row.Delete, row.Between("Id"), row.Swap("Id") }
-        select sql;
-
     private static IEnumerable<string> Generated() =>
         from edition in new[] { 2, 4, 5 }
         from folder in new[] { null, @"O:\Saito", "/fast", @"\\nas\saito" }
@@ -197,6 +189,6 @@ public sealed partial class TransactSqlTests
             .Concat(PhysicalTuning.AfterMigration(archive, traits))
         select sql;
 
-    [GeneratedRegex(@"\.(Execute\w*|Query\w*|Change)(<[^(]+>|<\(.+\)>)?\(\s*\$?""")]
+    [GeneratedRegex(@"\.(Execute\w*|Query\w*|Change|Upsert|WriteEach)(<[^(]+>|<\(.+\)>)?\(\s*\$?""")]
     private static partial Regex InlineStatement();
 }

@@ -32,9 +32,9 @@ public sealed class ViewTests
         Array.ForEach(["band", "Band", "band "], device =>
             school.Send(device, $$"""[{"ts":{{Rig.Now + 123_456}},"hr":1},{"ts":{{Rig.Now + 123_457}},"hr":2.5}]""")
         );
-        school.School.Change(
-            (_, changes) =>
-                changes.Add(
+        school.School.ChangeRoster(
+            (_, change) =>
+                change.Add(
                     new Assignment
                     {
                         Device = "band",

@@ -38,21 +38,18 @@ public sealed class Escalation(AlertBoard board, School school, SchoolClock cloc
     {
         foreach (var alert in Overdue.Where(alert => !alert.IsMailed && options.To.Length > 0))
         {
-            school.Tables.Write(
-                new Changes().Add(
-                    options
-                        .Addresses()
-                        .Select(address => new EmailMessage
-                        {
-                            Id = SchoolRow.IdOf($"escalation {alert.Id} {address}"),
-                            PersonId = alert.StudentId,
-                            CreatedAt = clock.Now,
-                            Recipient = address,
-                            Subject = $"Urgent and unanswered: {AlertText.Who(alert, school.State)}",
-                            Body = Text(alert),
-                        })
-                )
-            );
+            var emails = options
+                .Addresses()
+                .Select(address => new EmailMessage
+                {
+                    Id = SchoolRow.IdOf($"escalation {alert.Id} {address}"),
+                    PersonId = alert.StudentId,
+                    CreatedAt = clock.Now,
+                    Recipient = address,
+                    Subject = $"Urgent and unanswered: {AlertText.Who(alert, school.State)}",
+                    Body = Text(alert),
+                });
+            school.Store.Outbox.Add([.. emails]);
             board.Update(alert.Id, saved => saved with { IsMailed = true });
         }
     }

@@ -15,6 +15,7 @@ public static class MonitoringServices
     private static PeriodicTask FollowWearers(Wearers wearers, School school)
     {
         school.Changed += wearers.SyncRules;
+        school.ClassChanged += wearers.SyncDevices;
         return new("Following who has which device", TimeSpan.FromSeconds(5), _ => wearers.SyncRules());
     }
 }

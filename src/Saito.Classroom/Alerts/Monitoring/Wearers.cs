@@ -21,7 +21,7 @@ public sealed class Wearers(
 )
 {
     private readonly Lock _gate = new();
-    private Dictionary<string, (long Student, Wearer Wearer)> _told = [];
+    private readonly Dictionary<string, (long Student, Wearer Wearer)> _told = [];
     private SchoolState? _state;
 
     public static AlertLimits LimitsOf(Person student) =>
@@ -68,6 +68,7 @@ public sealed class Wearers(
         yield return (range, Wearer.Unassigned);
     }
 
+    /// <summary>Brings the rules up to date for every device.</summary>
     public void SyncRules()
     {
         lock (_gate)
@@ -75,29 +76,48 @@ public sealed class Wearers(
             var state = school.State;
             ForgetErased(state);
             peers.OwnLessons = LessonsReceivedHere(state);
-
-            var current = new Dictionary<string, (long Student, Wearer Wearer)>();
-            foreach (var assignment in state.Assignments)
+            foreach (var device in state.Assignments.Select(one => one.Device).Union(_told.Keys).ToList())
             {
-                if (directory.Find(assignment.Device) is not { } device)
-                {
-                    continue;
-                }
+                Sync(state, device);
+            }
+        }
+    }
 
-                var wearer = WearerNow(state, assignment);
-                current[assignment.Device] = (assignment.StudentId, wearer);
-                if (current[assignment.Device] != _told.GetValueOrDefault(assignment.Device))
-                {
-                    rules.SetWearer(device, $"{assignment.StudentId}", wearer);
-                }
+    /// <summary>Does so for one class's devices, which is quick enough for a teacher's tap to wait for.</summary>
+    public void SyncDevices(IEnumerable<string> devices)
+    {
+        lock (_gate)
+        {
+            var state = school.State;
+            foreach (var device in devices)
+            {
+                Sync(state, device);
+            }
+        }
+    }
+
+    private void Sync(SchoolState state, string name)
+    {
+        if (directory.Find(name) is not { } device)
+        {
+            return;
+        }
+
+        if (state.AssignmentOf(name) is not { } assignment)
+        {
+            if (_told.Remove(name))
+            {
+                rules.SetWearer(device, null, Wearer.Unassigned);
             }
 
-            foreach (var device in _told.Keys.Except(current.Keys))
-            {
-                rules.SetWearer(directory.Find(device)!, null, Wearer.Unassigned);
-            }
+            return;
+        }
 
-            _told = current;
+        var wearer = WearerNow(state, assignment);
+        if ((assignment.StudentId, wearer) != _told.GetValueOrDefault(name))
+        {
+            rules.SetWearer(device, $"{assignment.StudentId}", wearer);
+            _told[name] = (assignment.StudentId, wearer);
         }
     }
 
@@ -153,7 +173,7 @@ public sealed class Wearers(
     /// <summary>Once a person is gone, nothing says which values were theirs, so only present wearers' stay.</summary>
     private void ForgetErased(SchoolState state)
     {
-        if (_state != state && _state?.People.Keys.All(state.People.ContainsKey) == false)
+        if (_state?.Roster != state.Roster && _state?.People.Keys.All(state.People.ContainsKey) == false)
         {
             foreach (var (name, device) in live.Devices)
             {

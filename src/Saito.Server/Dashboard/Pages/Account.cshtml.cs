@@ -2,6 +2,7 @@ using Microsoft.AspNetCore.Authentication;
 using Microsoft.AspNetCore.Authorization;
 using Microsoft.AspNetCore.Mvc;
 using Saito.Server.Access;
+using Saito.Storage.School;
 
 namespace Saito.Server.Dashboard.Pages;
 
@@ -16,8 +17,12 @@ internal sealed class AccountModel(Accounts accounts) : SaitoPage
 
     public Task<IActionResult> OnPostPasswordAsync(string? old, string? password) =>
         ChangeAsync(
-            (_, changes) =>
-                changes.Save(Accounts.WithPassword(accounts.SignIn(HttpContext, Viewer.Name, old), password)),
+            () =>
+            {
+                var account = accounts.SignIn(HttpContext, Viewer.Name, old);
+                var hash = Accounts.Hash(password);
+                School.ChangeRoster((_, change) => change.SetPassword(account.Id, hash));
+            },
             "Changed their password",
             then: "/signin"
         );

@@ -3,6 +3,7 @@ using Microsoft.AspNetCore.Authorization;
 using Microsoft.AspNetCore.Mvc;
 using Saito.Classroom;
 using Saito.Server.Access;
+using Saito.Storage.School;
 
 namespace Saito.Server.Dashboard.Pages;
 
@@ -25,10 +26,10 @@ internal sealed class WelcomeModel(WelcomeLink link) : SaitoPage
         var account = await QueryAsync(() => Accounts.New(State, userName, password, isAdmin: true));
         HttpContext.User = Principals.Of(account);
         var done = await ChangeAsync(
-            (state, changes) =>
+            (state, change) =>
             {
                 SchoolException.Unless(state.Accounts.Count == 0, "This link has been used. Sign in instead.");
-                changes.Add(account);
+                change.Add(account);
             },
             "Made the first admin's account",
             then: "/"

@@ -1,6 +1,5 @@
 using Microsoft.AspNetCore.Mvc;
 using Saito.Classroom;
-using Saito.Classroom.Roster;
 using Saito.Pipeline.Devices;
 using Saito.Server.Access;
 using Saito.Storage.School;
@@ -15,7 +14,7 @@ internal sealed class AccountsModel : SaitoPage
     {
         var password = Accounts.NewPassword();
         await ChangeAsync(
-            (state, changes) => changes.Add(Accounts.New(state, userName, password, isAdmin)),
+            (state, change) => change.Add(Accounts.New(state, userName, password, isAdmin)),
             $"Added the account {userName}"
         );
         Secret = ($"The password of {userName}", password);
@@ -28,30 +27,27 @@ internal sealed class AccountsModel : SaitoPage
             return NotFound();
         }
 
+        if (reset is null)
+        {
+            var isDisabled = disable is not null;
+            return await ChangeAsync(
+                (_, change) => change.SetDisabled(account.Id, isDisabled),
+                $"{(isDisabled ? "Disabled" : "Enabled")} {account.UserName}"
+            );
+        }
+
         var password = Accounts.NewPassword();
-        var done = await ChangeAsync(
-            (_, changes) =>
-                changes.Save(
-                    reset is null
-                        ? account with
-                        {
-                            IsDisabled = disable is not null,
-                            Stamp = SchoolRow.NextId(),
-                        }
-                        : Accounts.WithPassword(account, password)
-                ),
-            $"{(reset is not null ? "Reset the password of" : disable is not null ? "Disabled" : "Enabled")} {account.UserName}"
+        await ChangeAsync(
+            (_, change) => change.SetPassword(account.Id, Accounts.Hash(password)),
+            $"Reset the password of {account.UserName}"
         );
         Secret = ($"The new password of {account.UserName}", password);
-        return reset is null ? done : Page();
+        return Page();
     }
 
     public async Task<IActionResult> OnPostDeleteAsync(long account) =>
         Other(account) is { } other
-            ? await ChangeAsync(
-                (state, changes) => changes.DeleteAccount(state, other),
-                $"Deleted the account {other.UserName}"
-            )
+            ? await ChangeAsync((_, change) => change.DeleteAccount(other.Id), $"Deleted the account {other.UserName}")
             : NotFound();
 
     public async Task OnPostIssueAsync(string? name, TokenScope scope)
@@ -68,12 +64,12 @@ internal sealed class AccountsModel : SaitoPage
             Scope = scope,
             IssuedBy = Viewer.AccountId,
         };
-        await ChangeAsync((_, changes) => changes.Add(row), $"Issued the token {row.Name} ({scope})");
+        await ChangeAsync((_, change) => change.Add(row), $"Issued the token {row.Name} ({scope})");
         Secret = ($"The token for {row.Name}", token);
     }
 
     public Task<IActionResult> OnPostRevokeAsync(long token) =>
-        ChangeAsync((state, changes) => changes.Delete(state.Tokens.Where(one => one.Id == token)), "Revoked a token");
+        ChangeAsync((_, change) => change.DeleteToken(token), "Revoked a token");
 
     /// <summary>Nobody changes their own account here, so one enabled admin is always left.</summary>
     private Account? Other(long id) => id == Viewer.AccountId ? null : State.Accounts.GetValueOrDefault(id);

@@ -16,7 +16,7 @@ internal sealed class ClassesModel(Videos videos) : SaitoPage
 
         var own = State.OwnPlans[one.Id].Select(phase => phase.Video).OfType<string>().ToList();
         var done = await ChangeAsync(
-            (state, changes) => changes.DeleteClass(state, School.Tables, one, Clock.Now),
+            (state, change) => change.DeleteClass(state, one, Clock.Now),
             $"Deleted the class {one.Name}"
         );
         own.ForEach(videos.Delete);
@@ -25,10 +25,10 @@ internal sealed class ClassesModel(Videos videos) : SaitoPage
 
     public Task<IActionResult> OnPostAddAsync(string? name, DateOnly first, DateOnly? last) =>
         ChangeAsync(
-            (_, changes) =>
+            (_, change) =>
             {
-                SchoolException.Unless(!(last < first), "The last day cannot be before the first.");
-                changes.Add(
+                SchoolException.Unless(last is null || last >= first, "The last day cannot be before the first.");
+                change.Add(
                     new Holiday
                     {
                         Name = SchoolException.Required(name, "the holiday's name"),
@@ -41,8 +41,5 @@ internal sealed class ClassesModel(Videos videos) : SaitoPage
         );
 
     public Task<IActionResult> OnPostRemoveAsync(long holiday) =>
-        ChangeAsync(
-            (state, changes) => changes.Delete(state.Holidays.Where(one => one.Id == holiday)),
-            "Removed a holiday"
-        );
+        ChangeAsync((_, change) => change.DeleteHoliday(holiday), "Removed a holiday");
 }

@@ -23,8 +23,9 @@ internal sealed class ImportModel(IMemoryCache uploads) : SaitoPage
         SchoolException.Unless(file is not null, "Choose a file first.");
         using var bytes = new MemoryStream();
         await file.CopyToAsync(bytes);
+        Upload = Guid.NewGuid();
         uploads.Set(
-            Upload = Guid.NewGuid(),
+            Upload,
             await QueryAsync(() => Sheet.Read(bytes.ToArray(), file.FileName)),
             TimeSpan.FromMinutes(30)
         );
@@ -37,10 +38,11 @@ internal sealed class ImportModel(IMemoryCache uploads) : SaitoPage
     {
         var people = new List<long>();
         return ChangeAsync(
-            (state, changes) =>
+            (state, change) =>
             {
                 var roster = Read(state);
-                roster.Save(state, changes);
+                roster.Save(state, change);
+                people.Clear();
                 people.AddRange(roster.Lines.Select(line => line.Person?.Id).OfType<long>());
             },
             "Imported details",

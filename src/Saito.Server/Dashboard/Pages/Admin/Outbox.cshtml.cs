@@ -8,14 +8,23 @@ internal sealed class OutboxModel(Outbox outbox) : SaitoPage
 {
     public bool CanSend => outbox.CanSend;
 
-    public List<EmailMessage> Letters { get; private set; } = [];
+    public List<EmailMessage> Emails { get; private set; } = [];
 
-    public Task<IActionResult> OnPostAsync(long letter) =>
-        ChangeAsync(() => outbox.SendAgain(letter), "Sent a letter again");
+    public static string Describe(MailState state) =>
+        state switch
+        {
+            MailState.Sent => "✓ Sent",
+            MailState.Waiting => "Waiting",
+            MailState.Failed => "✕ Not sent",
+            _ => "▲ It may or may not have gone",
+        };
+
+    public Task<IActionResult> OnPostAsync(long email) =>
+        ChangeAsync(() => outbox.SendAgain(email), "Sent an e-mail again");
 
     protected override async Task LoadAsync()
     {
-        Letters = await QueryAsync(() => outbox.Newest(200));
-        Audit.Look(Viewer, "Viewed the outbox", Letters.Select(letter => letter.PersonId));
+        Emails = await QueryAsync(() => outbox.Newest(200));
+        Audit.Look(Viewer, "Viewed the outbox", Emails.Select(email => email.PersonId));
     }
 }

@@ -37,15 +37,13 @@ internal sealed class PersonModel : SaitoPage
             IsAide = isAide,
             Notes = notes ?? "",
         };
-        (Contacts, Classes) = (
-            contacts.FindAll(contact => $"{contact.Name}{contact.Email}{contact.Phone}".Length > 0),
-            classes
-        );
+        Contacts = contacts.FindAll(contact => !RosterEdits.IsBlank(contact));
+        Classes = classes;
         return ChangeAsync(
-            (state, changes) =>
+            (state, change) =>
             {
-                changes.SavePerson(state, RosterEdits.Checked(Person, Clock.Today), Contacts);
-                changes.SetClasses(state, Person.Id, classes, Clock.Now);
+                change.SavePerson(state, RosterEdits.Checked(Person, Clock.Today), Contacts);
+                change.SetClasses(state, Person.Id, classes, Clock.Now);
             },
             IsNew ? "Added to the roster" : "Changed details",
             [Person.Id],
@@ -55,7 +53,7 @@ internal sealed class PersonModel : SaitoPage
 
     public Task<IActionResult> OnPostDeleteContactAsync(long contact) =>
         ChangeAsync(
-            (state, changes) => changes.DeleteContact(state, School.Tables, Person.Id, contact),
+            (state, change) => change.DeleteContact(state, School.Store.Outbox, Person.Id, contact),
             "Deleted a contact",
             [Person.Id]
         );
@@ -73,7 +71,15 @@ internal sealed class PersonModel : SaitoPage
 
     protected override bool Find()
     {
-        (Contacts, Classes) = ([.. State.Contacts[RouteId()]], [.. State.ClassesOf(RouteId()).Select(one => one.Id)]);
-        return (Person = IsNew ? new Person { Name = "" } : State.People.GetValueOrDefault(RouteId())!) is not null;
+        var person = IsNew ? new Person { Name = "" } : State.People.GetValueOrDefault(RouteId());
+        if (person is null)
+        {
+            return false;
+        }
+
+        Person = person;
+        Contacts = [.. State.Contacts[person.Id]];
+        Classes = [.. State.ClassesOf(person.Id).Select(one => one.Id)];
+        return true;
     }
 }

@@ -13,45 +13,52 @@ internal sealed class TimetableModel : SaitoPage
 
     public Task<IActionResult> OnPostAsync(string? name, int grace, List<long> teachers, List<Hours> days) =>
         ChangeAsync(
-            (state, changes) =>
+            (state, change) =>
             {
-                SchoolException.Unless(
-                    days.TrueForAll(day => day.Start is null == day.End is null),
-                    "Give a day both of its times, or neither."
-                );
-                var slots = Week.Zip(days)
-                    .Where(day => day.Second.Start is not null)
-                    .Select(day => new Slot
-                    {
-                        ClassId = Class.Id,
-                        DayOfWeek = day.First,
-                        StartMinute = Minute(day.Second.Start),
-                        EndMinute = Minute(day.Second.End),
-                    });
-                changes.SaveClass(state, Class with { Name = name ?? "", GraceMinutes = grace }, [.. slots]);
-                changes.Delete(
-                    state
-                        .MembersOf(Class.Id)
-                        .Where(member =>
-                            state.Accounts.ContainsKey(member.MemberId) && !teachers.Contains(member.MemberId)
-                        )
-                );
-                changes.Add(
-                    teachers
-                        .Distinct()
-                        .Where(id => state.Accounts.ContainsKey(id) && !state.IsIn(Class.Id, id))
-                        .Select(id => new Member { ClassId = Class.Id, MemberId = id })
-                );
+                change.SaveClass(state, Class with { Name = name ?? "", GraceMinutes = grace }, SlotsOf(days));
+                change.SetTeachers(state, Class.Id, teachers);
             },
             $"Changed the class {name}",
             then: "/admin/classes"
         );
 
-    protected override bool Find() =>
-        (Class = RouteId() == 0 ? new SchoolClass { Name = "" } : State.Classes.GetValueOrDefault(RouteId())!)
-            is not null;
+    protected override bool Find()
+    {
+        var found = RouteId() == 0 ? new SchoolClass { Name = "" } : State.Classes.GetValueOrDefault(RouteId());
+        Class = found!;
+        return found is not null;
+    }
 
-    private static int Minute(TimeOnly? time) => (int)time!.Value.ToTimeSpan().TotalMinutes;
+    private List<Slot> SlotsOf(List<Hours> days)
+    {
+        var slots = new List<Slot>();
+        foreach (var (day, hours) in Week.Zip(days))
+        {
+            if (hours.Start is null && hours.End is null)
+            {
+                continue;
+            }
+
+            if (hours.Start is null || hours.End is null)
+            {
+                throw new SchoolException("Give a day both of its times, or neither.");
+            }
+
+            slots.Add(
+                new Slot
+                {
+                    ClassId = Class.Id,
+                    DayOfWeek = day,
+                    StartMinute = Minute(hours.Start.Value),
+                    EndMinute = Minute(hours.End.Value),
+                }
+            );
+        }
+
+        return slots;
+    }
+
+    private static int Minute(TimeOnly time) => (int)time.ToTimeSpan().TotalMinutes;
 
     public sealed record Hours(TimeOnly? Start, TimeOnly? End);
 }

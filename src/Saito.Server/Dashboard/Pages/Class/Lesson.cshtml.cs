@@ -42,7 +42,7 @@ internal sealed class LessonModel(
     private async Task<bool> TryReportAsync(string verb)
     {
         if (
-            await QueryAsync(() => School.Tables.Find<Lesson>(RouteId("lesson"))) is not { } lesson
+            await QueryAsync(() => School.Store.Lessons.Find(RouteId("lesson"))) is not { } lesson
             || lesson.ClassId != Class.Id
         )
         {
@@ -53,9 +53,10 @@ internal sealed class LessonModel(
         var (worn, alerts) = await QueryAsync(() =>
         {
             var notes = School
-                .Tables.Where<LessonNote>(nameof(LessonNote.LessonId), lesson.Id)
+                .Store.Lessons.NotesOf(lesson.Id)
                 .Select(note => (note.Time, $"Note by {note.Author}: {note.Note}"));
-            (Lesson, Arrived) = (lesson, checkIns.Of(Clock.DayOf(lesson.FromTime)));
+            Lesson = lesson;
+            Arrived = checkIns.Of(Clock.DayOf(lesson.FromTime));
             Timeline =
             [
                 .. lessons
@@ -81,8 +82,14 @@ internal sealed class LessonModel(
         );
         Reports = await Task.WhenAll(
             students.Select(student =>
-                QueryAsync(() =>
-                    (student, reports.Of(student.Id, lesson), alerts.FindAll(alert => alert.StudentId == student.Id))
+                database.Reports.RunAsync(
+                    () =>
+                        (
+                            student,
+                            reports.Of(student.Id, lesson),
+                            alerts.FindAll(alert => alert.StudentId == student.Id)
+                        ),
+                    HttpContext.RequestAborted
                 )
             )
         );

@@ -7,5 +7,5 @@ internal sealed class LessonsModel : ClassPage
     public List<Lesson> Lessons { get; private set; } = [];
 
     protected override async Task LoadAsync() =>
-        Lessons = await QueryAsync(() => School.Tables.Where<Lesson>(nameof(Lesson.ClassId), Class.Id));
+        Lessons = await QueryAsync(() => School.Store.Lessons.OfClass(Class.Id));
 }

@@ -1,0 +1,9 @@
+namespace Saito.Storage.School;
+
+/// <summary>A device's readings in this span are this student's.</summary>
+public sealed record Assignment : SpanRow
+{
+    public required string Device { get; init; }
+
+    public required long StudentId { get; init; }
+}

@@ -1,0 +1,9 @@
+namespace Saito.Storage.School;
+
+/// <summary>What the driver counted. Its id stands for a class and a day.</summary>
+public sealed record HeadCount : SchoolRow
+{
+    public required int Students { get; init; }
+
+    public required int Aides { get; init; }
+}

@@ -1,0 +1,3 @@
+namespace Saito.Storage.School;
+
+public sealed record Lesson : SpanRow;

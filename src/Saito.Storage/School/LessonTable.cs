@@ -1,0 +1,52 @@
+namespace Saito.Storage.School;
+
+/// <summary>Reads lessons, with their phases and notes. A <see cref="ClassChange"/> starts and ends them.</summary>
+public sealed class LessonTable
+{
+    private const string FindSql = "SELECT * FROM Lessons WHERE Id = @id";
+    private const string OfClassSql = "SELECT * FROM Lessons WHERE ClassId = @classId ORDER BY Id DESC";
+    private const string RunningSql = "SELECT * FROM Lessons WHERE ClassId = @classId AND ToTime = @End";
+    private const string LastEndedSql = $"""
+        SELECT * FROM Lessons WHERE ClassId = @classId AND ToTime < @End ORDER BY Id DESC{Engine.Limit}
+        """;
+    private const string PhasesSql = "SELECT * FROM LessonPhases WHERE LessonId = @lessonId ORDER BY FromTime, Id";
+    private const string NotesSql = "SELECT * FROM LessonNotes WHERE LessonId = @lessonId ORDER BY Id";
+    private const string AllNotesSql = "SELECT * FROM LessonNotes ORDER BY Id";
+    private const string AddNoteSql = """
+        INSERT INTO LessonNotes (Id, LessonId, Time, Author, Note) VALUES (@Id, @LessonId, @Time, @Author, @Note)
+        """;
+
+    private readonly Engine _engine;
+
+    internal LessonTable(Engine engine) => _engine = engine;
+
+    public Lesson? Find(long id) => _engine.Query<Lesson>(FindSql, new { id }).SingleOrDefault();
+
+    /// <summary>Newest first.</summary>
+    public List<Lesson> OfClass(long classId) => _engine.Query<Lesson>(OfClassSql, new { classId });
+
+    public Lesson? Running(long classId) =>
+        _engine.Query<Lesson>(RunningSql, new { classId, UnixTime.End }).SingleOrDefault();
+
+    public Lesson? LastEnded(long classId) =>
+        _engine
+            .Query<Lesson>(
+                LastEndedSql,
+                new
+                {
+                    classId,
+                    UnixTime.End,
+                    limit = 1,
+                }
+            )
+            .SingleOrDefault();
+
+    /// <summary>In the order in which they were taught.</summary>
+    public List<LessonPhase> PhasesOf(long lessonId) => _engine.Query<LessonPhase>(PhasesSql, new { lessonId });
+
+    public List<LessonNote> NotesOf(long lessonId) => _engine.Query<LessonNote>(NotesSql, new { lessonId });
+
+    public List<LessonNote> AllNotes() => _engine.Query<LessonNote>(AllNotesSql);
+
+    public void AddNote(LessonNote note) => _engine.Change(AddNoteSql, note);
+}

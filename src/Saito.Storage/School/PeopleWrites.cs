@@ -1,0 +1,33 @@
+namespace Saito.Storage.School;
+
+/// <summary>Writes to people and their contacts.</summary>
+public static class PeopleWrites
+{
+    private const string SavePersonSql = """
+        UPDATE People
+        SET Name = @Name, IsAide = @IsAide, BornDay = @BornDay, Badge = @Badge, Notes = @Notes, Limits = @Limits
+        WHERE Id = @Id;
+        INSERT INTO People (Id, Name, IsAide, BornDay, Badge, Notes, Limits)
+        SELECT @Id, @Name, @IsAide, @BornDay, @Badge, @Notes, @Limits
+        WHERE NOT EXISTS (SELECT 1 FROM People WHERE Id = @Id)
+        """;
+    private const string AddContactSql = """
+        INSERT INTO Contacts (Id, PersonId, Name, Email, Phone, Notify)
+        VALUES (@Id, @PersonId, @Name, @Email, @Phone, @Notify)
+        """;
+    private const string DeleteContactSql = "DELETE FROM Contacts WHERE Id = @Id";
+    private const string DeleteEmailSql = "DELETE FROM Outbox WHERE Id = @Id";
+
+    /// <summary>Adds people, or replaces those with the same ids.</summary>
+    public static void Save(this RosterChange change, params IEnumerable<Person> people) =>
+        change.WriteEach(SavePersonSql, people);
+
+    public static void Add(this RosterChange change, params IEnumerable<Contact> contacts) =>
+        change.WriteEach(AddContactSql, contacts);
+
+    public static void Delete(this RosterChange change, params IEnumerable<Contact> contacts) =>
+        change.WriteEach(DeleteContactSql, contacts);
+
+    public static void Delete(this RosterChange change, IEnumerable<EmailMessage> emails) =>
+        change.WriteEach(DeleteEmailSql, emails);
+}
