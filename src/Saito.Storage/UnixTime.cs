@@ -7,7 +7,7 @@ public static class UnixTime
     public const long Minute = 60 * Second;
     public const long Day = 86_400 * Second;
 
-    /// <summary>9999-01-01, later than any reading and still a date to every store.</summary>
+    /// <summary>9999-01-01, which is later than any reading and still a valid date in both databases.</summary>
     public const long End = 253_370_764_800 * Second;
 
     public static long From(DateTimeOffset time) =>

@@ -5,86 +5,133 @@ using Saito.Pipeline.Payloads;
 
 namespace Saito.Pipeline.Importing;
 
-/// <summary>Reads one file's numbers as spreadsheets write them. Only one such as 1,234 can mean two things, and the file's other numbers say which.</summary>
+/// <summary>
+/// Reads one file's numbers as spreadsheets write them, with a decimal point or a decimal comma. Only a number such as
+/// 1,234 is ambiguous, and the file's other numbers decide what it means.
+/// </summary>
 internal sealed partial class CellNumbers
 {
-    private readonly char? _mark;
+    // The decimal mark that the user gave or the file shows. Null if neither settles it.
+    private readonly char? _decimalMark;
+    private readonly bool _pointIsDecimal;
 
     public CellNumbers(DecimalMark? given, string delimiter, IEnumerable<string> sample)
     {
-        var marks = sample
-            .Select(cell => Bare(cell))
-            .Where(cell => Number().IsMatch(cell) && !Ambiguous().IsMatch(cell))
-            .Select(MarkOf)
-            .OfType<char>()
-            .Distinct()
-            .ToList();
-        _mark =
-            given is not null ? (given == DecimalMark.Comma ? ',' : '.')
-            : marks.Count == 1 ? marks[0]
-            : null;
+        var marksInFile = DecimalMarksIn(sample);
+        if (given is not null)
+        {
+            _decimalMark = given == DecimalMark.Comma ? ',' : '.';
+        }
+        else if (marksInFile.Count == 1)
+        {
+            _decimalMark = marksInFile[0];
+        }
 
-        // Where commas or tabs part the cells, a point is a decimal point unless the file shows otherwise.
-        PointIsDecimal = _mark == '.' || (_mark is null && marks.Count == 0 && delimiter != ";");
+        // With nothing else to go by, a point is a decimal point. Semicolons between cells suggest otherwise.
+        var hasNoEvidence = _decimalMark is null && marksInFile.Count == 0;
+        _pointIsDecimal = _decimalMark == '.' || (hasNoEvidence && delimiter != ";");
     }
-
-    private bool PointIsDecimal { get; }
 
     public static bool IsMissing(string cell) =>
         cell.ToUpperInvariant() is "NA" or "N/A" or "#N/A" || Numbers.IsMissing(Encoding.UTF8.GetBytes(cell));
 
-    public bool TryRead(string cell, out double value) =>
-        (
-            PointIsDecimal
-            && double.TryParse(cell, NumberStyles.Float, CultureInfo.InvariantCulture, out value)
-            && double.IsFinite(value)
-        ) || Numbers.TryRead(Encoding.UTF8.GetBytes(Plain(cell)), out value);
-
-    /// <summary>A number with a decimal point and no groups. Other text comes back as it is.</summary>
-    public string Plain(string cell)
+    public bool TryRead(string cell, out double value)
     {
-        if (PointIsDecimal && !cell.AsSpan().ContainsAnyExceptInRange('-', '9'))
+        // The usual case, which needs no regular expression.
+        if (_pointIsDecimal && double.TryParse(cell, NumberStyles.Float, CultureInfo.InvariantCulture, out value))
         {
-            return cell;
+            if (double.IsFinite(value))
+            {
+                return true;
+            }
         }
 
-        var bare = Bare(cell);
-        if (!Number().IsMatch(bare))
-        {
-            return cell;
-        }
-
-        var mark = !Ambiguous().IsMatch(bare)
-            ? MarkOf(bare)
-            : _mark
-                ?? (
-                    PointIsDecimal && bare.Contains('.')
-                        ? '.'
-                        : throw new QuestionException(
-                            $"Is the mark in \"{cell}\" a decimal one, or does it group thousands? Give --decimal point or --decimal comma."
-                        )
-                );
-        return mark == ',' ? bare.Replace(".", "").Replace(',', '.')
-            : mark == '.' ? bare.Replace(",", "")
-            : bare.Replace(",", "").Replace(".", "");
+        return Numbers.TryRead(Encoding.UTF8.GetBytes(Plain(cell)), out value);
     }
 
-    private static string Bare(string cell) => GroupSpace().Replace(cell, "").Replace('\u2212', '-');
+    /// <summary>Gives a number a decimal point and no thousands separators. Other text comes back as it is.</summary>
+    public string Plain(string cell)
+    {
+        // This range has the minus sign, the point, the slash and the digits.
+        if (_pointIsDecimal && !cell.AsSpan().ContainsAnyExceptInRange('-', '9'))
+        {
+            return cell;
+        }
 
-    /// <summary>The last mark, unless it comes several times and so groups thousands.</summary>
-    private static char? MarkOf(string number) =>
-        number.AsSpan().LastIndexOfAny('.', ',') is >= 0 and var at && number.IndexOf(number[at]) == at
-            ? number[at]
-            : null;
+        var number = WithoutSpaces(cell);
+        if (!Number().IsMatch(number))
+        {
+            return cell;
+        }
+
+        var mark = Ambiguous().IsMatch(number) ? DecimalMarkOfAmbiguous(cell) : DecimalMarkOf(number);
+        return mark switch
+        {
+            ',' => number.Replace(".", "").Replace(',', '.'),
+            '.' => number.Replace(",", ""),
+            _ => number.Replace(",", "").Replace(".", ""),
+        };
+    }
+
+    private char DecimalMarkOfAmbiguous(string cell)
+    {
+        if (_decimalMark is not null)
+        {
+            return _decimalMark.Value;
+        }
+
+        if (_pointIsDecimal && cell.Contains('.'))
+        {
+            return '.';
+        }
+
+        throw new QuestionException(
+            $"Is the mark in \"{cell}\" a decimal one, or does it group thousands? "
+                + "Give --decimal point or --decimal comma."
+        );
+    }
+
+    private static List<char> DecimalMarksIn(IEnumerable<string> cells)
+    {
+        var clearNumbers = cells
+            .Select(WithoutSpaces)
+            .Where(cell => Number().IsMatch(cell) && !Ambiguous().IsMatch(cell));
+        return [.. clearNumbers.Select(DecimalMarkOf).OfType<char>().Distinct()];
+    }
+
+    /// <summary>Removes spaces and apostrophes between thousands, and makes a typographic minus a plain one.</summary>
+    private static string WithoutSpaces(string cell) => ThousandsSpace().Replace(cell, "").Replace('\u2212', '-');
+
+    /// <summary>The last point or comma, unless it occurs several times and so separates thousands.</summary>
+    private static char? DecimalMarkOf(string number)
+    {
+        var last = number.AsSpan().LastIndexOfAny('.', ',');
+        if (last < 0)
+        {
+            return null;
+        }
+
+        var occursOnce = number.IndexOf(number[last]) == last;
+        return occursOnce ? number[last] : null;
+    }
 
     [GeneratedRegex(
-        @"^[+-]?([0-9]*[.,]?[0-9]+|[0-9]{1,3}(,[0-9]{3})+(\.[0-9]+)?|[0-9]{1,3}(\.[0-9]{3})+(,[0-9]+)?)([eE][+-]?[0-9]+)?$"
+        """
+            ^[+-]?
+            ( [0-9]*[.,]?[0-9]+                  # 1234.5 or 1234,5
+            | [0-9]{1,3}(,[0-9]{3})+(\.[0-9]+)?  # 1,234.5
+            | [0-9]{1,3}(\.[0-9]{3})+(,[0-9]+)?  # 1.234,5
+            )
+            ([eE][+-]?[0-9]+)?$
+            """,
+        RegexOptions.IgnorePatternWhitespace
     )]
     private static partial Regex Number();
 
+    // 1,234 or 1.234
     [GeneratedRegex(@"^[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}$")]
     private static partial Regex Ambiguous();
 
     [GeneratedRegex(@"(?<=[0-9])[ \u00A0\u202F'\u2019](?=[0-9]{3}(?![0-9]))")]
-    private static partial Regex GroupSpace();
+    private static partial Regex ThousandsSpace();
 }

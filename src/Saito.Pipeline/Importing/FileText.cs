@@ -2,36 +2,47 @@ using System.Globalization;
 using CsvHelper;
 using CsvHelper.Configuration;
 using Saito.Pipeline.Payloads;
-using Saito.Pipeline.Records;
 
 namespace Saito.Pipeline.Importing;
 
-/// <summary>A text that can be read only once, whose beginning can be studied first, and whose lines are bounded.</summary>
+/// <summary>
+/// A file that is read once from start to end, as an upload must be. Its first lines can be inspected beforehand, and
+/// a line that is too long is refused.
+/// </summary>
 internal sealed class FileText : TextReader
 {
     private const int HeadLength = 128 << 10;
 
-    private readonly TextReader _rest;
-    private ReadOnlyMemory<char> _buffered;
+    private readonly TextReader _source;
     private readonly char[] _buffer = new char[HeadLength];
-    private long _handedOut;
+    private ReadOnlyMemory<char> _unread;
+
+    // Counted in characters from the start of the file.
+    private long _position;
     private long _rowStart;
 
     public FileText(TextReader text)
     {
-        _rest = text;
-        _buffered = _buffer.AsMemory(0, text.ReadBlock(_buffer));
-        var start = _buffered.Span;
-        Head = start[
-            ..(start.Length == HeadLength && start.LastIndexOfAny('\n', '\r') is > 0 and var end ? end : start.Length)
-        ]
-            .ToString();
+        _source = text;
+        _unread = _buffer.AsMemory(0, text.ReadBlock(_buffer));
+
+        // If the file goes on, the buffer's last line is probably cut short.
+        var head = _unread.Span;
+        var lastLineEnd = head.LastIndexOfAny('\n', '\r');
+        if (head.Length == HeadLength && lastLineEnd > 0)
+        {
+            head = head[..lastLineEnd];
+        }
+
+        Head = head.ToString();
     }
 
     /// <summary>The first lines.</summary>
     public string Head { get; }
 
-    /// <summary>The rows that are not empty, with their line numbers and without the space around their cells.</summary>
+    public static bool StartsWithDigit(string cell) => cell.Length > 0 && char.IsAsciiDigit(cell[0]);
+
+    /// <summary>The rows that are not empty, with their line numbers and with their cells trimmed.</summary>
     public static IEnumerable<(int Line, string[] Cells)> Rows(TextReader text, string delimiter)
     {
         var layout = new CsvConfiguration(CultureInfo.InvariantCulture)
@@ -58,7 +69,7 @@ internal sealed class FileText : TextReader
         }
     }
 
-    public override int Peek() => Fill() ? _buffered.Span[0] : -1;
+    public override int Peek() => Fill() ? _unread.Span[0] : -1;
 
     public override int Read()
     {
@@ -71,11 +82,11 @@ internal sealed class FileText : TextReader
     public override int Read(Span<char> buffer)
     {
         // The parser asks for more only in the middle of a row, which quotes can make far longer than any line.
-        CheckLength(_handedOut - _rowStart - "\r\n".Length);
-        var count = Fill() ? Math.Min(buffer.Length, _buffered.Length) : 0;
-        _buffered.Span[..count].CopyTo(buffer);
-        _buffered = _buffered[count..];
-        _handedOut += count;
+        CheckLength(_position - _rowStart - "\r\n".Length);
+        var count = Fill() ? Math.Min(buffer.Length, _unread.Length) : 0;
+        _unread.Span[..count].CopyTo(buffer);
+        _unread = _unread[count..];
+        _position += count;
         return count;
     }
 
@@ -83,12 +94,17 @@ internal sealed class FileText : TextReader
     public override string? ReadLine()
     {
         string? line = null;
-        for (var end = -1; end < 0 && Fill(); )
+        while (Fill())
         {
-            end = _buffered.Span.IndexOf('\n');
-            line = string.Concat(line, end < 0 ? _buffered.Span : _buffered.Span[..end]);
-            _buffered = end < 0 ? default : _buffered[(end + 1)..];
-            CheckLength(line.Length - (line.EndsWith('\r') ? 1 : 0));
+            var end = _unread.Span.IndexOf('\n');
+            var isComplete = end >= 0;
+            line = string.Concat(line, isComplete ? _unread.Span[..end] : _unread.Span);
+            _unread = isComplete ? _unread[(end + 1)..] : default;
+            CheckLength(line.EndsWith('\r') ? line.Length - 1 : line.Length);
+            if (isComplete)
+            {
+                break;
+            }
         }
 
         return line;
@@ -96,7 +112,7 @@ internal sealed class FileText : TextReader
 
     protected override void Dispose(bool disposing)
     {
-        _rest.Dispose();
+        _source.Dispose();
         base.Dispose(disposing);
     }
 
@@ -105,24 +121,30 @@ internal sealed class FileText : TextReader
         if (length > Limits.PacketBytes)
         {
             throw new QuestionException(
-                $"The next line has more than {Limits.PacketBytes} characters, or a quote in it does not close. Put one row or message on each line."
+                $"The next line has more than {Limits.PacketBytes} characters, or a quote in it does not close. "
+                    + "Put one row or message on each line."
             );
         }
     }
 
     private void EndRow(CsvParser csv)
     {
-        CheckLength(csv.CharCount - _rowStart > Limits.PacketBytes ? csv.RawRecord.AsSpan().TrimEnd("\r\n").Length : 0);
+        // The raw record is a new string, so it is asked for only when the row may be too long.
+        if (csv.CharCount - _rowStart > Limits.PacketBytes)
+        {
+            CheckLength(csv.RawRecord.AsSpan().TrimEnd("\r\n").Length);
+        }
+
         _rowStart = csv.CharCount;
     }
 
     private bool Fill()
     {
-        if (_buffered.IsEmpty)
+        if (_unread.IsEmpty)
         {
-            _buffered = _buffer.AsMemory(0, _rest.Read(_buffer));
+            _unread = _buffer.AsMemory(0, _source.Read(_buffer));
         }
 
-        return !_buffered.IsEmpty;
+        return !_unread.IsEmpty;
     }
 }

@@ -15,10 +15,10 @@ public enum DecimalMark
 /// <summary>A file's name, and the answers to what the file itself may leave open.</summary>
 public sealed record ImportOptions
 {
-    /// <summary>Only Empatica's files are known by their names.</summary>
+    /// <summary>The file's name. Only Empatica's files are recognised by it.</summary>
     public string Name { get; init; } = "";
 
-    /// <summary>For the rows that name none.</summary>
+    /// <summary>The device of the rows that do not name one.</summary>
     public string? Device { get; init; }
 
     public TimeZoneInfo? Zone { get; init; }
@@ -30,6 +30,6 @@ public sealed record ImportOptions
 
     public DecimalMark? Decimals { get; init; }
 
-    /// <summary>Each is OLD=NEW, and reads a column as if its heading were NEW. An empty NEW leaves the column out.</summary>
+    /// <summary>Each is OLD=NEW, and reads a column as if its heading were NEW. An empty NEW leaves it out.</summary>
     public IReadOnlyList<string> Columns { get; init; } = [];
 }

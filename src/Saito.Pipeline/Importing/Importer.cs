@@ -5,10 +5,13 @@ using Saito.Pipeline.Writing;
 
 namespace Saito.Pipeline.Importing;
 
-/// <summary>Reads a file into the journal, in constant memory. Its readings are history, so no watcher sees them.</summary>
+/// <summary>Reads a file into the journal, in constant memory. Its readings are old, so they raise no alerts.</summary>
 public sealed class Importer(JournalWriter journal, ReadingWriter writer, DeviceDirectory directory, TimeProvider clock)
 {
-    /// <summary>Blocks until all of the file is on disk. After a question, the lines before it may be stored, and running it again is harmless.</summary>
+    /// <summary>
+    /// Blocks until all of the file is on disk. If it stops with a question, the lines before may already be stored.
+    /// Running it again is harmless.
+    /// </summary>
     /// <exception cref="QuestionException">The file cannot be read, or not without a guess.</exception>
     public ImportSummary Run(Stream file, ImportOptions options, CancellationToken cancel)
     {
@@ -24,23 +27,53 @@ public sealed class Importer(JournalWriter journal, ReadingWriter writer, Device
         }
     }
 
+    /// <summary>Reads the file with the reader that fits it, and returns what kind of file it was.</summary>
     private static string Read(FileText text, ImportRun run)
     {
         var head = text.Head.AsSpan().TrimStart();
-        return head.IsEmpty ? "empty file"
-            : head.StartsWith("Obj\u0001")
-                ? throw new QuestionException("This is Avro. Set the encoding of the hub's storage route to JSON.")
-            : head.Contains('\0')
-                ? throw new QuestionException(
-                    "This is not text. Unpack it if it is an archive, or save it as CSV UTF-8 if it is a workbook."
-                )
-            : head[0] == '{' || head.StartsWith("[{") ? JsonLines.Read(text, run)
-            : head[0] == '[' && head[1..].TrimStart().StartsWith("{")
-                ? throw new QuestionException(
-                    "This is one JSON array. Put each of its items on a line, as \"jq -c .[]\" does."
-                )
-            : Tekscan.Recognises(head) ? Tekscan.Read(text, run)
-            : Empatica.Recognises(run.Options.Name, text.Head) ? Empatica.Read(text, run)
-            : Table.Read(text, run);
+        if (head.IsEmpty)
+        {
+            return "empty file";
+        }
+
+        EnsureText(head);
+        if (head[0] == '{' || head.StartsWith("[{"))
+        {
+            return JsonLines.Read(text, run);
+        }
+
+        if (head[0] == '[' && head[1..].TrimStart().StartsWith("{"))
+        {
+            throw new QuestionException(
+                "This is one JSON array. Put each of its items on a line, as \"jq -c .[]\" does."
+            );
+        }
+
+        if (Tekscan.Recognises(head))
+        {
+            return Tekscan.Read(text, run);
+        }
+
+        if (Empatica.Recognises(run.Options.Name, text.Head))
+        {
+            return Empatica.Read(text, run);
+        }
+
+        return Table.Read(text, run);
+    }
+
+    private static void EnsureText(ReadOnlySpan<char> head)
+    {
+        if (head.StartsWith("Obj\u0001"))
+        {
+            throw new QuestionException("This is Avro. Set the encoding of the hub's storage route to JSON.");
+        }
+
+        if (head.Contains('\0'))
+        {
+            throw new QuestionException(
+                "This is not text. Unpack it if it is an archive, or save it as CSV UTF-8 if it is a workbook."
+            );
+        }
     }
 }

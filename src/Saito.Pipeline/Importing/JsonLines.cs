@@ -14,11 +14,21 @@ internal static class JsonLines
         for (var number = 1L; text.ReadLine() is { } line; number++)
         {
             run.BeginLine(number);
+            if (string.IsNullOrWhiteSpace(line))
+            {
+                continue;
+            }
+
             try
             {
-                if (!string.IsNullOrWhiteSpace(line))
+                var bytes = Encoding.UTF8.GetBytes(line);
+                if (isAzure)
                 {
-                    ReadLine(Encoding.UTF8.GetBytes(line), isAzure, run);
+                    ReadAzureRecord(bytes, run);
+                }
+                else
+                {
+                    Decode(bytes, DeviceOf(bytes), run);
                 }
             }
             catch (JsonException error)
@@ -30,21 +40,14 @@ internal static class JsonLines
         return isAzure ? "Azure IoT Hub export" : "JSON Lines";
     }
 
-    private static void ReadLine(ReadOnlySpan<byte> line, bool isAzure, ImportRun run)
+    private static void ReadAzureRecord(ReadOnlySpan<byte> line, ImportRun run)
     {
         var json = new Utf8JsonReader(line);
         json.Read();
-        if (!isAzure)
-        {
-            Decode(line, line.IndexOf("evice"u8) >= 0 || line.IndexOf("EVICE"u8) >= 0 ? DeviceOf(json) : null, run);
-            return;
-        }
-
         var body = json.Property("Body"u8);
         var enqueued = json.Property("EnqueuedTimeUtc"u8);
-        run.Message.RecordedAt = Timestamps.TryRead(enqueued.Text(), run.Now, TimeZoneInfo.Utc, out var time)
-            ? time
-            : null;
+        var hasTime = Timestamps.TryRead(enqueued.Text(), run.Now, TimeZoneInfo.Utc, out var time);
+        run.Message.RecordedAt = hasTime ? time : null;
         var device = Text(json.Property("SystemProperties"u8).Property("connectionDeviceId"u8));
         if (body.IsAtContainer())
         {
@@ -52,24 +55,36 @@ internal static class JsonLines
             body.Skip();
             Decode(line[start..(int)body.BytesConsumed], device, run);
         }
+        else if (Base64.IsValid(body.Text()))
+        {
+            Decode(Convert.FromBase64String(Text(body) ?? ""), device, run);
+        }
         else
         {
-            Decode(Base64.IsValid(body.Text()) ? Convert.FromBase64String(Text(body) ?? "") : body.Text(), device, run);
+            Decode(body.Text(), device, run);
         }
     }
 
-    private static string? DeviceOf(Utf8JsonReader json)
+    private static string? DeviceOf(ReadOnlySpan<byte> line)
     {
-        for (
-            var isObject = json.TokenType == JsonTokenType.StartObject;
-            isObject && json.NextProperty(out var key);
-            json.Skip()
-        )
+        var json = new Utf8JsonReader(line);
+        json.Read();
+
+        // A quick search for "device", "Device" or "DEVICE" saves parsing most lines twice.
+        var mayNameDevice = line.IndexOf("evice"u8) >= 0 || line.IndexOf("EVICE"u8) >= 0;
+        if (!mayNameDevice || json.TokenType != JsonTokenType.StartObject)
+        {
+            return null;
+        }
+
+        while (json.NextProperty(out var key))
         {
             if (Column.NamesDevice(key) && Text(json) is { } name)
             {
                 return name;
             }
+
+            json.Skip();
         }
 
         return null;
@@ -77,7 +92,7 @@ internal static class JsonLines
 
     private static void Decode(ReadOnlySpan<byte> payload, string? deviceName, ImportRun run)
     {
-        if (run.DeviceOf(deviceName, 1) is { } device)
+        if (run.DeviceOf(deviceName, values: 1) is { } device)
         {
             run.Message.Begin(device, run.Now);
             Formats.Read(Formats.Of(payload, Format.NamedJson), payload, run.Message);

@@ -5,162 +5,191 @@ using Saito.Pipeline.Vocabulary;
 
 namespace Saito.Pipeline.Importing;
 
-/// <summary>A table with headings: wide, with a column for each channel, or long, with a row for each reading.</summary>
+/// <summary>
+/// Reads a table with headings. A wide table has a column for each channel, and a long one has a row for each reading.
+/// </summary>
 internal sealed class Table
 {
-    private const int CachedTargets = 4096;
+    private const int MaxCachedTargets = 4096;
+    private const int NoColumn = -1;
 
     private readonly ImportRun _run;
     private readonly TableLayout _layout;
+    private readonly bool _isExport;
     private readonly CellNumbers _numbers;
     private readonly TimeColumn _times;
-    private readonly int _time,
-        _date,
-        _device,
-        _name,
-        _value,
-        _unit,
-        _load;
-    private readonly (int Index, byte[] Channel, Unit Unit)[] _channels;
-    private readonly bool _isExport;
+
+    // Indexes of columns, or NoColumn. The date has its own only if there is also a time column.
+    private readonly int _timeColumn;
+    private readonly int _dateColumn;
+    private readonly int _deviceColumn;
+    private readonly int _nameColumn;
+    private readonly int _valueColumn;
+    private readonly int _unitColumn;
+    private readonly int _loadColumn;
+
+    // For a wide table.
+    private readonly List<ChannelColumn> _channels;
     private readonly HashSet<byte[]> _textChannels;
+
+    // For a long table.
     private readonly Dictionary<(string Name, string Unit), (byte[] Channel, Unit Unit)> _targets = [];
 
     private Table(TableLayout layout, ImportRun run)
     {
-        (_layout, _run, _isExport) = (layout, run, layout.IsExport && !run.Options.Columns.Any());
-        (_device, _name, _value, _unit) = (
-            layout.IndexOf(Role.Device),
-            layout.IndexOf(Role.Name),
-            layout.IndexOf(Role.Value),
-            layout.IndexOf(Role.Unit)
-        );
-        (_time, _date) = layout.IndexOf(Role.Time) is >= 0 and var time
-            ? (time, layout.IndexOf(Role.Date))
-            : (layout.IndexOf(Role.Date), -1);
-        _channels =
-        [
-            .. layout
-                .Columns.Index()
-                .Where(column => column.Item.Role == Role.Channel && _name < 0)
-                .Select(column => Target(column.Index, column.Item)),
-        ];
-        _load = _channels
-            .Where(channel => channel.Channel.AsSpan().SequenceEqual("load"u8))
-            .Select(channel => channel.Index)
-            .FirstOrDefault(-1);
-        if (
-            _channels
-                .GroupBy(channel => Encoding.UTF8.GetString(channel.Channel))
-                .FirstOrDefault(same => same.Count() > 1) is
-            { } twins
-        )
-        {
-            throw new QuestionException(
-                $"Which column is \"{twins.Key}\"? Several would be. Change a heading, or give --column \"{layout.Columns[twins.Last().Index].Heading}=NAME\"."
-            );
-        }
+        _layout = layout;
+        _run = run;
+        _isExport = layout.IsExport && run.Options.Columns.Count == 0;
 
-        int[] numeric = [_time, _value, .. _channels.Select(channel => channel.Index)];
-        _numbers = new CellNumbers(
-            run.Options.Decimals,
-            layout.Delimiter,
-            layout.Sample.SelectMany(row => numeric.Select(index => Cell(row.Cells, index)))
-        );
-        _textChannels =
-        [
-            .. _channels
-                .Where(channel => !layout.Sample.Exists(row => Cell(row.Cells, channel.Index).Any(char.IsDigit)))
-                .Select(channel => channel.Channel),
-        ];
-        var zone = layout.Columns[_time].Zone() ?? run.Options.Zone;
-        _times = new TimeColumn(
-            layout.Columns[_time],
-            new CellTimes(zone, run.Options.Dates, layout.Sample.Select(row => TimeOf(row.Cells))),
-            _numbers,
-            run.Options.Start ?? layout.Start
-        );
+        var hasTimeColumn = layout.IndexOf(Role.Time) != NoColumn;
+        _timeColumn = layout.IndexOf(hasTimeColumn ? Role.Time : Role.Date);
+        _dateColumn = hasTimeColumn ? layout.IndexOf(Role.Date) : NoColumn;
+        _deviceColumn = layout.IndexOf(Role.Device);
+        _nameColumn = layout.IndexOf(Role.Name);
+        _valueColumn = layout.IndexOf(Role.Value);
+        _unitColumn = layout.IndexOf(Role.Unit);
 
-        static (int, byte[], Unit) Target(int index, Column column)
-        {
-            var (channel, unit) = column.Target();
-            return (index, channel, unit);
-        }
+        _channels = IsLong ? [] : FindChannelColumns(layout);
+        _loadColumn = _channels.Find(column => column.Channel.AsSpan().SequenceEqual("load"u8))?.Index ?? NoColumn;
+        _textChannels = [.. _channels.Where(HasNoDigits).Select(column => column.Channel)];
+
+        int[] numberColumns = [_timeColumn, _valueColumn, .. _channels.Select(column => column.Index)];
+        var numberCells = layout.Sample.SelectMany(row => numberColumns.Select(index => Cell(row.Cells, index)));
+        _numbers = new CellNumbers(run.Options.Decimals, layout.Delimiter, numberCells);
+
+        var timeColumn = layout.Columns[_timeColumn];
+        var timeCells = layout.Sample.Select(row => TimeOf(row.Cells));
+        var cellTimes = new CellTimes(timeColumn.Zone() ?? run.Options.Zone, run.Options.Dates, timeCells);
+        _times = new TimeColumn(timeColumn, cellTimes, _numbers, run.Options.Start ?? layout.Start);
     }
 
-    private int ValuesPerRow => Math.Max(1, _channels.Length);
+    private bool IsLong => _nameColumn != NoColumn;
+
+    private int ValuesPerRow => Math.Max(1, _channels.Count);
 
     public static string Read(FileText text, ImportRun run)
     {
         var layout = TableLayout.Of(text.Head, run.Options);
-        new Table(layout, run).CheckSample();
+
+        // Reading times changes a table's state, so the check has a table of its own.
+        new Table(layout, run).EnsureOneRecording();
+
         var table = new Table(layout, run);
-        foreach (
-            var (line, cells) in FileText.Rows(text, layout.Delimiter).SkipWhile(row => row.Line <= layout.HeadingLine)
-        )
+        var rows = FileText.Rows(text, layout.Delimiter).SkipWhile(row => row.Line <= layout.HeadingLine);
+        foreach (var (line, cells) in rows)
         {
             run.BeginLine(line);
             table.ReadRow(cells);
         }
 
-        return table._name < 0 ? "wide table" : "long table";
+        return table.IsLong ? "long table" : "wide table";
     }
 
-    /// <summary>Asks, before anything is stored, about a table of several recordings that each count from zero.</summary>
-    private void CheckSample()
+    private static List<ChannelColumn> FindChannelColumns(TableLayout layout)
     {
-        long? first = null;
+        var found = new List<ChannelColumn>();
+        foreach (var (index, column) in layout.Columns.Index())
+        {
+            if (column.Role == Role.Channel)
+            {
+                var (channel, unit) = column.Target();
+                found.Add(new ChannelColumn(index, channel, unit));
+            }
+        }
+
+        var byChannel = found.GroupBy(column => Encoding.UTF8.GetString(column.Channel));
+        var clash = byChannel.FirstOrDefault(columns => columns.Count() > 1);
+        if (clash is not null)
+        {
+            var heading = layout.Columns[clash.Last().Index].Heading;
+            throw new QuestionException(
+                $"Which column is \"{clash.Key}\"? Several would be. "
+                    + $"Change a heading, or give --column \"{heading}=NAME\"."
+            );
+        }
+
+        return found;
+    }
+
+    private bool HasNoDigits(ChannelColumn column) =>
+        !_layout.Sample.Exists(row => Cell(row.Cells, column.Index).Any(char.IsDigit));
+
+    /// <summary>Asks, before anything is stored, about a table of several recordings that each count from 0.</summary>
+    private void EnsureOneRecording()
+    {
+        if (IsLong || _deviceColumn != NoColumn)
+        {
+            return;
+        }
+
+        long? firstTime = null;
         var hasMovedOn = false;
-        foreach (var (line, cells) in _layout.Sample.Where(_ => _device < 0 && _name < 0))
+        foreach (var (line, cells) in _layout.Sample)
         {
             _run.BeginLine(line);
-            if (_times.Read(TimeOf(cells)) is { } time && _times.IsRelative)
+            var time = _times.Read(TimeOf(cells));
+            if (time is null || !_times.IsRelative)
             {
-                if (hasMovedOn && time == first)
-                {
-                    throw new QuestionException(
-                        "The time starts again here. Which column tells the recordings apart? Give --column HEADING=device."
-                    );
-                }
+                continue;
+            }
 
-                hasMovedOn |= time != (first ??= time);
+            firstTime ??= time;
+            if (time != firstTime)
+            {
+                hasMovedOn = true;
+            }
+            else if (hasMovedOn)
+            {
+                throw new QuestionException(
+                    "The time starts again here. Which column tells the recordings apart? Give --column HEADING=device."
+                );
             }
         }
     }
 
     private void ReadRow(string[] cells)
     {
-        if (cells.Length > _layout.Columns.Length && cells.Skip(_layout.Columns.Length).Any(cell => cell.Length > 0))
+        var headings = _layout.Columns.Length;
+        if (cells.Length > headings && cells.Skip(headings).Any(cell => cell.Length > 0))
         {
-            _run.Reject($"The row has {cells.Length} cells under {_layout.Columns.Length} headings.", ValuesPerRow);
+            _run.Reject($"The row has {cells.Length} cells under {headings} headings.", ValuesPerRow);
+            return;
         }
-        else if (_times.Read(TimeOf(cells)) is not { } time)
+
+        var time = _times.Read(TimeOf(cells));
+        if (time is null)
         {
             _run.Reject(CellTimes.Problem(TimeOf(cells)), ValuesPerRow);
+            return;
         }
-        else if (
-            _run.DeviceOf(_isExport ? Unescaped(Cell(cells, _device)) : Cell(cells, _device), ValuesPerRow) is
-            { } device
-        )
-        {
-            if (_name >= 0)
-            {
-                var (channel, unit) = TargetOf(Cell(cells, _name), Cell(cells, _unit));
-                Add(device, channel, unit, time, Cell(cells, _value));
-            }
 
-            // A plate that bears nothing has no centre of pressure, and writes zero for it.
-            var isUnloaded = _load >= 0 && _numbers.TryRead(Cell(cells, _load), out var load) && load == 0;
-            foreach (var (index, channel, unit) in _channels)
-            {
-                Add(
-                    device,
-                    channel,
-                    unit,
-                    time,
-                    isUnloaded && channel.AsSpan().StartsWith("cop_"u8) ? "NaN" : Cell(cells, index)
-                );
-            }
+        var deviceName = Cell(cells, _deviceColumn);
+        var device = _run.DeviceOf(_isExport ? Unescaped(deviceName) : deviceName, ValuesPerRow);
+        if (device is null)
+        {
+            return;
+        }
+
+        if (IsLong)
+        {
+            var (channel, unit) = TargetOf(Cell(cells, _nameColumn), Cell(cells, _unitColumn));
+            Add(device, channel, unit, time.Value, Cell(cells, _valueColumn));
+        }
+        else
+        {
+            AddWideRow(device, time.Value, cells);
+        }
+    }
+
+    private void AddWideRow(Device device, long time, string[] cells)
+    {
+        // A plate with no load on it has no centre of pressure, and writes zero for it.
+        var isUnloaded =
+            _loadColumn != NoColumn && _numbers.TryRead(Cell(cells, _loadColumn), out var load) && load == 0;
+        foreach (var (index, channel, unit) in _channels)
+        {
+            var isNotMeasured = isUnloaded && channel.AsSpan().StartsWith("cop_"u8);
+            Add(device, channel, unit, time, isNotMeasured ? "NaN" : Cell(cells, index));
         }
     }
 
@@ -185,9 +214,10 @@ internal sealed class Table
         }
         else if (_textChannels.Contains(channel) && !CellNumbers.IsMissing(cell))
         {
-            // Said once, or a column of remarks would crowd out every other error.
+            // Listed once, because a column of remarks would crowd out every other error.
             _run.Reject(
-                $"The column {Rejects.Quote(channel)} holds text, and Saito stores numbers. To leave it out, give --column HEADING=",
+                $"The column {Rejects.Quote(channel)} holds text, and Saito stores numbers. "
+                    + "To leave it out, give --column HEADING=",
                 once: true
             );
         }
@@ -204,7 +234,7 @@ internal sealed class Table
             target = _isExport
                 ? (Encoding.UTF8.GetBytes(Unescaped(name)), Unit.Unstated)
                 : Column.Of(name, _run.Options.Columns).WithUnit(unit).Target();
-            if (_targets.Count < CachedTargets && name.Length + unit.Length <= Limits.NameBytes)
+            if (_targets.Count < MaxCachedTargets && name.Length + unit.Length <= Limits.NameBytes)
             {
                 _targets[(name, unit)] = target;
             }
@@ -214,9 +244,12 @@ internal sealed class Table
     }
 
     private string TimeOf(string[] cells) =>
-        _date < 0 ? Cell(cells, _time) : $"{Cell(cells, _date)} {Cell(cells, _time)}";
+        _dateColumn == NoColumn ? Cell(cells, _timeColumn) : $"{Cell(cells, _dateColumn)} {Cell(cells, _timeColumn)}";
 
+    /// <summary>Removes the apostrophe that an export puts before a name that a spreadsheet would run.</summary>
     private static string Unescaped(string name) => name.StartsWith('\'') ? name[1..] : name;
 
-    private static string Cell(string[] cells, int index) => (uint)index < cells.Length ? cells[index] : "";
+    private static string Cell(string[] cells, int index) => index >= 0 && index < cells.Length ? cells[index] : "";
+
+    private sealed record ChannelColumn(int Index, byte[] Channel, Unit Unit);
 }

@@ -10,10 +10,13 @@ internal sealed class Pending<T>(StoredSeries series, ArraySegment<Sample<T>> sa
 
     public ArraySegment<Sample<T>> Samples { get; set; } = samples;
 
-    /// <summary>Whether the table may already have some of these times, so that it is worth looking before inserting.</summary>
+    /// <summary>Whether the table may have some of these times, so that it is worth looking before inserting.</summary>
     public bool MayRepeat { get; set; }
 
-    /// <summary>Later arrivals for times that <see cref="Samples"/> has. They are judged once it is known which value stays.</summary>
+    /// <summary>
+    /// Samples that arrived later with a time that <see cref="Samples"/> already has. Whether each is a duplicate or a
+    /// conflict is decided after the insert, when it is known which value is stored.
+    /// </summary>
     public Pending<T>? Repeats { get; set; }
 
     /// <summary>The latest time in any of the series' batches so far.</summary>

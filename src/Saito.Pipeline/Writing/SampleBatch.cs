@@ -5,16 +5,22 @@ using Saito.Storage.Catalog;
 
 namespace Saito.Pipeline.Writing;
 
-/// <summary>Gathers samples in the order of their arrival, and hands them over in the order of the table's key.</summary>
+/// <summary>Collects samples in the order of their arrival, and hands them over in the table's key order.</summary>
 internal sealed class SampleBatch<T>
 {
-    private readonly List<int> _seriesIndexes = [];
+    private const int InitialSeriesCapacity = 64;
+
+    // Side by side: each sample, and the Series.Index of its series.
     private readonly List<Sample<T>> _arrived = [];
+    private readonly List<int> _seriesIndexes = [];
+
     private readonly List<Pending<T>> _runs = [];
     private Sample<T>[] _sorted = [];
 
-    // By Series.Index. A run is used again, as one made for each batch would live long enough to burden the collector.
+    // By Series.Index: the number of its samples. While sorting, the place in _sorted for its next sample.
     private int[] _counts = [];
+
+    // By Series.Index. Runs are reused, because new ones for each batch would live long enough to burden the collector.
     private Pending<T>?[] _runOf = [];
 
     public List<Series> Series { get; } = [];
@@ -25,7 +31,7 @@ internal sealed class SampleBatch<T>
     {
         if (series.Index >= _counts.Length)
         {
-            Array.Resize(ref _counts, Math.Max(64, series.Index * 2));
+            Array.Resize(ref _counts, Math.Max(InitialSeriesCapacity, series.Index * 2));
             Array.Resize(ref _runOf, _counts.Length);
         }
 
@@ -38,50 +44,22 @@ internal sealed class SampleBatch<T>
         _arrived.Add(new Sample<T>(time, value));
     }
 
-    /// <summary>Empties the batch into one run a series, which last until the next call. The series must have their keys.</summary>
+    /// <summary>
+    /// Empties the batch into one run for each series. The runs are valid until the next call. Every series must
+    /// already have its key.
+    /// </summary>
     public List<Pending<T>> TakeSorted()
     {
-        if (_sorted.Length < Count)
-        {
-            _sorted = new Sample<T>[_arrived.Capacity];
-        }
+        GroupBySeries();
 
-        // A counting sort: each count becomes the place of its series' next sample.
-        Series.Sort((left, right) => left.Key!.Value.Order.CompareTo(right.Key!.Value.Order));
+        _runs.Clear();
         var start = 0;
         foreach (var series in Series)
         {
-            (_counts[series.Index], start) = (start, start + _counts[series.Index]);
-        }
-
-        var indexes = CollectionsMarshal.AsSpan(_seriesIndexes);
-        var arrived = CollectionsMarshal.AsSpan(_arrived);
-        for (var i = 0; i < arrived.Length; i++)
-        {
-            _sorted[_counts[indexes[i]]++] = arrived[i];
-        }
-
-        _runs.Clear();
-        start = 0;
-        foreach (var series in Series)
-        {
-            var samples = new ArraySegment<Sample<T>>(_sorted, start, _counts[series.Index] - start);
-            var repeats = PutInTimeOrder(ref samples);
-            var run = _runOf[series.Index] ??= new Pending<T>(
-                new StoredSeries(series.Name, series.Key!.Value),
-                samples
-            );
-            (run.Samples, run.MayRepeat, run.Repeats) = (
-                samples,
-                samples[0].Time <= run.NewestTime,
-                repeats is [_, ..] ? new(run.Series, repeats.ToArray()) : null
-            );
-            (run.NewestTime, start, _counts[series.Index]) = (
-                Math.Max(run.NewestTime, samples[^1].Time),
-                _counts[series.Index],
-                0
-            );
-            _runs.Add(run);
+            var end = _counts[series.Index];
+            _runs.Add(FillRun(series, new ArraySegment<Sample<T>>(_sorted, start, end - start)));
+            _counts[series.Index] = 0;
+            start = end;
         }
 
         Series.Clear();
@@ -90,7 +68,46 @@ internal sealed class SampleBatch<T>
         return _runs;
     }
 
-    /// <summary>Leaves the first sample of each time, and returns the others.</summary>
+    /// <summary>A counting sort into _sorted. It leaves in _counts the place where each series ends.</summary>
+    private void GroupBySeries()
+    {
+        if (_sorted.Length < Count)
+        {
+            _sorted = new Sample<T>[_arrived.Capacity];
+        }
+
+        Series.Sort((left, right) => left.Key!.Value.Order.CompareTo(right.Key!.Value.Order));
+        var start = 0;
+        foreach (var series in Series)
+        {
+            var count = _counts[series.Index];
+            _counts[series.Index] = start;
+            start += count;
+        }
+
+        var seriesIndexes = CollectionsMarshal.AsSpan(_seriesIndexes);
+        var arrived = CollectionsMarshal.AsSpan(_arrived);
+        for (var i = 0; i < arrived.Length; i++)
+        {
+            var place = _counts[seriesIndexes[i]]++;
+            _sorted[place] = arrived[i];
+        }
+    }
+
+    private Pending<T> FillRun(Series series, ArraySegment<Sample<T>> samples)
+    {
+        var repeats = PutInTimeOrder(ref samples);
+        _runOf[series.Index] ??= new Pending<T>(new StoredSeries(series.Name, series.Key!.Value), samples);
+
+        var run = _runOf[series.Index]!;
+        run.Samples = samples;
+        run.Repeats = repeats?.Count > 0 ? new Pending<T>(run.Series, repeats.ToArray()) : null;
+        run.MayRepeat = samples[0].Time <= run.NewestTime;
+        run.NewestTime = Math.Max(run.NewestTime, samples[^1].Time);
+        return run;
+    }
+
+    /// <summary>Sorts by time and keeps the first sample of each time. Returns the others, if there are any.</summary>
     private static List<Sample<T>>? PutInTimeOrder(ref ArraySegment<Sample<T>> samples)
     {
         var span = samples.AsSpan();
@@ -106,7 +123,8 @@ internal sealed class SampleBatch<T>
         }
 
         // OrderBy is stable, so of two samples with one time the first to arrive stays.
-        var (kept, repeats) = (0, new List<Sample<T>>());
+        var kept = 0;
+        var repeats = new List<Sample<T>>();
         foreach (var sample in samples.OrderBy(sample => sample.Time).ToArray())
         {
             if (kept > 0 && span[kept - 1].Time == sample.Time)

@@ -2,6 +2,9 @@ namespace Saito.Pipeline.Writing;
 
 public sealed record WriterOptions
 {
+    private const int RowsPerSeries = 32;
+    private const int MaxBatchGrowth = 4;
+
     /// <summary>The most transactions in flight at once.</summary>
     public int Lanes { get; init; } = 1;
 
@@ -17,6 +20,9 @@ public sealed record WriterOptions
     /// <summary>A batch is written early when nothing more has come for this long.</summary>
     public TimeSpan QuietDelay { get; init; } = TimeSpan.FromMilliseconds(40);
 
-    /// <summary>Each series in a batch costs a page, so a batch of very many is allowed more rows to spread that over.</summary>
-    internal int RowsFor(int series) => Math.Clamp(32 * series, BatchRows, 4 * BatchRows);
+    /// <summary>
+    /// The size of a full batch. Each series in a batch costs a page write, so a batch of very many series may have
+    /// more rows to share that cost.
+    /// </summary>
+    internal int RowsFor(int series) => Math.Clamp(RowsPerSeries * series, BatchRows, MaxBatchGrowth * BatchRows);
 }

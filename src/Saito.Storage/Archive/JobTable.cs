@@ -2,63 +2,15 @@ using Dapper;
 
 namespace Saito.Storage.Archive;
 
-// The numbers of these enums are stored.
-public enum JobKind
-{
-    Archive = 0,
-    Restore = 1,
-    Verify = 2,
-    Erase = 3,
-    Reconcile = 4,
-    Salvage = 5,
-}
-
-public enum JobState
-{
-    Queued = 0,
-    Running = 1,
-    Done = 2,
-    Failed = 3,
-    Cancelled = 4,
-}
-
-public sealed record Job
-{
-    public long Id { get; init; }
-
-    public required JobKind Kind { get; init; }
-
-    public JobState State { get; init; }
-
-    public bool Scheduled { get; init; }
-
-    public long FromTime { get; init; }
-
-    public required long ToTime { get; init; }
-
-    public required long CreatedAt { get; init; }
-
-    public long? FinishedAt { get; init; }
-
-    public long RowsDone { get; init; }
-
-    public long RowsInAll { get; init; }
-
-    public bool CancelAsked { get; init; }
-
-    /// <summary>Why it failed, one cause a line.</summary>
-    public string? Problem { get; init; }
-
-    public TimeRange Range => new(FromTime, ToTime);
-}
-
 /// <summary>The queue of archive jobs, which is also their history.</summary>
 public sealed class JobTable
 {
+    // The SQL uses the numbers of JobState: 0 is Queued, 1 Running, 2 Done, 3 Failed and 4 Cancelled.
     private const string NextIdSql = "SELECT COALESCE(MAX(Id), 0) + 1 FROM ArchiveJobs";
 
     private const string AddSql = """
-        INSERT INTO ArchiveJobs (Id, Kind, State, Scheduled, FromTime, ToTime, CreatedAt, RowsDone, RowsInAll, CancelAsked)
+        INSERT INTO ArchiveJobs
+            (Id, Kind, State, Scheduled, FromTime, ToTime, CreatedAt, RowsDone, RowsInAll, CancelAsked)
         VALUES (@Id, @Kind, @State, @Scheduled, @FromTime, @ToTime, @CreatedAt, 0, 0, @CancelAsked)
         """;
 
@@ -69,12 +21,16 @@ public sealed class JobTable
         "SELECT * FROM ArchiveJobs WHERE Kind = @kind AND State IN (2, 3) ORDER BY Id DESC" + Engine.Limit;
 
     private const string SaveSql = """
-        UPDATE ArchiveJobs SET State = @State, FinishedAt = @FinishedAt, RowsDone = @RowsDone, RowsInAll = @RowsInAll, Problem = @Problem
+        UPDATE ArchiveJobs
+        SET State = @State, FinishedAt = @FinishedAt, RowsDone = @RowsDone, RowsInAll = @RowsInAll, Problem = @Problem
         WHERE Id = @Id AND State IN (0, 1)
         """;
 
     private const string CancelSql = """
-        UPDATE ArchiveJobs SET CancelAsked = 1, FinishedAt = CASE WHEN State = 0 THEN @now END, State = CASE WHEN State = 0 THEN 4 ELSE State END
+        UPDATE ArchiveJobs
+        SET CancelAsked = 1,
+            FinishedAt = CASE WHEN State = 0 THEN @now END,
+            State = CASE WHEN State = 0 THEN 4 ELSE State END
         WHERE Id = @id AND State IN (0, 1)
         """;
 
@@ -90,11 +46,11 @@ public sealed class JobTable
             {
                 _engine.Write(
                     (connection, transaction) =>
-                        connection.Execute(
-                            AddSql,
-                            job = job with { Id = connection.ExecuteScalar<long>(NextIdSql, transaction: transaction) },
-                            transaction
-                        )
+                    {
+                        var id = connection.ExecuteScalar<long>(NextIdSql, transaction: transaction);
+                        job = job with { Id = id };
+                        connection.Execute(AddSql, job, transaction);
+                    }
                 );
                 return job;
             }
@@ -121,6 +77,6 @@ public sealed class JobTable
     /// <summary>Cancels a queued job, or asks a running one to stop. False if it has ended.</summary>
     public bool TryCancel(long id, long now) => _engine.Change(CancelSql, new { id, now });
 
-    /// <summary>The right to run jobs, which one server of a database has at a time. Null while another has it.</summary>
+    /// <summary>Takes the lock that lets one server at a time run jobs. Null while another server has it.</summary>
     public IDistributedLock? TryLock() => _engine.TryLock("Saito.Archive");
 }

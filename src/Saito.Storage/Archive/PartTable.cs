@@ -2,73 +2,17 @@ using Dapper;
 
 namespace Saito.Storage.Archive;
 
-/// <summary>Where a part stands with the archive table. The steps in between are stored so that a crash can finish them.</summary>
-public enum TableState
-{
-    Out = 0,
-    Loading = 1,
-    In = 2,
-    Leaving = 3,
-}
-
-/// <summary>One text file of the archive. <see cref="Name"/> is its path below the archive folder, without the ending.</summary>
-public sealed record Part
-{
-    public required string Name { get; init; }
-
-    public required long DayStart { get; init; }
-
-    public required bool Frames { get; init; }
-
-    public required long Samples { get; init; }
-
-    public required long FileBytes { get; init; }
-
-    /// <summary>At most what its rows take in the archive table.</summary>
-    public required long TableBytes { get; init; }
-
-    public required long JobId { get; init; }
-
-    /// <summary>Whether its file has been written again since it was archived, as erasure does.</summary>
-    public bool Rewritten { get; init; }
-
-    public TableState TableState { get; init; }
-
-    public long TableStateAt { get; init; }
-}
-
-/// <summary>A stretch of one series in a part, which can be read on its own. No time of a series is in two blocks.</summary>
-public sealed record Block
-{
-    public int DeviceId { get; init; }
-
-    public int ChannelId { get; init; }
-
-    public required bool Frames { get; init; }
-
-    public required long FirstTime { get; init; }
-
-    public required long LastTime { get; init; }
-
-    public required int Samples { get; init; }
-
-    public required string Part { get; init; }
-
-    public required long StartByte { get; init; }
-
-    public required int Bytes { get; init; }
-
-    public SeriesKey Series => new(DeviceId, ChannelId);
-
-    public TimeRange Range => new(FirstTime, LastTime + 1);
-}
-
-/// <summary>The index of the text files. It finds a series' blocks in one seek, and tells a missing file from one that never was.</summary>
+/// <summary>
+/// The index of the archive's text files. It finds a series' blocks in one seek, and shows when a file is missing.
+/// </summary>
 public sealed class PartTable
 {
     private const string AddPartSql = """
-        INSERT INTO ArchiveParts (Name, DayStart, Frames, Samples, FileBytes, TableBytes, JobId, Rewritten, TableState, TableStateAt)
-        VALUES (@Name, @DayStart, @Frames, @Samples, @FileBytes, @TableBytes, @JobId, @Rewritten, @TableState, @TableStateAt)
+        INSERT INTO ArchiveParts
+            (Name, DayStart, Frames, Samples, FileBytes, TableBytes, JobId, Rewritten, TableState, TableStateAt)
+        VALUES (
+            @Name, @DayStart, @Frames, @Samples, @FileBytes, @TableBytes, @JobId, @Rewritten,
+            @TableState, @TableStateAt)
         """;
 
     private const string AddBlockSql = """
@@ -88,7 +32,8 @@ public sealed class PartTable
     // A block lies within one day, which bounds the seek from below.
     private const string BlocksOfSeriesSql = """
         SELECT * FROM ArchiveBlocks
-        WHERE DeviceId = @Device AND ChannelId = @Channel AND Frames = @frames AND FirstTime >= @firstDay AND FirstTime < @To AND LastTime >= @From
+        WHERE DeviceId = @Device AND ChannelId = @Channel AND Frames = @frames
+            AND FirstTime >= @firstDay AND FirstTime < @To AND LastTime >= @From
         ORDER BY FirstTime
         """;
 
@@ -111,7 +56,7 @@ public sealed class PartTable
 
     public Part? Find(string name) => _engine.Query<Part>(FindSql, new { name }).SingleOrDefault();
 
-    /// <summary>The parts that have, or may have, rows in the archive table. Those that have been there longest come first.</summary>
+    /// <summary>The parts that have, or may have, rows in the archive table, those loaded earliest first.</summary>
     public List<Part> InTable() => _engine.Query<Part>(InTableSql);
 
     public void SetState(string name, TableState state, long now) =>

@@ -2,29 +2,6 @@ using Dapper;
 
 namespace Saito.Storage.Catalog;
 
-/// <summary>Something that was set aside instead of stored.</summary>
-public sealed record Reject
-{
-    /// <summary>The most UTF-16 characters that a text of a reject may have.</summary>
-    public const int MaxTextLength = 1024;
-
-    public required long Time { get; init; }
-
-    public required string Device { get; init; }
-
-    public required string Topic { get; init; }
-
-    public required string Payload { get; init; }
-
-    public required string Reason { get; init; }
-
-    /// <summary>How many values this entry stands for.</summary>
-    public int Readings { get; init; } = 1;
-
-    /// <summary>Whether <see cref="Time"/> is part of what makes this entry unique, so that it is the same in a replay.</summary>
-    public bool TimeIsReceipt { get; init; } = true;
-}
-
 /// <summary>The newest rejects. One noisy device cannot push out those of the others.</summary>
 public sealed class RejectTable
 {
@@ -65,9 +42,7 @@ public sealed class RejectTable
     {
         var rows = rejects.Select(reject => new
         {
-            fingerprint = Names.Hash(
-                $"{(reject.TimeIsReceipt ? reject.Time : 0)}\n{reject.Device}\n{reject.Topic}\n{reject.Payload}\n{reject.Reason}"
-            ),
+            fingerprint = Fingerprint(reject),
             hash = Names.Hash(reject.Device),
             reject.Time,
             reject.Device,
@@ -78,7 +53,7 @@ public sealed class RejectTable
         });
         _engine.Write((connection, transaction) => connection.Execute(AddSql, rows, transaction));
 
-        // Apart, as two servers that had each added rows would wait for each other's when they trim.
+        // Trimming has its own transactions. Otherwise two servers could deadlock on the rows that each had added.
         var devices = rejects
             .Select(reject => reject.Device)
             .Distinct()
@@ -102,15 +77,17 @@ public sealed class RejectTable
         _engine.Write((connection, transaction) => connection.Execute(DeleteSql, ids, transaction));
     }
 
+    private static byte[] Fingerprint(Reject reject)
+    {
+        var time = reject.TimeIsReceipt ? reject.Time : 0;
+        return Names.Hash($"{time}\n{reject.Device}\n{reject.Topic}\n{reject.Payload}\n{reject.Reason}");
+    }
+
+    /// <summary>Streams the table, so that only the wanted rows are held in memory.</summary>
     private List<(Reject Reject, long Id)> Find(Func<Reject, bool> isWanted) =>
         _engine.Read(connection =>
-            connection
-                .Query<Reject, long, (Reject Reject, long Id)>(
-                    WithIdsSql,
-                    (reject, id) => (reject, id),
-                    buffered: false
-                )
-                .Where(row => isWanted(row.Reject))
-                .ToList()
-        );
+        {
+            var rows = connection.Query(WithIdsSql, (Reject reject, long id) => (reject, id), buffered: false);
+            return rows.Where(row => isWanted(row.reject)).ToList();
+        });
 }

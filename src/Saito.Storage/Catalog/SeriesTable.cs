@@ -1,3 +1,4 @@
+using System.Data.Common;
 using Dapper;
 
 namespace Saito.Storage.Catalog;
@@ -15,7 +16,8 @@ public sealed class SeriesTable
 
     private const string AddSql = """
         INSERT INTO Series (DeviceId, ChannelId)
-        SELECT @device, c.Id FROM Channels c WHERE c.Id IN @channels AND NOT EXISTS (SELECT 1 FROM Series WHERE DeviceId = @device AND ChannelId = c.Id)
+        SELECT @device, c.Id FROM Channels c
+        WHERE c.Id IN @channels AND NOT EXISTS (SELECT 1 FROM Series WHERE DeviceId = @device AND ChannelId = c.Id)
         """;
 
     private const string AllSql = """
@@ -36,42 +38,16 @@ public sealed class SeriesTable
         _engine.Write(
             (connection, transaction) =>
             {
-                Dictionary<string, int> devices = [],
-                    channels = [];
+                var devices = new IdLookup(connection, transaction, DeviceIdSql, DeviceTable.AddSql);
+                var channels = new IdLookup(connection, transaction, ChannelIdSql, AddChannelSql);
                 for (var i = 0; i < names.Count; i++)
                 {
-                    keys[i] = new SeriesKey(
-                        Id(devices, names[i].Device, DeviceIdSql, DeviceTable.AddSql),
-                        Id(channels, names[i].Channel, ChannelIdSql, AddChannelSql)
-                    );
+                    keys[i] = new SeriesKey(devices.FindOrAdd(names[i].Device), channels.FindOrAdd(names[i].Channel));
                 }
 
                 foreach (var device in keys.GroupBy(key => key.Device, key => key.Channel))
                 {
                     connection.Execute(AddSql, new { device = device.Key, channels = device.ToArray() }, transaction);
-                }
-
-                int Id(Dictionary<string, int> known, string name, string findSql, string addSql)
-                {
-                    if (!known.TryGetValue(name, out var id))
-                    {
-                        var row = new
-                        {
-                            name,
-                            hash = Names.Hash(name),
-                            tokenHash = (byte[]?)null,
-                            gateway = false,
-                        };
-                        known[name] = id = connection.ExecuteScalar<int?>(findSql, row, transaction) ?? Add();
-
-                        int Add()
-                        {
-                            connection.Execute(addSql, row, transaction);
-                            return connection.ExecuteScalar<int>(findSql, row, transaction);
-                        }
-                    }
-
-                    return id;
                 }
             }
         );
@@ -79,16 +55,50 @@ public sealed class SeriesTable
     }
 
     /// <summary>The series of a device, of a channel, of both or of all, in the order of their names.</summary>
-    public List<StoredSeries> Find(string? device = null, string? channel = null) =>
-        [
-            .. _engine
-                .Query<(string Device, string Channel, int DeviceId, int ChannelId)>(
-                    device is null ? AllSql : OfDeviceSql,
-                    new { hash = Names.Hash(device ?? "") }
-                )
-                .Where(row => channel is null || row.Channel == channel)
-                .OrderBy(row => row.Device, StringComparer.Ordinal)
-                .ThenBy(row => row.Channel, StringComparer.Ordinal)
-                .Select(row => new StoredSeries(new(row.Device, row.Channel), new(row.DeviceId, row.ChannelId))),
-        ];
+    public List<StoredSeries> Find(string? device = null, string? channel = null)
+    {
+        var rows = _engine.Query<(string Device, string Channel, int DeviceId, int ChannelId)>(
+            device is null ? AllSql : OfDeviceSql,
+            new { hash = Names.Hash(device ?? "") }
+        );
+
+        // Filtered and sorted here, because the database's collation may ignore case.
+        return rows.Where(row => channel is null || row.Channel == channel)
+            .OrderBy(row => row.Device, StringComparer.Ordinal)
+            .ThenBy(row => row.Channel, StringComparer.Ordinal)
+            .Select(row => new StoredSeries(new(row.Device, row.Channel), new(row.DeviceId, row.ChannelId)))
+            .ToList();
+    }
+
+    /// <summary>The ids of device names or of channel names, within one transaction.</summary>
+    private sealed class IdLookup(DbConnection connection, DbTransaction transaction, string findSql, string addSql)
+    {
+        private readonly Dictionary<string, int> _ids = [];
+
+        public int FindOrAdd(string name)
+        {
+            if (_ids.TryGetValue(name, out var knownId))
+            {
+                return knownId;
+            }
+
+            // Only a device's INSERT uses the last two.
+            var row = new
+            {
+                name,
+                hash = Names.Hash(name),
+                tokenHash = (byte[]?)null,
+                gateway = false,
+            };
+            var id = connection.ExecuteScalar<int?>(findSql, row, transaction);
+            if (id is null)
+            {
+                connection.Execute(addSql, row, transaction);
+                id = connection.ExecuteScalar<int>(findSql, row, transaction);
+            }
+
+            _ids[name] = id.Value;
+            return id.Value;
+        }
+    }
 }

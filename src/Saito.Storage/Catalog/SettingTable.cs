@@ -19,8 +19,12 @@ public sealed class SettingTable
     public void Set(string name, string value) =>
         _engine.Write((connection, transaction) => Set(name, value, connection, transaction));
 
-    internal static void Set(string name, string value, DbConnection connection, DbTransaction transaction) =>
-        _ =
-            connection.Execute(UpdateSql, new { name, value }, transaction) > 0
-            || connection.Execute(AddSql, new { name, value }, transaction) > 0;
+    internal static void Set(string name, string value, DbConnection connection, DbTransaction transaction)
+    {
+        var updated = connection.Execute(UpdateSql, new { name, value }, transaction);
+        if (updated <= 0)
+        {
+            connection.Execute(AddSql, new { name, value }, transaction);
+        }
+    }
 }

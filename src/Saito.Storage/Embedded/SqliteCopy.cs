@@ -3,12 +3,13 @@ using Microsoft.Data.Sqlite;
 
 namespace Saito.Storage.Embedded;
 
-/// <summary>Copies of a SQLite file that hold its rows and nothing else: no free page, and no remains of a deleted row.</summary>
+/// <summary>Copies of a SQLite file that hold only its rows: no free pages, and no remains of deleted rows.</summary>
 internal static class SqliteCopy
 {
-    private static readonly TimeSpan ReaderPatience = TimeSpan.FromSeconds(30);
+    private static readonly TimeSpan MaxWaitForReaders = TimeSpan.FromSeconds(30);
+    private static readonly TimeSpan PollPeriod = TimeSpan.FromMilliseconds(20);
 
-    /// <summary>Writes the rows of one moment to a new file, beside any writer.</summary>
+    /// <summary>Writes a snapshot to a new file. Others may write to the source meanwhile.</summary>
     public static void Write(SqliteConnection source, string target)
     {
         File.Delete(target);
@@ -18,6 +19,7 @@ internal static class SqliteCopy
             options.UnixCreateMode = UnixFileMode.UserRead | UnixFileMode.UserWrite;
         }
 
+        // The file is created here, so that it is private before any row is in it.
         new FileStream(target, options).Dispose();
         source.Execute("VACUUM INTO @target", new { target });
     }
@@ -43,19 +45,29 @@ internal static class SqliteCopy
             File.Delete(path);
         }
 
-        for (
-            var until = DateTime.UtcNow + ReaderPatience;
-            writer.ExecuteScalar<bool>("PRAGMA wal_checkpoint(TRUNCATE)");
-            Thread.Sleep(20)
-        )
+        EmptyLog(writer);
+    }
+
+    private static void EmptyLog(SqliteConnection writer)
+    {
+        var deadline = DateTime.UtcNow + MaxWaitForReaders;
+        while (true)
         {
-            if (DateTime.UtcNow > until)
+            var isBusy = writer.ExecuteScalar<bool>("PRAGMA wal_checkpoint(TRUNCATE)");
+            if (!isBusy)
+            {
+                return;
+            }
+
+            if (DateTime.UtcNow > deadline)
             {
                 throw new StoreException(
                     StoreFault.Unavailable,
                     $"Another program keeps reading {writer.DataSource}. Close it there."
                 );
             }
+
+            Thread.Sleep(PollPeriod);
         }
     }
 }

@@ -10,6 +10,8 @@ namespace Saito.Storage.Embedded;
 internal sealed unsafe class SqliteLoader(sqlite3 database, string table, KeyKind key) : IDisposable
 {
     private const int LargestPower = 6;
+
+    // SQLITE_TRANSIENT: SQLite copies the value before the call returns.
     private const nint CopyNow = -1;
 
     // The statement at index n inserts 2^n rows.
@@ -17,54 +19,72 @@ internal sealed unsafe class SqliteLoader(sqlite3 database, string table, KeyKin
 
     public void Insert<T>(Run<T> run)
     {
-        var id = stackalloc byte[ReadingGuid.SizeBytes];
-        for (ReadOnlySpan<Sample<T>> left = run.Samples; !left.IsEmpty; )
+        ReadOnlySpan<Sample<T>> remaining = run.Samples;
+        while (!remaining.IsEmpty)
         {
-            var power = Math.Min(BitOperations.Log2((uint)left.Length), LargestPower);
-            var statement = _statements[power] ??= Prepare(1 << power);
-            var handle = statement.DangerousGetHandle();
-            var index = 0;
-            var status =
-                BindInteger(handle, ++index, run.Series.Device) | BindInteger(handle, ++index, run.Series.Channel);
-            foreach (ref readonly var sample in left[..(1 << power)])
-            {
-                status |= BindInteger(handle, ++index, sample.Time);
-                status |=
-                    typeof(T) == typeof(double)
-                        ? BindNumber(handle, ++index, (double)(object)sample.Value!)
-                        : raw.sqlite3_bind_text(statement, ++index, (string)(object)sample.Value!);
-                if (key == KeyKind.Guid)
-                {
-                    ReadingGuid.Write(new Span<byte>(id, ReadingGuid.SizeBytes), run.Series, sample.Time);
-                    status |= BindBlob(handle, ++index, id, ReadingGuid.SizeBytes, CopyNow);
-                }
-            }
-
+            var power = Math.Min(BitOperations.Log2((uint)remaining.Length), LargestPower);
+            var rows = 1 << power;
+            _statements[power] ??= Prepare(rows);
+            var statement = _statements[power]!;
             try
             {
-                SqliteException.ThrowExceptionForRC(
-                    status == raw.SQLITE_OK ? raw.sqlite3_step(statement) : status,
-                    database
-                );
+                var status = Bind(statement, run.Series, remaining[..rows]);
+                if (status == raw.SQLITE_OK)
+                {
+                    status = raw.sqlite3_step(statement);
+                }
+
+                SqliteException.ThrowExceptionForRC(status, database);
             }
             finally
             {
                 raw.sqlite3_reset(statement);
             }
 
-            left = left[(1 << power)..];
+            remaining = remaining[rows..];
         }
     }
 
     public void Dispose() => Array.ForEach(_statements, statement => statement?.Dispose());
 
+    /// <summary>Binds a statement's parameters. The statuses are combined with OR, because SQLITE_OK is 0.</summary>
+    private int Bind<T>(sqlite3_stmt statement, SeriesKey series, ReadOnlySpan<Sample<T>> samples)
+    {
+        var id = stackalloc byte[ReadingGuid.SizeBytes];
+        var handle = statement.DangerousGetHandle();
+        var parameter = 1;
+        var status = BindInteger(handle, parameter++, series.Device);
+        status |= BindInteger(handle, parameter++, series.Channel);
+        foreach (ref readonly var sample in samples)
+        {
+            status |= BindInteger(handle, parameter++, sample.Time);
+            if (typeof(T) == typeof(double))
+            {
+                status |= BindNumber(handle, parameter++, (double)(object)sample.Value!);
+            }
+            else
+            {
+                status |= raw.sqlite3_bind_text(statement, parameter++, (string)(object)sample.Value!);
+            }
+
+            if (key == KeyKind.Guid)
+            {
+                ReadingGuid.Write(new Span<byte>(id, ReadingGuid.SizeBytes), series, sample.Time);
+                status |= BindBlob(handle, parameter++, id, ReadingGuid.SizeBytes, CopyNow);
+            }
+        }
+
+        return status;
+    }
+
     private sqlite3_stmt Prepare(int rows)
     {
-        var (id, idValue) = key == KeyKind.Guid ? (", Id", ", ?") : ("", "");
+        var idColumn = key == KeyKind.Guid ? ", Id" : "";
+        var idValue = key == KeyKind.Guid ? ", ?" : "";
 
         // OR FAIL spares SQLite a journal for each statement. The caller rolls the whole transaction back anyway.
         var sql =
-            $"INSERT OR FAIL INTO {table} (DeviceId, ChannelId, Time, Value{id}) VALUES "
+            $"INSERT OR FAIL INTO {table} (DeviceId, ChannelId, Time, Value{idColumn}) VALUES "
             + string.Join(", ", Enumerable.Repeat($"(?1, ?2, ?, ?{idValue})", rows));
         SqliteException.ThrowExceptionForRC(raw.sqlite3_prepare_v2(database, sql, out var statement), database);
         return statement;

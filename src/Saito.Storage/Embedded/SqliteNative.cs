@@ -2,7 +2,10 @@ using System.Runtime.InteropServices;
 
 namespace Saito.Storage.Embedded;
 
-/// <summary>The calls that are made for every row. The package's own bindings count references to the handle each time, which costs more than the call.</summary>
+/// <summary>
+/// The SQLite calls that are made for every row. The package's own bindings count references to the handle each time,
+/// which costs more than the call.
+/// </summary>
 internal static unsafe partial class SqliteNative
 {
     private const string Library = "e_sqlite3";
@@ -30,8 +33,10 @@ internal static unsafe partial class SqliteNative
     public static partial double ColumnDouble(nint statement, int column);
 
     // A whole number takes 0 to 4 bytes as an integer instead of 8, and reads back as the same double.
-    public static int BindNumber(nint statement, int index, double value) =>
-        BitConverter.DoubleToInt64Bits((int)value) == BitConverter.DoubleToInt64Bits(value)
-            ? BindInteger(statement, index, (int)value)
-            : BindDouble(statement, index, value);
+    public static int BindNumber(nint statement, int index, double value)
+    {
+        // Bits are compared so that -0.0 stays a double.
+        var isWhole = BitConverter.DoubleToInt64Bits((int)value) == BitConverter.DoubleToInt64Bits(value);
+        return isWhole ? BindInteger(statement, index, (int)value) : BindDouble(statement, index, value);
+    }
 }

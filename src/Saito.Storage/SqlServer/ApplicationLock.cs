@@ -3,12 +3,13 @@ using Microsoft.Data.SqlClient;
 
 namespace Saito.Storage.SqlServer;
 
-/// <summary>A lock shared by all servers on a database. It has a session of its own, so it ends with its owner.</summary>
+/// <summary>A lock among all servers on a database. It has its own session, so it ends if its owner dies.</summary>
 internal sealed class ApplicationLock(SqlConnection connection, string name) : IDistributedLock
 {
     private const string TakeSql = """
         DECLARE @result int;
-        EXEC @result = sp_getapplock @Resource = @name, @LockMode = 'Exclusive', @LockOwner = 'Session', @LockTimeout = @waitMilliseconds;
+        EXEC @result = sp_getapplock
+            @Resource = @name, @LockMode = 'Exclusive', @LockOwner = 'Session', @LockTimeout = @waitMilliseconds;
         SELECT @result;
         """;
 
@@ -27,9 +28,9 @@ internal sealed class ApplicationLock(SqlConnection connection, string name) : I
         try
         {
             connection.Open();
-            taken =
-                connection.ExecuteScalar<int>(TakeSql, new { name, waitMilliseconds = (int)wait.TotalMilliseconds })
-                >= 0;
+            var waitMilliseconds = (int)wait.TotalMilliseconds;
+            var result = connection.ExecuteScalar<int>(TakeSql, new { name, waitMilliseconds });
+            taken = result >= 0;
             return taken ? new ApplicationLock(connection, name) : null;
         }
         finally

@@ -11,12 +11,13 @@ internal static class DatabaseCreation
     private const string IsNewSql = ExistsSql + " AND create_date > DATEADD(minute, -5, GETDATE())";
 
     private const string DefaultFoldersSql = """
-        SELECT CAST(SERVERPROPERTY('InstanceDefaultDataPath') AS nvarchar(4000)), CAST(SERVERPROPERTY('InstanceDefaultLogPath') AS nvarchar(4000))
+        SELECT CAST(SERVERPROPERTY('InstanceDefaultDataPath') AS nvarchar(4000)),
+               CAST(SERVERPROPERTY('InstanceDefaultLogPath') AS nvarchar(4000))
         """;
 
-    private const int Attempts = 20;
+    private const int MaxAttempts = 20;
     private const int CreateTimeoutSeconds = 300;
-    private static readonly TimeSpan Pause = TimeSpan.FromMilliseconds(500);
+    private static readonly TimeSpan RetryDelay = TimeSpan.FromMilliseconds(500);
 
     public static SqlConnection OpenOrCreate(SqlConnectionStringBuilder target, StoreOptions options)
     {
@@ -28,27 +29,27 @@ internal static class DatabaseCreation
                 connection.Open(SqlConnectionOverrides.OpenWithoutRetry);
                 return connection;
             }
-            catch (SqlException error) when (SqlServerAdvice.IsDatabaseClosed(error) && attempt < Attempts)
+            catch (SqlException error) when (SqlServerAdvice.IsDatabaseClosed(error) && attempt < MaxAttempts)
             {
-                // A database that another Saito server is making has a name before it can be opened.
-                if (!IsNewOrMade(target, options))
+                if (!IsWorthOpeningAgain(target, options))
                 {
                     throw;
                 }
 
-                Thread.Sleep(attempt == 1 ? TimeSpan.Zero : Pause);
+                Thread.Sleep(attempt == 1 ? TimeSpan.Zero : RetryDelay);
             }
         }
     }
 
-    public static SqlConnection Master(SqlConnectionStringBuilder target) =>
-        new(
-            new SqlConnectionStringBuilder(target.ConnectionString)
-            {
-                InitialCatalog = "master",
-                Pooling = false,
-            }.ConnectionString
-        );
+    public static SqlConnection Master(SqlConnectionStringBuilder target)
+    {
+        var master = new SqlConnectionStringBuilder(target.ConnectionString)
+        {
+            InitialCatalog = "master",
+            Pooling = false,
+        };
+        return new SqlConnection(master.ConnectionString);
+    }
 
     public static bool Exists(SqlConnection master, SqlConnectionStringBuilder target) =>
         master.ExecuteScalar<int>(ExistsSql, new { name = target.InitialCatalog }) > 0;
@@ -60,11 +61,11 @@ internal static class DatabaseCreation
         master.Open();
         if (Exists(master, target))
         {
-            Run(master, DropStatement(target.InitialCatalog), target, isDone: () => !Exists(master, target));
+            RunWithRetries(master, DropStatement(target.InitialCatalog), target, isDone: () => !Exists(master, target));
         }
     }
 
-    /// <summary>The statements that make a database. DDL takes no parameters, so names and paths are quoted here.</summary>
+    /// <summary>The statements that create a database. DDL takes no parameters, so names are quoted here.</summary>
     internal static IEnumerable<string> Statements(
         string database,
         string? dataFolder,
@@ -93,7 +94,11 @@ internal static class DatabaseCreation
 
     internal static string DropStatement(string database) => $"DROP DATABASE {Quote.Name(database)}";
 
-    private static bool IsNewOrMade(SqlConnectionStringBuilder target, StoreOptions options)
+    /// <summary>
+    /// Creates the database if it is missing. True if it did, or if the database is so new that another Saito server
+    /// may still be creating it: a database has a name before it can be opened.
+    /// </summary>
+    private static bool IsWorthOpeningAgain(SqlConnectionStringBuilder target, StoreOptions options)
     {
         using var master = Master(target);
         try
@@ -111,16 +116,23 @@ internal static class DatabaseCreation
             return master.ExecuteScalar<int>(IsNewSql, new { name = target.InitialCatalog }) > 0;
         }
 
+        Create(master, target, options);
+        return true;
+    }
+
+    private static void Create(SqlConnection master, SqlConnectionStringBuilder target, StoreOptions options)
+    {
         var traits = ServerTraits.Of(master);
         if (traits.BillsEachDatabase && !options.IsScratch)
         {
             throw new StoreException(
                 StoreFault.Setup,
-                $"There is no database {target.InitialCatalog}. Azure charges for each one, so Saito makes none there. Create it with the tier that you want."
+                $"There is no database {target.InitialCatalog}. Azure charges for each one, so Saito makes none there. "
+                    + "Create it with the tier that you want."
             );
         }
 
-        if (!traits.HasFiles && (options.SqlDataPath ?? options.SqlLogPath) is not null)
+        if (!traits.HasFiles && (options.SqlDataPath is not null || options.SqlLogPath is not null))
         {
             throw new StoreException(
                 StoreFault.Setup,
@@ -140,24 +152,20 @@ internal static class DatabaseCreation
             );
         }
 
-        foreach (
-            var (index, statement) in Statements(
-                    target.InitialCatalog,
-                    dataFolder,
-                    options.SqlLogPath ?? options.SqlDataPath ?? defaultLog,
-                    traits
-                )
-                .Index()
-        )
-        {
-            // The loser of a race to create it is told of the name, the file or a lock, depending on the server and the moment.
-            Run(master, statement, target, isDone: () => index == 0 && Exists(master, target));
-        }
+        var logFolder = options.SqlLogPath ?? options.SqlDataPath ?? defaultLog;
+        var statements = Statements(target.InitialCatalog, dataFolder, logFolder, traits).ToList();
 
-        return true;
+        // A server that loses the race to create the database can get any of several errors. So after an error, this
+        // checks whether the database exists.
+        RunWithRetries(master, statements[0], target, isDone: () => Exists(master, target));
+        foreach (var setting in statements.Skip(1))
+        {
+            RunWithRetries(master, setting, target, isDone: () => false);
+        }
     }
 
-    private static void Run(
+    /// <summary>Runs a statement until it works, or until it fails and <paramref name="isDone"/> is true.</summary>
+    private static void RunWithRetries(
         SqlConnection master,
         string statement,
         SqlConnectionStringBuilder target,
@@ -178,13 +186,13 @@ internal static class DatabaseCreation
                     return;
                 }
 
-                // A server makes one database at a time, and fails the others. It drops none until it has seen its sessions leave.
-                if (attempt == Attempts || SqlServerAdvice.For(error, target)?.Fault != StoreFault.Unavailable)
+                // SQL Server refuses to create two databases at once, or to drop one whose sessions are still closing.
+                if (attempt == MaxAttempts || SqlServerAdvice.For(error, target)?.Fault != StoreFault.Unavailable)
                 {
                     throw;
                 }
 
-                Thread.Sleep(Pause);
+                Thread.Sleep(RetryDelay);
             }
         }
     }

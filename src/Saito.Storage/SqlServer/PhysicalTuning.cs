@@ -3,25 +3,35 @@ using Microsoft.Data.SqlClient;
 
 namespace Saito.Storage.SqlServer;
 
-/// <summary>Steps that change speed and placement but no result, for the servers that have them. Each does nothing the second time.</summary>
+/// <summary>
+/// Steps that change speed and file placement but no result, on the servers that support them. Each does nothing when
+/// it is run a second time.
+/// </summary>
 internal static class PhysicalTuning
 {
     public const string Filegroup = "SaitoArchive";
 
     // Past 5,000 rows a statement would lock the whole table and stop the other writers.
     private const string RowLocksSql = """
-        IF EXISTS (SELECT 1 FROM sys.tables WHERE object_id = OBJECT_ID('dbo.Readings') AND lock_escalation_desc <> 'DISABLE')
+        IF EXISTS (
+            SELECT 1 FROM sys.tables WHERE object_id = OBJECT_ID('dbo.Readings') AND lock_escalation_desc <> 'DISABLE')
             ALTER TABLE dbo.Readings SET (LOCK_ESCALATION = DISABLE);
         """;
 
-    // For a path that is given after the table was made.
+    // Moves an archive table to its filegroup, for when --sql-archive-path is given after the table was created.
     private const string MoveSql = $"""
-        IF EXISTS (SELECT 1 FROM sys.indexes WHERE object_id = OBJECT_ID('dbo.$table$') AND index_id = 1 AND data_space_id <> FILEGROUP_ID('{Filegroup}'))
-            CREATE UNIQUE CLUSTERED INDEX PK_$table$ ON dbo.$table$ (DeviceId, ChannelId, Time) WITH (DROP_EXISTING = ON) ON {Filegroup};
+        IF EXISTS (
+            SELECT 1 FROM sys.indexes
+            WHERE object_id = OBJECT_ID('dbo.$table$') AND index_id = 1
+                AND data_space_id <> FILEGROUP_ID('{Filegroup}'))
+            CREATE UNIQUE CLUSTERED INDEX PK_$table$ ON dbo.$table$ (DeviceId, ChannelId, Time)
+            WITH (DROP_EXISTING = ON) ON {Filegroup};
         """;
 
     private const string CompressSql = """
-        IF EXISTS (SELECT 1 FROM sys.partitions WHERE object_id = OBJECT_ID('dbo.$table$') AND index_id = 1 AND data_compression = 0)
+        IF EXISTS (
+            SELECT 1 FROM sys.partitions
+            WHERE object_id = OBJECT_ID('dbo.$table$') AND index_id = 1 AND data_compression = 0)
             ALTER TABLE dbo.$table$ REBUILD WITH (DATA_COMPRESSION = PAGE);
         """;
 
@@ -45,26 +55,36 @@ internal static class PhysicalTuning
             );
         }
 
-        yield return $"IF FILEGROUP_ID('{Filegroup}') IS NULL ALTER DATABASE {Quote.Name(database)} ADD FILEGROUP {Filegroup};";
-        yield return $"IF NOT EXISTS (SELECT 1 FROM sys.database_files WHERE data_space_id = FILEGROUP_ID('{Filegroup}')) "
-            + $"ALTER DATABASE {Quote.Name(database)} ADD FILE {Quote.File(database + "_archive", archiveFolder, ".ndf")} TO FILEGROUP {Filegroup};";
+        var name = Quote.Name(database);
+        var file = Quote.File(database + "_archive", archiveFolder, ".ndf");
+        yield return $"IF FILEGROUP_ID('{Filegroup}') IS NULL ALTER DATABASE {name} ADD FILEGROUP {Filegroup};";
+        yield return "IF NOT EXISTS "
+            + $"(SELECT 1 FROM sys.database_files WHERE data_space_id = FILEGROUP_ID('{Filegroup}')) "
+            + $"ALTER DATABASE {name} ADD FILE {file} TO FILEGROUP {Filegroup};";
     }
 
     public static IEnumerable<string> AfterMigration(string? archiveFolder, ServerTraits traits)
     {
-        string?[] archiveSteps = [archiveFolder is null ? null : MoveSql, traits.HasCompression ? CompressSql : null];
-        return traits.IsBabelfish
-            ? []
-            :
-            [
-                RowLocksSql,
-                .. from step in archiveSteps.OfType<string>()
-                from table in ArchiveTables
-                select step.Replace("$table$", table, StringComparison.Ordinal),
-            ];
+        if (traits.IsBabelfish)
+        {
+            return [];
+        }
+
+        var statements = new List<string> { RowLocksSql };
+        if (archiveFolder is not null)
+        {
+            statements.AddRange(ForEachArchiveTable(MoveSql));
+        }
+
+        if (traits.HasCompression)
+        {
+            statements.AddRange(ForEachArchiveTable(CompressSql));
+        }
+
+        return statements;
     }
 
-    /// <summary>With no time limit, as moving or compressing a full table takes as long as it takes.</summary>
+    /// <summary>There is no time limit, because moving or compressing a full table can take very long.</summary>
     public static void Run(SqlConnection connection, IEnumerable<string> statements)
     {
         foreach (var statement in statements)
@@ -72,4 +92,7 @@ internal static class PhysicalTuning
             connection.Execute(statement, commandTimeout: 0);
         }
     }
+
+    private static IEnumerable<string> ForEachArchiveTable(string sql) =>
+        ArchiveTables.Select(table => sql.Replace("$table$", table, StringComparison.Ordinal));
 }

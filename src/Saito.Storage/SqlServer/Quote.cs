@@ -7,10 +7,12 @@ internal static class Quote
 
     public static string Text(string text) => $"N'{text.Replace("'", "''", StringComparison.Ordinal)}'";
 
-    /// <summary>A file that grows in fixed steps. The folder is on the server's host, so it shows which separator to use.</summary>
+    /// <summary>The specification of a database file that grows in fixed steps.</summary>
     public static string File(string name, string folder, string extension)
     {
-        var path = folder.TrimEnd('/', '\\') + (folder.StartsWith('/') ? '/' : '\\') + name + extension;
+        // The folder is on SQL Server's host, whose operating system may differ from this one.
+        var separator = folder.StartsWith('/') ? '/' : '\\';
+        var path = folder.TrimEnd('/', '\\') + separator + name + extension;
 
         // A file on a network share may not be given a size or a growth.
         var sizes = folder.StartsWith(@"\\", StringComparison.Ordinal) ? "" : ", SIZE = 256MB, FILEGROWTH = 256MB";

@@ -3,7 +3,9 @@ using System.Data.Common;
 
 namespace Saito.Storage.SqlServer;
 
-/// <summary>Shows runs to SqlBulkCopy in the table's column order: Id (for a GUID key), DeviceId, ChannelId, Time, Value.</summary>
+/// <summary>
+/// Presents runs to SqlBulkCopy in the table's column order: Id (only for a GUID key), DeviceId, ChannelId, Time, Value.
+/// </summary>
 #pragma warning disable CA1010 // DbDataReader brings the untyped IEnumerable.
 internal sealed class RunReader<T>(IReadOnlyList<Run<T>> runs, Func<SeriesKey, long, object>? guid) : DbDataReader
 {
@@ -35,7 +37,8 @@ internal sealed class RunReader<T>(IReadOnlyList<Run<T>> runs, Func<SeriesKey, l
 
     public override bool Read()
     {
-        for (_row++; _row >= _run.Samples.Count; _row = 0)
+        _row++;
+        while (_row >= _run.Samples.Count)
         {
             if (_nextRun == runs.Count)
             {
@@ -43,7 +46,9 @@ internal sealed class RunReader<T>(IReadOnlyList<Run<T>> runs, Func<SeriesKey, l
             }
 
             _run = runs[_nextRun++];
-            (_device, _channel) = (_run.Series.Device, _run.Series.Channel);
+            _row = 0;
+            _device = _run.Series.Device;
+            _channel = _run.Series.Channel;
         }
 
         return true;

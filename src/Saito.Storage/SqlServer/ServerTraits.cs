@@ -6,6 +6,13 @@ namespace Saito.Storage.SqlServer;
 /// <summary>What kind of server this is, which decides the physical steps that it can take.</summary>
 internal sealed record ServerTraits
 {
+    // Values of EngineEdition. All that are higher than Express are services in Azure.
+    private const int Standard = 2;
+    private const int Enterprise = 3;
+    private const int Express = 4;
+    private const int AzureSqlDatabase = 5;
+
+    // 512 is the bit of NOCOUNT in @@OPTIONS.
     private const string TraitsSql = """
         SELECT CAST(SERVERPROPERTY('EngineEdition') AS int) AS Edition,
                CAST(SERVERPROPERTY('ProductVersion') AS varchar(40)) AS ProductVersion,
@@ -14,7 +21,10 @@ internal sealed record ServerTraits
                CAST(@@OPTIONS & 512 AS bit) AS HidesRowCounts
         """;
 
-    /// <summary>2 is Standard, 3 Enterprise or Developer, 4 Express, and 5 or more a service in Azure.</summary>
+    private static readonly Version Sql2016Sp1 = new(13, 0, 4001);
+    private static readonly Version Sql2025 = new(17, 0);
+
+    /// <summary>The server's EngineEdition property.</summary>
     public int Edition { get; init; }
 
     public string ProductVersion { get; init; } = "0.0";
@@ -22,9 +32,9 @@ internal sealed record ServerTraits
     public bool IsBabelfish { get; init; }
 
     /// <summary>Whether an admin chooses the files and the recovery model.</summary>
-    public bool HasFiles => !IsBabelfish && Edition <= 4;
+    public bool HasFiles => !IsBabelfish && Edition <= Express;
 
-    public bool BillsEachDatabase => !IsBabelfish && Edition == 5;
+    public bool BillsEachDatabase => !IsBabelfish && Edition == AzureSqlDatabase;
 
     public long? AzureLimitBytes { get; init; }
 
@@ -33,23 +43,36 @@ internal sealed record ServerTraits
 
     /// <summary>Every edition has it from 2016 SP1.</summary>
     public bool HasCompression =>
-        !IsBabelfish && (Edition is not (2 or 4) || Version.Parse(ProductVersion) >= new Version(13, 0, 4001));
+        !IsBabelfish && (Edition is not (Standard or Express) || Version.Parse(ProductVersion) >= Sql2016Sp1);
 
     /// <summary>The most that all data files together may hold. Express allows 10 GB, and 50 GB from 2025.</summary>
-    public long? LimitBytes =>
-        IsBabelfish ? null
-        : Edition == 4 ? (Version.Parse(ProductVersion).Major >= 17 ? 50L : 10L) << 30
-        : AzureLimitBytes > 0 ? AzureLimitBytes
-        : null;
+    public long? LimitBytes
+    {
+        get
+        {
+            if (IsBabelfish)
+            {
+                return null;
+            }
+
+            if (Edition == Express)
+            {
+                var gigabytes = Version.Parse(ProductVersion) >= Sql2025 ? 50L : 10L;
+                return gigabytes << 30;
+            }
+
+            return AzureLimitBytes > 0 ? AzureLimitBytes : null;
+        }
+    }
 
     public string Product =>
         IsBabelfish
             ? "Babelfish for PostgreSQL"
             : Edition switch
             {
-                2 => $"SQL Server {ProductVersion} Standard or Web",
-                3 => $"SQL Server {ProductVersion} Enterprise or Developer",
-                4 => $"SQL Server {ProductVersion} Express",
+                Standard => $"SQL Server {ProductVersion} Standard or Web",
+                Enterprise => $"SQL Server {ProductVersion} Enterprise or Developer",
+                Express => $"SQL Server {ProductVersion} Express",
                 _ => "Azure SQL",
             };
 

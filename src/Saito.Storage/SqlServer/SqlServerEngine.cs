@@ -12,7 +12,8 @@ internal sealed class SqlServerEngine(StoreOptions options) : Engine(options.Key
     private const string CountRowsSql = "SET NOCOUNT OFF";
     private const int BulkTimeoutSeconds = 120;
     private const int DeadlockVictim = 1205;
-    private const int Attempts = 4;
+    private const int MaxAttempts = 4;
+    private static readonly TimeSpan MigrationLockWait = TimeSpan.FromSeconds(25);
 
     private readonly SqlConnectionStringBuilder _target = Parse(options.SqlServer!);
     private ServerTraits _traits = new();
@@ -41,7 +42,7 @@ internal sealed class SqlServerEngine(StoreOptions options) : Engine(options.Key
         Func<SeriesKey, long, object>? guid
     )
     {
-        // No table lock: it would make the writers take turns.
+        // There is no table lock, so that lanes can write at the same time.
         using var copy = new SqlBulkCopy(
             (SqlConnection)connection,
             SqlBulkCopyOptions.Default,
@@ -84,7 +85,7 @@ internal sealed class SqlServerEngine(StoreOptions options) : Engine(options.Key
     {
         using var connection = DatabaseCreation.OpenOrCreate(_target, options);
         _traits = ServerTraits.Of(connection);
-        using var turn = ApplicationLock.TryTake(_target, "Saito.Migration", TimeSpan.FromSeconds(25))
+        using var migrationLock = ApplicationLock.TryTake(_target, "Saito.Migration", MigrationLockWait)
             ?? throw new StoreException(
                 StoreFault.Unavailable,
                 "Another Saito server is still migrating this database."
@@ -93,15 +94,12 @@ internal sealed class SqlServerEngine(StoreOptions options) : Engine(options.Key
             connection,
             PhysicalTuning.BeforeMigration(_target.InitialCatalog, options.SqlArchivePath, _traits)
         );
-        var key = Migrate(
-            DeployChanges
-                .To.SqlDatabase(_target.ConnectionString)
-                .JournalToSqlTable("dbo", "SchemaVersions")
-                .WithPreprocessor(new InDbo()),
-            connection,
-            ["SqlServer.Migrations", "School"],
-            Variables(keyIfNew, options.SqlArchivePath)
-        );
+        var upgrader = DeployChanges
+            .To.SqlDatabase(_target.ConnectionString)
+            .JournalToSqlTable("dbo", "SchemaVersions")
+            .WithPreprocessor(new InDbo());
+        var variables = Variables(keyIfNew, options.SqlArchivePath);
+        var key = Migrate(upgrader, connection, ["SqlServer.Migrations", "School"], variables);
         PhysicalTuning.Run(connection, PhysicalTuning.AfterMigration(options.SqlArchivePath, _traits));
         return key;
     }
@@ -115,7 +113,7 @@ internal sealed class SqlServerEngine(StoreOptions options) : Engine(options.Key
                 using var connection = Open();
                 return read(connection);
             }
-            catch (SqlException error) when (error.Number == DeadlockVictim && attempt < Attempts)
+            catch (SqlException error) when (error.Number == DeadlockVictim && attempt < MaxAttempts)
             {
                 // The server has rolled the victim back, so it can simply begin again.
             }
@@ -180,7 +178,8 @@ internal sealed class SqlServerEngine(StoreOptions options) : Engine(options.Key
             // The parser's message can quote part of a password, so it is left out.
             throw new StoreException(
                 StoreFault.Setup,
-                "--sql-server is not a connection string. It looks like \"Server=HOST;Database=Saito;User ID=NAME;Password=SECRET\"."
+                "--sql-server is not a connection string. "
+                    + "It looks like \"Server=HOST;Database=Saito;User ID=NAME;Password=SECRET\"."
             );
         }
     }

@@ -16,14 +16,16 @@ internal static class ReadingGuid
 
     public static void Write(Span<byte> key, SeriesKey series, long time)
     {
-        var (day, ofDay) = Math.DivRem((ulong)time, UnixTime.Day);
-        BinaryPrimitives.WriteUInt64BigEndian(
-            key,
-            (day << 40) | ((ulong)series.Device << 8) | ((ulong)series.Channel >> 24)
-        );
-        BinaryPrimitives.WriteUInt64BigEndian(key[8..], ((ulong)series.Channel << 40) | ofDay);
+        var (day, microsecondOfDay) = Math.DivRem((ulong)time, UnixTime.Day);
+
+        // The channel's first byte ends the high half, and its other three begin the low half.
+        var high = (day << 40) | ((ulong)series.Device << 8) | ((ulong)series.Channel >> 24);
+        var low = ((ulong)series.Channel << 40) | microsecondOfDay;
+        BinaryPrimitives.WriteUInt64BigEndian(key, high);
+        BinaryPrimitives.WriteUInt64BigEndian(key[sizeof(ulong)..], low);
     }
 
+    /// <summary>The key as a GUID, with its bytes placed so that the server sorts it in the key's order.</summary>
     /// <param name="series">The reading's series.</param>
     /// <param name="time">The reading's time.</param>
     /// <param name="sortsAsText">Whether the server compares GUIDs as they are printed, as Babelfish does.</param>

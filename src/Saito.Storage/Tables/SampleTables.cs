@@ -1,6 +1,6 @@
 namespace Saito.Storage.Tables;
 
-/// <summary>A tier's two tables: readings and mat frames.</summary>
+/// <summary>The table of readings and the table of mat frames: either the hot pair or the archive's.</summary>
 public sealed class SampleTables : IDisposable
 {
     private readonly Engine _engine;
@@ -8,7 +8,8 @@ public sealed class SampleTables : IDisposable
 
     internal SampleTables(Engine engine, string prefix, KeyKind? key, bool ownsEngine = false)
     {
-        (_engine, _ownsEngine) = (engine, ownsEngine);
+        _engine = engine;
+        _ownsEngine = ownsEngine;
         Readings = new SampleTable<double>(engine, prefix + "Readings", key);
         Frames = new SampleTable<string>(engine, prefix + "Frames", key);
     }
@@ -19,7 +20,9 @@ public sealed class SampleTables : IDisposable
 
     public SampleTable<T> Of<T>() => Readings as SampleTable<T> ?? (SampleTable<T>)(object)Frames;
 
-    /// <summary>Overwrites what deleted rows, of any table, have left in the embedded file that holds these. Writes wait meanwhile.</summary>
+    /// <summary>
+    /// Overwrites what deleted rows of any table have left in the embedded file that holds these. Writes wait meanwhile.
+    /// </summary>
     public void Purge() => _engine.Purge();
 
     public void Dispose()

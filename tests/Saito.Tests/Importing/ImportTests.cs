@@ -3,6 +3,7 @@ using Saito.Pipeline.Importing;
 using Saito.Pipeline.Ingest;
 using Saito.Pipeline.Payloads;
 using Saito.Pipeline.Records;
+using Saito.Storage;
 
 namespace Saito.Tests.Importing;
 
@@ -40,19 +41,32 @@ public sealed class ImportTests : IDisposable
     private static readonly string[] Spellings =
     [
         "time,hr,skin_temp\n2026-09-21T14:13:00Z,81,33.25\n2026-09-21T14:13:10Z,82,35\n",
-        "\uFEFFPeriod 3;;\r\n;;\r\nTime;Heart rate;Skin temp (°C)\r\n21.09.2026 07:13:00;81;33,25\r\n;;\r\n21.09.2026 07:13:10;82;35\r\n",
+        "\uFEFFPeriod 3;;\r\n;;\r\nTime;Heart rate;Skin temp (°C)\r\n"
+            + "21.09.2026 07:13:00;81;33,25\r\n;;\r\n21.09.2026 07:13:10;82;35\r\n",
         "Date\tTime\tHR [bpm]\tskin_temp_f\n9/21/26\t7:13:00 AM\t81\t91.85\n9/21/26\t7:13:10 AM\t82\t95\n",
-        "\"timestamp\",\"bpm\",\"skin_temp\",\n\"21-Sep-2026 07:13:00\",\"81\",\"33,25\",\n\"Sep 21, 2026 07:13:10\", 82 , 35 ,",
+        """
+            "timestamp","bpm","skin_temp",
+            "21-Sep-2026 07:13:00","81","33,25",
+            "Sep 21, 2026 07:13:10", 82 , 35 ,
+            """,
         "time,hr,skin_temp\ns,bpm,[°F]\n1789999980,81,91.85\n1789999990,82,95",
         "Time (UTC-8),hr,Skin temp （°C）\n2026-09-21 06:13:00,81,33.25\n2026-09-21 06:13:10,82,35",
         "Time [GMT+05:30],hr,skin_temp\n2026-09-21 19:43:00,81,33.25\n2026-09-21 19:43:10,82,35",
         "ts,hr,skin_temp\r1789999980000,81,33.25\r1789999990,82,35\r",
-        "time,device,channel,value,unit\n1789999980,band,heartRate,81,\n1789999980,band,skin,33.25,C\n1789999990,,hr,82,bpm\n1789999990,band,skin,95,F\n",
-        "{\"ts\":1789999980,\"hr\":81,\"skin_temp\":33.25}\r\n\r\n{\"time\":\"2026-09-21 07:13:10\",\"device\":\"band\",\"bpm\":82,\"skinTemp\":35}",
         """
-            {"EnqueuedTimeUtc":"2026-09-21T14:13:00.0000000Z","SystemProperties":{"connectionDeviceId":"band"},"Body":"eyJociI6ODEsInNraW4iOjMzLjI1fQ=="}
-            {"EnqueuedTimeUtc":"2026-09-21T14:13:19.0000000Z","SystemProperties":{"connectionDeviceId":"band"},"Body":{"ts":1789999990,"hr":82,"skin":35}}
+            time,device,channel,value,unit
+            1789999980,band,heartRate,81,
+            1789999980,band,skin,33.25,C
+            1789999990,,hr,82,bpm
+            1789999990,band,skin,95,F
+
             """,
+        """{"ts":1789999980,"hr":81,"skin_temp":33.25}"""
+            + "\r\n\r\n"
+            + """{"time":"2026-09-21 07:13:10","device":"band","bpm":82,"skinTemp":35}""",
+        AzureRecord("2026-09-21T14:13:00.0000000Z", "\"eyJociI6ODEsInNraW4iOjMzLjI1fQ==\"")
+            + "\n"
+            + AzureRecord("2026-09-21T14:13:19.0000000Z", """{"ts":1789999990,"hr":82,"skin":35}"""),
     ];
 
     private readonly Rig _rig = new();
@@ -61,37 +75,44 @@ public sealed class ImportTests : IDisposable
 
     public void Dispose() => _rig.Dispose();
 
-    [Theory]
-    [InlineData(
-        "{\"ts\":1789999980,\"Device_ID\":\"a\",\"hr\":81}\n{\"ts\":1789999980,\"DEVICE\":\"b\",\"hr\":82}",
-        "a/hr=81@-20 b/hr=82@-20"
-    )]
-    [InlineData(
-        "time,device,channel,value\n2026-09-21T14:13:00.000000Z,'=a,bpm,81\n2026-09-21T14:13:00.000000Z,b,body_temp,98",
-        "=a/bpm=81@-20 b/body_temp=98@-20"
-    )]
-    public void DevicesStayApartAndAnExportKeepsItsNames(string file, string stored)
+    [Fact]
+    public void LinesOfJsonGoToTheDevicesThatTheyName()
     {
-        Assert.Equal(0, _rig.Import(file, Band).Rejected);
+        const string Text = """
+            {"ts":1789999980,"Device_ID":"a","hr":81}
+            {"ts":1789999980,"DEVICE":"b","hr":82}
+            """;
 
-        Assert.Equal(stored, _rig.Stored());
+        Assert.Equal(0, _rig.Import(Text, Band).Rejected);
+
+        Assert.Equal("a/hr=81@-20 b/hr=82@-20", _rig.Stored());
+    }
+
+    [Fact]
+    public void SaitosOwnExportKeepsItsNames()
+    {
+        const string Text = """
+            time,device,channel,value
+            2026-09-21T14:13:00.000000Z,'=a,bpm,81
+            2026-09-21T14:13:00.000000Z,b,body_temp,98
+            """;
+
+        Assert.Equal(0, _rig.Import(Text, Band).Rejected);
+
+        Assert.Equal("=a/bpm=81@-20 b/body_temp=98@-20", _rig.Stored());
     }
 
     [Theory]
     [MemberData(nameof(Files))]
     public void EverySpellingGivesTheSameReadingsAndASecondImportChangesNothing(string file)
     {
+        byte[] inUtf16 = [.. Encoding.Unicode.Preamble, .. Encoding.Unicode.GetBytes(file.TrimStart('\uFEFF'))];
+
         Assert.Empty(_rig.Import(file, Pacific).Errors);
-        Assert.Equal(
-            4,
-            _rig.Import(
-                [.. Encoding.Unicode.Preamble, .. Encoding.Unicode.GetBytes(file.TrimStart('\uFEFF'))],
-                Pacific
-            ).Readings
-        );
+        Assert.Equal(4, _rig.Import(inUtf16, Pacific).Readings);
 
         Assert.Equal(Vitals, _rig.Stored());
-        Assert.Equal(new(8, 4, 4, 0, 0), _rig.Settle());
+        Assert.Equal(new(Received: 8, Stored: 4, Duplicates: 4, Rejected: 0, Waiting: 0), _rig.Settle());
     }
 
     [Theory]
@@ -120,24 +141,34 @@ public sealed class ImportTests : IDisposable
     }
 
     [Fact]
-    public void TheOptionsAnswerTheQuestions()
+    public void TheOptionsSettleDatesDecimalsAndColumns()
     {
-        _rig.Import(
-            "when;T1;steps;note\n09/01/2026 07:13:20;95;1.234;fine",
-            Pacific with
-            {
-                Dates = DateOrder.Mdy,
-                Decimals = DecimalMark.Comma,
-                Columns = ["when=time", "t1=skin_temp[F]", "note="],
-            }
-        );
+        var options = Pacific with
+        {
+            Dates = DateOrder.Mdy,
+            Decimals = DecimalMark.Comma,
+            Columns = ["when=time", "t1=skin_temp[F]", "note="],
+        };
+
+        _rig.Import("when;T1;steps;note\n09/01/2026 07:13:20;95;1.234;fine", options);
+
+        Assert.Equal("band/skin_temp=35@-1728000 band/steps=1234@-1728000", _rig.Stored());
+    }
+
+    [Fact]
+    public void ElapsedTimesCountFromTheGivenStart()
+    {
         _rig.Import("Time[ms],COPx[mm]\n500,12", Pacific with { Start = "2026-09-21 07:13:00" });
+
+        Assert.Equal("band/cop_x=1.2@-19.5", _rig.Stored());
+    }
+
+    [Fact]
+    public void AColumnCanBeReadAsExcelsDays()
+    {
         _rig.Import("day,hr\n46286.25,81", Pacific with { Columns = ["day=time[excel]"] });
 
-        Assert.Equal(
-            "band/cop_x=1.2@-19.5 band/hr=81@-4400 band/skin_temp=35@-1728000 band/steps=1234@-1728000",
-            _rig.Stored()
-        );
+        Assert.Equal("band/hr=81@-4400", _rig.Stored());
     }
 
     [Fact]
@@ -151,26 +182,38 @@ public sealed class ImportTests : IDisposable
     [Fact]
     public void TheHourThatComesTwiceIsKeptTwice()
     {
-        _rig.Import(
-            $"time,x\n{string.Join('\n', "00:50 01:10 01:30 01:50 01:10 01:30 01:50 02:10".Split(' ').Select(time => $"2025-11-02 {time},1"))}",
-            Pacific
-        );
+        string[] clockTimes = ["00:50", "01:10", "01:30", "01:50", "01:10", "01:30", "01:50", "02:10"];
+        var rows = clockTimes.Select(time => $"2025-11-02 {time},1");
 
-        var times = _rig.Readings().ConvertAll(reading => reading.Time / 60_000_000);
-        Assert.Equal(Enumerable.Repeat(20L, 7), times.Zip(times.Skip(1), (earlier, later) => later - earlier));
+        _rig.Import($"time,x\n{string.Join('\n', rows)}", Pacific);
+
+        var minutes = _rig.Readings().ConvertAll(reading => reading.Time / UnixTime.Minute);
+        var gaps = minutes.Zip(minutes.Skip(1), (earlier, later) => later - earlier);
+        Assert.Equal(Enumerable.Repeat(20L, 7), gaps);
     }
 
     [Fact]
     public void ABadLineIsReportedAndCostsNoOther()
     {
-        var summary = _rig.Import(
-            "time,hr,spo2\n1789999980,81,NA\n\n07:13:01,1,1\n1789999981,high,97\n1789999982,8,1,97\n1999-01-01,1,\n1789999980,99,\n2026-03-08 02:30,1,\n",
-            Pacific
-        );
+        const string Text = """
+            time,hr,spo2
+            1789999980,81,NA
+
+            07:13:01,1,1
+            1789999981,high,97
+            1789999982,8,1,97
+            1999-01-01,1,
+            1789999980,99,
+            2026-03-08 02:30,1,
+
+            """;
+
+        var summary = _rig.Import(Text, Pacific);
 
         Assert.Equal("band/hr=81@-20 band/spo2=97@-19", _rig.Stored());
         Assert.Equal([4, 5, 6, 7, 8, 9], summary.Errors.Select(error => error.Line));
-        Assert.Equal((2, 1), (summary.Readings, summary.Missing));
+        Assert.Equal(2, summary.Readings);
+        Assert.Equal(1, summary.Missing);
         Assert.Empty(_rig.Rejects());
     }
 
@@ -179,7 +222,8 @@ public sealed class ImportTests : IDisposable
     {
         var summary = _rig.Import("time,hr,note\n1789999980,81,warm-up\n1789999990,82,rest", Band);
 
-        Assert.Equal((2, 2), (summary.Readings, summary.Rejected));
+        Assert.Equal(2, summary.Readings);
+        Assert.Equal(2, summary.Rejected);
         Assert.Contains("--column", Assert.Single(summary.Errors).Reason, StringComparison.Ordinal);
     }
 
@@ -196,15 +240,14 @@ public sealed class ImportTests : IDisposable
     [InlineData("time,hr\n1789999980,", "9", "characters")]
     [InlineData("time,hr\n1789999980,\"", "9\n", "quote")]
     [InlineData("{\"hr\":", "9", "characters")]
-    public void ALineWithoutEndIsRefused(string start, string filling, string reason) =>
-        Assert.Matches(
-            $"{reason}|too long",
-            Assert
-                .Throws<QuestionException>(() =>
-                    _rig.Import(start + string.Concat(Enumerable.Repeat(filling, 2 << 20)), Band)
-                )
-                .Message
-        );
+    public void ALineWithoutEndIsRefused(string start, string filling, string reason)
+    {
+        var file = start + string.Concat(Enumerable.Repeat(filling, 2 << 20));
+
+        var question = Assert.Throws<QuestionException>(() => _rig.Import(file, Band));
+
+        Assert.Matches($"{reason}|too long", question.Message);
+    }
 
     [Theory]
     [InlineData(
@@ -247,10 +290,14 @@ public sealed class ImportTests : IDisposable
     {
         var watcher = new CountingWatcher();
         using var rig = new Rig(watchers: [watcher]);
-        Array.ForEach(Spellings, file => rig.Import(file, Pacific));
+        foreach (var file in Spellings)
+        {
+            rig.Import(file, Pacific);
+        }
 
         Assert.Equal(Vitals, rig.Stored());
-        Assert.Equal((0, 0), (watcher.Rows, rig.Band.LastSeen));
+        Assert.Equal(0, watcher.Rows);
+        Assert.Equal(0, rig.Band.LastSeen);
     }
 
     [Fact]
@@ -272,6 +319,9 @@ public sealed class ImportTests : IDisposable
             Assert.True(failure is null or QuestionException, failure?.ToString());
         });
     }
+
+    private static string AzureRecord(string enqueued, string body) =>
+        $$"""{"EnqueuedTimeUtc":"{{enqueued}}","SystemProperties":{"connectionDeviceId":"band"},"Body":{{body}}}""";
 
     private sealed class CountingWatcher : IReadingWatcher
     {

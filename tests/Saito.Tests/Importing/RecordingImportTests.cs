@@ -8,6 +8,9 @@ namespace Saito.Tests.Importing;
 
 public sealed partial class RecordingImportTests : IDisposable
 {
+    private const string CuffVisits = "cuff-blood-pressure/readings.csv";
+    private static readonly ImportOptions Cuff = new() { Device = "cuff", Start = "2026-01-05T09:00:00Z" };
+
     private readonly Rig _rig = new();
 
     public void Dispose() => _rig.Dispose();
@@ -39,14 +42,13 @@ public sealed partial class RecordingImportTests : IDisposable
             Zone = TimeZoneInfo.Utc,
             Start = path.StartsWith("bds", StringComparison.Ordinal) ? "2026-01-05 09:00" : null,
         };
-        var saved = IsoDate()
-            .Replace(DecimalPoint().Replace(text.Replace(',', ';').Replace('\t', ';'), ","), "$3.$2.$1 ");
 
         var summary = _rig.Import(text, options);
         Assert.Empty(summary.Errors);
-        Assert.Empty(_rig.Import($"\uFEFFOur recording;;\r\n;;\r\n{saved};;\r\n", options).Errors);
+        Assert.Empty(_rig.Import(AsEuropeanSpreadsheet(text), options).Errors);
 
-        Assert.Equal(new(2 * summary.Readings, summary.Readings, summary.Readings, 0, 0), _rig.Settle());
+        var once = summary.Readings;
+        Assert.Equal(new(Received: 2 * once, Stored: once, Duplicates: once, Rejected: 0, Waiting: 0), _rig.Settle());
         var readings = _rig.Readings(channel);
         Assert.Equal(count, readings.Count);
         Assert.Equal(UnixTime.From(DateTimeOffset.Parse(firstTime, CultureInfo.InvariantCulture)), readings[0].Time);
@@ -61,7 +63,8 @@ public sealed partial class RecordingImportTests : IDisposable
             new ImportOptions { Device = "insole", Zone = TimeZoneInfo.Utc }
         );
 
-        Assert.Equal((205, 0), (summary.Readings, summary.Rejected));
+        Assert.Equal(205, summary.Readings);
+        Assert.Equal(0, summary.Rejected);
         Assert.Equal(new DateTime(2017, 2, 16, 11, 26, 28, 528, DateTimeKind.Utc), summary.To);
         Assert.Equal(60 * 21, _rig.Frames()[^1].Value.Split(',').Length);
     }
@@ -69,20 +72,32 @@ public sealed partial class RecordingImportTests : IDisposable
     [Fact]
     public void ATableOfManyVisitsAsksWhichColumnTellsThemApart()
     {
-        var text = Read("cuff-blood-pressure/readings.csv");
-        var options = new ImportOptions { Device = "cuff", Start = "2026-01-05T09:00:00Z" };
+        var text = Read(CuffVisits);
 
-        Assert.Contains(
-            "HEADING=device",
-            Assert.Throws<QuestionException>(() => _rig.Import(text, options)).Message,
-            StringComparison.Ordinal
-        );
-        Assert.Equal(["bp_dia", "bp_sys"], _rig.Import(text, options with { Columns = ["visit=device"] }).Channels);
-        Assert.Equal(
-            [140, 130, 128],
-            _rig.Readings("bp_sys").Where(reading => reading.Device == "2").Take(3).Select(reading => reading.Value)
-        );
+        var question = Assert.Throws<QuestionException>(() => _rig.Import(text, Cuff));
+
+        Assert.Contains("HEADING=device", question.Message, StringComparison.Ordinal);
+        Assert.Empty(_rig.Readings());
+    }
+
+    [Fact]
+    public void ATableOfManyVisitsGivesADeviceForEach()
+    {
+        var summary = _rig.Import(Read(CuffVisits), Cuff with { Columns = ["visit=device"] });
+
+        var secondVisit = _rig.Readings("bp_sys").Where(reading => reading.Device == "2");
+        Assert.Equal(["bp_dia", "bp_sys"], summary.Channels);
+        Assert.Equal([140, 130, 128], secondVisit.Take(3).Select(reading => reading.Value));
         Assert.Equal(0, _rig.Settle().Rejected);
+    }
+
+    /// <summary>The text with a title, semicolons, decimal commas and the day first.</summary>
+    private static string AsEuropeanSpreadsheet(string text)
+    {
+        text = text.Replace(',', ';').Replace('\t', ';');
+        text = DecimalPoint().Replace(text, ",");
+        text = IsoDate().Replace(text, "$3.$2.$1 ");
+        return $"\uFEFFOur recording;;\r\n;;\r\n{text};;\r\n";
     }
 
     private static string Read(string path)

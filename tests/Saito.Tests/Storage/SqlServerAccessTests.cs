@@ -16,12 +16,11 @@ public sealed class SqlServerAccessTests
         using var backend = new Backend(Backend.SqlServer);
 
         var error = FailureOf(backend, target =>
-            (target.IntegratedSecurity, target.UserID, target.Password) = (
-                false,
-                target.UserID is "" ? "nobody" : target.UserID,
-                Password
-            )
-        );
+        {
+            target.IntegratedSecurity = false;
+            target.UserID = target.UserID is "" ? "nobody" : target.UserID;
+            target.Password = Password;
+        });
 
         Assert.Equal(StoreFault.Setup, error.Fault);
         Assert.Contains("user and password", error.Message, StringComparison.Ordinal);
@@ -37,7 +36,11 @@ public sealed class SqlServerAccessTests
             "The test server's certificate is trusted."
         );
 
-        var error = FailureOf(backend, target => (target.TrustServerCertificate, target.Encrypt) = (false, true));
+        var error = FailureOf(backend, target =>
+        {
+            target.TrustServerCertificate = false;
+            target.Encrypt = true;
+        });
 
         Assert.Equal(StoreFault.Setup, error.Fault);
         Assert.Contains("TrustServerCertificate=True", error.Message, StringComparison.Ordinal);
@@ -51,13 +54,14 @@ public sealed class SqlServerAccessTests
         SqlServerDatabase.Run($"CREATE LOGIN {name} WITH PASSWORD = '{Password}'");
         try
         {
-            void SignIn(SqlConnectionStringBuilder target) =>
-                (target.IntegratedSecurity, target.UserID, target.Password, target.Pooling) = (
-                    false,
-                    name,
-                    Password,
-                    false
-                );
+            void SignIn(SqlConnectionStringBuilder target)
+            {
+                target.IntegratedSecurity = false;
+                target.UserID = name;
+                target.Password = Password;
+                target.Pooling = false;
+            }
+
             Assert.Contains("db_owner", FailureOf(backend, SignIn).Message, StringComparison.Ordinal);
 
             SqlServerDatabase.Run($"CREATE DATABASE {name}");
@@ -91,19 +95,15 @@ public sealed class SqlServerAccessTests
             SqlServerDatabase.Run($"CREATE DATABASE {backend.Database!.Name}");
         }
 
-        await Task.WhenAll(
-            Enumerable
-                .Range(0, 3)
-                .Select(_ =>
-                    Pipeline.Blocking.Run(() =>
-                    {
-                        using var store = new Store(backend.Options);
-                        store.Prepare();
-                    })
-                )
-        );
+        await Task.WhenAll(Enumerable.Range(0, 3).Select(_ => Pipeline.Blocking.Run(StartServer)));
 
         Assert.Equal(1, backend.CountRows("Settings WHERE Name = 'key'"));
+
+        void StartServer()
+        {
+            using var store = new Store(backend.Options);
+            store.Prepare();
+        }
     }
 
     [Fact]
@@ -116,17 +116,13 @@ public sealed class SqlServerAccessTests
         connection.Open();
 
         // Babelfish is asked as if it were SQL Server. It has the settings' columns, and fails the rest.
-        var facts = SqlServerSurvey.Of(
-            connection,
-            target,
-            ServerTraits.Of(connection) with
-            {
-                IsBabelfish = false,
-            },
-            exists: true
-        );
+        var traits = ServerTraits.Of(connection) with { IsBabelfish = false };
+        var facts = SqlServerSurvey.Of(connection, target, traits, exists: true);
 
-        Assert.Equal((false, null), (facts.Settings.Value?.IsReadOnly, facts.Settings.WhyNot));
+        Assert.False(facts.Settings.Value?.IsReadOnly);
+        Assert.Null(facts.Settings.WhyNot);
+
+        // Volumes have either a value or a reason for having none.
         Assert.NotEqual(facts.Volumes.Value is null, facts.Volumes.WhyNot is null);
     }
 

@@ -51,32 +51,33 @@ public sealed class StoreContractTests
     {
         using var backend = new Backend(name);
         using var store = new Store(backend.Options);
-        var (random, midnight) = (new Random(5), UnixTime.StartOfDay(Rig.Now));
+        var random = new Random(5);
+        var midnight = UnixTime.StartOfDay(Rig.Now);
+
+        // Times around midnights, and ids, at which a byte of the GUID key carries over into the next.
         long[] edges =
         [
-            .. new[] { -4000, -1, 0, 1, 300 }.SelectMany(day =>
-                new[] { -1, 0, 1, 255, 256 }.Select(nudge => midnight + (day * UnixTime.Day) + nudge)
-            ),
+            .. from day in new[] { -4000, -1, 0, 1, 300 }
+            from microseconds in new[] { -1, 0, 1, 255, 256 }
+            select midnight + (day * UnixTime.Day) + microseconds,
         ];
         SeriesKey[] keys = [new(1, 1), new(1, 256), new(2, 1), new(256, 70_000), new(int.MaxValue, int.MaxValue)];
-        var runs = keys.Select(key => new Run<double>(
-                key,
-                edges.Where(_ => random.Next(3) > 0).Select(time => new Sample<double>(time, random.Next())).ToArray()
-            ))
-            .ToList();
+        var runs = new List<Run<double>>();
+        foreach (var key in keys)
+        {
+            var times = edges.Where(_ => random.Next(3) > 0);
+            runs.Add(new Run<double>(key, times.Select(time => new Sample<double>(time, random.Next())).ToArray()));
+        }
+
         Assert.True(store.Hot.Readings.TryInsert(runs));
 
         for (var trial = 0; trial < 100; trial++)
         {
-            var (run, range, limit) = (
-                runs[trial % runs.Count],
-                new TimeRange(edges[random.Next(12)], edges[random.Next(8, 25)]),
-                random.Next(1, 25)
-            );
-            Assert.Equal(
-                run.Samples.Where(sample => sample.Time >= range.From && sample.Time < range.To).Take(limit),
-                Read(store, run.Series, range, limit)
-            );
+            var run = runs[trial % runs.Count];
+            var range = new TimeRange(edges[random.Next(12)], edges[random.Next(8, 25)]);
+            var limit = random.Next(1, 25);
+            var expected = run.Samples.Where(sample => range.Contains(sample.Time)).Take(limit);
+            Assert.Equal(expected, Read(store, run.Series, range, limit));
         }
     }
 
@@ -183,12 +184,11 @@ public sealed class StoreContractTests
             Readings = 3,
         };
 
+        var times = Enumerable.Range(1, RejectTable.KeptPerDevice + 10);
+        var noisy = times.Select(time => quiet with { Device = "noisy", Payload = "", Time = time }).ToList();
+
         store.Rejects.Add([quiet, quiet]);
-        store.Rejects.Add([
-            .. Enumerable
-                .Range(1, RejectTable.KeptPerDevice + 10)
-                .Select(time => quiet with { Device = "noisy", Payload = "", Time = time }),
-        ]);
+        store.Rejects.Add(noisy);
 
         Assert.Equal(quiet, Assert.Single(store.Rejects.Newest(Zoe, 10)));
         Assert.Equal(
@@ -208,12 +208,8 @@ public sealed class StoreContractTests
         }
 
         using var unset = new Store(backend.Options with { Key = null });
-        using var other = new Store(
-            backend.Options with
-            {
-                Key = backend.Key == KeyKind.Guid ? KeyKind.Natural : KeyKind.Guid,
-            }
-        );
+        var otherKey = backend.Key == KeyKind.Guid ? KeyKind.Natural : KeyKind.Guid;
+        using var other = new Store(backend.Options with { Key = otherKey });
 
         Assert.Equal(backend.Key, unset.Key);
         Assert.Contains(

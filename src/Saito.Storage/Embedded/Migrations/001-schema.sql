@@ -13,7 +13,8 @@ CREATE TABLE Devices (
 
 CREATE TABLE Channels (Id INTEGER PRIMARY KEY, Name TEXT NOT NULL, NameHash BLOB NOT NULL UNIQUE);
 
-CREATE TABLE Series (DeviceId INTEGER NOT NULL, ChannelId INTEGER NOT NULL, PRIMARY KEY (DeviceId, ChannelId)) WITHOUT ROWID;
+CREATE TABLE Series (DeviceId INTEGER NOT NULL, ChannelId INTEGER NOT NULL, PRIMARY KEY (DeviceId, ChannelId))
+    WITHOUT ROWID;
 
 -- Time is microseconds since 1970 UTC. Value has no type because a REAL column turns -0.0 into 0.
 CREATE TABLE Readings (
