@@ -2,11 +2,14 @@ using System.Globalization;
 using System.Text;
 using CsvHelper;
 using CsvHelper.Configuration;
+using Saito.Storage;
 using Saito.Storage.School;
 
 namespace Saito.Classroom.Reports;
 
-/// <summary>Reports as CSV that a spreadsheet opens with its accents whole, and in which no name is run as a formula.</summary>
+/// <summary>
+/// Reports as CSV that a spreadsheet opens with its accents whole, and in which no name is run as a formula.
+/// </summary>
 public static class ReportCsv
 {
     public static byte[] Of(IEnumerable<(Person Student, PhaseReport Report)> rows, SchoolClock clock)
@@ -22,7 +25,7 @@ public static class ReportCsv
             csv.WriteRecords(
                 from row in rows
                 let sway = row.Report.Sway
-                let vital = (Func<string, Pipeline.Queries.Bucket?>)(
+                let vital = (Func<string, Bucket?>)(
                     channel => row.Report.Vitals.TryGetValue(channel, out var bucket) ? bucket : null
                 )
                 select new

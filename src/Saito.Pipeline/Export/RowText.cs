@@ -6,7 +6,6 @@ using System.Text.Encodings.Web;
 using System.Text.Json;
 using CsvHelper;
 using CsvHelper.Configuration;
-using Saito.Pipeline.Queries;
 using Saito.Storage;
 using Saito.Storage.Catalog;
 

@@ -3,9 +3,6 @@ using Saito.Storage.Catalog;
 
 namespace Saito.Pipeline.Queries;
 
-/// <summary>A summary of one series' readings in an interval of time.</summary>
-public readonly record struct Bucket(double Min, double Mean, double Max, long Count);
-
 public static class Buckets
 {
     /// <summary>
@@ -38,7 +35,9 @@ public static class Buckets
         }
     }
 
-    /// <summary>Adds the buckets that these samples complete to a list, and returns the one that is left open.</summary>
+    /// <summary>
+    /// Adds the buckets that these samples complete to a list, and returns the one that is left open.
+    /// </summary>
     private static Sample<Bucket> Add(
         Sample<Bucket> open,
         ReadOnlySpan<Sample<double>> samples,
