@@ -4,7 +4,9 @@ using Saito.Storage.School;
 
 namespace Saito.Classroom.Mail;
 
-/// <summary>Reports e-mail of the last day that did not go. It gives counts alone, as a refusal can name a family.</summary>
+/// <summary>
+/// Reports e-mail of the last day that did not go. It gives counts alone, as a refusal can name a family.
+/// </summary>
 public sealed class MailHealth(Outbox outbox, SchoolClock clock) : IHealthCheck
 {
     private const int MostMessagesRead = 1_000;

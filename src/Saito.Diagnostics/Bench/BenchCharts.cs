@@ -1,13 +1,16 @@
 using System.Text.Json;
-using Saito.Diagnostics.Drives;
 using Saito.Diagnostics.Studies;
 
 namespace Saito.Diagnostics.Bench;
 
-/// <summary>The report's charts, as options for Apache ECharts. Rates lie thousands of times apart, so their axes are logarithmic.</summary>
+/// <summary>
+/// The report's charts, as options for Apache ECharts. Rates differ thousands of times over, so their axes are
+/// logarithmic.
+/// </summary>
 internal static class BenchCharts
 {
     private const string Grey = "#6c757d";
+    private const string LightBlue = "#56b4e9";
 
     // Blue, orange and green that colour-blind readers can tell apart.
     private static readonly string[] Colours = ["#0072b2", "#d55e00", "#009e73"];
@@ -65,24 +68,29 @@ internal static class BenchCharts
         );
 
     /// <summary>A bar for each published drive and each place and way, at its best count of threads.</summary>
-    public static List<Bar> Bars(BenchReport report, Operation operation, StudyKey? key) =>
-        [
-            .. from timing in report.Published
-            where (timing.Operation, timing.Key) == (operation, key)
-            group timing.RowsPerSecond by timing.Drive into drive
-            select new Bar($"Published, {drive.Key}", drive.Max(), Grey, ""),
-            .. from place in report.Places
-            from way in Enum.GetValues<Way>()
-            let best = place.Of(operation, key ?? StudyKey.Natural, way).MaxBy(timing => timing.RowsPerSecond)!
-            select new Bar(
-                $"{place.Name}{(place.Volume?.IsMemory == true ? " (memory)" : "")}, {BenchText.Of(way)}",
-                best.RowsPerSecond,
-                way == Way.Saito ? Colours[0] : "#56b4e9",
-                best.Rows < report.Rows ? $" (stopped at {Figures.Count(best.Rows)} rows)" : ""
-            ),
-        ];
+    public static List<Bar> Bars(BenchReport report, Operation operation, StudyKey? key)
+    {
+        var bars = report
+            .Published.Where(timing => timing.Operation == operation && timing.Key == key)
+            .GroupBy(timing => timing.Drive, timing => timing.RowsPerSecond)
+            .Select(rates => new Bar($"Published, {rates.Key}", rates.Max(), Grey, Note: ""))
+            .ToList();
+        foreach (var place in report.Places)
+        {
+            var name = place.IsMemory() ? $"{place.Name} (memory)" : place.Name;
+            foreach (var way in Enum.GetValues<Way>())
+            {
+                var best = place.Of(operation, key ?? StudyKey.Natural, way).MaxBy(timing => timing.RowsPerSecond)!;
+                var colour = way == Way.Saito ? Colours[0] : LightBlue;
+                var note = best.Rows < report.Rows ? $" (stopped at {Figures.Count(best.Rows)} rows)" : "";
+                bars.Add(new Bar($"{name}, {BenchText.Of(way)}", best.RowsPerSecond, colour, note));
+            }
+        }
 
-    public static string Of(List<Bar> bars) =>
+        return bars;
+    }
+
+    public static string BarChart(List<Bar> bars) =>
         JsonSerializer.Serialize(
             new
             {

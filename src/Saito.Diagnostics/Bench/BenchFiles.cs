@@ -18,20 +18,22 @@ public sealed class BenchFiles(string path, Assembly libraries)
     public async Task WriteAsync(BenchReport report)
     {
         await File.WriteAllTextAsync(Json, Figures.ToJson(report));
+        await File.WriteAllTextAsync(Html, await RenderAsync(report));
+    }
+
+    private async Task<string> RenderAsync(BenchReport report)
+    {
+        var parameters = new Dictionary<string, object?>
+        {
+            [nameof(BenchPage.Report)] = report,
+            [nameof(BenchPage.Libraries)] = libraries,
+        };
         await using var services = new ServiceCollection().BuildServiceProvider();
         await using var renderer = new HtmlRenderer(services, NullLoggerFactory.Instance);
-        var parameters = ParameterView.FromDictionary(
-            new Dictionary<string, object?>
-            {
-                [nameof(BenchPage.Report)] = report,
-                [nameof(BenchPage.Libraries)] = libraries,
-            }
-        );
-        await File.WriteAllTextAsync(
-            Html,
-            await renderer.Dispatcher.InvokeAsync(async () =>
-                (await renderer.RenderComponentAsync<BenchPage>(parameters)).ToHtmlString()
-            )
-        );
+        return await renderer.Dispatcher.InvokeAsync(async () =>
+        {
+            var page = await renderer.RenderComponentAsync<BenchPage>(ParameterView.FromDictionary(parameters));
+            return page.ToHtmlString();
+        });
     }
 }

@@ -11,56 +11,55 @@ public sealed class BenchRun(List<StudyPlace> places, StudyPlan plan, Cancellati
 {
     private static readonly TimeSpan SyncTime = TimeSpan.FromMilliseconds(300);
 
+    /// <param name="progress">Hears of each timing, with the share of the whole run that is done.</param>
     public BenchReport Run(Action<PlaceFigures, Timing, double> progress)
     {
         var started = TimeProvider.System.GetUtcNow();
-        foreach (
-            var folder in places.SelectMany(place =>
-                place.Store.SqlServer is null
-                    ? [place.Store.DataFolder, place.ArchiveFolder]
-                    : new[] { place.ArchiveFolder }
-            )
-        )
+        foreach (var place in places)
         {
-            EnsureRoom(folder);
+            if (place.Store.SqlServer is null)
+            {
+                EnsureRoom(place.Store.DataFolder);
+            }
+
+            EnsureRoom(place.ArchiveFolder);
         }
 
-        var figures = places.ConvertAll(MeasurePlace);
-        foreach (var (place, found) in places.Zip(figures))
+        var allFigures = places.ConvertAll(WarmUpAndDescribe);
+        var timingsInAll = places.Count * Study.CountTimings(plan);
+        var timingsDone = 0;
+        foreach (var (place, figures) in places.Zip(allFigures))
         {
             new Study(place, plan, cancel).Run(timing =>
             {
-                found.Timings.Add(timing);
-                progress(
-                    found,
-                    timing,
-                    (double)figures.Sum(each => each.Timings.Count) / (places.Count * Study.CountTimings(plan))
-                );
+                figures.Timings.Add(timing);
+                timingsDone++;
+                progress(figures, timing, (double)timingsDone / timingsInAll);
             });
         }
 
-        return new BenchReport(
-            started,
-            $"{RuntimeInformation.OSDescription} with {Environment.ProcessorCount} processors",
-            plan.Rows,
-            figures
-        );
+        var machine = $"{RuntimeInformation.OSDescription} with {Environment.ProcessorCount} processors";
+        return new BenchReport(started, machine, plan.Rows, allFigures);
     }
 
-    private PlaceFigures MeasurePlace(StudyPlace place)
+    private PlaceFigures WarmUpAndDescribe(StudyPlace place)
     {
-        var (store, product) = (place.Store, new Study(place, plan, cancel).WarmUp());
-        return store.SqlServer is { } server
-            ? new() { Name = $"{ScratchStore.HostOf(server)} {store.SqlDataPath}".TrimEnd(), Product = product }
-            : new()
-            {
-                Name = store.DataFolder,
-                Product = product,
-                Volume = Volume.Of(store.DataFolder),
-                Sync = DriveProbe
-                    .Measure(store.DataFolder, DriveProbe.LeastFileBytes, [], SyncTime, _ => { }, cancel)
-                    .Sync,
-            };
+        var product = new Study(place, plan, cancel).WarmUp();
+        if (place.Store.SqlServer is { } server)
+        {
+            var name = $"{ScratchStore.HostOf(server)} {place.Store.SqlDataPath}".TrimEnd();
+            return new PlaceFigures { Name = name, Product = product };
+        }
+
+        var folder = place.Store.DataFolder;
+        var drive = DriveProbe.Measure(folder, DriveProbe.LeastFileBytes, patterns: [], SyncTime, _ => { }, cancel);
+        return new PlaceFigures
+        {
+            Name = folder,
+            Product = product,
+            Volume = Volume.Of(folder),
+            Sync = drive.Sync,
+        };
     }
 
     private void EnsureRoom(string folder)
@@ -72,14 +71,13 @@ public sealed class BenchRun(List<StudyPlace> places, StudyPlan plan, Cancellati
             );
         }
 
-        var (needed, free) = (
-            ((long)plan.Rows * Study.ScratchBytesPerRow) + DriveProbe.LeastFileBytes,
-            Volume.Of(folder).FreeBytes
-        );
-        if (free < needed)
+        var neededBytes = ((long)plan.Rows * Study.ScratchBytesPerRow) + DriveProbe.LeastFileBytes;
+        var freeBytes = Volume.Of(folder).FreeBytes;
+        if (freeBytes < neededBytes)
         {
             throw new IOException(
-                $"{Figures.Count(plan.Rows)} rows need up to {Readable.Size(needed)} in {folder}, which has {Readable.Size(free)} free. Make room, or give fewer --rows."
+                $"{Figures.Count(plan.Rows)} rows need up to {Readable.Size(neededBytes)} in {folder}, "
+                    + $"which has {Readable.Size(freeBytes)} free. Make room, or give fewer --rows."
             );
         }
     }

@@ -3,7 +3,7 @@ using Saito.Diagnostics.Studies;
 
 namespace Saito.Diagnostics.Bench;
 
-/// <summary>How the table, the report and the recommendation put things.</summary>
+/// <summary>The wording that the table, the report and the recommendation share.</summary>
 public static class BenchText
 {
     public static string Of(StudyKey key) =>
@@ -18,9 +18,15 @@ public static class BenchText
 
     public static string Threads(int count) => count == 1 ? "1 thread" : $"{count} threads";
 
-    public static string Describe(PlaceFigures place) =>
-        place.Volume is { } volume
-            ? $"{place.Product} on {volume.Format}, where a sync takes {Figures.Milliseconds(place.Sync!.Median)} ms"
-                + (volume.IsMemory ? ". This is memory, not a drive" : "")
-            : place.Product;
+    public static string Describe(PlaceFigures place)
+    {
+        if (place.Volume is not { } volume)
+        {
+            return place.Product;
+        }
+
+        var sync = Figures.Milliseconds(place.Sync!.Median);
+        var description = $"{place.Product} on {volume.Format}, where a sync takes {sync} ms";
+        return volume.IsMemory ? $"{description}. This is memory, not a drive" : description;
+    }
 }

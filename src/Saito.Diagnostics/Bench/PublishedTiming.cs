@@ -2,7 +2,9 @@ using Saito.Diagnostics.Studies;
 
 namespace Saito.Diagnostics.Bench;
 
-/// <summary>A figure of the original study, which worked row by row on SQL Server 2014. It names no key for its archive runs.</summary>
+/// <summary>
+/// A figure of the original study, which worked row by row on SQL Server 2014. It names no key for its archive runs.
+/// </summary>
 public sealed record PublishedTiming(string Drive, Operation Operation, StudyKey? Key, int Threads, double Seconds)
 {
     public const int Rows = 16_000_000;
@@ -26,13 +28,13 @@ public sealed record PublishedTiming(string Drive, Operation Operation, StudyKey
         string drive,
         Operation operation,
         StudyKey? key,
-        int one,
-        int sixteen,
-        int thirtyTwo
+        int secondsWith1Thread,
+        int secondsWith16Threads,
+        int secondsWith32Threads
     ) =>
         [
-            new(drive, operation, key, 1, one),
-            new(drive, operation, key, 16, sixteen),
-            new(drive, operation, key, 32, thirtyTwo),
+            new(drive, operation, key, 1, secondsWith1Thread),
+            new(drive, operation, key, 16, secondsWith16Threads),
+            new(drive, operation, key, 32, secondsWith32Threads),
         ];
 }

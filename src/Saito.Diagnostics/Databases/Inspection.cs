@@ -9,7 +9,9 @@ using Saito.Storage.SqlServer;
 
 namespace Saito.Diagnostics.Databases;
 
-/// <summary>What a database says of itself. Unlike a <see cref="Store"/>, this never creates, migrates or writes.</summary>
+/// <summary>
+/// What a database says of itself. Unlike a <see cref="Store"/>, this never creates, migrates or writes.
+/// </summary>
 /// <param name="Exists">False until a server has started on it.</param>
 /// <param name="Parts">What it has archived.</param>
 /// <param name="SqlServer">Null for the embedded store.</param>
@@ -28,12 +30,12 @@ public sealed record Inspection(bool Exists, List<Part> Parts, SqlServerFacts? S
     {
         if (!File.Exists(path))
         {
-            return new(false, [], null);
+            return new Inspection(Exists: false, Parts: [], SqlServer: null);
         }
 
         try
         {
-            // Even a reader would make a log beside a file that has none, unless told that nobody writes to it.
+            // SQLite makes a write-ahead log even for a reader, unless it is told that nobody writes to the file.
             var source = File.Exists(path + "-wal") ? path : $"file:{Uri.EscapeDataString(path)}?immutable=1";
             using var connection = new SqliteConnection(
                 new SqliteConnectionStringBuilder
@@ -43,13 +45,14 @@ public sealed record Inspection(bool Exists, List<Part> Parts, SqlServerFacts? S
                     Pooling = false,
                 }.ToString()
             );
-            return new(true, PartsOf(connection), null);
+            return new Inspection(Exists: true, PartsOf(connection), SqlServer: null);
         }
         catch (SqliteException error)
         {
             throw new StoreException(
                 StoreFault.Setup,
-                $"Cannot read {path}. Check that it is Saito's database and that this user may read it. {error.Message}",
+                $"Cannot read {path}. Check that it is Saito's database and that this user may read it. "
+                    + error.Message,
                 error
             );
         }
@@ -75,11 +78,13 @@ public sealed record Inspection(bool Exists, List<Part> Parts, SqlServerFacts? S
                     throw;
                 }
 
-                return new(false, [], SqlServerSurvey.Of(master, target, ServerTraits.Of(master), exists: false));
+                var serverFacts = SqlServerSurvey.Of(master, target, ServerTraits.Of(master), exists: false);
+                return new Inspection(Exists: false, Parts: [], serverFacts);
             }
 
             var parts = connection.ExecuteScalar<int>(HasPartsSql) > 0 ? PartsOf(connection) : [];
-            return new(true, parts, SqlServerSurvey.Of(connection, target, ServerTraits.Of(connection), exists: true));
+            var facts = SqlServerSurvey.Of(connection, target, ServerTraits.Of(connection), exists: true);
+            return new Inspection(Exists: true, parts, facts);
         }
         catch (Exception error) when (SqlServerAdvice.For(error, target) is { } advice)
         {

@@ -5,22 +5,32 @@ using Saito.Storage.SqlServer;
 
 namespace Saito.Diagnostics.Databases;
 
-/// <summary>Reads a database's files and settings. A question that this server or this login cannot answer gets the reason instead.</summary>
+/// <summary>
+/// Reads a database's files and settings. A question that this server or this login cannot answer gets the reason
+/// instead.
+/// </summary>
 internal static class SqlServerSurvey
 {
+    // From this class of error on, the connection is gone.
+    private const int FatalErrorClass = 20;
+
     // Sizes are in pages. A log with no limit of its own reports 2 TB.
     private const string FilesSql = $"""
         SELECT file_id AS Id, name AS Name, physical_name AS Path,
-               CASE WHEN type = 1 THEN 1 WHEN FILEGROUP_NAME(data_space_id) = '{PhysicalTuning.Filegroup}' THEN 2 ELSE 0 END AS Role,
+               CASE WHEN type = 1 THEN 1
+                    WHEN FILEGROUP_NAME(data_space_id) = '{PhysicalTuning.Filegroup}' THEN 2
+                    ELSE 0 END AS Role,
                CAST(size AS bigint) * 8192 AS SizeBytes,
                (CAST(size AS bigint) - COALESCE(FILEPROPERTY(name, 'SpaceUsed'), size)) * 8192 AS UnusedBytes,
                CASE WHEN max_size NOT IN (-1, 268435456) THEN CAST(max_size AS bigint) * 8192 END AS MaxBytes,
-               CASE WHEN growth = 0 OR max_size = 0 THEN 0 WHEN is_percent_growth = 0 THEN CAST(growth AS bigint) * 8192 END AS GrowthBytes
+               CASE WHEN growth = 0 OR max_size = 0 THEN 0
+                    WHEN is_percent_growth = 0 THEN CAST(growth AS bigint) * 8192 END AS GrowthBytes
         FROM sys.database_files WHERE type IN (0, 1) ORDER BY file_id
         """;
 
     private const string VolumesSql = """
-        SELECT f.file_id AS FileId, COALESCE(v.volume_mount_point, '') AS Mount, v.available_bytes AS FreeBytes, v.total_bytes AS TotalBytes,
+        SELECT f.file_id AS FileId, COALESCE(v.volume_mount_point, '') AS Mount,
+               v.available_bytes AS FreeBytes, v.total_bytes AS TotalBytes,
                s.num_of_writes AS Writes, s.io_stall_write_ms AS WriteWaitMilliseconds
         FROM sys.database_files f
         CROSS APPLY sys.dm_os_volume_stats(DB_ID(), f.file_id) v
@@ -38,7 +48,8 @@ internal static class SqlServerSurvey
 
     private const string LogBackupSql = """
         SELECT TOP (1) DATEDIFF(hour, backup_finish_date, GETDATE()) FROM msdb.dbo.backupset
-        WHERE database_name = DB_NAME() AND type = 'L' AND backup_finish_date IS NOT NULL ORDER BY backup_finish_date DESC
+        WHERE database_name = DB_NAME() AND type = 'L' AND backup_finish_date IS NOT NULL
+        ORDER BY backup_finish_date DESC
         """;
 
     public static SqlServerFacts Of(
@@ -48,19 +59,8 @@ internal static class SqlServerSurvey
         bool exists
     )
     {
-        var whyNone =
-            traits.IsBabelfish ? new Unanswered("Babelfish lacks this.", "Check its counterpart in PostgreSQL.")
-            : exists ? null
-            : new("The database does not exist yet.", "Run this again after the first start.");
-        var whyNoFiles = whyNone
-            ?? (
-                traits.HasFiles
-                    ? null
-                    : new(
-                        "Azure places, grows and backs up the files itself.",
-                        "Check its storage in the Azure portal."
-                    )
-            );
+        var whyNone = WhyNoAnswers(traits, exists);
+        var whyNoFiles = whyNone ?? WhyNoFiles(traits);
         return new SqlServerFacts
         {
             Product = traits.Product,
@@ -83,6 +83,21 @@ internal static class SqlServerSurvey
         };
     }
 
+    private static Unanswered? WhyNoAnswers(ServerTraits traits, bool exists)
+    {
+        if (traits.IsBabelfish)
+        {
+            return new("Babelfish lacks this.", "Check its counterpart in PostgreSQL.");
+        }
+
+        return exists ? null : new("The database does not exist yet.", "Run this again after the first start.");
+    }
+
+    private static Unanswered? WhyNoFiles(ServerTraits traits) =>
+        traits.HasFiles
+            ? null
+            : new("Azure places, grows and backs up the files itself.", "Check its storage in the Azure portal.");
+
     private static DatabaseSettings Settings(SqlConnection connection, ServerTraits traits)
     {
         var settings = connection.QuerySingle<DatabaseSettings>(SettingsSql);
@@ -92,19 +107,21 @@ internal static class SqlServerSurvey
     private static Answer<T> Ask<T>(Unanswered? whyNot, string permission, Func<T> query)
         where T : class
     {
+        if (whyNot is not null)
+        {
+            return new Answer<T>(null, whyNot);
+        }
+
         try
         {
-            return whyNot is null ? new(query()) : new(null, whyNot);
+            return new Answer<T>(query());
         }
-        catch (SqlException error) when (error.Class < 20)
+        catch (SqlException error) when (error.Class < FatalErrorClass)
         {
-            // From class 20 on, the connection is gone.
-            return new(
-                null,
-                SqlServerAdvice.IsPermissionDenied(error)
-                    ? new("This login may not look.", $"Run this with one that has {permission}.")
-                    : new($"The server refused the question. {error.Errors[0].Message}", "Check this on the server.")
-            );
+            Unanswered refusal = SqlServerAdvice.IsPermissionDenied(error)
+                ? new("This login may not look.", $"Run this with one that has {permission}.")
+                : new($"The server refused the question. {error.Errors[0].Message}", "Check this on the server.");
+            return new Answer<T>(null, refusal);
         }
     }
 }

@@ -9,12 +9,3 @@ namespace Saito.Diagnostics.Doctor;
 /// <param name="Figures">Null if the volume was too full to measure, or failed.</param>
 /// <param name="Failure">Why the folder cannot be written.</param>
 public sealed record Drive(DriveRole Role, string Folder, Volume Volume, DriveFigures? Figures, string? Failure = null);
-
-public enum DriveRole
-{
-    Journal,
-
-    /// <summary>The embedded database and its log.</summary>
-    Database,
-    Archive,
-}

@@ -54,7 +54,9 @@ internal sealed class DriveSurvey(
         }
     }
 
-    /// <summary>Takes at most half of the spare room, so that a running server does not find its journal full.</summary>
+    /// <summary>
+    /// Takes at most half of the spare room, so that a running server does not find its journal full.
+    /// </summary>
     private long ScratchFileBytes(Volume volume)
     {
         var journalMount = _drives.First(drive => drive.Role == DriveRole.Journal).Volume.Mount;

@@ -1,17 +1,6 @@
 namespace Saito.Diagnostics.Doctor;
 
-/// <summary>From best to worst.</summary>
-public enum Verdict
-{
-    Sound,
-    NotChecked,
-    Warning,
-
-    /// <summary>Readings or alerts will be lost or held up, or the server will not start. The command fails.</summary>
-    Fault,
-}
-
-/// <summary>What was found about one thing. All but a sound one say what to do.</summary>
+/// <summary>What was found about one thing. Unless it is sound, it also says what to do.</summary>
 public sealed record Finding(Verdict Verdict, string Subject, string Found, string? Advice)
 {
     public static Finding Sound(string subject, string found) => new(Verdict.Sound, subject, found, null);

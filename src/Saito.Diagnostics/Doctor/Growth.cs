@@ -13,20 +13,19 @@ public sealed record Growth(double TableBytes, double TextBytes, bool IsMeasured
     private const double TypicalRows = 36e6;
 
     /// <summary>Goes by the busiest of the last archived days, as weekends would halve a mean.</summary>
-    public static Growth Of(IEnumerable<Part> parts) =>
-        parts
-            .GroupBy(part => part.DayStart)
-            .OrderBy(day => day.Key)
-            .TakeLast(RecentDays)
-            .Select(day => new Growth(
-                day.Sum(part => part.TableBytes),
-                day.Sum(part => part.FileBytes),
-                IsMeasured: true
-            ))
-            .MaxBy(day => day.TableBytes)
-        ?? new Growth(
-            TypicalRows * ArchivePlan.TableBytesPerReading,
-            TypicalRows * ArchivePlan.TextBytesPerReading,
-            IsMeasured: false
-        );
+    public static Growth Of(IEnumerable<Part> parts)
+    {
+        var recentDays = parts.GroupBy(part => part.DayStart).OrderBy(day => day.Key).TakeLast(RecentDays);
+        var busiest = recentDays.MaxBy(day => day.Sum(part => part.TableBytes));
+        if (busiest is null)
+        {
+            return new Growth(
+                TypicalRows * ArchivePlan.TableBytesPerReading,
+                TypicalRows * ArchivePlan.TextBytesPerReading,
+                IsMeasured: false
+            );
+        }
+
+        return new Growth(busiest.Sum(part => part.TableBytes), busiest.Sum(part => part.FileBytes), IsMeasured: true);
+    }
 }

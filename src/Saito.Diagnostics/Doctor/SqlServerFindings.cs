@@ -7,69 +7,72 @@ namespace Saito.Diagnostics.Doctor;
 /// <summary>Judges what SQL Server says of Saito's database.</summary>
 public sealed class SqlServerFindings(SqlServerFacts facts, StoreOptions options, SpaceFindings space)
 {
-    private const long LeastGrowthBytes = 64 << 20;
     private const int LogBackupHours = 24;
 
-    // Fewer writes than this say more about start-up than about the drive.
-    private const int LeastWrites = 100;
-    private const double SlowLogMilliseconds = 20;
-
-    private static readonly Unanswered NoRows = new(
-        "The server lists no volume for the files.",
-        "Check its drives on its host."
-    );
-
-    private string Alter => $"ALTER DATABASE {facts.Database}";
+    private readonly SqlServerFileFindings _files = new(facts, options, space);
 
     public IEnumerable<Finding> All() =>
         [
-            facts.IsVerified
-                ? Finding.Sound("SQL Server's connection", "It is encrypted, and the server's certificate is checked.")
-                : Finding.Warning(
-                    "SQL Server's connection",
-                    "It is not encrypted, or the server's certificate is not checked, so another machine could pose as the server.",
-                    "Take TrustServerCertificate and Encrypt=False out of the connection string. For a self-signed certificate, add ServerCertificate=FILE with a copy of it."
-                ),
-            .. Check("SQL Server's edition", facts.Limit, "It sets no limit on the database's size.", Limit),
-            .. Check("SQL Server's file places", facts.Files, "Each file is where the settings say.", Places),
+            OfConnection(),
+            .. Check("SQL Server's edition", facts.Limit, "It sets no limit on the database's size.", OfSizeLimit),
+            .. Check("SQL Server's file places", facts.Files, "Each file is where the settings say.", _files.OfPlaces),
             .. Check(
                 "SQL Server's file growth",
                 facts.Files,
                 "Each file grows in fixed steps, with no limit of its own.",
-                Growth
+                _files.OfGrowth
             ),
             .. Check(
                 "SQL Server's log drive",
                 facts.Volumes,
                 "The log's writes are no slower than those of the other files.",
-                LogDrive
+                (subject, volumes) => [_files.OfLogDrive(subject, volumes)]
             ),
-            .. Check("SQL Server's space", facts.Volumes, "", Room),
-            .. Check("SQL Server's recovery", facts.Settings, "The log cannot grow without end.", Recovery),
+            .. Check("SQL Server's space", facts.Volumes, "There is room.", _files.OfFreeSpace),
+            .. Check("SQL Server's recovery", facts.Settings, "The log cannot grow without end.", OfRecovery),
             .. Check(
                 "SQL Server's options",
                 facts.Settings,
                 "Commits are durable, pages have checksums, and the database neither closes nor shrinks by itself.",
-                Options
+                OfOptions
             ),
         ];
 
-    /// <summary>A check is sound only if it had its answer and found nothing.</summary>
+    /// <summary>A check is sound only if the server answered and the judge found nothing.</summary>
     private static IEnumerable<Finding> Check<T>(
         string subject,
         Answer<T> answer,
         string ifSound,
         Func<string, T, IEnumerable<Finding>> judge
     )
-        where T : class =>
-        answer.Value is { } value
-            ? judge(subject, value).DefaultIfEmpty(Finding.Sound(subject, ifSound))
-            : [NoAnswer(subject, answer.WhyNot!)];
+        where T : class
+    {
+        if (answer.Value is null)
+        {
+            return [Finding.NotChecked(subject, answer.WhyNot!.Reason, answer.WhyNot.Advice)];
+        }
 
-    private static Finding NoAnswer(string subject, Unanswered whyNot) =>
-        Finding.NotChecked(subject, whyNot.Reason, whyNot.Advice);
+        return judge(subject, answer.Value).DefaultIfEmpty(Finding.Sound(subject, ifSound));
+    }
 
-    private IEnumerable<Finding> Limit(string subject, List<Space> limits) =>
+    private Finding OfConnection()
+    {
+        const string Subject = "SQL Server's connection";
+        if (facts.IsVerified)
+        {
+            return Finding.Sound(Subject, "It is encrypted, and the server's certificate is checked.");
+        }
+
+        return Finding.Warning(
+            Subject,
+            "It is not encrypted, or the server's certificate is not checked, "
+                + "so another machine could pose as the server.",
+            "Take TrustServerCertificate and Encrypt=False out of the connection string. "
+                + "For a self-signed certificate, add ServerCertificate=FILE with a copy of it."
+        );
+    }
+
+    private IEnumerable<Finding> OfSizeLimit(string subject, List<Space> limits) =>
         limits.Select(limit =>
             space.OfHot(
                 subject,
@@ -79,193 +82,71 @@ public sealed class SqlServerFindings(SqlServerFacts facts, StoreOptions options
             )
         );
 
-    private IEnumerable<Finding> Places(string subject, List<DatabaseFile> files)
+    private IEnumerable<Finding> OfRecovery(string subject, DatabaseSettings settings)
     {
-        (FileRole Role, string Option, string? Folder)[] wanted =
-        [
-            (FileRole.Data, "--sql-data-path", options.SqlDataPath),
-            (
-                FileRole.Log,
-                options.SqlLogPath is null ? "--sql-data-path" : "--sql-log-path",
-                options.SqlLogPath ?? options.SqlDataPath
-            ),
-            (FileRole.Archive, "--sql-archive-path", options.SqlArchivePath),
-        ];
-        foreach (var (role, option, folder) in wanted.Where(place => place.Folder is not null))
-        {
-            var placed = files.FindAll(file => file.Role == role);
-            if (placed is [])
-            {
-                yield return Finding.Warning(
-                    subject,
-                    $"{option} is set, and the archive table has no file there yet.",
-                    "Restart Saito, which adds the file and moves the table."
-                );
-            }
-            else if (
-                !placed.Exists(file =>
-                    AsFolder(file.Path).StartsWith(AsFolder(folder!), StringComparison.OrdinalIgnoreCase)
-                )
-            )
-            {
-                yield return Finding.Warning(
-                    subject,
-                    $"{option} is {folder}, but the {Readable.Word(role)} file is {placed[0].Path}. The setting places only a new file.",
-                    Move(placed[0])
-                );
-            }
-        }
-
-        static string AsFolder(string path) => path.Replace('\\', '/').TrimEnd('/') + '/';
+        const string IfSound = "Recovery is full, and the log was backed up in the last day.";
+        return settings.NeedsLogBackups ? Check(subject, facts.HoursSinceLogBackup, IfSound, OfLogBackup) : [];
     }
 
-    private IEnumerable<Finding> Growth(string subject, List<DatabaseFile> files) =>
-        from file in files
-        let problem = file.GrowthBytes == 0 ? "does not grow"
-        : file.MaxBytes is { } most ? $"stops growing at {Readable.Size(most)}"
-        : file.GrowthBytes is null ? "grows by a percentage, so each step stalls writers for longer"
-        : file.GrowthBytes < LeastGrowthBytes
-            ? $"grows {Readable.Size(file.GrowthBytes.Value)} at a time, and each step stalls writers"
-        : null
-        let mend = file is { GrowthBytes: not 0, MaxBytes: not null } ? "MAXSIZE = UNLIMITED" : "FILEGROWTH = 256MB"
-        where problem is not null
-        select Finding.Warning(
-            subject,
-            $"{file.Path} {problem}.",
-            $"Run: {Alter} MODIFY FILE (NAME = {file.Name}, {mend})"
-        );
-
-    private IEnumerable<Finding> LogDrive(string subject, List<FileVolume> volumes)
+    private IEnumerable<Finding> OfLogBackup(string subject, List<int> hoursSinceBackup)
     {
-        var placed = Placed(volumes);
-        if (placed.Find(one => one.File.Role == FileRole.Log) is not ({ } log, { } under))
+        var hasBackup = hoursSinceBackup.Count > 0;
+        if (hasBackup && hoursSinceBackup[0] <= LogBackupHours)
         {
-            yield return NoAnswer(subject, facts.Files.WhyNot ?? NoRows);
             yield break;
         }
 
-        var elsewhere = placed.FindAll(one => VolumeOf(one.Volume) != VolumeOf(under));
-        var quickest = elsewhere
-            .Where(one => one.Volume.Writes >= LeastWrites)
-            .OrderBy(one => Wait(one.Volume))
-            .FirstOrDefault();
-        var waits = $"A write to {log.Path} takes {Figures.Milliseconds(Wait(under))} ms";
-        if (
-            placed.Except(elsewhere).Any(one => one.File.Role == FileRole.Archive)
-            && elsewhere.Exists(one => one.File.Role == FileRole.Data)
-        )
-        {
-            yield return Finding.Warning(
-                subject,
-                $"{log.Path} is on the archive's volume, and every commit waits for the log.",
-                Move(log)
-            );
-        }
-        else if (under.Writes < LeastWrites)
-        {
-            yield return Finding.NotChecked(
-                subject,
-                "The log has had too few writes since SQL Server started.",
-                "Run this again after a class."
-            );
-        }
-        else if (quickest.File is not null && DriveFindings.IsSlower(Wait(under), Wait(quickest.Volume)))
-        {
-            yield return Finding.Warning(
-                subject,
-                $"The log is on the slower drive. {waits}, and one to {quickest.File.Path} {Figures.Milliseconds(Wait(quickest.Volume))} ms.",
-                Move(log)
-            );
-        }
-        else
-        {
-            yield return Wait(under) > SlowLogMilliseconds
-                ? Finding.Warning(subject, $"{waits}, and every commit waits for one. An SSD would help.", Move(log))
-                : Finding.Sound(subject, $"{waits}.");
-        }
-
-        static double Wait(FileVolume volume) => (double)volume.WriteWaitMilliseconds / Math.Max(1, volume.Writes);
+        var lastBackup = hasBackup ? $"was last backed up {hoursSinceBackup[0]} hours ago" : "has never been backed up";
+        yield return Finding.Warning(
+            subject,
+            $"Recovery is full, and the log {lastBackup}, so it grows until its volume is full.",
+            $"Back the log up every hour, or run: ALTER DATABASE {facts.Database} SET RECOVERY SIMPLE"
+        );
     }
 
-    private IEnumerable<Finding> Room(string subject, List<FileVolume> volumes) =>
-        Placed(volumes)
-            .GroupBy(one => VolumeOf(one.Volume))
-            .Select(shared =>
-                space.OfHot(
-                    subject,
-                    shared.First().Volume.FreeBytes
-                        + shared.Where(one => one.File.Role != FileRole.Log).Sum(one => one.File.UnusedBytes),
-                    $"on the volume of {shared.First().File.Path} if nothing is removed",
-                    "Make room there, or lower --archive-after-days or --archive-table-days."
-                )
-            )
-            .DefaultIfEmpty(NoAnswer(subject, facts.Files.WhyNot ?? NoRows));
-
-    private IEnumerable<Finding> Recovery(string subject, DatabaseSettings settings) =>
-        !settings.NeedsLogBackups
-            ? []
-            : Check(
-                subject,
-                facts.HoursSinceLogBackup,
-                "Recovery is full, and the log was backed up in the last day.",
-                (_, hours) =>
-                    hours is [<= LogBackupHours]
-                        ? []
-                        :
-                        [
-                            Finding.Warning(
-                                subject,
-                                $"Recovery is full, and the log {(hours is [var age] ? $"was last backed up {age} hours ago" : "has never been backed up")}, so it grows until its volume is full.",
-                                $"Back the log up every hour, or run: {Alter} SET RECOVERY SIMPLE"
-                            ),
-                        ]
-            );
-
-    private IEnumerable<Finding> Options(string subject, DatabaseSettings settings) =>
-        from option in new (bool IsWrong, Verdict Verdict, string Found, string Mend)[]
+    private IEnumerable<Finding> OfOptions(string subject, DatabaseSettings settings)
+    {
+        if (settings.ForcesDelayedDurability)
         {
-            (
-                settings.ForcesDelayedDurability,
-                Verdict.Fault,
+            yield return Finding.Fault(
+                subject,
                 "Delayed durability is forced, so a crash loses readings that the journal has already let go of.",
-                "DELAYED_DURABILITY = DISABLED"
-            ),
-            (settings.IsReadOnly, Verdict.Fault, "The database is read-only.", "READ_WRITE"),
-            (
-                !settings.HasChecksums,
-                Verdict.Warning,
-                "Pages have no checksums, so damage goes unnoticed.",
-                "PAGE_VERIFY CHECKSUM"
-            ),
-            (
-                settings.ClosesWhenIdle,
-                Verdict.Warning,
-                "The database closes when idle, and the next query waits for it to open.",
-                "AUTO_CLOSE OFF"
-            ),
-            (
-                settings.ShrinksByItself,
-                Verdict.Warning,
-                "The files shrink after each archive job, only to grow again during class.",
-                "AUTO_SHRINK OFF"
-            ),
+                AdviceToSet("DELAYED_DURABILITY = DISABLED")
+            );
         }
-        where option.IsWrong
-        select new Finding(option.Verdict, subject, option.Found, $"Run: {Alter} SET {option.Mend}");
 
-    private List<(DatabaseFile File, FileVolume Volume)> Placed(List<FileVolume> volumes) =>
-        [
-            .. (facts.Files.Value ?? []).Join(
-                volumes,
-                file => file.Id,
-                volume => volume.FileId,
-                (file, volume) => (file, volume)
-            ),
-        ];
+        if (settings.IsReadOnly)
+        {
+            yield return Finding.Fault(subject, "The database is read-only.", AdviceToSet("READ_WRITE"));
+        }
 
-    // Where the server names no mount point, the size tells volumes apart.
-    private static (string Mount, long TotalBytes) VolumeOf(FileVolume volume) => (volume.Mount, volume.TotalBytes);
+        if (!settings.HasChecksums)
+        {
+            yield return Finding.Warning(
+                subject,
+                "Pages have no checksums, so damage goes unnoticed.",
+                AdviceToSet("PAGE_VERIFY CHECKSUM")
+            );
+        }
 
-    private string Move(DatabaseFile file) =>
-        $"To move it, stop Saito and run: {Alter} MODIFY FILE (NAME = {file.Name}, FILENAME = N'NEW PATH'). Then take the database offline, move the file, and bring it online.";
+        if (settings.ClosesWhenIdle)
+        {
+            yield return Finding.Warning(
+                subject,
+                "The database closes when idle, and the next query waits for it to open.",
+                AdviceToSet("AUTO_CLOSE OFF")
+            );
+        }
+
+        if (settings.ShrinksByItself)
+        {
+            yield return Finding.Warning(
+                subject,
+                "The files shrink after each archive job, only to grow again during class.",
+                AdviceToSet("AUTO_SHRINK OFF")
+            );
+        }
+    }
+
+    private string AdviceToSet(string option) => $"Run: ALTER DATABASE {facts.Database} SET {option}";
 }

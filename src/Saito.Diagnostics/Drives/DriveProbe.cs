@@ -4,7 +4,9 @@ using Saito.Storage;
 
 namespace Saito.Diagnostics.Drives;
 
-/// <summary>Times a drive on a scratch file. A queue depth is that many threads with a request each. Its calls block.</summary>
+/// <summary>
+/// Times a drive on a scratch file. A queue depth is that many threads with a request each. Its calls block.
+/// </summary>
 public static class DriveProbe
 {
     public const long LeastFileBytes = 16 << 20;
@@ -15,13 +17,7 @@ public static class DriveProbe
     // Keeps the list of times small on a drive that answers in a microsecond.
     private const int MostRequests = 1_000_000;
 
-    public static IReadOnlyList<Pattern> Patterns { get; } =
-    [
-        .. from isRandom in new[] { false, true }
-        from readPercent in new[] { 100, 0, 70 }
-        from depth in new[] { 1, 4, 32 }
-        select new Pattern(isRandom, readPercent, depth),
-    ];
+    public static IReadOnlyList<Pattern> Patterns { get; } = [.. AllPatterns()];
 
     /// <summary>Throws if this user cannot make a file in the folder.</summary>
     public static void EnsureWritable(string folder)
@@ -30,61 +26,70 @@ public static class DriveProbe
         {
             new UncachedFile(folder, threads: 1).Dispose();
         }
-        catch (Exception error) when (error is UnauthorizedAccessException or DirectoryNotFoundException)
+        catch (DirectoryNotFoundException error)
         {
-            throw new IOException(
-                error is DirectoryNotFoundException
-                    ? $"There is no folder {folder}."
-                    : $"This user may not make a file in {folder}.",
-                error
-            );
+            throw new IOException($"There is no folder {folder}.", error);
+        }
+        catch (UnauthorizedAccessException error)
+        {
+            throw new IOException($"This user may not make a file in {folder}.", error);
         }
     }
 
-    /// <summary>Runs the syncs and then each pattern, for <paramref name="each"/> apiece.</summary>
+    /// <summary>Times the syncs and then each pattern.</summary>
     public static DriveFigures Measure(
         string folder,
         long fileBytes,
         IReadOnlyList<Pattern> patterns,
-        TimeSpan each,
+        TimeSpan timeForEach,
         Action<double> progress,
         CancellationToken cancel
     )
     {
-        using var file = new UncachedFile(folder, patterns.Select(pattern => pattern.QueueDepth).Append(1).Max());
-        fileBytes -= fileBytes % FillBytes;
-        Fill(file, fileBytes, cancel);
-        var block = UncachedFile.NewBuffer(UncachedFile.Alignment);
-        var syncs = Time(
-            each,
-            MostRequests,
-            Stopwatch.StartNew(),
-            request =>
-            {
-                RandomAccess.Write(file[0], block, (long)request * block.Count % fileBytes);
-                Disk.Sync(file[0]);
-            },
-            cancel
-        );
+        var threads = patterns.Select(pattern => pattern.QueueDepth).DefaultIfEmpty(1).Max();
+        using var file = new UncachedFile(folder, threads);
+        var usedBytes = fileBytes - (fileBytes % FillBytes);
+        Fill(file, usedBytes, cancel);
+
+        var sync = TimeSyncs(file, usedBytes, timeForEach, cancel);
         var figures = new List<PatternFigures>();
         foreach (var pattern in patterns)
         {
-            figures.Add(Measure(file, fileBytes, pattern, each, cancel));
+            figures.Add(TimePattern(file, usedBytes, pattern, timeForEach, cancel));
             progress((double)figures.Count / patterns.Count);
 
-            // What one pattern left in the drive's cache is not to slow the next.
+            // What one pattern left in the drive's cache must not slow the next.
             Disk.Sync(file[0]);
         }
 
-        return new DriveFigures(file.IsUncached, Latency.Of(syncs), figures);
+        return new DriveFigures(file.IsUncached, sync, figures);
     }
 
-    /// <summary>A part of a file that was never written is read without asking the drive.</summary>
+    private static IEnumerable<Pattern> AllPatterns()
+    {
+        int[] readPercents = [100, 0, 70];
+        int[] queueDepths = [1, 4, 32];
+        foreach (var isRandom in new[] { false, true })
+        {
+            foreach (var readPercent in readPercents)
+            {
+                foreach (var queueDepth in queueDepths)
+                {
+                    yield return new Pattern(isRandom, readPercent, queueDepth);
+                }
+            }
+        }
+    }
+
+    /// <summary>
+    /// Writes the whole file first, as a part that was never written is read without asking the drive.
+    /// </summary>
     private static void Fill(UncachedFile file, long fileBytes, CancellationToken cancel)
     {
         var block = UncachedFile.NewBuffer(FillBytes);
-        for (var offset = 0L; offset < fileBytes; offset += FillBytes, cancel.ThrowIfCancellationRequested())
+        for (var offset = 0L; offset < fileBytes; offset += FillBytes)
         {
+            cancel.ThrowIfCancellationRequested();
             Random.Shared.NextBytes(block);
             RandomAccess.Write(file[0], block, offset);
         }
@@ -92,7 +97,21 @@ public static class DriveProbe
         Disk.Sync(file[0]);
     }
 
-    private static PatternFigures Measure(
+    private static Latency TimeSyncs(UncachedFile file, long fileBytes, TimeSpan duration, CancellationToken cancel)
+    {
+        var block = UncachedFile.NewBuffer(UncachedFile.Alignment);
+        var offset = 0L;
+        return Latency.Of(TimeRequests(WriteAndSync, duration, MostRequests, Stopwatch.StartNew(), cancel));
+
+        void WriteAndSync()
+        {
+            RandomAccess.Write(file[0], block, offset);
+            Disk.Sync(file[0]);
+            offset = (offset + block.Count) % fileBytes;
+        }
+    }
+
+    private static PatternFigures TimePattern(
         UncachedFile file,
         long fileBytes,
         Pattern pattern,
@@ -100,42 +119,32 @@ public static class DriveProbe
         CancellationToken cancel
     )
     {
-        var (blocks, next, watch) = (fileBytes / pattern.BlockBytes, 0L, new Stopwatch());
-        var buffers = Enumerable
-            .Range(0, pattern.QueueDepth)
-            .Select(_ => UncachedFile.NewBuffer(pattern.BlockBytes))
-            .ToList();
-        using var ready = new Barrier(pattern.QueueDepth, _ => watch.Start());
-        var times = Task.WhenAll(
-                buffers.Select(
-                    (buffer, thread) =>
-                        Blocking.Run(() =>
-                        {
-                            ready.SignalAndWait(cancel);
-                            return Time(
-                                duration,
-                                MostRequests / pattern.QueueDepth,
-                                watch,
-                                _ => Request(thread, buffer),
-                                cancel
-                            );
-                        })
-                )
-            )
-            .GetAwaiter()
-            .GetResult();
-        return new PatternFigures(
-            pattern,
-            times.Sum(list => list.Count) / watch.Elapsed.TotalSeconds,
-            Latency.Of(times.SelectMany(list => list))
-        );
+        var blocks = fileBytes / pattern.BlockBytes;
+        var lastBlock = 0L;
+        var watch = new Stopwatch();
+        using var allReady = new Barrier(pattern.QueueDepth, _ => watch.Start());
+
+        var threads = Enumerable.Range(0, pattern.QueueDepth).Select(thread => Blocking.Run(() => RunThread(thread)));
+        var times = Task.WhenAll(threads).GetAwaiter().GetResult();
+        var requestsPerSecond = times.Sum(ofThread => ofThread.Count) / watch.Elapsed.TotalSeconds;
+        return new PatternFigures(pattern, requestsPerSecond, Latency.Of(times.SelectMany(ofThread => ofThread)));
+
+        List<double> RunThread(int thread)
+        {
+            var buffer = UncachedFile.NewBuffer(pattern.BlockBytes);
+            allReady.SignalAndWait(cancel);
+            var mostRequests = MostRequests / pattern.QueueDepth;
+            return TimeRequests(() => Request(thread, buffer), duration, mostRequests, watch, cancel);
+        }
 
         void Request(int thread, ArraySegment<byte> buffer)
         {
-            var offset =
-                (pattern.IsRandom ? Random.Shared.NextInt64(blocks) : Interlocked.Increment(ref next) % blocks)
-                * pattern.BlockBytes;
-            if (Random.Shared.Next(100) >= pattern.ReadPercent)
+            var block = pattern.IsRandom
+                ? Random.Shared.NextInt64(blocks)
+                : Interlocked.Increment(ref lastBlock) % blocks;
+            var offset = block * pattern.BlockBytes;
+            var isWrite = Random.Shared.Next(100) >= pattern.ReadPercent;
+            if (isWrite)
             {
                 RandomAccess.Write(file[thread], buffer, offset);
             }
@@ -146,11 +155,12 @@ public static class DriveProbe
         }
     }
 
-    private static List<double> Time(
+    /// <summary>Makes the request at least once, and returns the milliseconds that each took.</summary>
+    private static List<double> TimeRequests(
+        Action request,
         TimeSpan duration,
-        int most,
+        int mostRequests,
         Stopwatch watch,
-        Action<int> request,
         CancellationToken cancel
     )
     {
@@ -159,9 +169,9 @@ public static class DriveProbe
         {
             cancel.ThrowIfCancellationRequested();
             var start = Stopwatch.GetTimestamp();
-            request(times.Count);
+            request();
             times.Add(Stopwatch.GetElapsedTime(start).TotalMilliseconds);
-        } while (watch.Elapsed < duration && times.Count < most);
+        } while (watch.Elapsed < duration && times.Count < mostRequests);
         return times;
     }
 }

@@ -3,13 +3,19 @@ using Microsoft.Win32.SafeHandles;
 
 namespace Saito.Diagnostics.Drives;
 
-/// <summary>A scratch file whose reads and writes go past the page cache. It loses its name at once, so not even a kill leaves it behind.</summary>
+/// <summary>
+/// A scratch file whose reads and writes go past the page cache. It is deleted as soon as it is open, so not even a
+/// killed process leaves it behind.
+/// </summary>
 internal sealed partial class UncachedFile : IDisposable
 {
     /// <summary>Offsets, lengths and addresses have to be multiples of the drive's sector.</summary>
     public const int Alignment = 4096;
 
+    // FILE_FLAG_NO_BUFFERING on Windows.
     private const FileOptions NoBuffering = (FileOptions)0x20000000;
+
+    // F_SETFL on Linux.
     private const int SetFlags = 4;
 
     private readonly List<SafeFileHandle> _handles = [];
@@ -19,20 +25,14 @@ internal sealed partial class UncachedFile : IDisposable
     public UncachedFile(string folder, int threads)
     {
         var path = Path.Combine(folder, $"saito-probe-{Guid.NewGuid():N}.tmp");
+        var options = OperatingSystem.IsWindows() ? NoBuffering : FileOptions.None;
+        var share = FileShare.ReadWrite | FileShare.Delete;
         try
         {
             while (_handles.Count < threads)
             {
                 var mode = _handles.Count == 0 ? FileMode.CreateNew : FileMode.Open;
-                _handles.Add(
-                    File.OpenHandle(
-                        path,
-                        mode,
-                        FileAccess.ReadWrite,
-                        FileShare.ReadWrite | FileShare.Delete,
-                        OperatingSystem.IsWindows() ? NoBuffering : FileOptions.None
-                    )
-                );
+                _handles.Add(File.OpenHandle(path, mode, FileAccess.ReadWrite, share, options));
             }
         }
         finally
@@ -43,9 +43,7 @@ internal sealed partial class UncachedFile : IDisposable
             }
         }
 
-        IsUncached =
-            OperatingSystem.IsWindows()
-            || (OperatingSystem.IsLinux() && _handles.TrueForAll(handle => Control(handle, SetFlags, Direct) == 0));
+        IsUncached = OperatingSystem.IsWindows() || (OperatingSystem.IsLinux() && _handles.TrueForAll(TryBypassCache));
     }
 
     /// <summary>False where the system or the file system cannot do without the cache.</summary>
@@ -62,10 +60,20 @@ internal sealed partial class UncachedFile : IDisposable
     {
         var room = GC.AllocateUninitializedArray<byte>(length + Alignment, pinned: true);
         Random.Shared.NextBytes(room);
-        return new(room, (int)(-Marshal.UnsafeAddrOfPinnedArrayElement(room, 0) & (Alignment - 1)), length);
+        var address = Marshal.UnsafeAddrOfPinnedArrayElement(room, 0);
+        var bytesToAlignedAddress = Alignment - (int)((nuint)address % Alignment);
+        return new ArraySegment<byte>(room, bytesToAlignedAddress, length);
     }
 
-    public void Dispose() => _handles.ForEach(handle => handle.Dispose());
+    public void Dispose()
+    {
+        foreach (var handle in _handles)
+        {
+            handle.Dispose();
+        }
+    }
+
+    private static bool TryBypassCache(SafeFileHandle handle) => Control(handle, SetFlags, Direct) == 0;
 
     [LibraryImport("libc", EntryPoint = "fcntl")]
     private static partial int Control(SafeFileHandle file, int command, int argument);

@@ -10,16 +10,9 @@ public sealed record Volume(string Mount, string Format, bool IsMemory, long Fre
 {
     public static Volume Of(string folder)
     {
-        var real = WithoutLinks(new DirectoryInfo(NearestExisting(folder)));
-        var drive = new DriveInfo(real);
-        var mount = OperatingSystem.IsWindows()
-            ? drive.Name
-            : DriveInfo
-                .GetDrives()
-                .Select(mounted => mounted.Name)
-                .Where(name => (real + '/').StartsWith(name.TrimEnd('/') + '/', StringComparison.Ordinal))
-                .MaxBy(name => name.Length)
-                ?? "/";
+        var realPath = WithoutLinks(new DirectoryInfo(NearestExisting(folder)));
+        var drive = new DriveInfo(realPath);
+        var mount = OperatingSystem.IsWindows() ? drive.Name : MountPointOf(realPath);
         var format = new DriveInfo(mount).DriveFormat;
         var isMemory = OperatingSystem.IsWindows()
             ? drive.DriveType == DriveType.Ram
@@ -27,12 +20,25 @@ public sealed record Volume(string Mount, string Format, bool IsMemory, long Fre
         return new Volume(mount, format, isMemory, drive.AvailableFreeSpace, drive.TotalSize);
     }
 
-    public static string NearestExisting(string folder) =>
-        Directory.Exists(folder)
-            ? folder
-            : NearestExisting(
-                Path.GetDirectoryName(folder) ?? throw new DirectoryNotFoundException($"There is no drive {folder}.")
-            );
+    /// <summary>The folder itself, or the closest one above it that exists.</summary>
+    public static string NearestExisting(string folder)
+    {
+        while (!Directory.Exists(folder))
+        {
+            folder = Path.GetDirectoryName(folder)
+                ?? throw new DirectoryNotFoundException($"There is no drive {folder}.");
+        }
+
+        return folder;
+    }
+
+    /// <summary>The longest mount point with which the path begins.</summary>
+    private static string MountPointOf(string path)
+    {
+        var mounts = DriveInfo.GetDrives().Select(drive => drive.Name);
+        var above = mounts.Where(mount => (path + '/').StartsWith(mount.TrimEnd('/') + '/', StringComparison.Ordinal));
+        return above.MaxBy(mount => mount.Length) ?? "/";
+    }
 
     private static string WithoutLinks(DirectoryInfo folder)
     {

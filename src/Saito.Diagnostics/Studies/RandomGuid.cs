@@ -4,7 +4,10 @@ using Saito.Storage.Tables;
 
 namespace Saito.Diagnostics.Studies;
 
-/// <summary>Keys that fall all over a table, as NEWID()'s do. They are worked out from the reading, so that a row can be found again without a list of them.</summary>
+/// <summary>
+/// Keys that fall all over a table, as NEWID()'s do. They are worked out from the reading, so that a row can be found
+/// again without a list of them.
+/// </summary>
 internal static class RandomGuid
 {
     public static byte[] Of(SeriesKey series, long time)

@@ -7,7 +7,10 @@ using Saito.Storage.Tables;
 
 namespace Saito.Diagnostics.Studies;
 
-/// <summary>A store to measure with. On SQL Server it is a new database, whichever one the connection string names, and disposing drops it.</summary>
+/// <summary>
+/// A store to measure with. On SQL Server it is a new database, whichever one the connection string names, and
+/// disposing drops it.
+/// </summary>
 public sealed class ScratchStore : IDisposable
 {
     private readonly SqlConnectionStringBuilder? _target;
@@ -15,7 +18,7 @@ public sealed class ScratchStore : IDisposable
 
     /// <param name="options">Where the store goes. Its folder is the caller's to remove.</param>
     /// <param name="archiveFolder">For the embedded store's archive table.</param>
-    /// <param name="key">The hot table's.</param>
+    /// <param name="key">The key of the hot table.</param>
     public ScratchStore(StoreOptions options, string archiveFolder, StudyKey key)
     {
         if (options.SqlServer is { } server)
@@ -71,7 +74,8 @@ public sealed class ScratchStore : IDisposable
         {
             throw new StoreException(
                 StoreFault.Setup,
-                $"The scratch database {_target!.InitialCatalog} is still on {_target.DataSource}. Drop it there. {error.Message}",
+                $"The scratch database {_target!.InitialCatalog} is still on {_target.DataSource}. "
+                    + $"Drop it there. {error.Message}",
                 error
             );
         }

@@ -2,16 +2,23 @@ using Saito.Storage;
 
 namespace Saito.Diagnostics.Studies;
 
-/// <summary>The original study in one place: each operation, with each key and count of threads, both ways. Its calls block.</summary>
+/// <summary>
+/// The original study in one place: each operation, with each key and count of threads, both ways. Its calls block.
+/// </summary>
 public sealed class Study(StudyPlace place, StudyPlan plan, CancellationToken cancel)
 {
-    /// <summary>About the most that a row takes at once, over the hot table, its log, the text and the archive table.</summary>
+    /// <summary>
+    /// About the most that a row takes at once, over the hot table, its log, the text and the archive table.
+    /// </summary>
     public const int ScratchBytesPerRow = 200;
 
     private const int MostRepeats = 5;
     private const int WarmUpRows = 32_000;
 
-    /// <summary>Does a little of everything, so that a wrong place fails early and no timing pays for compiling. Returns the database's product.</summary>
+    /// <summary>
+    /// Does a little of everything, so that a wrong place fails early and no timing pays for compiling. Returns the
+    /// database's product.
+    /// </summary>
     public string WarmUp()
     {
         var little = new StudyPlan(Math.Min(plan.Rows, WarmUpRows), [2], TimeSpan.FromMilliseconds(100));
@@ -19,8 +26,16 @@ public sealed class Study(StudyPlace place, StudyPlan plan, CancellationToken ca
     }
 
     /// <summary>How many timings <see cref="Run(Action{Timing})"/> reports.</summary>
-    public static int CountTimings(StudyPlan plan) =>
-        Enum.GetValues<StudyKey>().Sum(key => IsSaitos(key) ? (5 * plan.Threads.Count) + 1 : 4 * plan.Threads.Count);
+    public static int CountTimings(StudyPlan plan)
+    {
+        // Every key has three row-at-a-time timings and one of Saito's inserts, for each count of threads.
+        var keys = Enum.GetValues<StudyKey>();
+        var ofEveryKey = 4 * plan.Threads.Count;
+
+        // A key with ranges also has Saito's select for each count of threads, and one archive job.
+        var ofKeyWithRanges = plan.Threads.Count + 1;
+        return (keys.Length * ofEveryKey) + (keys.Count(HasRanges) * ofKeyWithRanges);
+    }
 
     public void Run(Action<Timing> report)
     {
@@ -31,8 +46,9 @@ public sealed class Study(StudyPlace place, StudyPlan plan, CancellationToken ca
     }
 
     // Saito reads and archives a series as a range of keys, which random keys do not have.
-    private static bool IsSaitos(StudyKey key) => key != StudyKey.RandomGuid;
+    private static bool HasRanges(StudyKey key) => key != StudyKey.RandomGuid;
 
+    /// <summary>Returns the database's product.</summary>
     private string Run(StudyKey key, Action<Timing> report)
     {
         using var data = new ScratchFolder(place.Store.DataFolder);
@@ -42,7 +58,7 @@ public sealed class Study(StudyPlace place, StudyPlan plan, CancellationToken ca
 
         // This also grows the files, which would otherwise count against whichever count of threads came first.
         trial.Insert(threads: 1);
-        if (IsSaitos(key))
+        if (HasRanges(key))
         {
             report(trial.Archive());
         }
@@ -53,7 +69,7 @@ public sealed class Study(StudyPlace place, StudyPlan plan, CancellationToken ca
             report(trial.InsertEachRow(threads));
             report(Median(() => trial.Insert(threads)));
             report(trial.SelectEachRow(threads));
-            if (IsSaitos(key))
+            if (HasRanges(key))
             {
                 report(Median(() => trial.Select(threads)));
             }
@@ -68,14 +84,14 @@ public sealed class Study(StudyPlace place, StudyPlan plan, CancellationToken ca
     private Timing Median(Func<Timing> measure)
     {
         List<Timing> timings = [measure()];
-        while (
-            timings.Count < MostRepeats
-            && timings.Sum(timing => timing.Seconds) + timings[^1].Seconds < plan.Budget.TotalSeconds
-        )
+        while (timings.Count < MostRepeats && HasTimeForAnother(timings))
         {
             timings.Add(measure());
         }
 
         return timings.OrderBy(timing => timing.Seconds).ElementAt(timings.Count / 2);
     }
+
+    private bool HasTimeForAnother(List<Timing> timings) =>
+        timings.Sum(timing => timing.Seconds) + timings[^1].Seconds < plan.Budget.TotalSeconds;
 }

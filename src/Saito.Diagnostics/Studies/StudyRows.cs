@@ -5,7 +5,10 @@ using Saito.Storage.Database;
 
 namespace Saito.Diagnostics.Studies;
 
-/// <summary>The readings of a class, numbered in the order of their arrival: 16 students with 20 sensors, each five times a second.</summary>
+/// <summary>
+/// The readings of a class, numbered in the order of their arrival: 16 students with 20 sensors, each five times a
+/// second.
+/// </summary>
 internal sealed class StudyRows
 {
     private const int Students = 16;
@@ -20,12 +23,12 @@ internal sealed class StudyRows
     public StudyRows(Store store, int rows)
     {
         var directory = new DeviceDirectory();
-        SeriesName[] names =
-        [
-            .. Enumerable
-                .Range(0, Math.Min(rows, Students * Sensors))
-                .Select(index => new SeriesName($"student-{index / Sensors}", $"sensor-{index % Sensors}")),
-        ];
+        var names = new SeriesName[Math.Min(rows, Students * Sensors)];
+        for (var i = 0; i < names.Length; i++)
+        {
+            names[i] = new SeriesName($"student-{i / Sensors}", $"sensor-{i % Sensors}");
+        }
+
         _series = Array.ConvertAll(names, directory.Get);
         foreach (var (series, key) in _series.Zip(store.Series.Resolve(names)))
         {
@@ -43,10 +46,16 @@ internal sealed class StudyRows
     public Sample<double> SampleOf(long row)
     {
         var (moment, series) = Math.DivRem(row, _series.Length);
+
+        // A multiplicative hash gives the row a number from 0 to 1023, the same each time that it is asked for.
         var noise = (long)(((ulong)row * 0x9E3779B97F4A7C15) >> 54);
-        return new(
-            Start + (moment * Period) + noise,
-            series % 4 == 0 ? 60 + (noise % 40) : ((series % Sensors * 500) + noise) / 100.0
-        );
+        var time = Start + (moment * Period) + noise;
+        if (series % 4 == 0)
+        {
+            return new Sample<double>(time, 60 + (noise % 40));
+        }
+
+        var level = series % Sensors * 500;
+        return new Sample<double>(time, (level + noise) / 100.0);
     }
 }

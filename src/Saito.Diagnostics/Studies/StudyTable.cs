@@ -6,18 +6,10 @@ using Saito.Storage.SqlServer;
 
 namespace Saito.Diagnostics.Studies;
 
-public enum StudyKey
-{
-    Natural,
-
-    /// <summary>Saito's GUID key.</summary>
-    OrderedGuid,
-
-    /// <summary>The GUID key of the original study, which Saito does not offer.</summary>
-    RandomGuid,
-}
-
-/// <summary>A scratch table of readings, used in the ways that Saito avoids: a statement and a commit for each row, and random keys.</summary>
+/// <summary>
+/// A scratch table of readings, used in the ways that Saito avoids: a statement and a commit for each row, and random
+/// keys.
+/// </summary>
 public sealed class StudyTable
 {
     private const string NaturalWhere = " WHERE DeviceId = @device AND ChannelId = @channel AND Time = @time";
@@ -36,51 +28,53 @@ public sealed class StudyTable
     private readonly Engine _engine;
     private readonly string _table;
     private readonly StudyKey _key;
-    private readonly (string Insert, string Select, string Delete) _statements;
+    private readonly string _insertSql;
+    private readonly string _selectSql;
+    private readonly string _deleteSql;
 
     internal StudyTable(Engine engine, string table, StudyKey key)
     {
-        (_engine, _table, _key) = (engine, table, key);
-        _statements =
-            key == StudyKey.Natural
-                ? (Named(InsertNaturalSql), Named(SelectNaturalSql), Named(DeleteNaturalSql))
-                : (Named(InsertGuidSql), Named(SelectGuidSql), Named(DeleteGuidSql));
+        _engine = engine;
+        _table = table;
+        _key = key;
+        var isNatural = key == StudyKey.Natural;
+        _insertSql = Named(isNatural ? InsertNaturalSql : InsertGuidSql);
+        _selectSql = Named(isNatural ? SelectNaturalSql : SelectGuidSql);
+        _deleteSql = Named(isNatural ? DeleteNaturalSql : DeleteGuidSql);
     }
 
     public void Insert(SeriesKey series, Sample<double> sample)
     {
         var arguments = Arguments(series, sample.Time);
         arguments.Add("value", sample.Value);
-        Commit(_statements.Insert, arguments);
+        Commit(_insertSql, arguments);
     }
 
     public double? Select(SeriesKey series, long time) =>
-        _engine.Read(connection => connection.ExecuteScalar<double?>(_statements.Select, Arguments(series, time)));
+        _engine.Read(connection => connection.ExecuteScalar<double?>(_selectSql, Arguments(series, time)));
 
-    public void Delete(SeriesKey series, long time) => Commit(_statements.Delete, Arguments(series, time));
+    public void Delete(SeriesKey series, long time) => Commit(_deleteSql, Arguments(series, time));
 
-    /// <summary>Saito's own bulk load, with only the keys changed.</summary>
-    public void LoadWithRandomGuids(IReadOnlyList<Run<double>> runs, CancellationToken cancel) =>
-        _engine.Write(
-            (connection, transaction) =>
-            {
-                // On a hard disk, one such batch can take minutes.
-                if (_engine is SqlServerEngine server)
-                {
-                    server.BulkCopy(connection, transaction, _table, runs, (series, time) =>
-                        cancel.IsCancellationRequested ? throw new OperationCanceledException(cancel) : Id(series, time)
-                    );
-                    return;
-                }
+    /// <summary>
+    /// A bulk load like Saito's, with only the keys changed. On a hard disk, one batch can take minutes.
+    /// </summary>
+    public void LoadWithRandomGuids(IReadOnlyList<Run<double>> runs, CancellationToken cancel)
+    {
+        if (_engine is SqlServerEngine server)
+        {
+            _engine.Write((connection, transaction) => server.BulkCopy(connection, transaction, _table, runs, NextId));
+        }
+        else
+        {
+            _engine.Write((connection, _) => LoadSqlite((SqliteConnection)connection, runs, cancel));
+        }
 
-                using var loader = new RandomGuidLoader(((SqliteConnection)connection).Handle!, _table);
-                foreach (var run in runs)
-                {
-                    cancel.ThrowIfCancellationRequested();
-                    loader.Insert(run);
-                }
-            }
-        );
+        object NextId(SeriesKey series, long time)
+        {
+            cancel.ThrowIfCancellationRequested();
+            return Id(series, time);
+        }
+    }
 
     /// <summary>Leaves this many used connections in the pool, so that no timing pays for signing in.</summary>
     public void Connect(int connections) =>
@@ -91,7 +85,7 @@ public sealed class StudyTable
                 Connect(connections - 1);
             }
 
-            return connection.ExecuteScalar(_statements.Select, Arguments(default, 0));
+            return connection.ExecuteScalar(_selectSql, Arguments(default, 0));
         });
 
     public long Count() =>
@@ -100,19 +94,42 @@ public sealed class StudyTable
     public void Clear() =>
         Commit(Named(_engine is SqlServerEngine ? TruncateSql : DeleteAllSql), new DynamicParameters());
 
-    // SQL Server commits a lone statement by itself. A transaction around it would add two round trips that the original did not have.
-    private void Commit(string sql, DynamicParameters arguments) =>
-        _ =
-            _engine is SqlServerEngine
-                ? _engine.Read(connection => connection.Execute(sql, arguments)) > 0
-                : _engine.TryWrite((connection, transaction) => connection.Execute(sql, arguments, transaction) >= 0);
+    private void LoadSqlite(SqliteConnection connection, IReadOnlyList<Run<double>> runs, CancellationToken cancel)
+    {
+        using var loader = new RandomGuidLoader(connection.Handle!, _table);
+        foreach (var run in runs)
+        {
+            cancel.ThrowIfCancellationRequested();
+            loader.Insert(run);
+        }
+    }
+
+    private void Commit(string sql, DynamicParameters arguments)
+    {
+        if (_engine is SqlServerEngine)
+        {
+            // SQL Server commits a lone statement by itself. A transaction around it would add two round trips that
+            // the original study did not have.
+            _engine.Read(connection => connection.Execute(sql, arguments));
+        }
+        else
+        {
+            _engine.Write((connection, transaction) => connection.Execute(sql, arguments, transaction));
+        }
+    }
 
     private string Named(string sql) => sql.Replace("$table$", _table, StringComparison.Ordinal);
 
-    private object Id(SeriesKey series, long time) =>
-        _key == StudyKey.OrderedGuid ? _engine.GuidArgument(series, time)
-        : _engine is SqlServerEngine ? new Guid(RandomGuid.Of(series, time))
-        : RandomGuid.Of(series, time);
+    private object Id(SeriesKey series, long time)
+    {
+        if (_key == StudyKey.OrderedGuid)
+        {
+            return _engine.GuidArgument(series, time);
+        }
+
+        var bytes = RandomGuid.Of(series, time);
+        return _engine is SqlServerEngine ? new Guid(bytes) : bytes;
+    }
 
     private DynamicParameters Arguments(SeriesKey series, long time)
     {

@@ -12,7 +12,7 @@ using Saito.Storage.Database;
 
 namespace Saito.Diagnostics.Studies;
 
-/// <summary>The timed work on one scratch store. Each kind checks, off the clock, that the rows it claims are there.</summary>
+/// <summary>The timed work on one scratch store. After each timing, it checks that the rows are really there.</summary>
 internal sealed class Trial(
     ScratchStore scratch,
     StudyKey key,
@@ -36,7 +36,9 @@ internal sealed class Trial(
 
     public Timing SelectEachRow(int threads) => EachRow(Operation.Select, threads, row => Select(row));
 
-    /// <summary>The original's four steps: select a row, write it as text, insert it into the archive table, and delete it.</summary>
+    /// <summary>
+    /// The original's four steps: select a row, write it as text, insert it into the archive table, and delete it.
+    /// </summary>
     public Timing ArchiveEachRow(int threads)
     {
         var path = Path.Combine(archiveFolder, "rows.txt");
@@ -46,7 +48,8 @@ internal sealed class Trial(
         {
             timing = EachRow(Operation.Archive, threads, row =>
             {
-                var (series, sample) = (_rows.KeyOf(row), Select(row));
+                var series = _rows.KeyOf(row);
+                var sample = Select(row);
                 text.WriteLine(
                     string.Create(
                         CultureInfo.InvariantCulture,
@@ -66,26 +69,18 @@ internal sealed class Trial(
     public Timing Insert(int threads)
     {
         scratch.Hot.Clear();
-        var (batch, batchRows) = (new SampleBatch<double>(), new WriterOptions().BatchRows);
+        var batch = new SampleBatch<double>();
+        var batchRows = new WriterOptions().BatchRows;
         var watch = Stopwatch.StartNew();
-        for (var row = 0; row < plan.Rows; cancel.ThrowIfCancellationRequested())
+        for (var row = 0; row < plan.Rows; row++)
         {
-            for (; row < plan.Rows && batch.Count < batchRows; row++)
+            var sample = _rows.SampleOf(row);
+            batch.Add(_rows.SeriesOf(row), sample.Time, sample.Value);
+            if (batch.Count >= batchRows || row == plan.Rows - 1)
             {
-                var sample = _rows.SampleOf(row);
-                batch.Add(_rows.SeriesOf(row), sample.Time, sample.Value);
+                WriteBatch(batch, threads);
+                cancel.ThrowIfCancellationRequested();
             }
-
-            var runs = batch.TakeSorted();
-            Together(
-                key == StudyKey.RandomGuid
-                    ? runs.Select(run => run.Run)
-                        .Chunk((runs.Count + threads - 1) / threads)
-                        .Select(share => (Action)(() => scratch.Hot.LoadWithRandomGuids(share, cancel)))
-                    : Lane<double>
-                        .Deal(scratch.Store.Hot.Readings, runs, threads, new Tally(TimeProvider.System))
-                        .Select(lane => (Action)lane.Write)
-            );
         }
 
         var timing = new Timing(Operation.Insert, key, Way.Saito, threads, plan.Rows, watch.Elapsed.TotalSeconds);
@@ -97,31 +92,28 @@ internal sealed class Trial(
     public Timing Select(int threads)
     {
         var pages = Enumerable.Range(0, threads).Select(_ => new Sample<double>[Values.PageRows<double>()]).ToList();
-        var (taken, matched) = (0, 0L);
+        var lastSeriesTaken = -1;
+        var matched = 0L;
         var watch = Stopwatch.StartNew();
-        Together(
-            pages.Select(page =>
-                (Action)(
-                    () =>
-                    {
-                        for (
-                            int series;
-                            (series = Interlocked.Increment(ref taken) - 1) < _rows.SeriesCount;
-                            cancel.ThrowIfCancellationRequested()
-                        )
-                        {
-                            Interlocked.Add(ref matched, Matching(series, page));
-                        }
-                    }
-                )
-            )
-        );
+        InParallel(pages, page =>
+        {
+            var series = Interlocked.Increment(ref lastSeriesTaken);
+            while (series < _rows.SeriesCount)
+            {
+                cancel.ThrowIfCancellationRequested();
+                Interlocked.Add(ref matched, CountMatchingRows(series, page));
+                series = Interlocked.Increment(ref lastSeriesTaken);
+            }
+        });
         var timing = new Timing(Operation.Select, key, Way.Saito, threads, plan.Rows, watch.Elapsed.TotalSeconds);
         Check("rows were read back as written", matched, plan.Rows);
         return timing;
     }
 
-    /// <summary>Runs the server's archive job, which has one thread: write the text, read it back, delete the hot rows, load the archive table.</summary>
+    /// <summary>
+    /// Runs the server's archive job, which has one thread: write the text, read it back, delete the hot rows, load the
+    /// archive table.
+    /// </summary>
     public Timing Archive()
     {
         scratch.Archived.Clear();
@@ -152,61 +144,80 @@ internal sealed class Trial(
         return timing;
     }
 
+    private void WriteBatch(SampleBatch<double> batch, int threads)
+    {
+        var runs = batch.TakeSorted();
+        if (key == StudyKey.RandomGuid)
+        {
+            var runsPerThread = (runs.Count + threads - 1) / threads;
+            var shares = runs.Select(run => run.Run).Chunk(runsPerThread);
+            InParallel(shares, share => scratch.Hot.LoadWithRandomGuids(share, cancel));
+        }
+        else
+        {
+            var lanes = Lane<double>.Deal(scratch.Store.Hot.Readings, runs, threads, new Tally(TimeProvider.System));
+            InParallel(lanes, lane => lane.Write());
+        }
+    }
+
+    /// <summary>Has the threads take one row after another, until the rows or the time run out.</summary>
     private Timing EachRow(Operation operation, int threads, Action<long> work)
     {
-        var taken = 0L;
+        var rowsTaken = 0L;
         var watch = Stopwatch.StartNew();
-        Together(
-            Enumerable.Repeat(
-                () =>
+        InParallel(Enumerable.Range(0, threads), _ => TakeRows());
+        var rowsDone = Math.Min(rowsTaken, plan.Rows);
+        return new Timing(operation, key, Way.RowAtATime, threads, rowsDone, watch.Elapsed.TotalSeconds);
+
+        void TakeRows()
+        {
+            do
+            {
+                var row = Interlocked.Increment(ref rowsTaken) - 1;
+                if (row >= plan.Rows)
                 {
-                    while (Interlocked.Increment(ref taken) - 1 is var row && row < plan.Rows)
-                    {
-                        cancel.ThrowIfCancellationRequested();
-                        work(row);
-                        if (plan.Budget > TimeSpan.Zero && watch.Elapsed >= plan.Budget)
-                        {
-                            break;
-                        }
-                    }
-                },
-                threads
-            )
-        );
-        return new Timing(
-            operation,
-            key,
-            Way.RowAtATime,
-            threads,
-            Math.Min(taken, plan.Rows),
-            watch.Elapsed.TotalSeconds
-        );
+                    return;
+                }
+
+                cancel.ThrowIfCancellationRequested();
+                work(row);
+            } while (plan.Budget == TimeSpan.Zero || watch.Elapsed < plan.Budget);
+        }
     }
 
     private Sample<double> Select(long row)
     {
         var sample = _rows.SampleOf(row);
-        Check(
-            "rows matched a key and its value",
-            scratch.Hot.Select(_rows.KeyOf(row), sample.Time) == sample.Value ? 1 : 0,
-            1
-        );
+        var matches = scratch.Hot.Select(_rows.KeyOf(row), sample.Time) == sample.Value;
+        Check("rows matched a key and its value", found: matches ? 1 : 0, expected: 1);
         return sample;
     }
 
-    private long Matching(int series, Sample<double>[] page)
+    private long CountMatchingRows(int series, Sample<double>[] page)
     {
-        var (row, matched, left) = ((long)series, 0L, TimeRange.All);
-        for (var count = page.Length; count == page.Length; left = left with { From = page[^1].Time + 1 })
+        long row = series;
+        var matched = 0L;
+        var unread = TimeRange.All;
+        while (true)
         {
-            count = scratch.Store.Hot.Readings.Read(_rows.KeyOf(series), left, page);
-            for (var i = 0; i < count; i++, row += _rows.SeriesCount)
+            var count = scratch.Store.Hot.Readings.Read(_rows.KeyOf(series), unread, page);
+            for (var i = 0; i < count; i++)
             {
-                matched += page[i] == _rows.SampleOf(row) ? 1 : 0;
-            }
-        }
+                if (page[i] == _rows.SampleOf(row))
+                {
+                    matched++;
+                }
 
-        return matched;
+                row += _rows.SeriesCount;
+            }
+
+            if (count < page.Length)
+            {
+                return matched;
+            }
+
+            unread = unread with { From = page[^1].Time + 1 };
+        }
     }
 
     private void CheckArchived(long inText, long rows)
@@ -216,15 +227,20 @@ internal sealed class Trial(
         Check("rows were left in the hot table", scratch.Hot.Count(), plan.Rows - rows);
     }
 
-    private static void Together(IEnumerable<Action> work) =>
-        Task.WhenAll(work.Select(Blocking.Run)).GetAwaiter().GetResult();
+    /// <summary>Gives each item a thread of its own, and waits for them all.</summary>
+    private static void InParallel<T>(IEnumerable<T> items, Action<T> work)
+    {
+        var threads = items.Select(item => Blocking.Run(() => work(item)));
+        Task.WhenAll(threads).GetAwaiter().GetResult();
+    }
 
     private static void Check(string what, long found, long expected)
     {
         if (found != expected)
         {
             throw new InvalidDataException(
-                $"A count is wrong, so no timing can be trusted: {found} {what}, and not {expected}. Check the drive and the database."
+                $"A count is wrong, so no timing can be trusted: {found} {what}, and not {expected}. "
+                    + "Check the drive and the database."
             );
         }
     }

@@ -9,7 +9,9 @@ public sealed class JournalHealth(JournalWriter journal) : IHealthCheck
 
     public string Part => "Journal";
 
-    /// <summary>Why readings are not accepted, or null while they are. It holds no path, so anyone may see it.</summary>
+    /// <summary>
+    /// Why readings are not accepted, or null while they are. It holds no path, so anyone may see it.
+    /// </summary>
     public string? WhyBlocked
     {
         get

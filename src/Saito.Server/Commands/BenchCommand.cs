@@ -1,6 +1,5 @@
 using System.CommandLine;
 using System.Globalization;
-using Saito.Diagnostics;
 using Saito.Diagnostics.Bench;
 using Saito.Diagnostics.Drives;
 using Saito.Diagnostics.Studies;
@@ -16,11 +15,13 @@ internal static class BenchCommand
 {
     private const int MostRows = 100_000_000;
     private const int MostThreads = 32;
+    private const int MostSeconds = 86_400;
 
     private static readonly Option<string[]> Volumes = Of<string[]>(
         "--volume",
         "DIR",
-        "A folder on a volume to measure with the embedded database. Repeat it for more. Default: this folder, unless a SQL Server is given."
+        "A folder on a volume to measure with the embedded database. Repeat it for more. "
+            + "Default: this folder, unless a SQL Server is given."
     );
     private static readonly Option<string[]> Servers = Of<string[]>(
         "--sql-server",
@@ -67,7 +68,8 @@ internal static class BenchCommand
     {
         var command = new Command(
             "bench",
-            "Time inserts, selects and archiving on your own drives, and recommend a key, a count of writers and a placement."
+            "Time inserts, selects and archiving on your own drives, "
+                + "and recommend a key, a count of writers and a placement."
         )
         {
             Volumes,
@@ -80,130 +82,107 @@ internal static class BenchCommand
             Seconds,
             Output,
         };
-        command.SetAction(
-            async (parsed, cancel) =>
-            {
-                var files = new BenchFiles(
-                    Path.GetFullPath(parsed.GetValue(Output) ?? "saito-bench"),
-                    typeof(BenchCommand).Assembly
-                );
-                var run = new BenchRun(Places(parsed), Plan(parsed), cancel);
-
-                // Fails now, and not after an hour of measuring, if the report cannot be written.
-                DriveProbe.EnsureWritable(Path.GetDirectoryName(files.Html)!);
-                BenchReport? report = null;
-                await Terminal.WithProgressAsync("Measuring", async bar => report = await Blocking.Run(() =>
-                        run.Run(
-                            (place, timing, done) =>
-                            {
-                                bar(done);
-                                if (Console.IsErrorRedirected)
-                                {
-                                    Console.Error.WriteLine(
-                                        $"{(int)(100 * done), 3}% {place.Name}: {Readable.Word(timing.Operation)}, {BenchText.Of(timing.Key)}, {BenchText.Of(timing.Way)}, {BenchText.Threads(timing.Threads)}"
-                                    );
-                                }
-                            }
-                        )
-                    ));
-                Print(report!, files);
-                await files.WriteAsync(report!);
-            }
-        );
+        command.SetAction(RunAsync);
         return command;
     }
 
+    private static async Task RunAsync(ParseResult parsed, CancellationToken cancel)
+    {
+        var outputPath = Path.GetFullPath(parsed.GetValue(Output) ?? "saito-bench");
+        var files = new BenchFiles(outputPath, libraries: typeof(BenchCommand).Assembly);
+        var run = new BenchRun(Places(parsed), Plan(parsed), cancel);
+
+        // Fails now, and not after an hour of measuring, if the report cannot be written.
+        DriveProbe.EnsureWritable(Path.GetDirectoryName(files.Html)!);
+        BenchReport report = null!;
+        await Terminal.WithProgressAsync("Measuring", async bar =>
+            report = await Blocking.Run(() => Measure(run, bar))
+        );
+        BenchOutput.Print(report, files);
+        await files.WriteAsync(report);
+    }
+
+    private static BenchReport Measure(BenchRun run, Action<double> bar) =>
+        run.Run(
+            (place, timing, done) =>
+            {
+                bar(done);
+                BenchOutput.PrintProgress(place, timing, done);
+            }
+        );
+
     private static StudyPlan Plan(ParseResult parsed)
     {
-        var (rows, seconds) = (parsed.GetValue(Rows) ?? 320_000, parsed.GetValue(Seconds) ?? 2);
+        var rows = parsed.GetValue(Rows) ?? 320_000;
+        var seconds = parsed.GetValue(Seconds) ?? 2;
         var threads = (parsed.GetValue(Threads) ?? "1,2,4,8,16,32")
             .Split(',')
             .Select(text => int.TryParse(text, CultureInfo.InvariantCulture, out var count) ? count : 0)
             .Distinct()
             .Order()
             .ToList();
-        return
-            rows is < 1 or > MostRows
-            || threads[0] < 1
-            || threads[^1] > MostThreads
-            || seconds is not (>= 0 and <= 86_400)
-            ? throw new UserException(
-                $"--rows goes from 1 to {MostRows}, --threads from 1 to {MostThreads} with commas between, and --seconds from 0 to 86400."
-            )
-            : new StudyPlan(rows, threads, TimeSpan.FromSeconds(seconds));
+        var isInRange =
+            rows is >= 1 and <= MostRows
+            && seconds is >= 0 and <= MostSeconds
+            && threads.TrueForAll(count => count is >= 1 and <= MostThreads);
+        if (!isInRange)
+        {
+            throw new UserException(
+                $"--rows goes from 1 to {MostRows}, --threads from 1 to {MostThreads} with commas between, "
+                    + $"and --seconds from 0 to {MostSeconds}."
+            );
+        }
+
+        return new StudyPlan(rows, threads, TimeSpan.FromSeconds(seconds));
     }
 
     private static List<StudyPlace> Places(ParseResult parsed)
     {
-        var (volumes, servers, paths) = (
-            parsed.GetValue(Volumes) ?? [],
-            parsed.GetValue(Servers) ?? [],
-            parsed.GetValue(SqlDataPaths) ?? []
-        );
-        if (volumes.Concat(servers).Concat(paths).Append(parsed.GetValue(Archive)).Contains(""))
+        var volumes = parsed.GetValue(Volumes) ?? [];
+        var servers = parsed.GetValue(Servers) ?? [];
+        var sqlDataPaths = parsed.GetValue(SqlDataPaths) ?? [];
+        var sqlArchivePath = parsed.GetValue(SqlArchivePath);
+        if (volumes.Concat(servers).Concat(sqlDataPaths).Append(parsed.GetValue(Archive)).Contains(""))
         {
             throw new UserException("A folder or a connection string is empty.");
         }
 
-        if (servers.Length == 0 && (paths.Length > 0 || parsed.GetValue(SqlArchivePath) is not null))
+        if (servers.Length == 0 && (sqlDataPaths.Length > 0 || sqlArchivePath is not null))
         {
             throw new UserException(
-                "--sql-data-path and --sql-archive-path are folders on SQL Server's host, and need --sql-server. For a folder here, give --volume."
+                "--sql-data-path and --sql-archive-path are folders on SQL Server's host, and need --sql-server. "
+                    + "For a folder here, give --volume."
             );
         }
 
-        var archive = parsed.GetValue(Archive) is { } given ? Path.GetFullPath(given) : null;
-        var forServers = archive ?? Environment.CurrentDirectory;
-        return
-        [
-            .. from volume in (volumes.Length + servers.Length == 0 ? ["."] : volumes)
-                .Select(Path.GetFullPath)
-                .Distinct()
-            select new StudyPlace(new StoreOptions { DataFolder = volume }, archive ?? volume),
-            .. from server in servers
-            from path in paths.DefaultIfEmpty()
-            select new StudyPlace(
-                new StoreOptions
-                {
-                    DataFolder = forServers,
-                    SqlServer = server,
-                    SqlDataPath = path,
-                    SqlArchivePath = parsed.GetValue(SqlArchivePath),
-                },
-                forServers
-            ),
-        ];
-    }
-
-    private static void Print(BenchReport report, BenchFiles files)
-    {
-        foreach (var place in report.Places)
+        if (volumes.Length == 0 && servers.Length == 0)
         {
-            Console.WriteLine($"{place.Name}: {BenchText.Describe(place)}.\n");
-            foreach (
-                var work in place.Lines().SelectMany(line => line).GroupBy(timing => (timing.Operation, timing.Way))
-            )
+            volumes = ["."];
+        }
+
+        var archive = parsed.GetValue(Archive) is { } given ? Path.GetFullPath(given) : null;
+        var places = new List<StudyPlace>();
+        foreach (var volume in volumes.Select(Path.GetFullPath).Distinct())
+        {
+            places.Add(new StudyPlace(new StoreOptions { DataFolder = volume }, archive ?? volume));
+        }
+
+        var localFolder = archive ?? Environment.CurrentDirectory;
+        foreach (var server in servers)
+        {
+            foreach (var sqlDataPath in sqlDataPaths.DefaultIfEmpty())
             {
-                Console.WriteLine($"{work.Key.Operation}, {BenchText.Of(work.Key.Way)}");
-                Terminal.WriteTable(
-                    ["Key", "Threads", "Rows", "Seconds", "Rows/s"],
-                    work.Select(timing =>
-                        new[]
-                        {
-                            BenchText.Of(timing.Key),
-                            $"{timing.Threads}",
-                            Figures.Count(timing.Rows) + (timing.Rows < report.Rows ? " (stopped)" : ""),
-                            timing.Seconds.ToString("0.000", CultureInfo.InvariantCulture),
-                            Figures.Count(timing.RowsPerSecond),
-                        }
-                    ),
-                    ifEmpty: ""
-                );
-                Console.WriteLine();
+                var store = new StoreOptions
+                {
+                    DataFolder = localFolder,
+                    SqlServer = server,
+                    SqlDataPath = sqlDataPath,
+                    SqlArchivePath = sqlArchivePath,
+                };
+                places.Add(new StudyPlace(store, localFolder));
             }
         }
 
-        Console.WriteLine($"The charts are in {files.Html}, and the figures in {files.Json}.\n");
-        report.Recommendation.Reasons.ForEach(Console.WriteLine);
+        return places;
     }
 }

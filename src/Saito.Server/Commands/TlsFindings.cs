@@ -5,7 +5,9 @@ using Saito.Server.Configuration;
 
 namespace Saito.Server.Commands;
 
-/// <summary>Tells <c>saito doctor</c> which certificate the server would start with, and which ports lack one.</summary>
+/// <summary>
+/// Tells <c>saito doctor</c> which certificate the server would start with, and which ports lack one.
+/// </summary>
 internal static class TlsFindings
 {
     private const string Subject = CertificateFindings.Subject;
@@ -49,13 +51,10 @@ internal static class TlsFindings
         }
         catch (UserException error)
         {
-            return Finding.Fault(
-                Subject,
-                error.Message,
-                settings.Certificate is null
-                    ? "Check --certificate-names. Restore saito-ca.crt and saito-ca.key from a backup if either is lost."
-                    : "Mend the setting, or leave it out to have Saito make one."
-            );
+            var advice = settings.Certificate is null
+                ? "Check --certificate-names. Restore saito-ca.crt and saito-ca.key from a backup if either is lost."
+                : "Correct the setting, or leave it out to have Saito make one.";
+            return Finding.Fault(Subject, error.Message, advice);
         }
     }
 }

@@ -12,7 +12,9 @@ using Saito.Server.Mqtt;
 
 namespace Saito.Server.Hosting;
 
-/// <summary>Lists what the server reports about itself. Each check and each set of metrics lives beside its stage.</summary>
+/// <summary>
+/// Lists what the server reports about itself. Each check and each set of metrics lives beside its stage.
+/// </summary>
 internal static class HealthAndMetrics
 {
     /// <summary>The Status page shows the parts in this order.</summary>

@@ -2,7 +2,6 @@ using System.Net;
 using Microsoft.AspNetCore.Connections;
 using Microsoft.AspNetCore.Server.Kestrel.Core;
 using Saito.Pipeline;
-using Saito.Pipeline.Journal;
 using Saito.Server.Access;
 using Saito.Server.Configuration;
 using Saito.Server.Mqtt;
@@ -12,6 +11,9 @@ namespace Saito.Server.Hosting;
 /// <summary>The server's ports. Once they are open, it tells the admin and the commands where they are.</summary>
 internal sealed partial class Listeners(Settings settings, ILogger<Listeners> log) : IHostedLifecycleService
 {
+    // Room for browsers and scripts, beyond the limit on devices.
+    private const int HttpConnections = 1_000;
+
     private ServerCertificate? _certificate;
     private ListenOptions? _http;
     private ListenOptions? _mqtt;
@@ -26,47 +28,55 @@ internal sealed partial class Listeners(Settings settings, ILogger<Listeners> lo
         _certificate = settings.UsesTls() ? ServerCertificate.For(settings) : null;
         kestrel.AddServerHeader = false;
         kestrel.Limits.MaxRequestBodySize = Limits.PacketBytes;
-        kestrel.Limits.MaxConcurrentConnections = settings.MaxConnections + 1_000;
-        kestrel.Listen(address, settings.HttpPort, port => Secure(_http = port));
+        kestrel.Limits.MaxConcurrentConnections = settings.MaxConnections + HttpConnections;
+        kestrel.Listen(address, settings.HttpPort, port =>
+        {
+            _http = port;
+            UseTlsIfSet(port);
+        });
         kestrel.Listen(new PullTransport.Port(address, settings.MqttPort), port =>
         {
+            _mqtt = port;
+
             // Otherwise TLS would offer only HTTP's protocol names, and turn away the clients that ask for "mqtt".
             port.Protocols = HttpProtocols.None;
-            Secure(_mqtt = port).UseConnectionHandler<MqttListener>();
+            UseTlsIfSet(port);
+            port.UseConnectionHandler<MqttListener>();
         });
-        if (settings.PlainMqttPort is { } plain)
+        if (settings.PlainMqttPort is { } plainPort)
         {
-            kestrel.Listen(new PullTransport.Port(address, plain), port =>
-                (_plainMqtt = port).UseConnectionHandler<MqttListener>()
-            );
+            kestrel.Listen(new PullTransport.Port(address, plainPort), port =>
+            {
+                _plainMqtt = port;
+                port.UseConnectionHandler<MqttListener>();
+            });
         }
     }
 
     public Task StartedAsync(CancellationToken cancellationToken)
     {
-        var address = settings.Address();
-        var local =
-            address.Equals(IPAddress.Any) ? IPAddress.Loopback
-            : address.Equals(IPAddress.IPv6Any) ? IPAddress.IPv6Loopback
-            : address;
-        var secure = _certificate is null ? "" : "s";
-        var where = new ServerAddress(
-            new Uri($"http{secure}://{new IPEndPoint(local, _http!.IPEndPoint!.Port)}"),
-            new Uri($"mqtt{secure}://{new IPEndPoint(local, _mqtt!.IPEndPoint!.Port)}"),
+        var httpScheme = _certificate is null ? "http" : "https";
+        var mqttScheme = _certificate is null ? "mqtt" : "mqtts";
+        var http = _http!.IPEndPoint!;
+        var mqtt = _mqtt!.IPEndPoint!;
+        var address = new ServerAddress(
+            new Uri($"{httpScheme}://{FromThisMachine(http)}"),
+            new Uri($"{mqttScheme}://{FromThisMachine(mqtt)}"),
             _plainMqtt?.IPEndPoint!.Port,
             _certificate?.Fingerprint,
             settings.ArchiveFolder()
         );
-        where.Save(settings.Data);
-        LogReady(log, $"http{secure}://{_http.IPEndPoint}", $"mqtt{secure}://{_mqtt.IPEndPoint}", settings.Data);
+        address.Save(settings.Data);
+
+        LogReady(log, $"{httpScheme}://{http}", $"{mqttScheme}://{mqtt}", settings.Data);
         if (_certificate?.AuthorityPath is { } authority)
         {
             LogOwnCertificate(log, authority);
         }
 
-        if (where.PlainMqttPort is { } plain)
+        if (address.PlainMqttPort is { } plainPort)
         {
-            LogPlain(log, plain);
+            LogPlain(log, plainPort);
         }
 
         return Task.CompletedTask;
@@ -82,13 +92,35 @@ internal sealed partial class Listeners(Settings settings, ILogger<Listeners> lo
 
     public Task StoppedAsync(CancellationToken cancellationToken) => Task.CompletedTask;
 
-    private ListenOptions Secure(ListenOptions port) =>
-        _certificate is null
-            ? port
-            : port.UseHttps(tls =>
-            {
-                (tls.ServerCertificate, tls.ServerCertificateChain) = (_certificate.Certificate, _certificate.Chain);
-            });
+    /// <summary>A port that listens on every address is reached from this machine on loopback.</summary>
+    private static IPEndPoint FromThisMachine(IPEndPoint listening)
+    {
+        if (listening.Address.Equals(IPAddress.Any))
+        {
+            return new IPEndPoint(IPAddress.Loopback, listening.Port);
+        }
+
+        if (listening.Address.Equals(IPAddress.IPv6Any))
+        {
+            return new IPEndPoint(IPAddress.IPv6Loopback, listening.Port);
+        }
+
+        return listening;
+    }
+
+    private void UseTlsIfSet(ListenOptions port)
+    {
+        if (_certificate is null)
+        {
+            return;
+        }
+
+        port.UseHttps(tls =>
+        {
+            tls.ServerCertificate = _certificate.Certificate;
+            tls.ServerCertificateChain = _certificate.Chain;
+        });
+    }
 
     [LoggerMessage(
         LogLevel.Information,
@@ -99,7 +131,8 @@ internal sealed partial class Listeners(Settings settings, ILogger<Listeners> lo
     [LoggerMessage(
         LogLevel.Information,
         "TLS uses a certificate that Saito made. To trust it, copy {Authority} to each device as its CA file "
-            + "(mosquitto_pub --cafile), and import it as a root certificate where a browser runs. To use your own, give --certificate."
+            + "(mosquitto_pub --cafile), and import it as a root certificate where a browser runs. "
+            + "To use your own, give --certificate."
     )]
     private static partial void LogOwnCertificate(ILogger log, string authority);
 
@@ -108,28 +141,4 @@ internal sealed partial class Listeners(Settings settings, ILogger<Listeners> lo
         "Port {Port} takes plain MQTT: anyone on the network can read the tokens and readings sent there."
     )]
     private static partial void LogPlain(ILogger log, int port);
-}
-
-internal static class ListenerServices
-{
-    public static void AddListeners(this WebApplicationBuilder builder, Settings settings)
-    {
-        var backlog = Math.Min(settings.MaxConnections + 512, 16_384);
-        builder
-            .Services.AddSingleton<Listeners>()
-            .AddHostedService(provider => provider.GetRequiredService<Listeners>());
-        builder
-            .WebHost.UseKestrelCore()
-            .UseKestrelHttpsConfiguration()
-            .UseSockets(sockets =>
-                (sockets.MaxReadBufferSize, sockets.Backlog) = (MqttConnection.BufferBytes, backlog)
-            );
-        builder.Services.AddSingleton<IConnectionListenerFactory>(provider => new PullTransport(
-            backlog,
-            provider.GetRequiredService<JournalWriter>
-        ));
-        builder
-            .Services.AddOptions<KestrelServerOptions>()
-            .Configure<Listeners>((kestrel, listeners) => listeners.Configure(kestrel));
-    }
 }

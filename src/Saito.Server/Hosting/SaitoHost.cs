@@ -24,17 +24,7 @@ internal static class SaitoHost
                 ContentRootPath = AppContext.BaseDirectory,
             }
         );
-        builder
-            .Logging.AddFilter("Microsoft", LogLevel.Warning)
-            .AddFilter(typeof(BearerAuthentication).FullName, LogLevel.Warning)
-            .AddFilter("Microsoft.AspNetCore.DataProtection", LogLevel.Error)
-            .AddFilter("Microsoft.Extensions.Hosting.Internal.Host", LogLevel.Critical)
-            // It would put each request's path, which can hold a ThingsBoard token, in the log and in the scope of other entries.
-            .AddFilter("Microsoft.AspNetCore.Hosting.Diagnostics", LogLevel.None)
-            .AddConfiguration(configuration.GetSection("Logging"))
-            .AddSimpleConsole(console =>
-                (console.SingleLine, console.TimestampFormat) = (true, "yyyy-MM-dd HH:mm:ss ")
-            );
+        ConfigureLogging(builder.Logging, configuration);
         builder
             .Services.AddSystemd()
             .AddWindowsService(service => service.ServiceName = "Saito")
@@ -51,6 +41,8 @@ internal static class SaitoHost
         builder.AddListeners(settings);
 
         var app = builder.Build();
+
+        // Creating this service writes admin.token, if the data folder has none.
         app.Services.GetRequiredService<AdminToken>();
         app.Services.GetRequiredService<WelcomeLink>().AnnounceWhenReady();
         app.UseApiErrors();
@@ -61,5 +53,23 @@ internal static class SaitoHost
         app.MapApi();
         app.MapDashboard();
         return app;
+    }
+
+    private static void ConfigureLogging(ILoggingBuilder logging, IConfiguration configuration)
+    {
+        logging.AddFilter("Microsoft", LogLevel.Warning);
+        logging.AddFilter(typeof(BearerAuthentication).FullName, LogLevel.Warning);
+        logging.AddFilter("Microsoft.AspNetCore.DataProtection", LogLevel.Error);
+        logging.AddFilter("Microsoft.Extensions.Hosting.Internal.Host", LogLevel.Critical);
+
+        // This one would log each request's path, which can hold a ThingsBoard token, and add it to other entries.
+        logging.AddFilter("Microsoft.AspNetCore.Hosting.Diagnostics", LogLevel.None);
+
+        logging.AddConfiguration(configuration.GetSection("Logging"));
+        logging.AddSimpleConsole(console =>
+        {
+            console.SingleLine = true;
+            console.TimestampFormat = "yyyy-MM-dd HH:mm:ss ";
+        });
     }
 }

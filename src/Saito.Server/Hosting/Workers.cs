@@ -16,33 +16,33 @@ internal sealed partial class Workers(IHostApplicationLifetime lifetime, ILogger
     public void Start(Action<CancellationToken> work)
     {
         var stop = _stop.Token;
-        _threads.Add(
-            Blocking.Run(() =>
-            {
-                try
-                {
-                    work(stop);
-                }
-                catch (Exception error) when (!stop.IsCancellationRequested)
-                {
-                    LogFailed(log, error);
-                    HasFailed = true;
-                    lifetime.StopApplication();
-                }
-            })
-        );
+        _threads.Add(Blocking.Run(() => RunOrStopServer(work, stop)));
     }
 
     /// <summary>False if a thread is still waiting for a database that hangs. Leaving it loses nothing.</summary>
-    public async Task<bool> TryStopAsync(TimeSpan patience)
+    public async Task<bool> TryStopAsync(TimeSpan timeout)
     {
         await _stop.CancelAsync();
         var all = Task.WhenAll(_threads);
-        await all.WaitAsync(patience).ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
+        await all.WaitAsync(timeout).ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
         return all.IsCompleted;
     }
 
     public void Dispose() => _stop.Cancel();
+
+    private void RunOrStopServer(Action<CancellationToken> work, CancellationToken stop)
+    {
+        try
+        {
+            work(stop);
+        }
+        catch (Exception error) when (!stop.IsCancellationRequested)
+        {
+            LogFailed(log, error);
+            HasFailed = true;
+            lifetime.StopApplication();
+        }
+    }
 
     [LoggerMessage(
         LogLevel.Critical,

@@ -1,0 +1,8 @@
+namespace Saito.Diagnostics.Studies;
+
+public enum Operation
+{
+    Insert,
+    Select,
+    Archive,
+}

@@ -1,0 +1,55 @@
+using System.Globalization;
+using Saito.Diagnostics;
+using Saito.Diagnostics.Bench;
+using Saito.Diagnostics.Studies;
+using Saito.Pipeline;
+using Saito.Server.Output;
+
+namespace Saito.Server.Commands;
+
+/// <summary>Prints the progress and the results of <c>saito bench</c>.</summary>
+internal static class BenchOutput
+{
+    /// <summary>Writes a line for each timing where there is no terminal to show a bar.</summary>
+    public static void PrintProgress(PlaceFigures place, Timing timing, double done)
+    {
+        if (Console.IsErrorRedirected)
+        {
+            Console.Error.WriteLine(
+                $"{(int)(100 * done), 3}% {place.Name}: {Readable.Word(timing.Operation)}, {BenchText.Of(timing.Key)}, "
+                    + $"{BenchText.Of(timing.Way)}, {BenchText.Threads(timing.Threads)}"
+            );
+        }
+    }
+
+    public static void Print(BenchReport report, BenchFiles files)
+    {
+        foreach (var place in report.Places)
+        {
+            Console.WriteLine($"{place.Name}: {BenchText.Describe(place)}.\n");
+            var timings = place.Lines().SelectMany(line => line);
+            foreach (var work in timings.GroupBy(timing => (timing.Operation, timing.Way)))
+            {
+                Console.WriteLine($"{work.Key.Operation}, {BenchText.Of(work.Key.Way)}");
+                var rows = work.Select(timing => Row(timing, report.Rows));
+                Terminal.WriteTable(["Key", "Threads", "Rows", "Seconds", "Rows/s"], rows, ifEmpty: "");
+                Console.WriteLine();
+            }
+        }
+
+        Console.WriteLine($"The charts are in {files.Html}, and the figures in {files.Json}.\n");
+        foreach (var reason in report.Recommendation.Reasons)
+        {
+            Console.WriteLine(reason);
+        }
+    }
+
+    private static string[] Row(Timing timing, int plannedRows) =>
+        [
+            BenchText.Of(timing.Key),
+            $"{timing.Threads}",
+            Figures.Count(timing.Rows) + (timing.Rows < plannedRows ? " (stopped)" : ""),
+            timing.Seconds.ToString("0.000", CultureInfo.InvariantCulture),
+            Figures.Count(timing.RowsPerSecond),
+        ];
+}

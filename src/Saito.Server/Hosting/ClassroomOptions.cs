@@ -1,0 +1,70 @@
+using MimeKit;
+using Saito.Classroom.Alerts.Board;
+using Saito.Classroom.Mail;
+using Saito.Classroom.Reports;
+using Saito.Pipeline.Payloads;
+using Saito.Server.Configuration;
+
+namespace Saito.Server.Hosting;
+
+/// <summary>Reads the classroom's sections of the configuration, and refuses one that is wrong.</summary>
+internal static class ClassroomOptions
+{
+    public static MailOptions Mail(IConfiguration configuration)
+    {
+        var mail = Bind<MailOptions>(configuration, "Smtp");
+        if (mail.Host is not null && !IsEmailAddress(mail.From))
+        {
+            throw new UserException("Smtp:Host needs Smtp:From, the address that e-mails come from.");
+        }
+
+        return mail;
+    }
+
+    public static EscalationOptions Escalation(IConfiguration configuration)
+    {
+        var escalation = Bind<EscalationOptions>(configuration, "Escalation");
+        if (!escalation.Addresses().All(IsEmailAddress))
+        {
+            throw new UserException("Escalation:To takes e-mail addresses with commas between them.");
+        }
+
+        if (escalation.Webhook is not null && !IsWebAddress(escalation.Webhook))
+        {
+            throw new UserException("Escalation:Webhook takes an http or https address.");
+        }
+
+        return escalation;
+    }
+
+    public static MatOptions Mat(IConfiguration configuration)
+    {
+        var mat = Bind<MatOptions>(configuration, "Mat");
+        var isSet = mat != new MatOptions();
+        if (isSet && mat.Size() is null)
+        {
+            throw new UserException("Mat:LengthCm and Mat:WidthCm go together.");
+        }
+
+        return mat;
+    }
+
+    private static bool IsEmailAddress(string? text) =>
+        MailboxAddress.TryParse(text ?? "", out var address) && address.Domain.Length > 0;
+
+    private static bool IsWebAddress(Uri address) => address.IsAbsoluteUri && address.Scheme is "http" or "https";
+
+    private static T Bind<T>(IConfiguration configuration, string section)
+        where T : new()
+    {
+        try
+        {
+            return configuration.GetSection(section).Get<T>(binder => binder.ErrorOnUnknownConfiguration = true)
+                ?? new T();
+        }
+        catch (InvalidOperationException error)
+        {
+            throw new UserException($"A setting in {section} is wrong. {error.Message}");
+        }
+    }
+}
