@@ -3,7 +3,7 @@ using Saito.Storage;
 
 namespace Saito.Classroom.Lessons;
 
-/// <summary>A student's readings: those of each device for just as long as the student had it. Enumerating blocks.</summary>
+/// <summary>A student's readings: each device's, for as long as the student had it. Enumerating blocks.</summary>
 public sealed class StudentReadings(AssignmentEdits assignments, ReadingQuery query)
 {
     /// <summary>What to ask of each device, oldest first.</summary>
@@ -19,11 +19,9 @@ public sealed class StudentReadings(AssignmentEdits assignments, ReadingQuery qu
     {
         foreach (var filter in Filters(studentId, range))
         {
-            foreach (
-                var page in channels
-                    .DefaultIfEmpty(null)
-                    .SelectMany(channel => query.Readings(filter with { Channel = channel }))
-            )
+            IEnumerable<ReadingFilter> byChannel =
+                channels.Count == 0 ? [filter] : channels.Select(channel => filter with { Channel = channel });
+            foreach (var page in byChannel.SelectMany(query.Readings))
             {
                 yield return page;
             }

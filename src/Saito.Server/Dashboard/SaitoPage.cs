@@ -1,4 +1,3 @@
-using Microsoft.AspNetCore.Authorization;
 using Microsoft.AspNetCore.Mvc;
 using Microsoft.AspNetCore.Mvc.Filters;
 using Microsoft.AspNetCore.Mvc.RazorPages;
@@ -30,7 +29,9 @@ internal abstract class SaitoPage : PageModel
     public T Service<T>()
         where T : notnull => HttpContext.RequestServices.GetRequiredService<T>();
 
-    /// <summary>Finds what the page is about, and loads what it shows. A failed form shows the page again, so this also runs then.</summary>
+    /// <summary>
+    /// Finds what the page is about, and loads what it shows. A failed form shows the page again, and so loads it.
+    /// </summary>
     [NonHandler]
     public override async Task OnPageHandlerExecutionAsync(
         PageHandlerExecutingContext context,
@@ -53,7 +54,9 @@ internal abstract class SaitoPage : PageModel
         var done = await next();
         if (done.Exception is SchoolException or StoreException or BadHttpRequestException)
         {
-            (Error, done.ExceptionHandled, done.Result) = (done.Exception.Message, true, Page());
+            Error = done.Exception.Message;
+            done.ExceptionHandled = true;
+            done.Result = Page();
             await LoadAsync();
         }
         else if (context.HandlerMethod is not null && done is { Exception: null, Result: PageResult })
@@ -80,10 +83,8 @@ internal abstract class SaitoPage : PageModel
         string? then = null
     )
     {
-        SchoolException.Unless(
-            ModelState.IsValid,
-            $"A value could not be read. {ModelState.Values.SelectMany(value => value.Errors).FirstOrDefault()?.ErrorMessage}"
-        );
+        var firstError = ModelState.Values.SelectMany(value => value.Errors).FirstOrDefault();
+        SchoolException.Unless(ModelState.IsValid, $"A value could not be read. {firstError?.ErrorMessage}");
         await QueryAsync(() =>
         {
             change();
@@ -99,24 +100,4 @@ internal abstract class SaitoPage : PageModel
         IEnumerable<long>? students = null,
         string? then = null
     ) => ChangeAsync(() => School.ChangeRoster(decide), what, students, then);
-}
-
-/// <summary>A page about one class, for its teachers.</summary>
-[Authorize(Policies.Staff)]
-internal abstract class ClassPage : SaitoPage
-{
-    public SchoolClass Class { get; private set; } = null!;
-
-    public IEnumerable<Person> Students => State.StudentsOf(Class.Id);
-
-    protected override bool Find() => (Class = Viewer.Class(State, RouteId())!) is not null;
-}
-
-/// <summary>A page about one student, for their teachers.</summary>
-[Authorize(Policies.Staff)]
-internal abstract class StudentPage : SaitoPage
-{
-    public Person Student { get; private set; } = null!;
-
-    protected override bool Find() => (Student = Viewer.Person(State, RouteId())!) is not null;
 }

@@ -17,11 +17,13 @@ public sealed class RosterFileTests : IDisposable
     [Theory]
     [InlineData(
         "utf-8",
-        "# Exported today\n# By the office\nName,Date of birth,Class,Parent email\nZoë Ruiz,2015-03-25,Owls,z@example.org\nAl Wu,2014-04-05,Owls,"
+        "# Exported today\n# By the office\nName,Date of birth,Class,Parent email\n"
+            + "Zoë Ruiz,2015-03-25,Owls,z@example.org\nAl Wu,2014-04-05,Owls,"
     )]
     [InlineData(
         "windows-1252",
-        "Students\r\n\r\nFIRST NAME;Surname;D.O.B.;Group;E-mail\r\nZoë;Ruiz;25.03.2015;Owls;z@example.org\r\n;;;;\r\nAl;Wu;05.04.2014;Owls;\r\n"
+        "Students\r\n\r\nFIRST NAME;Surname;D.O.B.;Group;E-mail\r\n"
+            + "Zoë;Ruiz;25.03.2015;Owls;z@example.org\r\n;;;;\r\nAl;Wu;05.04.2014;Owls;\r\n"
     )]
     [InlineData(
         "utf-16",
@@ -72,7 +74,9 @@ public sealed class RosterFileTests : IDisposable
     public void EachBadRowNamesItsCauseAndImportingTheRestTwiceChangesNothing()
     {
         var file = Encoding.UTF8.GetBytes(
-            "Name,DOB,Role,Badge,Email,Class\nAl,2015-01-01,Aide,,,Owls\n,2015-01-01,,,,\nBo,soon,,,,\nCa,2099-01-01,,,,\nDo,,cook,,,\nEd,,,011,,\nFa,,,,a@b@c,\nal,2015-01-01,,,,\nBEN,2013-02-03,,,,Owls\nTotal,,,,,\nGo,,,1.23E+11,,\nHa,,,12.0,,"
+            "Name,DOB,Role,Badge,Email,Class\nAl,2015-01-01,Aide,,,Owls\n,2015-01-01,,,,\nBo,soon,,,,\n"
+                + "Ca,2099-01-01,,,,\nDo,,cook,,,\nEd,,,011,,\nFa,,,,a@b@c,\n"
+                + "al,2015-01-01,,,,\nBEN,2013-02-03,,,,Owls\nTotal,,,,,\nGo,,,1.23E+11,,\nHa,,,12.0,,"
         );
 
         Assert.All(
@@ -123,7 +127,10 @@ public sealed class RosterFileTests : IDisposable
     public void NoCellIsDroppedAndNoTwoChildrenAreMadeOne()
     {
         var lines = Read(
-            "Name,Surname,DOB,Comments,Medical notes\nAl,Wu,,New,Epilepsy\nAl Ng,Ng,,,\nBen,,2015-01-01,,\nBen,,2016-01-01,,"u8.ToArray()
+            (
+                "Name,Surname,DOB,Comments,Medical notes\nAl,Wu,,New,Epilepsy\n"u8
+                + "Al Ng,Ng,,,\nBen,,2015-01-01,,\nBen,,2016-01-01,,"u8
+            ).ToArray()
         ).Lines;
 
         Assert.Equal(
@@ -138,7 +145,8 @@ public sealed class RosterFileTests : IDisposable
             '|',
             roster.Lines.Select(line =>
                 line.Problem
-                ?? $"{line.Name} {DateOnly.FromDayNumber(line.Person!.BornDay!.Value):O} {string.Concat(line.Classes)} {string.Concat(line.Contacts.Select(contact => contact.Email))}"
+                ?? $"{line.Name} {DateOnly.FromDayNumber(line.Person!.BornDay!.Value):O} {string.Concat(line.Classes)} "
+                    + $"{string.Concat(line.Contacts.Select(contact => contact.Email))}"
             )
         );
 
