@@ -1,17 +1,21 @@
 using System.Collections.Concurrent;
 using System.Text;
+using Saito.Pipeline.Clocks;
 using Saito.Pipeline.Vocabulary;
 
 namespace Saito.Pipeline.Devices;
 
-/// <summary>A device and what this process has seen of it. Times are in <c>UnixTime</c>, and 0 means never.</summary>
+/// <summary>A device and what this process has seen of it. Times are <c>UnixTime</c>, and 0 means never.</summary>
 public sealed class Device
 {
     private ConcurrentDictionary<string, Unit>? _units;
+    private ClockFault _clockFault;
 
-    internal Device(string name)
+    internal Device(string name, HoldingBudget holding)
     {
-        (Name, JournalPrefix) = (name, Encoding.UTF8.GetBytes(name + '\0'));
+        Name = name;
+        JournalPrefix = Encoding.UTF8.GetBytes(name + '\0');
+        Clock = new DeviceClock(holding);
         Channels = new ConcurrentDictionary<byte[], Series>(
             concurrencyLevel: 1,
             capacity: 7,
@@ -28,14 +32,22 @@ public sealed class Device
 
     public long LastSeen { get; internal set; }
 
-    /// <summary>When it last sent a time that could not be right.</summary>
-    public long LastBadClock { get; internal set; }
+    /// <summary>The gateway or hub link that brought its latest readings. Null if it sent them itself.</summary>
+    public Device? RelayedBy { get; private set; }
+
+    /// <summary>When it last sent a time that was wrong.</summary>
+    public long LastBadClock { get; private set; }
+
+    /// <summary>What was wrong then, such as "its clock is 8 hours slow". Null if nothing has been.</summary>
+    public string? ClockProblem => LastBadClock == 0 ? null : _clockFault.Description;
 
     /// <summary>When it was last seen to share its MQTT client id with another sender.</summary>
     public long LastSharedClientId { get; set; }
 
     /// <summary>Whether this only stands for a link to a broker, and so can have no readings of its own.</summary>
     internal bool IsLink { get; private init; }
+
+    internal DeviceClock Clock { get; }
 
     /// <summary>The units that this sender has announced, by topic.</summary>
     internal ConcurrentDictionary<string, Unit>.AlternateLookup<ReadOnlySpan<char>> Units =>
@@ -53,16 +65,37 @@ public sealed class Device
 
     internal ConcurrentDictionary<byte[], Series>.AlternateLookup<ReadOnlySpan<byte>> Channels { get; }
 
-    /// <summary>The name and a zero byte. With a channel's name, it names a series in the journal, which has to work while the database gives no ids.</summary>
+    /// <summary>
+    /// The name and a zero byte. With a channel's name, it names a series in the journal, which has to work while the
+    /// database gives no ids.
+    /// </summary>
     internal byte[] JournalPrefix { get; }
 
     /// <summary>The series of its latest value.</summary>
     internal Series? Latest { get; set; }
 
-    /// <summary>The sender of all that comes from an outside broker: a gateway that is in no list and cannot sign in.</summary>
-    public static Device Link(string name) => new(name) { IsGateway = true, IsLink = true };
+    /// <summary>The sender of all that comes from an outside broker: an unlisted gateway that cannot sign in.</summary>
+    public static Device Link(string name) => new(name, new HoldingBudget()) { IsGateway = true, IsLink = true };
 
-    /// <summary>A device sends its channels in the same order each time, so what followed <paramref name="before"/> last time is tried first.</summary>
+    internal void NoteSender(Device sender)
+    {
+        var relay = sender == this ? null : sender;
+        if (RelayedBy != relay)
+        {
+            RelayedBy = relay;
+        }
+    }
+
+    internal void FlagClock(ClockFault fault, long now)
+    {
+        _clockFault = fault;
+        LastBadClock = now;
+    }
+
+    /// <summary>
+    /// A device sends its channels in the same order each time, so the one that followed <paramref name="before"/>
+    /// the last time is tried first.
+    /// </summary>
     internal Series? Find(ReadOnlySpan<byte> channel, Series? before)
     {
         if (before?.Next is { } guess && channel.SequenceEqual(guess.ChannelBytes))

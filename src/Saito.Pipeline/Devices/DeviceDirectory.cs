@@ -1,6 +1,7 @@
 using System.Collections.Concurrent;
 using System.Diagnostics.CodeAnalysis;
 using System.Text;
+using Saito.Pipeline.Clocks;
 using Saito.Storage.Catalog;
 
 namespace Saito.Pipeline.Devices;
@@ -14,12 +15,20 @@ public sealed class DeviceDirectory
     // Most devices have the same channels, and share one copy of each name.
     private readonly Dictionary<string, (string Text, byte[] Bytes)> _channelNames = [];
     private readonly Lock _adding = new();
+    private readonly HoldingBudget _holding = new();
+    private long _clockChanges;
     private int _deviceCount;
     private int _seriesCount;
 
     public IEnumerable<Device> All => _devices.Dictionary.Select(pair => pair.Value);
 
     public Skipped Skipped { get; } = new();
+
+    /// <summary>Readings that are waiting for their right times. The budget for held readings bounds it.</summary>
+    internal ConcurrentQueue<ReadingMove> Moves { get; } = new();
+
+    /// <summary>How often any device's clock has got a new correction.</summary>
+    internal long ClockChanges => Volatile.Read(ref _clockChanges);
 
     public Device? Find(ReadOnlySpan<char> name) => _devices.TryGetValue(name, out var device) ? device : null;
 
@@ -28,6 +37,8 @@ public sealed class DeviceDirectory
         Name.ProblemOfDevice(name)
         ?? (_deviceCount >= Limits.Devices ? $"This server already has its limit of {Limits.Devices} devices." : null);
 
+    internal void CountClockChange() => Interlocked.Increment(ref _clockChanges);
+
     /// <summary>The same devices without their series, for a trial that must leave no trace.</summary>
     internal DeviceDirectory Copy()
     {
@@ -35,7 +46,8 @@ public sealed class DeviceDirectory
         foreach (var device in All)
         {
             var twin = copy.Get(device.Name);
-            (twin.IsGateway, twin.Mappings) = (device.IsGateway, device.Mappings);
+            twin.IsGateway = device.IsGateway;
+            twin.Mappings = device.Mappings;
         }
 
         return copy;
@@ -50,8 +62,13 @@ public sealed class DeviceDirectory
     {
         device = Find(name);
         problem = device is null ? ProblemOfNew(name) : null;
-        device ??= problem is null ? Get(name) : null;
-        return problem is null;
+        if (problem is not null)
+        {
+            return false;
+        }
+
+        device ??= Get(name);
+        return true;
     }
 
     /// <summary>Finds or adds a device, without checks.</summary>
@@ -61,7 +78,8 @@ public sealed class DeviceDirectory
         {
             if (!_devices.TryGetValue(name, out var device))
             {
-                _devices[name] = device = new Device(name.ToString());
+                device = new Device(name.ToString(), _holding);
+                _devices[name] = device;
                 _deviceCount++;
             }
 
@@ -77,10 +95,16 @@ public sealed class DeviceDirectory
             var device = Get(name.Device);
             if (!_channelNames.TryGetValue(name.Channel, out var channel))
             {
-                _channelNames[name.Channel] = channel = (name.Channel, Encoding.UTF8.GetBytes(name.Channel));
+                channel = (name.Channel, Encoding.UTF8.GetBytes(name.Channel));
+                _channelNames[name.Channel] = channel;
             }
 
-            return device.Channels.Dictionary.GetOrAdd(channel.Bytes, _ => new Series(_seriesCount++, device, channel));
+            return device.Channels.Dictionary.GetOrAdd(channel.Bytes, _ => new Series(
+                _seriesCount++,
+                device,
+                channel.Text,
+                channel.Bytes
+            ));
         }
     }
 
@@ -93,7 +117,9 @@ public sealed class DeviceDirectory
     )
     {
         problem = null;
-        if ((series = device.Latest = device.Find(channel, device.Latest)) is not null)
+        series = device.Find(channel, device.Latest);
+        device.Latest = series;
+        if (series is not null)
         {
             return true;
         }
@@ -101,21 +127,37 @@ public sealed class DeviceDirectory
         var name = Encoding.UTF8.GetString(channel);
         lock (_adding)
         {
-            problem = (
-                device.IsLink
-                    ? "Neither the topic nor the payload says which device this is from. Publish it on saito/DEVICE."
-                    : null
-            )
-                ?? Name.ProblemOfChannel(name)
-                ?? (
-                    device.Channels.Dictionary.Count >= Limits.ChannelsPerDevice
-                        ? $"This device already has its limit of {Limits.ChannelsPerDevice} channels. Check that its channel names do not keep changing."
-                    : _seriesCount >= Limits.Series
-                        ? $"This server already has its limit of {Limits.Series} channels over all devices."
-                    : null
-                );
-            series = problem is null ? Get(new SeriesName(device.Name, name)) : null;
-            return problem is null;
+            problem = ProblemOfNewSeries(device, name);
+            if (problem is not null)
+            {
+                return false;
+            }
+
+            series = Get(new SeriesName(device.Name, name));
+            return true;
         }
+    }
+
+    private string? ProblemOfNewSeries(Device device, string channel)
+    {
+        if (device.IsLink)
+        {
+            return "Neither the topic nor the payload says which device this is from. Publish it on saito/DEVICE.";
+        }
+
+        if (Name.ProblemOfChannel(channel) is { } problem)
+        {
+            return problem;
+        }
+
+        if (device.Channels.Dictionary.Count >= Limits.ChannelsPerDevice)
+        {
+            return $"This device already has its limit of {Limits.ChannelsPerDevice} channels. "
+                + "Check that its channel names do not keep changing.";
+        }
+
+        return _seriesCount >= Limits.Series
+            ? $"This server already has its limit of {Limits.Series} channels over all devices."
+            : null;
     }
 }

@@ -1,3 +1,5 @@
+using Saito.Pipeline.Clocks;
+using Saito.Pipeline.Vocabulary;
 using Saito.Storage;
 using Saito.Storage.Catalog;
 
@@ -6,10 +8,16 @@ namespace Saito.Pipeline.Devices;
 /// <summary>One channel of one device. A process has one object for each.</summary>
 public sealed class Series
 {
-    private ReceiptClock? _clock;
+    private ReceiptStamper? _stamper;
 
-    internal Series(int index, Device device, (string Text, byte[] Bytes) channel) =>
-        (Index, Device, (Channel, ChannelBytes)) = (index, device, channel);
+    internal Series(int index, Device device, string channel, byte[] channelBytes)
+    {
+        Index = index;
+        Device = device;
+        Channel = channel;
+        ChannelBytes = channelBytes;
+        IsAlias = Meaning.Of(channelBytes) is { } meaning && !meaning.Channel.SequenceEqual(channelBytes);
+    }
 
     /// <summary>Counts up from 0 in this process, so that arrays can stand in for dictionaries.</summary>
     public int Index { get; }
@@ -22,13 +30,20 @@ public sealed class Series
 
     internal byte[] ChannelBytes { get; }
 
-    /// <summary>The series of this device that came next the last time. Only a guess, which any thread may change.</summary>
+    /// <summary>Whether its name is another one for a known channel, such as bpm for hr.</summary>
+    internal bool IsAlias { get; }
+
+    /// <summary>The device's series that came next the last time. Only a guess, which any thread may change.</summary>
     internal Series? Next { get; set; }
 
-    internal ReceiptClock Clock => LazyInitializer.EnsureInitialized(ref _clock, () => new());
+    internal ReceiptStamper Stamper => LazyInitializer.EnsureInitialized(ref _stamper, () => new());
 
-    internal LastRelayedValue? LastRelayedValue { get; set; }
+    /// <summary>The last value from a hub that was stored.</summary>
+    internal LastRelayedValue? LastStoredValue { get; set; }
 
-    /// <summary>The database's ids, once known. Owned by the writer.</summary>
+    /// <summary>The last value from a hub that was only watched. If it is sent again, it has yet to be stored.</summary>
+    internal LastRelayedValue? LastWatchedValue { get; set; }
+
+    /// <summary>The database's ids, once known. Only the writer sets it.</summary>
     internal SeriesKey? Key { get; set; }
 }

@@ -5,6 +5,8 @@ namespace Saito.Pipeline.Ingest;
 
 /// <summary>
 /// Sees live readings as they go into the journal, duplicates and late data included, but not replays or imports.
+/// Times are on the server's clock: a wrong clock's are corrected, and none is more than a second ahead of receipt.
+/// A reading is seen a second time if its time proves to have been wrong, and a hub's repeats are seen too.
 /// It is called on the connections' threads, several at once, so it has to be quick and must not block or throw.
 /// </summary>
 public interface IReadingWatcher

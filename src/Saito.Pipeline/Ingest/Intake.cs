@@ -1,6 +1,4 @@
 using System.Buffers;
-using System.Diagnostics.CodeAnalysis;
-using System.Runtime.InteropServices;
 using System.Text;
 using Saito.Pipeline.Devices;
 using Saito.Pipeline.Journal;
@@ -12,8 +10,8 @@ using Saito.Storage;
 namespace Saito.Pipeline.Ingest;
 
 /// <summary>
-/// The way in: decodes messages and appends them to the journal as one record. An intake belongs to one caller from the first
-/// <see cref="Accept"/> to <see cref="Commit"/>, so there must be no await in between with one that a thread's callers share.
+/// The way in: decodes messages and appends them to the journal as one record. An intake belongs to one caller from
+/// the first <see cref="Accept"/> to <see cref="Commit"/>. If a thread's callers share it, none may await in between.
 /// </summary>
 public sealed class Intake
 {
@@ -26,6 +24,9 @@ public sealed class Intake
     private readonly IReadingWatcher[] _watchers;
     private readonly Record _record = new();
     private readonly Message _message;
+    private readonly WatchedReadings _watched;
+    private readonly MessageDating _dating;
+    private readonly RepeatFilter _repeats;
     private readonly ArrayBufferWriter<byte> _bytes = new();
     private long _receivedAt;
 
@@ -37,8 +38,14 @@ public sealed class Intake
         IEnumerable<IReadingWatcher> watchers
     )
     {
-        (_journal, _directory, _clock, _watchers) = (journal, directory, clock, [.. watchers]);
+        _journal = journal;
+        _directory = directory;
+        _clock = clock;
+        _watchers = [.. watchers];
         _message = new Message(_record, directory, zone);
+        _watched = new WatchedReadings(_record);
+        _dating = new MessageDating(_record, _watched, directory, zone);
+        _repeats = new RepeatFilter(_record, _watched, directory.Skipped);
     }
 
     public IntakeUse Use { get; init; }
@@ -53,11 +60,12 @@ public sealed class Intake
     /// <summary>How many readings have been accepted since the last commit.</summary>
     public int Accepted => _record.Rows.Count + _record.Frames.Count;
 
-    /// <summary>Takes any message. What cannot be used becomes a reject. False if the sender may not publish on the topic.</summary>
+    /// <summary>Takes any message. What cannot be used becomes a reject.</summary>
     /// <param name="sender">Who signed in.</param>
     /// <param name="topic">Picks the format and the device.</param>
     /// <param name="payload">In any format.</param>
     /// <param name="isReplay">Whether a broker kept this from earlier, so that it is no new reading.</param>
+    /// <returns>False if the sender may not publish on the topic.</returns>
     public bool Accept(Device sender, ReadOnlySpan<char> topic, ReadOnlySpan<byte> payload, bool isReplay = false)
     {
         if (_receivedAt == 0)
@@ -66,44 +74,41 @@ public sealed class Intake
         }
 
         var route = TopicRoute.Of(topic, payload);
-        var device = sender;
         var isOwnTopic = route.Naming == Naming.Strict && route.Device.SequenceEqual(sender.Name) && !sender.IsLink;
-        if (
-            (isReplay || !isOwnTopic)
-            && !TryAdmit(route, sender, topic, payload, isReplay, out device, out var isAllowed)
-        )
+        if (isOwnTopic && !isReplay)
         {
-            return isAllowed;
+            Read(route, sender, sender, topic, payload);
+            return true;
         }
 
-        sender.LastSeen = _receivedAt;
-        _message.Begin(device, _receivedAt, device == sender && sender.IsGateway);
-        if (route.Format is Format.NativeNumber or Format.NamedNumber)
+        if (!HoldsReadings(route, sender, topic, payload, isReplay))
         {
-            ReadNumber(route, sender, topic, payload);
-        }
-        else
-        {
-            Formats.Read(route.Format, payload, _message);
+            return true;
         }
 
-        // In a share, the last value seen here may not be the series' last, and a real change back to it would be lost.
-        if (route.Naming is Naming.Relayed or Naming.Overheard && Use != IntakeUse.Share)
+        if (TopicDevice.TryFind(route, sender, _directory, out var device, out var problem))
         {
-            _message.DropRepeats(route.Naming == Naming.Overheard ? string.GetHashCode(topic) : null);
+            Read(route, sender, device, topic, payload);
+            return true;
         }
 
-        _message.End(topic, payload);
-        return true;
+        if (problem is null)
+        {
+            _directory.Skipped.Add(SkipReason.Stranger);
+            return true;
+        }
+
+        Refuse(sender, topic, payload, problem);
+        return sender.IsGateway;
     }
 
     /// <summary>Decodes a message apart from this intake, and changes nothing.</summary>
     public Preview Preview(Device sender, string topic, ReadOnlySpan<byte> payload)
     {
         var trial = new Intake(_journal, _directory.Copy(), _clock, _message.Zone!, []);
-        var twin = trial._directory.Get(sender.Name);
-        twin.Units.Dictionary[topic] = sender.Units.Dictionary.GetValueOrDefault(topic, Unit.Unstated);
-        trial.Accept(twin, topic, payload);
+        var trialSender = trial._directory.Get(sender.Name);
+        trialSender.Units.Dictionary[topic] = sender.Units.Dictionary.GetValueOrDefault(topic, Unit.Unstated);
+        trial.Accept(trialSender, topic, payload);
         var record = trial._record;
         return new Preview(
             record.Rows.ConvertAll(row => new PreviewReading(
@@ -121,8 +126,8 @@ public sealed class Intake
     public void Refuse(Device sender, ReadOnlySpan<char> topic, ReadOnlySpan<byte> payload, string reason) =>
         _record.Rejects.Add(Rejects.Of(_clock.UnixNow(), sender.Name, topic, payload, reason));
 
-    /// <summary>Appends what was accepted. The task ends when that, and all that came before it, may be acknowledged.</summary>
-    /// <param name="sender">Whose ration of the journal it takes, if anyone's.</param>
+    /// <summary>Appends what was accepted. The task ends when that, and all before it, may be acknowledged.</summary>
+    /// <param name="sender">Whose share of the journal it takes, if anyone's.</param>
     public Task Commit(Device? sender = null)
     {
         try
@@ -134,38 +139,32 @@ public sealed class Intake
                 synced = _journal.Append(_bytes.WrittenSpan, _record.Items, sender);
             }
 
-            foreach (var watcher in Use == IntakeUse.Share ? [] : _watchers)
+            if (Use != IntakeUse.Share)
             {
-                watcher.Watch(
-                    CollectionsMarshal.AsSpan(_record.Series),
-                    CollectionsMarshal.AsSpan(_record.Rows),
-                    CollectionsMarshal.AsSpan(_record.Frames),
-                    _receivedAt
-                );
+                _watched.Show(_watchers, _receivedAt);
             }
 
             return synced;
         }
         finally
         {
+            _dating.QueueMoves();
             _bytes.ResetWrittenCount();
             _record.Clear();
+            _watched.Clear();
             _receivedAt = 0;
         }
     }
 
-    /// <summary>Finds the device for a message that holds readings. Any other message is counted or refused here.</summary>
-    private bool TryAdmit(
+    /// <summary>Any other message is counted or refused here.</summary>
+    private bool HoldsReadings(
         in TopicRoute route,
         Device sender,
         ReadOnlySpan<char> topic,
         ReadOnlySpan<byte> payload,
-        bool isReplay,
-        [NotNullWhen(true)] out Device? device,
-        out bool isAllowed
+        bool isReplay
     )
     {
-        (device, isAllowed) = (null, true);
         if (route.Format == Format.Discovery)
         {
             Discovery.Read(payload, sender);
@@ -174,96 +173,72 @@ public sealed class Intake
         if (isReplay || route.Format is Format.Chatter or Format.Discovery)
         {
             _directory.Skipped.Add(isReplay ? SkipReason.Retained : SkipReason.Chatter);
-        }
-        else if (route.Format == Format.Unknown)
-        {
-            var own = sender.IsLink ? "DEVICE" : sender.Name;
-            Refuse(
-                sender,
-                topic,
-                payload,
-                $"Saito does not read this topic. Publish on {TopicRoute.Prefix}{own} or {TopicRoute.Prefix}{own}/CHANNEL."
-            );
-        }
-        else if ((device = DeviceOf(route, sender, out var problem)) is null && problem is null)
-        {
-            _directory.Skipped.Add(SkipReason.Stranger);
-        }
-        else if (problem is not null)
-        {
-            Refuse(sender, topic, payload, problem);
-            isAllowed = sender.IsGateway;
+            return false;
         }
 
-        return device is not null;
+        if (route.Format == Format.Unknown)
+        {
+            var ownTopic = TopicRoute.Prefix + (sender.IsLink ? "DEVICE" : sender.Name);
+            var reason = $"Saito does not read this topic. Publish on {ownTopic} or {ownTopic}/CHANNEL.";
+            Refuse(sender, topic, payload, reason);
+            return false;
+        }
+
+        return true;
     }
 
-    /// <summary>The device that a message is about. If there is none and no problem, it is a stranger's, of which nothing may be kept.</summary>
-    private Device? DeviceOf(in TopicRoute route, Device sender, out string? problem)
+    private void Read(
+        in TopicRoute route,
+        Device sender,
+        Device device,
+        ReadOnlySpan<char> topic,
+        ReadOnlySpan<byte> payload
+    )
     {
-        problem = null;
-        var name = route.Device;
-        if (
-            route.Naming == Naming.Sender
-            || (name.SequenceEqual(sender.Name) && !sender.IsLink)
-            || (route.Naming == Naming.Loose && !sender.IsGateway)
-        )
+        sender.LastSeen = _receivedAt;
+        _message.Begin(device, _receivedAt, device == sender && sender.IsGateway);
+        if (route.Format is Format.NativeNumber or Format.NamedNumber)
         {
-            return sender;
+            ReadNumber(route, sender, topic, payload);
+        }
+        else
+        {
+            Formats.Read(route.Format, payload, _message);
         }
 
-        if (route.Naming == Naming.Overheard)
+        foreach (ref readonly var moment in _message.Moments)
         {
-            var address = name.ToString().Replace(":", "", StringComparison.Ordinal).ToUpperInvariant();
-            if (
-                (
-                    _directory.Find(address)
-                    ?? _directory.Find(string.Join(':', address.Chunk(2).Select(pair => new string(pair))))
-                )
-                is not { } known
-            )
-            {
-                return null;
-            }
-
-            name = known.Name;
+            moment.Device.NoteSender(sender);
         }
 
-        if (!sender.IsGateway && !name.SequenceEqual(sender.Name))
+        _dating.Date(_message, Use);
+
+        // In a share, the last value seen here may not be the series' last, and a real change back to it would be lost.
+        if (route.Naming is Naming.Relayed or Naming.Overheard && Use != IntakeUse.Share)
         {
-            problem =
-                $"{sender.Name} may publish only on {TopicRoute.Prefix}{sender.Name}. To publish for others, a device must be created as a gateway.";
-            return null;
+            int? listener = route.Naming == Naming.Overheard ? string.GetHashCode(topic) : null;
+            _repeats.DropRepeats(_message, listener, isStored: Use != IntakeUse.Watch);
         }
 
-        return _directory.TryGet(
-            name.Contains('/') ? name.ToString().Replace('/', '-') : name,
-            out var device,
-            out problem
-        )
-            ? device
-            : null;
+        _message.End(topic, payload);
     }
 
     private void ReadNumber(in TopicRoute route, Device sender, ReadOnlySpan<char> topic, ReadOnlySpan<byte> payload)
     {
-        var room =
+        const int MostBytesPerChar = 3;
+        var buffer =
             route.Channel.Length <= Limits.NameBytes
-                ? stackalloc byte[3 * Limits.NameBytes]
-                : new byte[3 * route.Channel.Length];
-        var channel = room[..Encoding.UTF8.GetBytes(route.Channel, room)];
+                ? stackalloc byte[MostBytesPerChar * Limits.NameBytes]
+                : new byte[MostBytesPerChar * route.Channel.Length];
+        var channel = buffer[..Encoding.UTF8.GetBytes(route.Channel, buffer)];
         if (route.Format == Format.NativeNumber)
         {
             BareNumber.Read(channel, payload, _message);
             return;
         }
 
-        NamedValue.Read(
-            channel,
-            sender.Units.TryGetValue(topic, out var unit) ? unit : Unit.Unstated,
-            payload[Ascii.Trim(payload)],
-            _message
-        );
+        var unit = sender.Units.TryGetValue(topic, out var announced) ? announced : Unit.Unstated;
+        NamedValue.Read(channel, unit, payload[Ascii.Trim(payload)], _message);
         _message.EndMoment(null);
     }
 }

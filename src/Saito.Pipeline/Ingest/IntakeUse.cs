@@ -6,9 +6,9 @@ public enum IntakeUse
     /// <summary>They are stored and watched.</summary>
     Whole,
 
-    /// <summary>They are some of each device's messages, and other servers get the rest. Nothing can be judged from them, so they are only stored.</summary>
+    /// <summary>Other servers get the rest of each device's messages, so these are stored and not judged.</summary>
     Share,
 
-    /// <summary>They are a copy of what is stored through shares, and are only watched.</summary>
+    /// <summary>They are only watched, such as a copy of what is stored through shares.</summary>
     Watch,
 }

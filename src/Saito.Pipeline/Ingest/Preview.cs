@@ -1,5 +1,3 @@
-using Saito.Pipeline.Payloads;
-
 namespace Saito.Pipeline.Ingest;
 
 public sealed record PreviewReading(DateTime Time, string Device, string Channel, double Value);

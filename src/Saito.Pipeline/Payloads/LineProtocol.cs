@@ -60,7 +60,7 @@ internal static class LineProtocol
             }
         }
 
-        if (message.IsFromGateway && !message.TrySpeakFor(device, out var problem))
+        if (message.IsFromGateway && !message.TrySwitchDevice(device, out var problem))
         {
             message.Reject(problem, fields.Count((byte)'='));
             return;

@@ -22,7 +22,7 @@ public static class MatFrame
         var text = _text ??= new ArrayBufferWriter<byte>();
         text.ResetWrittenCount();
         string? problem = "A grid is an array of rows of equal length, and a row is an array of numbers.";
-        if (TryCopy(ref json, text, out var badCells) && message.Channel(channel, out problem) is >= 0 and var slot)
+        if (TryCopy(ref json, text, out var badCells) && message.TryGetSlot(channel, out var slot, out problem))
         {
             message.AddFrame(slot, Encoding.UTF8.GetString(text.WrittenSpan));
             if (badCells > 0)
@@ -37,7 +37,7 @@ public static class MatFrame
         {
             json = start;
             json.Skip();
-            message.Reject(problem!);
+            message.Reject(problem);
         }
     }
 

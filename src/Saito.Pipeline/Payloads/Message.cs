@@ -1,36 +1,32 @@
 using System.Diagnostics.CodeAnalysis;
 using System.Runtime.InteropServices;
 using System.Text;
+using Saito.Pipeline.Clocks;
 using Saito.Pipeline.Devices;
 using Saito.Pipeline.Records;
+using Saito.Pipeline.Vocabulary;
 using Saito.Storage;
 
 namespace Saito.Pipeline.Payloads;
 
 /// <summary>
 /// What a payload decoder fills in. A message is a list of moments, and a moment is some values and then their time.
-/// The rules for names, limits and clocks apply here, so that every format follows the same ones.
+/// The rules for names and limits apply here, so that every format follows the same ones.
 /// </summary>
 internal sealed class Message(Record record, DeviceDirectory directory, TimeZoneInfo? zone)
 {
-    private const long EarliestTime = 946_684_800 * UnixTime.Second;
     private const double LongestMoment = UnixTime.Day * 7;
-    private const int KeptReasons = 8;
+    private const double MostHertz = 1_000_000;
 
-    private readonly List<(string Reason, int Values)> _problems = [];
-
-    // Moments whose clock cannot be right. The two kinds are decades apart, so each keeps its spacing alone.
-    private readonly List<Moment> _behind = [];
-    private readonly List<Moment> _ahead = [];
-
-    // Moments that are dated from the time of receipt, and how long before it each was.
-    private readonly List<(Moment Moment, long Offset)> _relative = [];
+    private readonly MessageProblems _problems = new();
+    private readonly List<Moment> _moments = [];
     private readonly char[] _name = new char[Limits.NameBytes];
-    private Device _addressee = null!;
+
+    // The device that the topic names, and the one whose values are being read. They differ only for a gateway.
+    private Device _topicDevice = null!;
     private Device _device = null!;
-    private Mark _messageStart;
-    private Mark _momentStart;
-    private long _lastSample;
+    private RecordPosition _momentStart;
+    private long _lastSampleIndex;
 
     public long ReceivedAt { get; private set; }
 
@@ -46,131 +42,136 @@ internal sealed class Message(Record record, DeviceDirectory directory, TimeZone
     /// <summary>When a hub received the message, if a file says so. It stands in for the time of receipt.</summary>
     public long? RecordedAt { get; set; }
 
-    private Mark Here => new(record.Rows.Count, record.Frames.Count);
+    /// <summary>Where the message begins in the record.</summary>
+    public RecordPosition Start { get; private set; }
+
+    /// <summary>The moments that still have to be dated. Those of a file are dated as they end.</summary>
+    public ReadOnlySpan<Moment> Moments => CollectionsMarshal.AsSpan(_moments);
 
     /// <summary>Whether a time can be right.</summary>
-    public static bool IsSound(long time, long now) => time >= EarliestTime && time <= now + ReceiptClock.MaxLead;
+    public static bool IsSound(long time, long now) => PossibleTimes.Contains(time, now);
 
     public void Begin(Device device, long receivedAt, bool isFromGateway = false)
     {
-        (_addressee, ReceivedAt, IsFromGateway, _messageStart) = (device, receivedAt, isFromGateway, Here);
+        _topicDevice = device;
+        ReceivedAt = receivedAt;
+        IsFromGateway = isFromGateway;
+        Start = record.End;
         Restart();
     }
 
     /// <summary>Forgets all that was added since <see cref="Begin"/>.</summary>
     public void Restart()
     {
-        Truncate(_messageStart);
-        _problems.Clear();
-        _behind.Clear();
-        _ahead.Clear();
-        _relative.Clear();
-        _device = _addressee;
+        record.Truncate(Start);
+        _problems.All.Clear();
+        _moments.Clear();
+        UseDevice(_topicDevice);
         BeginMoment();
     }
 
-    /// <summary>Gives the moments that follow to the named device, which is added if it is new. No name means the message's own.</summary>
-    public bool TrySpeakFor(ReadOnlySpan<byte> name, [NotNullWhen(false)] out string? problem)
+    /// <summary>
+    /// Gives the moments that follow to the named device, which is added if it is new. No name means the topic's.
+    /// </summary>
+    public bool TrySwitchDevice(ReadOnlySpan<byte> name, [NotNullWhen(false)] out string? problem)
     {
-        var (device, text) = (_addressee, name.Length <= Limits.NameBytes ? _name : new char[name.Length]);
-        var length = Encoding.UTF8.GetChars(name, text);
+        var buffer = name.Length <= Limits.NameBytes ? _name : new char[name.Length];
+        var text = buffer.AsSpan(0, Encoding.UTF8.GetChars(name, buffer));
         problem = null;
-        if (
-            length > 0
-            && !text.AsSpan(0, length).SequenceEqual(device.Name)
-            && (!IsFromGateway || !directory.TryGet(text.AsSpan(0, length), out device, out problem))
-        )
+        if (text.IsEmpty || text.SequenceEqual(_topicDevice.Name))
         {
-            problem ??= $"To publish for others, {_addressee.Name} must be created as a gateway.";
+            UseDevice(_topicDevice);
+            return true;
+        }
+
+        if (!IsFromGateway)
+        {
+            problem = $"To publish for others, {_topicDevice.Name} must be created as a gateway.";
             return false;
         }
 
-        SwitchTo(device);
+        if (!directory.TryGet(text, out var device, out problem))
+        {
+            return false;
+        }
+
+        UseDevice(device);
         return true;
     }
 
-    /// <summary>As <see cref="TrySpeakFor"/>, for a name that may be no device's. If it is not, the moments are the message's own.</summary>
-    public bool TrySpeakForKnown(ReadOnlySpan<byte> name)
+    /// <summary>Switches to a device that already exists. With any other name, it switches to the topic's.</summary>
+    public bool TrySwitchToKnownDevice(ReadOnlySpan<byte> name)
     {
         var device = IsFromGateway ? directory.Find(Encoding.UTF8.GetString(name)) : null;
-        SwitchTo(device ?? _addressee);
+        UseDevice(device ?? _topicDevice);
         return device is not null;
     }
 
-    /// <summary>The slot of a channel, or -1 with the reason that it cannot be used.</summary>
-    public int Channel(ReadOnlySpan<byte> name, out string? problem) =>
-        directory.TryGet(_device, name, out var series, out problem) ? record.SlotOf(series) : -1;
-
-    public void Add(int channel, double value) => record.Rows.Add(new Row(channel, 0, value));
-
-    /// <summary>Adds one of a moment's evenly spaced samples.</summary>
-    public void Add(int channel, int index, double value)
+    /// <summary>Saito's name for a channel that is known by another, such as hr for heartRate.</summary>
+    public ReadOnlySpan<byte> ChannelName(ReadOnlySpan<byte> name)
     {
-        record.Rows.Add(new Row(channel, index, value));
-        _lastSample = Math.Max(_lastSample, index);
-    }
-
-    public void AddFrame(int channel, string grid) => record.Frames.Add(new FrameRow(channel, 0, grid));
-
-    public void Reject(string reason, int values = 1)
-    {
-        var index = _problems.FindIndex(problem => problem.Reason == reason);
-        if (index < 0 && _problems.Count <= KeptReasons)
+        // The usual case is the channel that came next the last time, and it needs no look-up.
+        if (_device.Latest?.Next is { IsAlias: false } expected && name.SequenceEqual(expected.ChannelBytes))
         {
-            _problems.Add(
-                (_problems.Count < KeptReasons ? reason : "More values of this message could not be used.", values)
-            );
-            return;
+            return name;
         }
 
-        index = index < 0 ? KeptReasons : index;
-        _problems[index] = (_problems[index].Reason, _problems[index].Values + values);
+        return Meaning.Of(name) is { } meaning && !IsMapped(name) ? meaning.Channel : name;
     }
 
-    public void FlagClock() => _device.LastBadClock = ReceivedAt;
+    /// <summary>Finds a channel's slot in the record, or says why the channel cannot be used.</summary>
+    public bool TryGetSlot(ReadOnlySpan<byte> channel, out int slot, [NotNullWhen(false)] out string? problem)
+    {
+        if (!directory.TryGet(_device, channel, out var series, out problem))
+        {
+            slot = -1;
+            return false;
+        }
+
+        slot = record.SlotOf(series);
+        return true;
+    }
+
+    /// <summary>Adds a value, or rejects it if its channel cannot be used.</summary>
+    /// <param name="channel">The name that it is stored under.</param>
+    /// <param name="value">In Saito's unit.</param>
+    /// <param name="index">Its place among the moment's evenly spaced samples.</param>
+    public void Add(ReadOnlySpan<byte> channel, double value, int index = 0)
+    {
+        if (TryGetSlot(channel, out var slot, out var problem))
+        {
+            Add(slot, value, index);
+        }
+        else
+        {
+            Reject(problem);
+        }
+    }
+
+    public void Add(int slot, double value, int index)
+    {
+        record.Rows.Add(new Row(slot, index, value));
+        _lastSampleIndex = Math.Max(_lastSampleIndex, index);
+    }
+
+    public void AddFrame(int slot, string grid) => record.Frames.Add(new FrameRow(slot, 0, grid));
+
+    public void Reject(string reason, int values = 1) => _problems.Add(reason, values);
+
+    public void FlagUnreadableTime() => _device.FlagClock(new ClockFault(ClockFaultKind.Unreadable), ReceivedAt);
 
     /// <summary>Gives a time to the values added since the last moment. Without one, it is the time of receipt.</summary>
     public void EndMoment(long? time, double hertz = 0)
     {
         ApplyMappings();
-        var rows = CollectionsMarshal.AsSpan(record.Rows)[_momentStart.Rows..];
-        var length = 0L;
-        if (_lastSample > 0)
-        {
-            if (hertz is > 0 and <= UnixTime.Second && _lastSample * UnixTime.Second / hertz <= LongestMoment)
-            {
-                foreach (ref var row in rows)
-                {
-                    row.Time = (long)Math.Round(row.Time * UnixTime.Second / hertz);
-                    length = Math.Max(length, row.Time);
-                }
-            }
-            else
-            {
-                RejectSamples(rows);
-            }
-        }
-
-        var moment = new Moment(record, _momentStart, Here);
+        var length = _lastSampleIndex > 0 ? SpaceSamples(hertz) : 0;
         if (IsFromFile)
         {
-            DateFromFile(moment, time, length);
-        }
-        else if (time is { } sent)
-        {
-            moment.StartAt(sent);
-            if (sent < EarliestTime || sent + length > ReceivedAt + ReceiptClock.MaxLead)
-            {
-                (sent < EarliestTime ? _behind : _ahead).Add(moment);
-            }
-        }
-        else if (length > 0)
-        {
-            Moment.Restamp(record, [moment], ReceivedAt);
+            DateFromFile(time, length);
         }
         else
         {
-            moment.Stamp(ReceivedAt);
+            AddMoment(time is null ? TimeKind.None : TimeKind.Timestamp, time ?? 0, length);
         }
 
         BeginMoment();
@@ -179,55 +180,60 @@ internal sealed class Message(Record record, DeviceDirectory directory, TimeZone
     /// <summary>Ends a moment whose time counts from the time of receipt.</summary>
     public void EndMomentFromNow(long offset)
     {
-        if (IsFromFile || offset > 0 || ReceivedAt + offset < EarliestTime)
+        if (IsFromFile)
         {
-            EndMoment((IsFromFile ? RecordedAt : ReceivedAt) + offset);
+            EndMoment(RecordedAt + offset);
+            return;
+        }
+
+        // An uptime that is sent in this place reads as the future.
+        if (offset > 0 || ReceivedAt + offset < PossibleTimes.Earliest)
+        {
+            EndMoment(ReceivedAt + offset);
             return;
         }
 
         ApplyMappings();
-        var moment = new Moment(record, _momentStart, Here);
-        moment.StartAt(offset);
-        _relative.Add((moment, offset));
+        AddMoment(TimeKind.FromReceipt, offset, length: 0);
         BeginMoment();
     }
 
-    /// <summary>Drops the values that only repeat their series' last one. See <see cref="LastRelayedValue"/>.</summary>
-    public void DropRepeats(int? listener)
-    {
-        SettleTimes();
-        var kept = _messageStart.Rows;
-        for (var index = kept; index < record.Rows.Count; index++)
-        {
-            var row = record.Rows[index];
-            var (series, echo) = (record.Series[row.Slot], new LastRelayedValue(row.Value, ReceivedAt, listener));
-            if (echo.Repeats(series.LastRelayedValue))
-            {
-                directory.Skipped.Add(SkipReason.Repeat);
-            }
-            else
-            {
-                (series.LastRelayedValue, record.Rows[kept++]) = (echo, row);
-            }
-        }
-
-        CollectionsMarshal.SetCount(record.Rows, kept);
-    }
-
-    /// <summary>Settles the wrong clocks, and turns the problems into rejects.</summary>
+    /// <summary>Turns the problems into rejects.</summary>
     public void End(ReadOnlySpan<char> topic, ReadOnlySpan<byte> payload)
     {
-        SettleTimes();
-        foreach (var (reason, values) in _problems)
+        foreach (var (reason, values) in _problems.All)
         {
-            record.Rejects.Add(
-                Rejects.Of(ReceivedAt, _addressee.Name, topic, payload, reason) with
-                {
-                    Readings = values,
-                }
-            );
+            var reject = Rejects.Of(ReceivedAt, _topicDevice.Name, topic, payload, reason);
+            record.Rejects.Add(reject with { Readings = values });
         }
     }
+
+    private void UseDevice(Device device)
+    {
+        _device = device;
+        if (!IsFromFile)
+        {
+            device.LastSeen = ReceivedAt;
+        }
+    }
+
+    private void BeginMoment()
+    {
+        _momentStart = record.End;
+        _lastSampleIndex = 0;
+    }
+
+    private void AddMoment(TimeKind kind, long time, long length)
+    {
+        var range = new RecordRange(_momentStart, record.End);
+        if (range.Count > 0)
+        {
+            _moments.Add(new Moment(_device, range, kind, time, length));
+        }
+    }
+
+    private bool IsMapped(ReadOnlySpan<byte> name) =>
+        !IsFromFile && _device.Mappings is { } mappings && mappings.ContainsKey(Encoding.UTF8.GetString(name));
 
     private void ApplyMappings()
     {
@@ -236,131 +242,82 @@ internal sealed class Message(Record record, DeviceDirectory directory, TimeZone
             return;
         }
 
-        var rows = record.Rows[_momentStart.Rows..];
-        CollectionsMarshal.SetCount(record.Rows, _momentStart.Rows);
-        foreach (var row in rows)
+        foreach (var row in TakeMomentRows())
         {
             if (!mappings.TryGetValue(record.Series[row.Slot].Channel, out var target))
             {
                 record.Rows.Add(row);
+                continue;
             }
-            else if (
-                Channel(target.Channel, out var problem) is >= 0 and var slot
-                && target.Unit.Convert(row.Value) is var value
-                && double.IsFinite(value)
-            )
+
+            var value = target.Unit.Convert(row.Value);
+            if (double.IsFinite(value))
             {
-                record.Rows.Add(new Row(slot, row.Time, value));
+                Add(target.Channel, value, index: (int)row.Time);
             }
             else
             {
-                Reject(problem ?? "A value is too large for a 64-bit float once converted.");
+                Reject("A value is too large for a 64-bit float once converted.");
             }
         }
     }
 
-    private void SwitchTo(Device device)
+    /// <summary>Turns the samples' indexes into times from the moment's start, and returns the last.</summary>
+    private long SpaceSamples(double hertz)
     {
-        if (device != _device)
+        if (hertz is not (> 0 and <= MostHertz) || _lastSampleIndex * UnixTime.Second / hertz > LongestMoment)
         {
-            // Each device has a clock of its own.
-            SettleTimes();
-            _device = device;
-            BeginMoment();
+            RejectSampleLists();
+            return 0;
         }
+
+        var length = 0L;
+        foreach (ref var row in record.RowsIn(new RecordRange(_momentStart, record.End)))
+        {
+            row.Time = (long)Math.Round(row.Time * UnixTime.Second / hertz);
+            length = Math.Max(length, row.Time);
+        }
+
+        return length;
     }
 
-    private void DateFromFile(Moment moment, long? time, long length)
+    /// <summary>Drops each channel that has several samples, as nothing says when they were taken.</summary>
+    private void RejectSampleLists()
     {
-        if (
-            (time is { } sent && IsSound(sent, ReceivedAt - length) ? sent : RecordedAt - length) is { } start
-            && IsSound(start, ReceivedAt)
-        )
+        var rows = TakeMomentRows();
+        var listSlots = rows.Where(row => row.Time > 0).Select(row => row.Slot).ToHashSet();
+        var rejected = rows.RemoveAll(row => listSlots.Contains(row.Slot));
+        record.Rows.AddRange(rows);
+        Reject(
+            "A list of samples needs \"hz\", the samples per second: "
+                + "at most 1000000, and enough to fit the list into a week.",
+            rejected
+        );
+    }
+
+    private List<Row> TakeMomentRows()
+    {
+        var rows = record.Rows[_momentStart.Rows..];
+        CollectionsMarshal.SetCount(record.Rows, _momentStart.Rows);
+        return rows;
+    }
+
+    private void DateFromFile(long? time, long length)
+    {
+        var range = new RecordRange(_momentStart, record.End);
+        var hasOwnTime = time is { } sent && PossibleTimes.Contains(sent, ReceivedAt - length);
+        var start = hasOwnTime ? time : RecordedAt - length;
+        if (start is not null && PossibleTimes.Contains(start.Value, ReceivedAt))
         {
-            moment.StartAt(start);
+            record.ShiftTimes(range, start.Value);
         }
-        else if (Here != _momentStart)
+        else if (range.Count > 0)
         {
             Reject(
                 "These values have no time between the year 2000 and now. Give \"ts\" as Unix time or ISO 8601.",
-                Here.Rows - _momentStart.Rows + Here.Frames - _momentStart.Frames
+                range.Count
             );
-            Truncate(_momentStart);
+            record.Truncate(_momentStart);
         }
-    }
-
-    private void SettleTimes()
-    {
-        if (_relative.Count > 0)
-        {
-            if (_relative.TrueForAll(entry => entry.Offset == 0))
-            {
-                _relative.ForEach(entry => entry.Moment.Stamp(ReceivedAt));
-            }
-            else
-            {
-                Moment.Restamp(
-                    record,
-                    _relative.Select(entry => entry.Moment),
-                    ReceivedAt + _relative.Max(entry => entry.Offset)
-                );
-            }
-
-            _relative.Clear();
-        }
-
-        if (_behind.Count + _ahead.Count > 0)
-        {
-            FlagClock();
-            Moment.Restamp(record, _behind, ReceivedAt);
-            Moment.Restamp(record, _ahead, ReceivedAt);
-            RejectTimesStillWrong();
-            _behind.Clear();
-            _ahead.Clear();
-        }
-
-        if (!IsFromFile)
-        {
-            _device.LastSeen = ReceivedAt;
-        }
-    }
-
-    private void BeginMoment() => (_momentStart, _lastSample) = (Here, 0);
-
-    /// <summary>Drops each channel that has several samples, as nothing says when they were taken.</summary>
-    private void RejectSamples(Span<Row> rows)
-    {
-        var spaced = rows.ToArray().Where(row => row.Time > 0).Select(row => row.Slot).ToHashSet();
-        var kept = Array.FindAll(rows.ToArray(), row => !spaced.Contains(row.Slot));
-        Reject(
-            "A list of samples needs \"hz\", the samples per second: at most 1000000, and enough to fit the list into a week.",
-            rows.Length - kept.Length
-        );
-        Truncate(_momentStart with { Frames = record.Frames.Count });
-        record.Rows.AddRange(kept);
-    }
-
-    private void RejectTimesStillWrong()
-    {
-        var rows = record.Rows[_messageStart.Rows..];
-        var frames = record.Frames[_messageStart.Frames..];
-        var wrong =
-            rows.RemoveAll(row => row.Time < EarliestTime) + frames.RemoveAll(frame => frame.Time < EarliestTime);
-        if (wrong > 0)
-        {
-            Truncate(_messageStart);
-            record.Rows.AddRange(rows);
-            record.Frames.AddRange(frames);
-            Reject(
-                "The device's clock is wrong, and this message's times lie decades apart. Set its clock, or send no \"ts\".",
-                wrong
-            );
-        }
-    }
-
-    private void Truncate(Mark mark)
-    {
-        CollectionsMarshal.SetCount(record.Rows, mark.Rows);
-        CollectionsMarshal.SetCount(record.Frames, mark.Frames);
     }
 }

@@ -61,7 +61,7 @@ internal sealed class NamedJson
 
             while (json.NextProperty(out var device))
             {
-                if (message.TrySpeakFor(device, out var problem))
+                if (message.TrySwitchDevice(device, out var problem))
                 {
                     Plain.ReadMoments(ref json, message);
                 }
@@ -106,7 +106,7 @@ internal sealed class NamedJson
             var role = _roles.Find(key);
             if (role == TimeRole && length == 0)
             {
-                moment.Time = NativeJson.ReadTime(ref json, message);
+                TimeField.Read(ref json, key, message, ref moment.Time);
             }
             else if (role is not (null or TimeRole))
             {

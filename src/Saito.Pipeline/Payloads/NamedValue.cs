@@ -61,13 +61,9 @@ internal static class NamedValue
         {
             message.Reject($"The value of {Rejects.Quote(channel)} is too large for a 64-bit float.");
         }
-        else if (message.Channel(channel, out var problem) is >= 0 and var slot)
-        {
-            message.Add(slot, index, value);
-        }
         else
         {
-            message.Reject(problem!);
+            message.Add(channel, value, index);
         }
     }
 

@@ -2,7 +2,7 @@ using System.Text.Json;
 
 namespace Saito.Pipeline.Payloads;
 
-/// <summary>Saito's own JSON: a moment or an array of moments, each with values, evenly spaced samples or a mat frame.</summary>
+/// <summary>Saito's own JSON: a moment or an array of moments, each with values, lists of samples or a mat frame.</summary>
 internal static class NativeJson
 {
     private const string Shape =
@@ -49,9 +49,9 @@ internal static class NativeJson
             {
                 ReadFields(ref json, message, ref time, ref hertz);
             }
-            else if (name.SequenceEqual("ts"u8))
+            else if (TimeField.IsName(name))
             {
-                time = ReadTime(ref json, message);
+                TimeField.Read(ref json, name, message, ref time);
             }
             else if (json.TokenType == JsonTokenType.StartArray && name.SequenceEqual("grid"u8))
             {
@@ -59,58 +59,32 @@ internal static class NativeJson
             }
             else if (json.TokenType == JsonTokenType.StartArray)
             {
-                ReadSamples(ref json, name, message);
+                ReadSamples(ref json, message.ChannelName(name), message);
             }
-            else if (TryReadNumber(ref json, name, message, out var value))
+            else if (name.SequenceEqual("hz"u8))
             {
-                if (name.SequenceEqual("hz"u8))
-                {
-                    hertz = value;
-                }
-                else if (message.Channel(name, out var problem) is >= 0 and var slot)
-                {
-                    message.Add(slot, value);
-                }
-                else
-                {
-                    message.Reject(problem!);
-                }
+                hertz = TryReadNumber(ref json, name, message, out var value) ? value : 0;
+            }
+            else
+            {
+                ReadValue(ref json, message.ChannelName(name), message);
             }
         }
     }
 
-    public static long? ReadTime(ref Utf8JsonReader json, Message message)
+    private static void ReadValue(ref Utf8JsonReader json, ReadOnlySpan<byte> channel, Message message)
     {
-        if (json.IsAtContainer())
+        if (TryReadNumber(ref json, channel, message, out var value))
         {
-            json.Skip();
+            message.Add(channel, value);
         }
-        else if (Timestamps.TryRead(json.Text(), message.ReceivedAt, message.Zone, out var time))
-        {
-            return time;
-        }
-        else if (Numbers.IsMissing(json.Text()))
-        {
-            return null;
-        }
-
-        if (!message.IsFromFile)
-        {
-            message.FlagClock();
-            message.Reject(
-                "\"ts\" is not a time, so the values were stored at their time of receipt. Send Unix time, or ISO 8601 such as 2027-01-31T09:00:00Z."
-            );
-        }
-
-        return null;
     }
 
     private static void ReadSamples(ref Utf8JsonReader json, ReadOnlySpan<byte> name, Message message)
     {
-        var slot = message.Channel(name, out var problem);
-        if (slot < 0)
+        if (!message.TryGetSlot(name, out var slot, out var problem))
         {
-            message.Reject(problem!, json.SkipValues());
+            message.Reject(problem, json.SkipValues());
             return;
         }
 
@@ -118,7 +92,7 @@ internal static class NativeJson
         {
             if (TryReadNumber(ref json, name, message, out var value))
             {
-                message.Add(slot, index, value);
+                message.Add(slot, value, index);
             }
         }
     }
@@ -134,7 +108,8 @@ internal static class NativeJson
         if (json.IsAtContainer())
         {
             message.Reject(
-                $"The value of {Rejects.Quote(name)} is nested. Give each number a name of its own, as in {{\"acc_x\":0.1,\"acc_y\":0.2}}.",
+                $"The value of {Rejects.Quote(name)} is nested. "
+                    + "Give each number a name of its own, as in {\"acc_x\":0.1,\"acc_y\":0.2}.",
                 json.SkipValues()
             );
             return false;

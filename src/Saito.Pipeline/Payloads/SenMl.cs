@@ -159,7 +159,7 @@ internal ref struct SenMl
         var unitText = _unit.IsEmpty ? _baseUnit : _unit;
         var leaf = name[(name.LastIndexOfAny("/:"u8) + 1)..];
         var thing = name[..^leaf.Length].TrimEnd("/:"u8);
-        var isOwn = message.TrySpeakForKnown(thing);
+        var isOwn = message.TrySwitchToKnownDevice(thing);
         if (Meaning.Of(leaf) is not null && (isOwn || IsOwner(thing)))
         {
             name = leaf;

@@ -16,7 +16,7 @@ internal static class SensorLogger
             {
                 message.Reject("A push from Sensor Logger has its entries in \"payload\".");
             }
-            else if (message.IsFromGateway && !message.TrySpeakFor(phone.Text(), out var problem))
+            else if (message.IsFromGateway && !message.TrySwitchDevice(phone.Text(), out var problem))
             {
                 message.Reject(problem, entries.SkipValues());
             }
@@ -56,7 +56,7 @@ internal static class SensorLogger
         {
             if (field.SequenceEqual("time"u8))
             {
-                time = NativeJson.ReadTime(ref json, message);
+                TimeField.Read(ref json, field, message, ref time);
             }
             else if (json.TokenType == JsonTokenType.StartObject)
             {

@@ -1,8 +1,8 @@
 using System.Buffers;
+using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 using System.Text;
 using Saito.Pipeline.Devices;
-using Saito.Pipeline.Payloads;
 using Saito.Storage.Catalog;
 
 namespace Saito.Pipeline.Records;
@@ -25,6 +25,33 @@ internal sealed class Record
     public List<Reject> Rejects { get; } = [];
 
     public int Items => Rows.Count + Frames.Count + (Rejects.Count == 0 ? 0 : Rejects.Sum(reject => reject.Readings));
+
+    public RecordPosition End => new(Rows.Count, Frames.Count);
+
+    public Span<Row> RowsIn(RecordRange range) => CollectionsMarshal.AsSpan(Rows)[range.From.Rows..range.To.Rows];
+
+    public Span<FrameRow> FramesIn(RecordRange range) =>
+        CollectionsMarshal.AsSpan(Frames)[range.From.Frames..range.To.Frames];
+
+    public void ShiftTimes(RecordRange range, long shift)
+    {
+        foreach (ref var row in RowsIn(range))
+        {
+            row.Time += shift;
+        }
+
+        foreach (ref var frame in FramesIn(range))
+        {
+            frame.Time += shift;
+        }
+    }
+
+    /// <summary>Drops the rows and frames from a position on.</summary>
+    public void Truncate(RecordPosition position)
+    {
+        CollectionsMarshal.SetCount(Rows, position.Rows);
+        CollectionsMarshal.SetCount(Frames, position.Frames);
+    }
 
     public int SlotOf(Series series)
     {
@@ -87,24 +114,24 @@ internal sealed class Record
     public void Read(ref ReadOnlySpan<byte> input, DeviceDirectory directory)
     {
         Clear();
-        var counts = MemoryMarshal.Cast<byte, int>(Take(ref input, 4 * sizeof(int)));
+        var seriesCount = ReadValue<int>(ref input);
+        var rowCount = ReadValue<int>(ref input);
+        var frameCount = ReadValue<int>(ref input);
+        var rejectCount = ReadValue<int>(ref input);
         Series? series = null;
-        for (var i = 0; i < counts[0]; i++)
+        for (var i = 0; i < seriesCount; i++)
         {
-            SlotOf(series = SeriesOf(ReadBytes(ref input), series, directory));
+            series = SeriesOf(ReadBytes(ref input), series, directory);
+            SlotOf(series);
         }
 
-        Rows.AddRange(
-            MemoryMarshal.Cast<byte, Row>(
-                Take(ref input, counts[1] * System.Runtime.CompilerServices.Unsafe.SizeOf<Row>())
-            )
-        );
-        for (var i = 0; i < counts[2]; i++)
+        Rows.AddRange(MemoryMarshal.Cast<byte, Row>(Take(ref input, rowCount * Unsafe.SizeOf<Row>())));
+        for (var i = 0; i < frameCount; i++)
         {
             Frames.Add(new FrameRow(ReadValue<int>(ref input), ReadValue<long>(ref input), ReadText(ref input)));
         }
 
-        for (var i = 0; i < counts[3]; i++)
+        for (var i = 0; i < rejectCount; i++)
         {
             Rejects.Add(
                 new Reject

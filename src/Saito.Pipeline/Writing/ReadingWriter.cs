@@ -31,12 +31,14 @@ public sealed partial class ReadingWriter(
     private volatile Progress _progress = new(journal.FirstItem, 0, 0, 0, 0);
     private readonly object _hurry = new();
     private long _wantedItem;
+    private long _recountedDuplicates;
+    private long _recountedRejects;
 
     // Owned by the writer's thread, which lends them to the one that reads ahead.
     private readonly Record _record = new();
     private readonly SampleBatch<double> _readings = new();
     private readonly SampleBatch<string> _frames = new();
-    private Tally _tally = new(clock);
+    private Tally _tally = new(clock, directory);
     private long _frameBytes;
 
     /// <summary>Why the database takes no readings, or null while it does.</summary>
@@ -52,11 +54,13 @@ public sealed partial class ReadingWriter(
         {
             var done = _progress;
             var end = journal.EndItem;
+            var duplicates = done.Duplicates + Volatile.Read(ref _recountedDuplicates);
+            var rejected = done.Rejected + Volatile.Read(ref _recountedRejects);
             return new(
                 end - journal.FirstItem,
-                done.Item - journal.FirstItem - done.Duplicates - done.Rejected,
-                done.Duplicates,
-                done.Rejected,
+                done.Item - journal.FirstItem - duplicates - rejected,
+                duplicates,
+                rejected,
                 end - done.Item
             );
         }
@@ -116,6 +120,13 @@ public sealed partial class ReadingWriter(
             }
         }
         catch (OperationCanceledException) when (stop.IsCancellationRequested) { }
+    }
+
+    /// <summary>Changes the counts for readings that fared otherwise once they had their right times.</summary>
+    internal void Recount(long duplicates, long rejected)
+    {
+        Interlocked.Add(ref _recountedDuplicates, duplicates);
+        Interlocked.Add(ref _recountedRejects, rejected);
     }
 
     private void Fill(JournalReader reader)
@@ -182,7 +193,7 @@ public sealed partial class ReadingWriter(
     {
         Persist(ResolveKeys, stop);
         var (isBehind, readings, frames, tally) = (IsBatchFull, _readings.TakeSorted(), _frames.TakeSorted(), _tally);
-        (_tally, _frameBytes) = (new Tally(clock), 0);
+        (_tally, _frameBytes) = (new Tally(clock, directory), 0);
         var ahead = isBehind ? Blocking.Run(() => TryReadMore(reader)) : Task.CompletedTask;
         try
         {

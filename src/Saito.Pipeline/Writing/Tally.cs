@@ -1,17 +1,22 @@
 using System.Text;
+using Saito.Pipeline.Clocks;
+using Saito.Pipeline.Devices;
 using Saito.Storage;
 using Saito.Storage.Catalog;
 
 namespace Saito.Pipeline.Writing;
 
 /// <summary>What was not stored from a batch, and why. Any lane may add to it.</summary>
-internal sealed class Tally(TimeProvider clock)
+/// <param name="clock">Dates the rejects.</param>
+/// <param name="directory">If given, the devices' clocks are told which readings got no row of their own.</param>
+internal sealed class Tally(TimeProvider clock, DeviceDirectory? directory = null)
 {
     // Past this, rejects are only counted, so that a flood of them cannot hold up the readings.
     private const int KeptRejects = 1_000;
 
     private const string Conflict =
-        "Conflict: this device and channel already have another value at this time, and the first one stays. Check the device's clock and its resolution.";
+        "Conflict: this device and channel already have another value at this time, and the first one stays. "
+        + "Check the device's clock and its resolution.";
 
     private readonly Lock _gate = new();
     private readonly HashSet<string> _devicesWithRejects = [];
@@ -26,8 +31,8 @@ internal sealed class Tally(TimeProvider clock)
     public void Add(Reject reject) => Add(reject.Device, reject.Readings, () => reject);
 
     /// <summary>
-    /// Counts a sample if its time is among <paramref name="stored"/>: as a duplicate if its value is the same, and otherwise as a conflict.
-    /// Samples must come in time order, as this moves <paramref name="stored"/> past the earlier times.
+    /// Counts a sample if its time is among <paramref name="stored"/>: as a duplicate if its value is the same, and
+    /// otherwise as a conflict. Samples must come in time order, as this moves past the earlier stored ones.
     /// </summary>
     public bool TryAddRepeat<T>(SeriesName series, Sample<T> sample, ref Span<Sample<T>> stored)
     {
@@ -44,28 +49,41 @@ internal sealed class Tally(TimeProvider clock)
         if (Values.Same(sample.Value, stored[0].Value))
         {
             Interlocked.Increment(ref _duplicates);
+            TellClock(series, sample, WriteOutcome.Duplicate);
         }
         else
         {
             AddRefused(series, sample, Conflict);
+            TellClock(series, sample, WriteOutcome.Conflict);
         }
 
         return true;
     }
 
-    public void AddRefused<T>(SeriesName series, Sample<T> sample, string reason) => Add(series.Device, 1, () =>
+    public void AddRefused<T>(SeriesName series, Sample<T> sample, string reason) =>
+        Add(series.Device, 1, () => Describe(series, sample, reason));
+
+    public Reject Describe<T>(SeriesName series, Sample<T> sample, string reason)
+    {
+        var time = $"{UnixTime.ToDateTime(sample.Time):yyyy-MM-dd'T'HH:mm:ss.ffffff'Z'}";
+        var payload = Encoding.UTF8.GetBytes($$"""{"ts":"{{time}}","value":{{Values.Text(sample.Value)}}}""");
+        var topic = $"saito/{series.Device}/{series.Channel}";
+        var reject = Payloads.Rejects.Of(clock.UnixNow(), series.Device, topic, payload, reason);
+        return reject with { TimeIsReceipt = false };
+    }
+
+    private void TellClock<T>(SeriesName series, Sample<T> sample, WriteOutcome outcome)
+    {
+        var written = new HeldReading
         {
-            var payload =
-                $"{{\"ts\":\"{UnixTime.ToDateTime(sample.Time):yyyy-MM-dd'T'HH:mm:ss.ffffff'Z'}\",\"value\":{Values.Text(sample.Value)}}}";
-            var reject = Payloads.Rejects.Of(
-                clock.UnixNow(),
-                series.Device,
-                $"saito/{series.Device}/{series.Channel}",
-                Encoding.UTF8.GetBytes(payload),
-                reason
-            );
-            return reject with { TimeIsReceipt = false };
-        });
+            Channel = series.Channel,
+            StoredTime = sample.Time,
+            Value = sample.Value is double value ? value : 0,
+            Grid = sample.Value as string,
+            Outcome = outcome,
+        };
+        directory?.Find(series.Device)?.Clock.NoteOutcome(written);
+    }
 
     private void Add(string device, int readings, Func<Reject> describe)
     {

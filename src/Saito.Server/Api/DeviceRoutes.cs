@@ -18,6 +18,7 @@ internal sealed record DeviceInfo(
     bool Connected,
     DateTime? LastSeen,
     DateTime? LastBadClock,
+    string? ClockProblem,
     DateTime? LastSharedClientId
 );
 
@@ -102,6 +103,7 @@ internal static class DeviceRoutes
             mqtt.Sessions.IsConnected(device),
             TimeOrNull(device.LastSeen),
             TimeOrNull(device.LastBadClock),
+            device.ClockProblem,
             TimeOrNull(device.LastSharedClientId)
         );
 

@@ -101,7 +101,7 @@ internal static class DeviceCommand
         string?[] notes =
         [
             device.Gateway ? "gateway" : null,
-            device.LastBadClock is null ? null : "bad clock",
+            device.ClockProblem,
             device.LastSharedClientId is null ? null : "shared client id",
         ];
         return string.Join(", ", notes.OfType<string>());

@@ -58,7 +58,7 @@ internal sealed record DeviceView(Device Device, LiveDevice Live, Assignment? As
             string?[] faults =
             [
                 Live.Latest("battery")?.Value < LowBatteryPercent ? "Battery low." : null,
-                Now - Device.LastBadClock < FaultMemory ? "Its clock is wrong." : null,
+                Now - Device.LastBadClock < FaultMemory ? Sentence(Device.ClockProblem!) : null,
                 Now - Device.LastSharedClientId < FaultMemory ? "It shares its client id." : null,
             ];
             return string.Join(" ", faults.OfType<string>());
@@ -90,4 +90,6 @@ internal sealed record DeviceView(Device Device, LiveDevice Live, Assignment? As
             _ => $"Seen {seconds / 3600} h ago",
         };
     }
+
+    private static string Sentence(string text) => $"{char.ToUpperInvariant(text[0])}{text[1..]}.";
 }

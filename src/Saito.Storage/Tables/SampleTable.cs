@@ -89,6 +89,14 @@ public sealed class SampleTable<T>
         );
     }
 
+    /// <summary>Deletes a series' samples at exactly these times.</summary>
+    public void Delete(SeriesKey series, IEnumerable<long> times)
+    {
+        var keys = times.Select(time => Arguments(series, new TimeRange(time, time + 1))).ToList();
+        var sql = Sql(DeleteNaturalSql, DeleteGuidSql);
+        _engine.Write((connection, transaction) => connection.Execute(sql, keys, transaction));
+    }
+
     /// <summary>Cuts a range into parts in which a series is one run of keys. GUID keys need one for each day that has rows.</summary>
     private IEnumerable<TimeRange> KeySpans(DbConnection connection, TimeRange range)
     {

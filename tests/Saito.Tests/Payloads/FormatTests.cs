@@ -104,10 +104,10 @@ public sealed class FormatTests : IDisposable
     }
 
     [Theory]
-    [InlineData("""{"heartRate":81,"Time":5}""", "band/Time=5@0 band/heartRate=81@0")]
+    [InlineData("""{"heartRate":81,"Time":5}""", "band/hr=81@0")]
     [InlineData("""[{"n":"5","v":1}]""", "band/n=5@0 band/v=1@0")]
     [InlineData("""[{"n":"Ann","hr":81}]""", "band/hr=81@0")]
-    [InlineData("""{"Time":"noon","bpm":81,"ts":1789999999}""", "band/bpm=81@-1")]
+    [InlineData("""{"Time":"noon","bpm":81,"ts":1789999999}""", "band/hr=81@-1")]
     [InlineData("""{"hz":1,"payload":[1,2]}""", "band/payload=1@-1 band/payload=2@0")]
     public void SaitosOwnJsonIsNeverTakenForAnotherFormat(string payload, string stored)
     {

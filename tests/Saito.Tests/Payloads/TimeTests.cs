@@ -48,6 +48,8 @@ public sealed class TimeTests : IDisposable
     [InlineData("-5")]
     [InlineData("\"1970-01-01T00:00:09\"")]
     [InlineData("946684799")]
+    [InlineData("946684805")]
+    [InlineData("\"2015-01-01T23:00:00\"")]
     [InlineData("1790000601")]
     [InlineData("99999999999999999999999")]
     [InlineData("\"yesterday\"")]
@@ -63,10 +65,10 @@ public sealed class TimeTests : IDisposable
     [Fact]
     public void LateDataAndASmallLeadAreKeptAsSent()
     {
-        _rig.Send("""[{"ts":1790000600,"hr":185},{"ts":946684800,"hr":70}]""");
+        _rig.Send("""[{"ts":1790000600,"hr":185},{"ts":946900000,"hr":70}]""");
 
         Assert.Equal(
-            [946_684_800 * UnixTime.Second, Rig.Now + (10 * UnixTime.Minute)],
+            [946_900_000 * UnixTime.Second, Rig.Now + (10 * UnixTime.Minute)],
             _rig.Readings().Select(reading => reading.Time)
         );
     }

@@ -1,15 +1,13 @@
 using Saito.Storage;
 
-namespace Saito.Pipeline.Devices;
+namespace Saito.Pipeline.Clocks;
 
 /// <summary>Stamps one series' readings with their time of receipt, moved just enough that no two share a key.</summary>
-internal sealed class ReceiptClock
+internal sealed class ReceiptStamper
 {
-    /// <summary>A device's clock may lead the server's by this much and still be believed.</summary>
-    public const long MaxLead = 10 * UnixTime.Minute;
-
     private const int RememberedStamps = 2048;
     private const int Tries = 64;
+    private const long Millisecond = UnixTime.Second / 1000;
 
     // Every stamp given out is at most _newest, and is either at most _floor or in _recent.
     private long _newest;
@@ -22,35 +20,39 @@ internal sealed class ReceiptClock
     {
         lock (this)
         {
-            Follow(receivedAt);
-            _recent = null;
-            return _floor = _newest = Next(receivedAt);
+            ResetIfClockWasSetBack(receivedAt);
+            _newest = FirstFreeFrom(receivedAt);
+            ForgetRecent();
+            return _newest;
         }
     }
 
-    /// <summary>What to add to strictly rising times for the last of them to be <paramref name="end"/>, or as little after it as is free.</summary>
+    /// <summary>
+    /// What to add to strictly rising times so that the last of them is <paramref name="end"/>, or as little after it
+    /// as is free.
+    /// </summary>
     public long Shift(ReadOnlySpan<long> times, long end, long receivedAt)
     {
         lock (this)
         {
-            Follow(receivedAt);
-            var natural = Next(end) - times[^1];
-            if (times[0] + natural > _newest)
+            ResetIfClockWasSetBack(receivedAt);
+            var exactShift = FirstFreeFrom(end) - times[^1];
+            if (times[0] + exactShift > _newest)
             {
-                (_floor, _recent) = (_newest, null);
+                ForgetRecent();
             }
 
             _recent ??= [];
-            var shift = Math.Max(natural, _floor + 1 - times[0]);
+            var shift = Math.Max(exactShift, _floor + 1 - times[0]);
             for (var tries = 0; Collides(times, shift); tries++)
             {
                 shift = tries < Tries ? shift + 1 : _newest + 1 - times[0];
             }
 
             // A message too long to fit after the others keeps its true place, where a clash is all but impossible.
-            if (times[^1] + shift > end + MaxLead)
+            if (times[^1] + shift > end + PossibleTimes.MaxLead)
             {
-                shift = natural;
+                shift = exactShift;
             }
 
             _newest = times[^1] + shift;
@@ -59,19 +61,24 @@ internal sealed class ReceiptClock
         }
     }
 
-    // Stamps that waited for a clock that was set back would stand still until it caught up, and no rule could time an episode.
-    private void Follow(long receivedAt)
+    // Otherwise the stamps would stand still until the server's clock caught up, and no rule could time an episode.
+    private void ResetIfClockWasSetBack(long receivedAt)
     {
         if (receivedAt < _receivedAt - Limits.ClockStepBack)
         {
-            (_newest, _floor, _recent) = (0, 0, null);
+            _newest = 0;
+            ForgetRecent();
         }
 
         _receivedAt = receivedAt;
     }
 
     // Whole milliseconds are left to the readings that the device stamps itself.
-    private long Next(long time) => Math.Max(time, _newest + 1) is var next && next % 1000 == 0 ? next + 1 : next;
+    private long FirstFreeFrom(long time)
+    {
+        var free = Math.Max(time, _newest + 1);
+        return free % Millisecond == 0 ? free + 1 : free;
+    }
 
     private bool Collides(ReadOnlySpan<long> times, long shift)
     {
@@ -90,7 +97,7 @@ internal sealed class ReceiptClock
     {
         if (_recent!.Count + times.Length > RememberedStamps)
         {
-            (_floor, _recent) = (_newest, null);
+            ForgetRecent();
             return;
         }
 
@@ -98,5 +105,11 @@ internal sealed class ReceiptClock
         {
             _recent.Add(time + shift);
         }
+    }
+
+    private void ForgetRecent()
+    {
+        _floor = _newest;
+        _recent = null;
     }
 }

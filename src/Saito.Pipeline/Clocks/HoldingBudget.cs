@@ -1,0 +1,22 @@
+namespace Saito.Pipeline.Clocks;
+
+/// <summary>Bounds the memory of all devices' held readings. What does not fit keeps the time that it has.</summary>
+internal sealed class HoldingBudget
+{
+    private const long MostBytes = 32 << 20;
+
+    private long _usedBytes;
+
+    public bool TryTake(long bytes)
+    {
+        if (Interlocked.Add(ref _usedBytes, bytes) <= MostBytes)
+        {
+            return true;
+        }
+
+        Return(bytes);
+        return false;
+    }
+
+    public void Return(long bytes) => Interlocked.Add(ref _usedBytes, -bytes);
+}

@@ -1,0 +1,94 @@
+using static Saito.Tests.Clocks.ClockRig;
+
+namespace Saito.Tests.Clocks;
+
+public sealed class BacklogTests : IDisposable
+{
+    private const int Hour = 3600;
+
+    private readonly ClockRig _rig = new();
+
+    public void Dispose() => _rig.Dispose();
+
+    [Theory]
+    [InlineData(1.1, 1)]
+    [InlineData(2, 1)]
+    [InlineData(1000, 1)]
+    [InlineData(1.2, 10)]
+    [InlineData(2, 20)]
+    [InlineData(0.5, 1)]
+    public void ABacklogRaisesNothingAndKeepsItsTimes(double speed, int batch)
+    {
+        for (var index = 0; index < 200; index++)
+        {
+            _rig.SendHeartRate(index / batch * batch / speed, Ts(index - Hour), 205);
+        }
+
+        Assert.Empty(_rig.Alerts);
+        Assert.Equal(Range(-Hour, 200), _rig.StoredAt());
+    }
+
+    [Fact]
+    public void CloselySpacedReadingsThatDrainAtAboutRealTimeKeepTheirTimes()
+    {
+        // It starts slower than real time and ends faster, so that for a moment its average is exactly real time.
+        var at = 0.0;
+        for (var index = 0; index < 2000; index++)
+        {
+            at += index < 500 ? 0.011 : 0.009;
+            _rig.SendHeartRate(at, Ts((index * 0.01) - Hour), 80);
+        }
+
+        Assert.Null(_rig.Pipeline.Band.ClockProblem);
+    }
+
+    [Theory]
+    [InlineData(0, 1)]
+    [InlineData(0, 5)]
+    [InlineData(8 * Hour, 1)]
+    [InlineData(8 * Hour, 5)]
+    public void ABacklogInBetweenLiveReadingsIsDatedByTheSameClock(int slowBy, int speed)
+    {
+        for (var second = 0; second < 20; second++)
+        {
+            for (var index = second * speed; index < (second + 1) * speed; index++)
+            {
+                _rig.SendHeartRate(second, Ts(index - 600 - slowBy), 205);
+            }
+
+            _rig.SendHeartRate(second, Ts(second - slowBy), 80);
+        }
+
+        Assert.Empty(_rig.Alerts);
+        Assert.Equal(Range(-600, 20 * speed).Concat(Range(0, 20)), _rig.StoredAt());
+    }
+
+    [Theory]
+    [InlineData(Hour)]
+    [InlineData(-300)]
+    public void TheBacklogOfAKnownWrongClockIsCorrected(int slowBy)
+    {
+        for (var second = 0; second < 600; second++)
+        {
+            var isOffline = second >= 10;
+            _rig.SendHeartRate(isOffline ? 600 : second, Ts(second - slowBy), second is > 100 and < 400 ? 205 : 80);
+        }
+
+        Assert.Empty(_rig.UrgentAt);
+        Assert.Equal(Range(0, 600), _rig.StoredAt());
+    }
+
+    [Fact]
+    public void AQueueThatDelaysASoundDeviceForAWhileChangesNoTime()
+    {
+        for (var second = 0; second < 60; second++)
+        {
+            _rig.SendHeartRate(second < 10 ? second : second + 20, Ts(second), 80);
+        }
+
+        Assert.Equal(Range(0, 60), _rig.StoredAt());
+    }
+
+    private static IEnumerable<double> Range(int start, int count) =>
+        Enumerable.Range(start, count).Select(second => (double)second);
+}
