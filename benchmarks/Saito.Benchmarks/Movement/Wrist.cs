@@ -12,6 +12,7 @@ internal sealed class Wrist
 
     private static readonly ShakingCriteria Defaults = new(
         new Thresholds(Wearer.Unassigned).RhythmicMovementG,
+        Flailing.DefaultStrength,
         OwnSeconds: null,
         UsualMovement.None,
         HasOtherSign: false

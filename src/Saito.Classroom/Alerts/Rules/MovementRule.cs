@@ -46,10 +46,11 @@ internal sealed class MovementRule : Rule
         var alarm = _detector.Add(window, criteria);
         if (alarm is not null && _episode.ShouldRaise(Severity.Urgent, window.Time))
         {
-            Raise(alarm.Value, window.Time, criteria.LeastStrength);
+            var isWeak = alarm.Value.Strength < criteria.LeastStrength;
+            Raise(alarm.Value, window.Time, isWeak ? criteria.LeastFlailingStrength : criteria.LeastStrength);
         }
 
-        var isShaking = ShakingModel.IsShaking(window, criteria.LeastStrength);
+        var isShaking = Flailing.IsShaking(window, criteria.LeastFlailingStrength);
         if (isShaking)
         {
             // A backlog raises no alert, so staff would have no chance to call it real.
@@ -71,6 +72,7 @@ internal sealed class MovementRule : Rule
         var hasOwnLength = _context.Wearer.Limits?.RhythmicMovementSeconds is not null;
         return new ShakingCriteria(
             limits.RhythmicMovementG,
+            _context.Wearer.Limits?.RhythmicMovementG ?? Flailing.DefaultStrength,
             hasOwnLength ? (int)Math.Ceiling(limits.RhythmicMovementSeconds) : null,
             _context.Movement.Usual,
             HasOtherSign: OtherSign() is not null

@@ -11,7 +11,7 @@ internal sealed class ShakingDetector(
     int seconds = ShakingDetector.DefaultSeconds
 )
 {
-    public const int DefaultSeconds = 30;
+    public const int DefaultSeconds = UsualMovement.DefaultSeconds;
 
     /// <summary>A bout, and its alert, end after this long without shaking.</summary>
     public const int CalmSeconds = 20;
@@ -38,7 +38,7 @@ internal sealed class ShakingDetector(
             EndBout();
         }
 
-        if (!ShakingModel.IsShaking(window, criteria.LeastStrength))
+        if (!Flailing.IsShaking(window, criteria.LeastFlailingStrength))
         {
             return null;
         }
@@ -46,7 +46,7 @@ internal sealed class ShakingDetector(
         var shortRun = SteadyRun(ShortRunSeconds, criteria.LeastStrength);
 
         // One more, as the first window may have caught only a moment of the shaking.
-        var longRun = SteadyRun(seconds + 1, criteria.LeastStrength);
+        var longRun = SteadyRun(seconds + 1, criteria.LeastStrength) ?? FlailingRun(seconds + 1, criteria.LeastFlailingStrength);
         if ((shortRun ?? longRun) is { } median)
         {
             var runSeconds = shortRun is null ? seconds : ShortRunSeconds;
@@ -109,13 +109,24 @@ internal sealed class ShakingDetector(
     /// <summary>The median of the last so many windows, if they are steady shaking.</summary>
     private WristWindow? SteadyRun(int length, double leastStrength)
     {
+        if (_count < length || !ShakingModel.IsShaking(_windows[_count - 1], leastStrength))
+        {
+            return null;
+        }
+
+        var summary = ShakingSummary.Of(_windows.AsSpan(_count - length, length), ShakingModel.IsShaking, leastStrength);
+        return model.IsSteady(summary, leastStrength) ? summary.Median : null;
+    }
+
+    private WristWindow? FlailingRun(int length, double leastStrength)
+    {
         if (_count < length)
         {
             return null;
         }
 
-        var summary = ShakingSummary.Of(_windows.AsSpan(_count - length, length), leastStrength);
-        return model.IsSteady(summary, leastStrength) ? summary.Median : null;
+        var summary = ShakingSummary.Of(_windows.AsSpan(_count - length, length), Flailing.IsShaking, leastStrength);
+        return Flailing.IsSteady(summary, leastStrength) ? summary.Median : null;
     }
 
     private ShakingAlarm? JudgeByUsualMovement(in ShakingCriteria criteria, WristWindow? shortRun, WristWindow? longRun)

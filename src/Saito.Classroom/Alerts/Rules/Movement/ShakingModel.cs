@@ -16,18 +16,18 @@ internal sealed partial record ShakingModel(
 )
 {
     /// <summary>Just faster than an arm swings in running.</summary>
-    private const double SlowestHertz = 3.1;
+    public const double SlowestHertz = 3.1;
 
     // One window may be a little slower or a good deal weaker than the whole, as a convulsion waxes and wanes.
+    public const double WeakestWindowShare = 0.5;
     private const double SlowestWindowHertz = 2.9;
-    private const double WeakestWindowShare = 0.5;
 
     /// <summary>Whether a window, or the median of several, is strong and fast, and is not work.</summary>
     public static bool IsStrongShaking(in WristWindow window, double leastStrength) =>
         window.Strength >= leastStrength && window.Hertz >= SlowestHertz && !window.IsLikeWork;
 
     /// <summary>Whether a window could be part of a convulsion.</summary>
-    public static bool IsShaking(in WristWindow window, double leastStrength) =>
+    public static bool IsShaking(WristWindow window, double leastStrength) =>
         window.FastStrength >= WeakestWindowShare * leastStrength && window.Hertz >= SlowestWindowHertz;
 
     public bool IsSteady(in ShakingSummary summary, double leastStrength) =>

@@ -2,7 +2,7 @@ namespace Saito.Classroom.Alerts.Rules.Movement;
 
 /// <summary>What a run of windows was like, taken together.</summary>
 /// <param name="Median">The median of each figure, which a jolt or a radio's spike does not move.</param>
-/// <param name="StartsShaking">Whether the shaking was there from the first seconds, and so is as long as the run.</param>
+/// <param name="StartsShaking">Whether the shaking was there from the first seconds of the run.</param>
 internal readonly record struct ShakingSummary(
     WristWindow Median,
     bool StartsShaking,
@@ -10,7 +10,7 @@ internal readonly record struct ShakingSummary(
     double PauseShare
 )
 {
-    public static ShakingSummary Of(ReadOnlySpan<WristWindow> windows, double leastStrength)
+    public static ShakingSummary Of(ReadOnlySpan<WristWindow> windows, Func<WristWindow, double, bool> isShaking, double leastStrength)
     {
         var openingWindows = Math.Max(1, windows.Length / 15);
         var startsShaking = false;
@@ -18,7 +18,7 @@ internal readonly record struct ShakingSummary(
         var pauses = 0;
         for (var index = 0; index < windows.Length; index++)
         {
-            if (ShakingModel.IsShaking(windows[index], leastStrength))
+            if (isShaking(windows[index], leastStrength))
             {
                 shaking++;
                 startsShaking |= index < openingWindows;
@@ -34,6 +34,7 @@ internal readonly record struct ShakingSummary(
         {
             Strength = MedianOf(windows, window => window.Strength),
             Wander = MedianOf(windows, window => window.Wander),
+            MeanPull = MedianOf(windows, window => window.MeanPull),
             Hertz = MedianOf(windows, window => window.Hertz),
             Purity = MedianOf(windows, window => window.Purity),
             Evenness = MedianOf(windows, window => window.Evenness),

@@ -7,6 +7,9 @@ namespace Saito.Classroom.Alerts.Rules.Movement;
 /// <param name="bouts">Those that raised no alert, and those that staff called a false alarm.</param>
 public sealed class UsualMovement(ShakingBout[] bouts)
 {
+    /// <summary>How long steady shaking must last for a student who is not known for it.</summary>
+    public const int DefaultSeconds = 30;
+
     public const int MostSeconds = 120;
 
     private const double LengthMargin = 1.5;

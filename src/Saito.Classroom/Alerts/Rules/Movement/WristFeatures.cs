@@ -31,7 +31,7 @@ internal static class WristFeatures
     public static WristWindow Measure(ReadOnlySpan<Vector3> recent, long endTime)
     {
         Span<Vector3> centred = stackalloc Vector3[Samples];
-        var strength = Centre(recent[^Samples..], centred);
+        var strength = Centre(recent[^Samples..], centred, out var mean);
         if (strength < QuietStrength)
         {
             return new WristWindow
@@ -54,6 +54,7 @@ internal static class WristFeatures
             Strength = strength,
             FastStrength = MathF.Sqrt(fastPower),
             Wander = MathF.Sqrt(Sum(power[..FirstFastBin])),
+            MeanPull = mean.Length(),
             Hertz = BinHertz * (peak + ((power[peak + 1] - power[peak - 1]) / peakPower)),
             Purity = Math.Min(1, peakPower / fastPower),
             Evenness = evenness,
@@ -64,7 +65,7 @@ internal static class WristFeatures
     }
 
     /// <summary>Takes the mean away, and returns the RMS of what is left.</summary>
-    private static float Centre(ReadOnlySpan<Vector3> samples, Span<Vector3> centred)
+    private static float Centre(ReadOnlySpan<Vector3> samples, Span<Vector3> centred, out Vector3 mean)
     {
         var sum = Vector3.Zero;
         foreach (var sample in samples)
@@ -72,7 +73,7 @@ internal static class WristFeatures
             sum += sample;
         }
 
-        var mean = sum / Samples;
+        mean = sum / Samples;
         var squares = Vector3.Zero;
         for (var index = 0; index < Samples; index++)
         {

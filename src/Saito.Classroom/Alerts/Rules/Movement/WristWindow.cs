@@ -17,6 +17,9 @@ internal readonly record struct WristWindow
     /// <summary>The part below 1.5 Hz, in g: how much the arm's posture wanders.</summary>
     public float Wander { get; init; }
 
+    /// <summary>The size of the mean acceleration, in g. It is 1 for an arm that stays in one place.</summary>
+    public float MeanPull { get; init; }
+
     /// <summary>The strongest frequency from 1.5 Hz up.</summary>
     public float Hertz { get; init; }
 
