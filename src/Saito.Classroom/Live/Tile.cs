@@ -3,18 +3,8 @@ using Saito.Storage.School;
 
 namespace Saito.Classroom.Live;
 
-/// <summary>A value on a tile, its age in seconds, and whether it is older than its sensor's pace explains.</summary>
-public sealed record Vital(double Value, int Age, bool Stale);
-
-public enum TileState
-{
-    NoDevice,
-    Waiting,
-    Live,
-    Stale,
-}
-
-/// <summary>One student at a glance. <see cref="Age"/> is that of the heart rate or, without one, of the newest vital sign.</summary>
+/// <summary>One student at a glance.</summary>
+/// <param name="Age">In seconds: that of the heart rate or, without one, of the newest vital sign.</param>
 public sealed record Tile(
     long Id,
     TileState State,
@@ -27,63 +17,88 @@ public sealed record Tile(
     Vital? BpDia
 )
 {
-    private const long LeastPatience = 10 * UnixTime.Second;
+    // A value is stale after three of its sensor's periods, within these bounds. A longer period is a gap in the
+    // signal rather than the sensor's pace. A cuff measures far less often than the rest.
+    private const long EarliestStale = 10 * UnixTime.Second;
+    private const long LatestStale = 90 * UnixTime.Second;
+    private const long LatestStaleForCuff = 45 * UnixTime.Minute;
 
-    // A period longer than these is a gap in the signal rather than the sensor's pace. A cuff measures far less often than the rest.
-    private const long MostPatience = 90 * UnixTime.Second;
-    private const long MostCuffPatience = 45 * UnixTime.Minute;
+    /// <summary>Whether the student is flapping, rocking or the like. That is no alert.</summary>
+    public bool IsRhythmic { get; init; }
 
     public static Tile Of(Person student, SchoolState school, LiveReadings live, long now)
     {
-        var devices = school
-            .AssignmentsOf(student.Id)
-            .Select(assignment => (assignment.FromTime, Live: live.Of(assignment.Device)))
-            .ToList();
+        var assignments = school.AssignmentsOf(student.Id).ToList();
+        Vital? VitalOf(string channel, long latestStale) =>
+            ToVital(Newest(assignments, live, channel).Channel, now, latestStale);
 
-        // What a device sent before the student got it is someone else's.
-        (LiveChannel? Channel, long Since) Newest(string channel) =>
-            devices
-                .Select(device => (Channel: device.Live.Latest(channel), device.FromTime))
-                .Where(one => one.Channel?.Time >= one.FromTime)
-                .DefaultIfEmpty()
-                .MaxBy(one => one.Channel?.Time ?? 0);
-
-        Vital? VitalOf(string channel, long mostPatience = MostPatience) =>
-            Newest(channel).Channel is { } newest
-                ? new Vital(
-                    newest.Value,
-                    (int)(Math.Max(0, now - newest.Time) / UnixTime.Second),
-                    now - newest.Time > Math.Clamp(3 * newest.Period, LeastPatience, mostPatience)
-                )
-                : null;
-
-        var (heart, since) = Newest("hr");
-        Vital?[] vitals =
-        [
-            VitalOf("hr"),
-            VitalOf("skin_temp"),
-            VitalOf("core_temp"),
-            VitalOf("bp_sys", MostCuffPatience),
-            VitalOf("bp_dia", MostCuffPatience),
-        ];
+        var (heartChannel, wornSince) = Newest(assignments, live, "hr");
+        var heartRate = ToVital(heartChannel, now, LatestStale);
+        var skin = VitalOf("skin_temp", LatestStale);
+        var core = VitalOf("core_temp", LatestStale);
+        var systolic = VitalOf("bp_sys", LatestStaleForCuff);
+        var diastolic = VitalOf("bp_dia", LatestStaleForCuff);
 
         // The heart rate is what a teacher looks for, so a fresh temperature does not make up for it.
-        var lead = vitals[0] ?? vitals.OfType<Vital>().MinBy(vital => vital.Age);
-        var state =
-            devices.Count == 0 ? TileState.NoDevice
-            : lead is null ? TileState.Waiting
-            : lead.Stale ? TileState.Stale
-            : TileState.Live;
-        return new Tile(
-            student.Id,
-            state,
-            lead?.Age,
-            vitals[0],
-            heart?.Trend(now, since) ?? [],
-            vitals[1],
-            vitals[2],
-            vitals[3],
-            vitals[4]
-        );
+        Vital?[] others = [skin, core, systolic, diastolic];
+        var leading = heartRate ?? others.OfType<Vital>().MinBy(vital => vital.Age);
+        var state = StateOf(hasDevice: assignments.Count > 0, leading);
+        var trend = heartChannel?.Trend(now, wornSince) ?? [];
+        return new Tile(student.Id, state, leading?.Age, heartRate, trend, skin, core, systolic, diastolic);
+    }
+
+    /// <summary>The channel on whichever device sent it last, and since when the student has had that device.</summary>
+    private static (LiveChannel? Channel, long WornSince) Newest(
+        List<Assignment> assignments,
+        LiveReadings live,
+        string name
+    )
+    {
+        LiveChannel? newest = null;
+        long wornSince = 0;
+        foreach (var assignment in assignments)
+        {
+            // What a device sent before the student got it is someone else's.
+            var channel = live.Of(assignment.Device).Latest(name);
+            if (channel is null || channel.Time < assignment.FromTime)
+            {
+                continue;
+            }
+
+            if (newest is null || channel.Time > newest.Time)
+            {
+                newest = channel;
+                wornSince = assignment.FromTime;
+            }
+        }
+
+        return (newest, wornSince);
+    }
+
+    private static Vital? ToVital(LiveChannel? channel, long now, long latestStale)
+    {
+        if (channel is null)
+        {
+            return null;
+        }
+
+        var age = Math.Max(0, now - channel.Time);
+        var staleAfter = Math.Clamp(3 * channel.Period, EarliestStale, latestStale);
+        return new Vital(channel.Value, (int)(age / UnixTime.Second), Stale: age > staleAfter);
+    }
+
+    private static TileState StateOf(bool hasDevice, Vital? leading)
+    {
+        if (!hasDevice)
+        {
+            return TileState.NoDevice;
+        }
+
+        if (leading is null)
+        {
+            return TileState.Waiting;
+        }
+
+        return leading.Stale ? TileState.Stale : TileState.Live;
     }
 }

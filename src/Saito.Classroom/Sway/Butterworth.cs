@@ -20,15 +20,19 @@ internal static class Butterworth
     {
         var (sin, cos) = Math.SinCos(2 * Math.PI * cutoff);
         var scale = 1 / (1 + (sin * damping));
-        var (gain, first, second) = ((1 - cos) / 2 * scale, -2 * cos * scale, (1 - (sin * damping)) * scale);
-        double rest = values[0],
-            near = 0,
-            far = 0;
+        var gain = (1 - cos) / 2 * scale;
+        var firstFeedback = -2 * cos * scale;
+        var secondFeedback = (1 - (sin * damping)) * scale;
+        var rest = values[0];
+        var firstDelay = 0.0;
+        var secondDelay = 0.0;
         foreach (ref var value in values.AsSpan())
         {
             var input = gain * (value - rest);
-            var output = input + near;
-            (near, far, value) = ((2 * input) - (first * output) + far, input - (second * output), rest + output);
+            var output = input + firstDelay;
+            firstDelay = (2 * input) - (firstFeedback * output) + secondDelay;
+            secondDelay = input - (secondFeedback * output);
+            value = rest + output;
         }
     }
 }

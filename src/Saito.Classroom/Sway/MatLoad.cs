@@ -2,10 +2,10 @@ using System.Globalization;
 
 namespace Saito.Classroom.Sway;
 
-/// <summary>From front to back and from side to side: the area of a grid, or the distances between load cells.</summary>
-public readonly record struct MatSize(double LengthCm, double WidthCm);
-
-/// <summary>The load on a mat, and its centre as a share of the mat's size: from -0.5 to 0.5, positive towards the back and the right.</summary>
+/// <summary>
+/// The load on a mat, and its centre as a share of the mat's size: from -0.5 to 0.5, positive towards the back and
+/// the right.
+/// </summary>
 public readonly record struct MatLoad(double Load, double Back, double Right)
 {
     /// <summary>Front left, front right, back left, back right.</summary>
@@ -19,14 +19,17 @@ public readonly record struct MatLoad(double Load, double Back, double Right)
             : default;
     }
 
-    /// <summary>Reads a frame as the pipeline keeps it, without allocating. The first row is the front, and the load is in the cells' own unit.</summary>
+    /// <summary>
+    /// Reads a frame as the pipeline keeps it, without allocating. The first row is the front, and the load is in the
+    /// cells' own unit.
+    /// </summary>
     public static MatLoad OfGrid(ReadOnlySpan<char> grid)
     {
-        double load = 0,
-            back = 0,
-            right = 0;
-        int rows = 0,
-            columns = 0;
+        var load = 0.0;
+        var back = 0.0;
+        var right = 0.0;
+        var rows = 0;
+        var columns = 0;
         var body = grid.Trim("[]");
         foreach (var row in body.Split("],["))
         {
@@ -34,17 +37,12 @@ public readonly record struct MatLoad(double Load, double Back, double Right)
             columns = 0;
             foreach (var cell in cells.Split(','))
             {
-                if (
-                    cells[cell] is not "0"
-                    && double.TryParse(cells[cell], CultureInfo.InvariantCulture, out var value)
-                    && value > 0
-                )
+                var value = ParseCell(cells[cell]);
+                if (value > 0)
                 {
-                    (load, back, right) = (
-                        load + value,
-                        back + (value * (rows + 0.5)),
-                        right + (value * (columns + 0.5))
-                    );
+                    load += value;
+                    back += value * (rows + 0.5);
+                    right += value * (columns + 0.5);
                 }
 
                 columns++;
@@ -60,4 +58,8 @@ public readonly record struct MatLoad(double Load, double Back, double Right)
 
     /// <summary>The centre of pressure, in cm from the middle of the mat.</summary>
     public SwayPoint At(long time, MatSize size) => new(time, Back * size.LengthCm, Right * size.WidthCm, Load);
+
+    // Most cells are empty, and need no parsing.
+    private static double ParseCell(ReadOnlySpan<char> text) =>
+        text is not "0" && double.TryParse(text, CultureInfo.InvariantCulture, out var value) ? value : 0;
 }

@@ -14,15 +14,18 @@ internal static class Spectrum
             .Select(Welch)
             .Where(power => power.Sum() > 0)
             .ToList();
+        if (axes.Count == 0)
+        {
+            return null;
+        }
+
         var binHertz = 1 / (even.Period * (even.Times.Length / 2));
-        return axes.Count == 0
-            ? null
-            : binHertz
-                * axes.Sum(power =>
-                    power.Sum() * Trapezoid([.. power.Select((value, bin) => value * bin)]) / Trapezoid(power)
-                )
-                / axes.Sum(power => power.Sum());
+        var weightedBins = axes.Sum(power => power.Sum() * MeanBin(power));
+        return binHertz * weightedBins / axes.Sum(power => power.Sum());
     }
+
+    private static double MeanBin(double[] power) =>
+        Trapezoid([.. power.Select((value, bin) => value * bin)]) / Trapezoid(power);
 
     private static double Trapezoid(double[] values) => values.Sum() - ((values[0] + values[^1]) / 2);
 
@@ -30,7 +33,8 @@ internal static class Spectrum
     private static double[] Welch(double[] values)
     {
         var length = values.Length / 2;
-        var (window, power) = (Window.HannPeriodic(length), new double[(length / 2) + 1]);
+        var window = Window.HannPeriodic(length);
+        var power = new double[(length / 2) + 1];
         for (var start = 0; start + length <= values.Length; start += length - (length / 2))
         {
             var segment = new ArraySegment<double>(values, start, length);
@@ -39,7 +43,8 @@ internal static class Spectrum
             Fourier.Forward(bins, FourierOptions.NoScaling);
             for (var bin = 0; bin < power.Length; bin++)
             {
-                power[bin] += bins[bin].MagnitudeSquared() * (bin == 0 || 2 * bin == length ? 1 : 2);
+                var hasMirrorBin = bin != 0 && 2 * bin != length;
+                power[bin] += bins[bin].MagnitudeSquared() * (hasMirrorBin ? 2 : 1);
             }
         }
 

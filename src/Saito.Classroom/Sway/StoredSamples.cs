@@ -4,9 +4,6 @@ using Saito.Storage;
 
 namespace Saito.Classroom.Sway;
 
-/// <summary>The range holds more than an analysis takes. The message is meant for the user.</summary>
-public sealed class RangeTooLongException(string message) : Exception(message);
-
 /// <summary>Streams the channels of one device, up to a limit for each. Enumerating blocks.</summary>
 internal sealed class StoredSamples(
     ReadingQuery query,
@@ -28,7 +25,8 @@ internal sealed class StoredSamples(
         foreach (var (series, samples) in pages)
         {
             cancel.ThrowIfCancellationRequested();
-            if ((count += samples.Length) > most)
+            count += samples.Length;
+            if (count > most)
             {
                 throw new RangeTooLongException(
                     $"This range has more than {most} readings of {series.Channel}. Choose a shorter one."

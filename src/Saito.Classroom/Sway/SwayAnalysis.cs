@@ -17,28 +17,28 @@ public static class SwayAnalysis
     {
         var kept = Dropouts.Remove(points);
         var raw = kept.Count < FewestSamples ? [] : TraceSegment.Split(kept);
-        var (samples, seconds) = (raw.Sum(stretch => stretch.Times.Length), raw.Sum(stretch => stretch.Seconds));
+        var samples = raw.Sum(segment => segment.Times.Length);
+        var seconds = raw.Sum(segment => segment.Seconds);
         if (samples < FewestSamples || !IsLongEnough(seconds))
         {
             return null;
         }
 
-        var stretches = smooth ? raw.ConvertAll(stretch => stretch.Smooth()) : raw;
-        var (x, y) = (
-            Centred(stretches.SelectMany(stretch => stretch.X)),
-            Centred(stretches.SelectMany(stretch => stretch.Y))
-        );
-        var (rmsX, rmsY) = (x.RootMeanSquare(), y.RootMeanSquare());
-        var path = stretches.Sum(stretch => stretch.PathLength);
+        var segments = smooth ? raw.ConvertAll(segment => segment.Smooth()) : raw;
+        var x = Centred(segments.SelectMany(segment => segment.X));
+        var y = Centred(segments.SelectMany(segment => segment.Y));
+        var rmsX = x.RootMeanSquare();
+        var rmsY = y.RootMeanSquare();
+        var path = segments.Sum(segment => segment.PathLength);
         var distance = x.Zip(y, double.Hypot).Average();
-        var settling = stretches[0].Times.Count(time => time < SettlingSeconds);
-        var (settledX, settledY) = (x.Take(settling).Average(), y.Take(settling).Average());
-        var longest = stretches.MaxBy(stretch => stretch.Seconds)!;
+        var settling = segments[0].Times.Count(time => time < SettlingSeconds);
+        var settledX = x.Take(settling).Average();
+        var settledY = y.Take(settling).Average();
         var ellipse = EllipseOf(x, y);
         return new SwayMeasures(
             samples,
             seconds,
-            Gaps: stretches.Count - 1,
+            Gaps: segments.Count - 1,
             path,
             MeanVelocityCmPerS: path / seconds,
             distance,
@@ -49,13 +49,22 @@ public static class SwayAnalysis
             RangeMlCm: y.Max() - y.Min(),
             FarthestFromSettledCm: x.Zip(y, (back, side) => double.Hypot(back - settledX, side - settledY)).Max(),
             EllipseAreaCm2: Math.PI * ellipse.SemiMajorCm * ellipse.SemiMinorCm,
-            MeanFrequencyHz: IsLongEnough(longest.Seconds)
-                ? Spectrum.MeanFrequency(smooth ? longest : longest.Even())
-                : null,
+            MeanFrequencyHz: MeanFrequencyOfLongest(segments, areEven: smooth),
             RotationalFrequencyHz: path > 0 ? path / seconds / (2 * Math.PI * distance) : null,
             ellipse,
-            Reduce(x, y, stretches)
+            Reduce(x, y, segments)
         );
+    }
+
+    private static double? MeanFrequencyOfLongest(List<TraceSegment> segments, bool areEven)
+    {
+        var longest = segments.MaxBy(segment => segment.Seconds)!;
+        if (!IsLongEnough(longest.Seconds))
+        {
+            return null;
+        }
+
+        return Spectrum.MeanFrequency(areEven ? longest : longest.Even());
     }
 
     private static bool IsLongEnough(double seconds) => Math.Round(seconds, 1) >= FewestSeconds;
@@ -72,8 +81,13 @@ public static class SwayAnalysis
         double count = x.Length;
         var quantile = (count - 2) / 2 * (Math.Pow(0.05, -2 / (count - 2)) - 1);
         var scale = 2 * quantile * (count - 1) * (count + 1) / (count * (count - 2));
-        var (xx, yy, xy) = (x.Variance(), y.Variance(), x.Covariance(y));
-        var (middle, spread) = ((xx + yy) / 2, double.Hypot((xx - yy) / 2, xy));
+        var xx = x.Variance();
+        var yy = y.Variance();
+        var xy = x.Covariance(y);
+
+        // The eigenvalues of the covariance are middle ± spread.
+        var middle = (xx + yy) / 2;
+        var spread = double.Hypot((xx - yy) / 2, xy);
         return new(
             Math.Sqrt(scale * (middle + spread)),
             Math.Sqrt(scale * Math.Max(0, middle - spread)),
@@ -81,13 +95,15 @@ public static class SwayAnalysis
         );
     }
 
-    private static List<TracePoint> Reduce(double[] x, double[] y, List<TraceSegment> stretches)
+    private static List<TracePoint> Reduce(double[] x, double[] y, List<TraceSegment> segments)
     {
         var stride = (x.Length + MostTracePoints - 1) / MostTracePoints;
-        var (trace, index, end) = (new List<TracePoint>(), 0, 0);
-        foreach (var stretch in stretches)
+        var trace = new List<TracePoint>();
+        var index = 0;
+        var end = 0;
+        foreach (var segment in segments)
         {
-            end += stretch.X.Length;
+            end += segment.X.Length;
             for (var first = index; index < end; index += stride)
             {
                 trace.Add(

@@ -13,8 +13,11 @@ public static class SwayChannels
 
     internal static readonly string[] Positions = ["cop_x", "cop_y", "head_x", "head_y"];
 
-    /// <summary>The first that has readings: centre of pressure, corner cells or frames (given the mat's size), or the head. It blocks.</summary>
-    /// <exception cref="RangeTooLongException">A channel has more than <see cref="MostSamples"/> in the range.</exception>
+    /// <summary>
+    /// The first that has readings: centre of pressure, corner cells or frames (given the mat's size), or the head.
+    /// It blocks.
+    /// </summary>
+    /// <exception cref="RangeTooLongException">A channel has more than <see cref="MostSamples"/>.</exception>
     public static IReadOnlyList<SwayPoint> Read(
         ReadingQuery query,
         string device,
@@ -28,10 +31,10 @@ public static class SwayChannels
         if (points.Count == 0 && size is { } mat)
         {
             points = FromCorners([.. MatLoad.CornerChannels.Select(stored.Readings)], mat);
-            points =
-                points.Count > 0
-                    ? points
-                    : [.. stored.Frames().Select(frame => MatLoad.OfGrid(frame.Value).At(frame.Time, mat))];
+            if (points.Count == 0)
+            {
+                points = [.. stored.Frames().Select(frame => MatLoad.OfGrid(frame.Value).At(frame.Time, mat))];
+            }
         }
 
         return points.Count > 0 ? points : Pair(stored.Readings("head_x"), stored.Readings("head_y"), []);
@@ -44,52 +47,38 @@ public static class SwayChannels
         IEnumerable<Sample<double>> load
     )
     {
-        using Nearest side = new(y, SameMoment),
-            weight = new(load, UnixTime.Second);
-        return
-        [
-            .. from sample in x
-            let other = side.At(sample.Time)
-            where other is not null
-            select new SwayPoint(sample.Time, sample.Value, other.Value, weight.At(sample.Time)),
-        ];
-    }
-
-    private static List<SwayPoint> FromCorners(IEnumerable<Sample<double>>[] corners, MatSize size)
-    {
-        using Nearest frontRight = new(corners[1], SameMoment),
-            backLeft = new(corners[2], SameMoment),
-            backRight = new(corners[3], SameMoment);
+        using var sideways = new NearestSample(y, SameMoment);
+        using var weight = new NearestSample(load, UnixTime.Second);
         var points = new List<SwayPoint>();
-        foreach (var (time, frontLeft) in corners[0])
+        foreach (var (time, back) in x)
         {
-            if ((frontRight.At(time), backLeft.At(time), backRight.At(time)) is ({ } second, { } third, { } fourth))
+            if (sideways.At(time) is { } side)
             {
-                points.Add(MatLoad.OfCorners(frontLeft, second, third, fourth).At(time, size));
+                points.Add(new SwayPoint(time, back, side, weight.At(time)));
             }
         }
 
         return points;
     }
 
-    /// <summary>Gives a channel's value nearest to each of a rising series of times.</summary>
-    private sealed class Nearest(IEnumerable<Sample<double>> samples, long within) : IDisposable
+    private static List<SwayPoint> FromCorners(IEnumerable<Sample<double>>[] corners, MatSize size)
     {
-        private readonly IEnumerator<Sample<double>> _samples = samples.GetEnumerator();
-        private Sample<double> _before = new(long.MinValue / 2, 0);
-        private Sample<double> _after = new(long.MinValue / 2, 0);
-
-        public double? At(long time)
+        using var frontRights = new NearestSample(corners[1], SameMoment);
+        using var backLefts = new NearestSample(corners[2], SameMoment);
+        using var backRights = new NearestSample(corners[3], SameMoment);
+        var points = new List<SwayPoint>();
+        foreach (var (time, frontLeft) in corners[0])
         {
-            while (_after.Time < time)
+            if (
+                frontRights.At(time) is { } frontRight
+                && backLefts.At(time) is { } backLeft
+                && backRights.At(time) is { } backRight
+            )
             {
-                (_before, _after) = (_after, _samples.MoveNext() ? _samples.Current : new(long.MaxValue / 2, 0));
+                points.Add(MatLoad.OfCorners(frontLeft, frontRight, backLeft, backRight).At(time, size));
             }
-
-            var nearest = time - _before.Time < _after.Time - time ? _before : _after;
-            return Math.Abs(nearest.Time - time) <= within ? nearest.Value : null;
         }
 
-        public void Dispose() => _samples.Dispose();
+        return points;
     }
 }

@@ -30,35 +30,33 @@ internal sealed record TraceSegment(double[] Times, double[] X, double[] Y)
         // An upper quantile rather than the median, because samples that are stamped on receipt come in bursts.
         var usual = points.Zip(points.Skip(1), (first, second) => (double)(second.Time - first.Time)).Quantile(0.9);
         var gap = Math.Clamp(3 * usual, ShortestGapSeconds * UnixTime.Second, LongestGapSeconds * UnixTime.Second);
-        var stretches = new List<TraceSegment>();
-        for (int start = 0, end = 1; end <= points.Count; end++)
+        var segments = new List<TraceSegment>();
+        var start = 0;
+        for (var end = 1; end <= points.Count; end++)
         {
-            if (end == points.Count || points[end].Time - points[end - 1].Time > gap)
+            var isLast = end == points.Count;
+            if (!isLast && points[end].Time - points[end - 1].Time <= gap)
             {
-                var part = points[start..end];
-                if (part.Count >= FewestSamples && part[^1].Time - part[0].Time >= ShortestGapSeconds * UnixTime.Second)
-                {
-                    stretches.Add(
-                        new(
-                            [.. part.Select(point => (double)(point.Time - part[0].Time) / UnixTime.Second)],
-                            [.. part.Select(point => point.X)],
-                            [.. part.Select(point => point.Y)]
-                        )
-                    );
-                }
-
-                start = end;
+                continue;
             }
+
+            var segment = From(points[start..end]);
+            if (segment.Times.Length >= FewestSamples && segment.Times[^1] >= ShortestGapSeconds)
+            {
+                segments.Add(segment);
+            }
+
+            start = end;
         }
 
-        return stretches;
+        return segments;
     }
 
     /// <summary>As many samples, evenly spaced.</summary>
     public TraceSegment Even() =>
         Resample(Generate.LinearSpaced(Times.Length, 0, Times[^1]), (line, time) => line.Interpolate(time));
 
-    /// <summary>A moving mean taken at 25 Hz, then a low-pass filter. A trace slower than the filter is only evened out.</summary>
+    /// <summary>A moving mean at 25 Hz, then a low-pass filter. A slower trace is only evened out.</summary>
     public TraceSegment Smooth()
     {
         if (Period * CutoffHertz > 1)
@@ -70,7 +68,8 @@ internal sealed record TraceSegment(double[] Times, double[] X, double[] Y)
             Generate.LinearSpaced((int)Math.Round(Times[^1] * SmoothHertz) + 1, 0, Times[^1]),
             (line, time) =>
             {
-                var (from, to) = (Math.Max(0, time - (MeanSeconds / 2)), Math.Min(Times[^1], time + (MeanSeconds / 2)));
+                var from = Math.Max(0, time - (MeanSeconds / 2));
+                var to = Math.Min(Times[^1], time + (MeanSeconds / 2));
                 return line.Integrate(from, to) / (to - from);
             }
         );
@@ -78,6 +77,13 @@ internal sealed record TraceSegment(double[] Times, double[] X, double[] Y)
         Butterworth.LowPass(smooth.Y, CutoffHertz / SmoothHertz);
         return smooth;
     }
+
+    private static TraceSegment From(List<SwayPoint> points) =>
+        new(
+            [.. points.Select(point => (double)(point.Time - points[0].Time) / UnixTime.Second)],
+            [.. points.Select(point => point.X)],
+            [.. points.Select(point => point.Y)]
+        );
 
     private static double Square(double value) => value * value;
 

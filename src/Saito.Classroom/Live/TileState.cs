@@ -1,0 +1,9 @@
+namespace Saito.Classroom.Live;
+
+public enum TileState
+{
+    NoDevice,
+    Waiting,
+    Live,
+    Stale,
+}
