@@ -32,9 +32,12 @@ internal sealed class Fitting
 
     private static double MimicCost(ShakingModel model, Wrist wrist)
     {
-        var alarms = wrist.Play(model).Alarms;
-        var isRight = wrist.IsConvulsion ? alarms.Any(wrist.IsInTime) : alarms.Count == 0;
-        return isRight ? 0 : 1;
+        if (wrist.IsConvulsion)
+        {
+            return wrist.Varied.Append(wrist).Count(played => !played.Play(model).Alarms.Any(played.IsInTime));
+        }
+
+        return wrist.Play(model).Alarms.Count > 0 ? 1 : 0;
     }
 
     private static double WellPersonCost(ShakingModel model, Wrist wrist) =>

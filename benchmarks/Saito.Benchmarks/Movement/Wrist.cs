@@ -37,6 +37,8 @@ internal sealed class Wrist
 
     public bool IsConvulsion => Recording.Group == WristRecording.Convulsion;
 
+    public List<Wrist> Varied => field ??= [.. Variations.Of(Recording).Select(varied => new Wrist(varied))];
+
     public bool IsInTime(long alarmTime) => alarmTime - Recording.Start <= ConvulsionDeadline;
 
     /// <summary>Runs the product's detector. Gives the time of each bout's first alarm, and the bouts.</summary>

@@ -134,6 +134,17 @@ public sealed class StudentExport(School school, AuditLog audit, ReadingQuery qu
                     OutcomeAt = Time(one.OutcomeAt),
                     one.IsMissed,
                 }),
+            ShakingBouts = rows
+                .ShakingBouts.OrderBy(one => one.FromTime)
+                .Select(one => new
+                {
+                    From = Time(one.FromTime),
+                    To = Time(one.ToTime),
+                    one.SteadySeconds,
+                    one.Hertz,
+                    StrengthG = one.Strength,
+                    one.RaisedAlert,
+                }),
             Assignments = rows
                 .Assignments.OrderBy(one => one.FromTime)
                 .Select(one => new

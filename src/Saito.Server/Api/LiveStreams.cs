@@ -5,10 +5,12 @@ using System.Text.Json.Serialization;
 using Saito.Classroom;
 using Saito.Classroom.Access;
 using Saito.Classroom.Alerts.Board;
+using Saito.Classroom.Alerts.Rules;
 using Saito.Classroom.Live;
 using Saito.Pipeline.Writing;
 using Saito.Server.Access;
 using Saito.Storage;
+using Saito.Storage.School;
 
 namespace Saito.Server.Api;
 
@@ -20,6 +22,7 @@ internal sealed class LiveStreams(
     School school,
     SchoolClock clock,
     LiveReadings live,
+    LiveRules rules,
     AlertBoard board,
     ReadingWriter writer,
     AuditLog audit,
@@ -138,7 +141,7 @@ internal sealed class LiveStreams(
                             },
                         DatabaseAway = writer.Problem is not null,
                         Tiles = withHealth
-                            ? state.StudentsOf(classId ?? 0).Select(student => Tile.Of(student, state, live, now))
+                            ? state.StudentsOf(classId ?? 0).Select(student => TileOf(student, state, now))
                             : null,
                     },
                     Json
@@ -147,5 +150,11 @@ internal sealed class LiveStreams(
         }
 
         return picture.Json;
+    }
+
+    private Tile TileOf(Person student, SchoolState state, long now)
+    {
+        var isRhythmic = rules.Movements.GetValueOrDefault($"{student.Id}")?.IsRhythmic(now) ?? false;
+        return Tile.Of(student, state, live, now) with { IsRhythmic = isRhythmic };
     }
 }

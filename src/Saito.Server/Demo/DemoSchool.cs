@@ -109,6 +109,7 @@ internal sealed class DemoSchool(
                     value + (1.2 * Math.Sin(Math.Tau * 3.8 * seconds)),
                     3
                 ),
+                (5, "acc_x", < 240) => Math.Round(value + (0.3 * Math.Sin(Math.Tau * seconds)), 3),
                 _ => value,
             };
 

@@ -36,6 +36,7 @@ public sealed class Store : IDisposable
         PersonalData = new PersonalDataTable(_engine);
         Erasures = new ErasureTable(_engine);
         Alerts = new AlertTable(_engine);
+        ShakingBouts = new ShakingBoutTable(_engine);
         Audit = new AuditTable(_engine);
         Parts = new PartTable(_engine);
         Jobs = new JobTable(_engine);
@@ -77,6 +78,8 @@ public sealed class Store : IDisposable
     public ErasureTable Erasures { get; }
 
     public AlertTable Alerts { get; }
+
+    public ShakingBoutTable ShakingBouts { get; }
 
     public AuditTable Audit { get; }
 

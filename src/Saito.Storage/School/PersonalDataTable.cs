@@ -14,6 +14,7 @@ public sealed class PersonalDataTable
         DELETE FROM CheckIns WHERE PersonId = @id;
         DELETE FROM Outbox WHERE PersonId = @id;
         DELETE FROM Alerts WHERE StudentId = @id;
+        {ShakingBoutTable.DeleteOfStudentSql};
         {AuditTable.BlankSql}
         """;
 
@@ -48,6 +49,7 @@ public sealed class PersonalDataTable
             CheckIns = _engine.Query<CheckIn>(CheckInsSql, key),
             Emails = _engine.Query<EmailMessage>(EmailsSql, key),
             Alerts = _engine.Query<AlertRow>(AlertsSql, key),
+            ShakingBouts = _engine.Query<ShakingBoutRow>(ShakingBoutTable.OfStudentSql, key),
             Audit = _engine.Query<AuditEntry>(AuditSql, key),
         };
     }

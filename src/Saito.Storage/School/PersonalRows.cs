@@ -17,5 +17,7 @@ public sealed class PersonalRows
 
     public required List<AlertRow> Alerts { get; init; }
 
+    public required List<ShakingBoutRow> ShakingBouts { get; init; }
+
     public required List<AuditEntry> Audit { get; init; }
 }

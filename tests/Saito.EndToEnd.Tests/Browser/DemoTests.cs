@@ -40,6 +40,7 @@ public sealed class DemoTests
             ("spans", $"{student}/devices", "Correct it"),
             ("sway", $"{student}/sway", "cm/s"),
             ("progress", $"{student}/progress", "cm/s"),
+            ("movement", $"{student}/movement", "Nothing has been learned"),
             ("limits", $"{student}/limits", "Try them"),
             ("classes", "/?all=true", "Tigers"),
             ("status", "/admin", "Urgent flushes"),

@@ -50,6 +50,15 @@ public sealed class MovementRuleTests
     }
 
     [Fact]
+    public void WeakSlowShakingIsUrgentIfTheArmDriftsAboutUnlessTheStudentsOwnStrengthIsHigher()
+    {
+        static Vector3 Flail(double second) => Shaking(2.9, 0.35)(second) + Shaking(0.5, 0.2)(second);
+
+        Assert.Single(Play(32, Flail));
+        Assert.Empty(Play(32, Flail, new AlertLimits { RhythmicMovementG = 0.5 }));
+    }
+
+    [Fact]
     public void TwentySecondsOfFlappingAreNoAlert() => Assert.Empty(Play(32, Shaking(4, 1.5, seconds: 20)));
 
     [Fact]

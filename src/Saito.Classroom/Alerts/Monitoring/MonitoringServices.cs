@@ -1,4 +1,5 @@
 using Microsoft.Extensions.DependencyInjection;
+using Saito.Classroom.Alerts.Learning;
 using Saito.Pipeline.Background;
 
 namespace Saito.Classroom.Alerts.Monitoring;
@@ -7,6 +8,7 @@ public static class MonitoringServices
 {
     public static IServiceCollection AddMonitoring(this IServiceCollection services) =>
         services
+            .AddMovementLearning()
             .AddSingleton<Wearers>()
             .AddSingleton(provider =>
                 FollowWearers(provider.GetRequiredService<Wearers>(), provider.GetRequiredService<School>())

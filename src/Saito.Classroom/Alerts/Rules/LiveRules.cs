@@ -1,4 +1,5 @@
 using System.Collections.Concurrent;
+using Saito.Classroom.Alerts.Rules.Movement;
 using Saito.Classroom.Sway;
 using Saito.Pipeline;
 using Saito.Pipeline.Devices;
@@ -13,6 +14,7 @@ public sealed class LiveRules : IReadingWatcher
 {
     private readonly ConcurrentDictionary<Device, DeviceRules> _devices = new();
     private readonly ConcurrentQueue<(AlertChange Change, Alert Alert)> _changes = new();
+    private readonly ConcurrentDictionary<string, StudentMovement> _movements = new();
     private readonly SeriesMap<RuleBinding> _bindings;
     private readonly TimeProvider _clock;
     private int _publishing;
@@ -30,13 +32,22 @@ public sealed class LiveRules : IReadingWatcher
     /// </summary>
     public event Action<AlertChange, Alert>? Changed;
 
+    /// <summary>By wearer.</summary>
+    public IReadOnlyDictionary<string, StudentMovement> Movements => _movements;
+
+    /// <summary>What all of a wearer's devices share.</summary>
+    public StudentMovement MovementOf(string wearerId) => _movements.GetOrAdd(wearerId, _ => new StudentMovement());
+
+    public void ForgetMovement(string wearerId) => _movements.TryRemove(wearerId, out _);
+
     /// <summary>A different <paramref name="wearerId"/> ends the device's alerts and forgets its past.</summary>
     public void SetWearer(Device device, string? wearerId, Wearer wearer)
     {
         var rules = RulesOf(device);
+        var movement = wearerId is null ? null : MovementOf(wearerId);
         lock (rules.Gate)
         {
-            rules.SetWearer(wearerId, wearer, _clock.UnixNow());
+            rules.SetWearer(wearerId, wearer with { Movement = movement }, _clock.UnixNow());
         }
 
         PublishChanges();
