@@ -175,6 +175,7 @@ public sealed class MovementLearningTests
         {
             School = new SchoolRig(backend);
             Learning = new MovementLearning(School.Store, School.School, School.Clock, School.Rules);
+            School.Rig.Directory.Get("band");
             School.Rig.Directory.Get("other");
             School.Lessons.Start(1);
             School.Assignments.Give("band", 1, Student);

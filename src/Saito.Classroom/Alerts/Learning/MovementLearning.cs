@@ -12,7 +12,8 @@ public sealed class MovementLearning(Store store, School school, SchoolClock clo
     /// <summary>Children change, so what they did long ago must not slow an alert today.</summary>
     public const int KeptDays = 180;
 
-    public static UsualMovement UsualOf(Store store, long studentId) => ToUsual(store.ShakingBouts.HarmlessOf(studentId));
+    public static UsualMovement UsualOf(Store store, long studentId) =>
+        ToUsual(store.ShakingBouts.HarmlessOf(studentId));
 
     public void Forget(long studentId)
     {

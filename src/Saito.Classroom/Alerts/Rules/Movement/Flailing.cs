@@ -20,8 +20,9 @@ internal static class Flailing
     private const double LeastEvenness = 0.4;
     private const double LeastPurity = 0.35;
 
-    // A runner's arm swings round the shoulder, and so feels more than gravity on average.
+    // A runner's arm swings round the shoulder, and so feels more than gravity on average. It is strong, too.
     private const double LeastRunningPull = 1.05;
+    private const double LeastRunningStrength = 1.35;
 
     public static bool IsShaking(WristWindow window, double leastStrength) =>
         window.FastStrength >= ShakingModel.WeakestWindowShare * leastStrength && window.Hertz >= SlowestWindowHertz;
@@ -29,7 +30,8 @@ internal static class Flailing
     public static bool IsSteady(in ShakingSummary summary, double leastStrength)
     {
         var median = summary.Median;
-        var isRunning = median.Hertz < ShakingModel.SlowestHertz && median.MeanPull >= LeastRunningPull;
+        var swingsLikeRunning = median.MeanPull >= LeastRunningPull || median.Strength >= LeastRunningStrength;
+        var isRunning = median.Hertz < ShakingModel.SlowestHertz && swingsLikeRunning;
         return summary.StartsShaking
             && !isRunning
             && median.Strength >= leastStrength

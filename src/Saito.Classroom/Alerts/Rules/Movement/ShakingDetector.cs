@@ -46,7 +46,8 @@ internal sealed class ShakingDetector(
         var shortRun = SteadyRun(ShortRunSeconds, criteria.LeastStrength);
 
         // One more, as the first window may have caught only a moment of the shaking.
-        var longRun = SteadyRun(seconds + 1, criteria.LeastStrength) ?? FlailingRun(seconds + 1, criteria.LeastFlailingStrength);
+        var longRun = SteadyRun(seconds + 1, criteria.LeastStrength)
+            ?? FlailingRun(seconds + 1, criteria.LeastFlailingStrength);
         if ((shortRun ?? longRun) is { } median)
         {
             var runSeconds = shortRun is null ? seconds : ShortRunSeconds;
@@ -114,7 +115,11 @@ internal sealed class ShakingDetector(
             return null;
         }
 
-        var summary = ShakingSummary.Of(_windows.AsSpan(_count - length, length), ShakingModel.IsShaking, leastStrength);
+        var summary = ShakingSummary.Of(
+            _windows.AsSpan(_count - length, length),
+            ShakingModel.IsShaking,
+            leastStrength
+        );
         return model.IsSteady(summary, leastStrength) ? summary.Median : null;
     }
 

@@ -4,5 +4,5 @@ namespace Saito.Classroom.Alerts.Rules.Movement;
 internal sealed partial record ShakingModel
 {
     public static ShakingModel Fitted { get; } =
-        new(LeastShakingShare: 0.6, MostPauseShare: 0.2, LeastEvenness: 0.5, LeastPurity: 0.6);
+        new(LeastShakingShare: 0.6, MostPauseShare: 0.2, LeastEvenness: 0.6, LeastPurity: 0.5);
 }

@@ -10,7 +10,11 @@ internal readonly record struct ShakingSummary(
     double PauseShare
 )
 {
-    public static ShakingSummary Of(ReadOnlySpan<WristWindow> windows, Func<WristWindow, double, bool> isShaking, double leastStrength)
+    public static ShakingSummary Of(
+        ReadOnlySpan<WristWindow> windows,
+        Func<WristWindow, double, bool> isShaking,
+        double leastStrength
+    )
     {
         var openingWindows = Math.Max(1, windows.Length / 15);
         var startsShaking = false;
