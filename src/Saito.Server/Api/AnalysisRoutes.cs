@@ -1,43 +1,12 @@
 using System.ComponentModel;
 using Microsoft.AspNetCore.Http.HttpResults;
 using Saito.Classroom.Alerts.Monitoring;
-using Saito.Classroom.Alerts.Rules;
 using Saito.Classroom.Sway;
 using Saito.Pipeline.Queries;
 using Saito.Server.Access;
 using Saito.Server.Http;
-using Saito.Storage;
 
 namespace Saito.Server.Api;
-
-/// <summary>A row of /api/alerts/preview.</summary>
-internal sealed record PreviewedAlert(
-    AlertKind Kind,
-    Severity Severity,
-    DateTime Start,
-    DateTime Since,
-    DateTime? End,
-    string Device,
-    string Channel,
-    double Value,
-    double Limit,
-    string Why
-)
-{
-    public static PreviewedAlert Of(Alert alert) =>
-        new(
-            alert.Kind,
-            alert.Severity,
-            UnixTime.ToDateTime(alert.Start),
-            UnixTime.ToDateTime(alert.Since),
-            alert.End is { } end ? UnixTime.ToDateTime(end) : null,
-            alert.Device,
-            alert.Channel,
-            alert.Value,
-            alert.Limit,
-            alert.Why
-        );
-}
 
 internal static class AnalysisRoutes
 {
@@ -74,7 +43,8 @@ internal static class AnalysisRoutes
         CancellationToken cancel
     )
     {
-        var (name, range) = (Required(device), QueryText.Range(from, to));
+        var name = Required(device);
+        var range = QueryText.Range(from, to);
         var smooth = filter switch
         {
             null or "" => true,
@@ -89,24 +59,27 @@ internal static class AnalysisRoutes
                 "\"lengthCm\" and \"widthCm\" go together, and each takes a number from 1 to 1000."
             ),
         };
-        return
-            await AnalyseAsync(
-                database,
-                () => SwayAnalysis.Measure(SwayChannels.Read(query, name, range, size, cancel), smooth),
-                cancel
-            )
-                is { } sway
-            ? TypedResults.Ok(sway)
-            : TypedResults.Problem(
-                $"There is not enough data. Sway takes {SwayAnalysis.FewestSeconds} s and {SwayAnalysis.FewestSamples} samples of cop_x and cop_y, of head_x and head_y, or of frames or corner loads with lengthCm and widthCm.",
-                statusCode: StatusCodes.Status422UnprocessableEntity,
-                title: "Not enough data"
-            );
+        var sway = await AnalyseAsync(
+            database,
+            () => SwayAnalysis.Measure(SwayChannels.Read(query, name, range, size, cancel), smooth),
+            cancel
+        );
+        if (sway is not null)
+        {
+            return TypedResults.Ok(sway);
+        }
+
+        return TypedResults.Problem(
+            $"There is not enough data. Sway takes {SwayAnalysis.FewestSeconds} s and {SwayAnalysis.FewestSamples} "
+                + "samples of cop_x and cop_y, of head_x and head_y, "
+                + "or of frames or corner loads with lengthCm and widthCm.",
+            statusCode: StatusCodes.Status422UnprocessableEntity,
+            title: "Not enough data"
+        );
     }
 
     private static async Task<IEnumerable<PreviewedAlert>> PreviewAsync(
-        ReadingQuery query,
-        Wearers wearers,
+        WearerHistory history,
         DatabaseCalls database,
         string? device,
         string? from,
@@ -114,18 +87,10 @@ internal static class AnalysisRoutes
         CancellationToken cancel
     )
     {
-        var (name, range) = (Required(device), QueryText.Range(from, to));
-        return (
-            await AnalyseAsync(
-                database,
-                () =>
-                    wearers
-                        .During(name, range)
-                        .SelectMany(span => AlertPreview.Run(query, name, span.Range, span.Wearer, cancel))
-                        .ToList(),
-                cancel
-            )
-        ).Select(PreviewedAlert.Of);
+        var name = Required(device);
+        var range = QueryText.Range(from, to);
+        var alerts = await AnalyseAsync(database, () => history.AlertsOfDevice(name, range, cancel), cancel);
+        return alerts.Select(PreviewedAlert.Of);
     }
 
     private static string Required(string? device) =>

@@ -1,5 +1,6 @@
 using Microsoft.AspNetCore.Mvc;
 using Microsoft.Extensions.FileProviders;
+using Saito.Classroom.Alerts.Monitoring;
 using Saito.Server.Access;
 using Saito.Server.Api;
 
@@ -9,7 +10,7 @@ internal static class DashboardServices
 {
     public static IServiceCollection AddDashboard(this IServiceCollection services)
     {
-        services.AddRazorPages(pages => pages.RootDirectory = "/Dashboard/Pages");
+        services.AddSingleton<WearerHistory>().AddRazorPages(pages => pages.RootDirectory = "/Dashboard/Pages");
         return services
             .Configure<MvcOptions>(mvc => mvc.SuppressImplicitRequiredAttributeForNonNullableReferenceTypes = true)
             .AddMemoryCache()

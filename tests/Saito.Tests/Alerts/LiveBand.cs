@@ -3,7 +3,7 @@ using Saito.Storage;
 
 namespace Saito.Tests.Alerts;
 
-/// <summary>The rules of one device in a lesson that starts at <see cref="Rig.Now"/>, on a clock of their own.</summary>
+/// <summary>The rules of one device, in a lesson that starts at <see cref="Rig.Now"/>.</summary>
 internal sealed class LiveBand
 {
     private readonly OrderedDictionary<Guid, Alert> _alerts = [];

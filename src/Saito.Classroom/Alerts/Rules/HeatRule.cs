@@ -29,9 +29,10 @@ internal sealed class HeatRule(RuleContext context) : Rule
         }
 
         _skin.Add(reading.Time, reading.Value);
-        _settled =
-            context.Wearer.IsMeditating && _skin.IsKnown ? Math.Min(_settled, _skin.Level) : double.PositiveInfinity;
-        var skin = context.Limits.SkinTemperatureHigh;
-        _high.Watch(reading, Math.Clamp(_settled + SkinRise, skin - 1, skin), skin + 1);
+        var isSettling = context.Wearer.IsMeditating && _skin.IsKnown;
+        _settled = isSettling ? Math.Min(_settled, _skin.Level) : double.PositiveInfinity;
+        var limit = context.Limits.SkinTemperatureHigh;
+        var warning = Math.Clamp(_settled + SkinRise, limit - 1, limit);
+        _high.Watch(reading, warning, limit + 1);
     }
 }
