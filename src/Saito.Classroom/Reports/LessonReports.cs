@@ -1,4 +1,3 @@
-using Saito.Classroom.Alerts.Monitoring;
 using Saito.Classroom.Alerts.Rules;
 using Saito.Classroom.Lessons;
 using Saito.Classroom.Live;
@@ -28,7 +27,6 @@ public sealed class LessonReports(
     StudentReadings readings,
     ReadingQuery query,
     LiveReadings live,
-    Wearers wearers,
     MatOptions mat
 )
 {
@@ -68,24 +66,6 @@ public sealed class LessonReports(
     /// <summary>From the seat or the mat, as the phase calls for, or else from the head. Null means not enough data.</summary>
     public SwayMeasures? Sway(long studentId, TimeRange range, PhaseKind? kind) =>
         Sway([.. readings.Filters(studentId, range)], range, kind);
-
-    /// <summary>What the live rules would have raised for a student in a lesson, with other limits. Each phase is run on its own.</summary>
-    public List<Alert> Preview(Person student, Lesson lesson, AlertLimits limits) =>
-        [
-            .. from taught in lessons.PhasesOf(lesson)
-            from filter in readings.Filters(student.Id, taught.Range)
-            from alert in AlertPreview.Run(
-                query,
-                filter.Device!,
-                filter.Range,
-                wearers.Of(student, filter.Device!, [filter.Device!], lesson.FromTime, lesson, taught.Phase.Kind) with
-                {
-                    Limits = limits,
-                }
-            )
-            orderby alert.Start
-            select alert,
-        ];
 
     private SwayMeasures? Sway(List<ReadingFilter> worn, TimeRange range, PhaseKind? kind) =>
         new[] { kind == PhaseKind.Sitting ? DeviceRole.Seat : DeviceRole.Mat, DeviceRole.Garment }

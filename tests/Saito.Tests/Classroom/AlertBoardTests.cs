@@ -259,7 +259,6 @@ public sealed class AlertBoardTests
             new(school.Assignments, school.Rig.Query),
             school.Rig.Query,
             school.Live,
-            school.Wearers,
             new()
         );
         var phases = reports.Of(11, Assert.Single(school.Assignments.LessonsOf(11)));

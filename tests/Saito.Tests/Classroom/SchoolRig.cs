@@ -27,7 +27,7 @@ internal sealed class SchoolRig : IDisposable
         Peers = new Peers(School);
         Board = new AlertBoard(Rules, Clock, Peers);
         Alerts = new AlertStore(Board, Store, School, Clock, Peers);
-        Wearers = new Wearers(School, Clock, Rig.Directory, Live, Rules, Assignments, Peers);
+        Wearers = new Wearers(School, Clock, Rig.Directory, Live, Rules, Peers);
         School.Changed += Wearers.SyncRules;
         School.ClassChanged += Wearers.SyncDevices;
         School.ChangeRoster(Found);

@@ -1,10 +1,8 @@
 using System.Text.Json;
 using Saito.Classroom.Alerts.Rules;
 using Saito.Classroom.District;
-using Saito.Classroom.Lessons;
 using Saito.Classroom.Live;
 using Saito.Pipeline.Devices;
-using Saito.Storage;
 using Saito.Storage.School;
 
 namespace Saito.Classroom.Alerts.Monitoring;
@@ -16,7 +14,6 @@ public sealed class Wearers(
     DeviceDirectory directory,
     LiveReadings live,
     LiveRules rules,
-    AssignmentEdits assignments,
     Peers peers
 )
 {
@@ -37,7 +34,7 @@ public sealed class Wearers(
         PhaseKind? phase
     )
     {
-        int? age = student.BornDay is { } born ? (int)((clock.DayOf(time).DayNumber - born) / 365.25) : null;
+        var age = student.AgeOn(clock.DayOf(time));
         var place = live.Of(device).Role switch
         {
             DeviceRole.Seat => Place.Seat,
@@ -48,24 +45,6 @@ public sealed class Wearers(
         {
             Expected = ExpectedOf(device, allDevices),
         };
-    }
-
-    /// <summary>A range cut up by who had a device, with the defaults where nobody did. It blocks.</summary>
-    public IEnumerable<(TimeRange Range, Wearer Wearer)> During(string device, TimeRange range)
-    {
-        foreach (
-            var span in assignments.During(range).Where(span => span.Device == device).OrderBy(span => span.FromTime)
-        )
-        {
-            yield return (range with { To = span.FromTime }, Wearer.Unassigned);
-            yield return (
-                span.Range.Within(range),
-                Of(school.State.People[span.StudentId], device, [device], span.FromTime, null, null)
-            );
-            range = range with { From = span.ToTime };
-        }
-
-        yield return (range, Wearer.Unassigned);
     }
 
     /// <summary>Brings the rules up to date for every device.</summary>

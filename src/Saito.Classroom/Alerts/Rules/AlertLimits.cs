@@ -5,7 +5,10 @@ public sealed record AlertLimits
 {
     public static AlertLimits None { get; } = new();
 
-    /// <summary>Beats a minute. In meditation the default still applies if it is lower, unless <see cref="HeartRateHighMeditating"/> is set.</summary>
+    /// <summary>
+    /// Beats a minute. In meditation the default still applies if it is lower, unless
+    /// <see cref="HeartRateHighMeditating"/> is set.
+    /// </summary>
     public double? HeartRateHigh { get; init; }
 
     public double? HeartRateHighMeditating { get; init; }

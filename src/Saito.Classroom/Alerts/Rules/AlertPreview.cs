@@ -39,15 +39,6 @@ public static class AlertPreview
         return new Replay(changes).Run(channels, end);
     }
 
-    /// <summary>The same for one device with one wearer.</summary>
-    public static IReadOnlyList<Alert> Run(
-        ReadingQuery query,
-        string device,
-        TimeRange range,
-        Wearer wearer,
-        CancellationToken cancel = default
-    ) => Run(query, [(device, range)], [new(range.From, device, null, wearer)], range.To - 1, cancel);
-
     /// <summary>The same over any samples of one device, each channel's in rising time.</summary>
     public static IReadOnlyList<Alert> Run(
         string device,

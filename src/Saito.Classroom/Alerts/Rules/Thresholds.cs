@@ -8,24 +8,16 @@ public sealed class Thresholds
 {
     public Thresholds(Wearer wearer)
     {
-        var (own, age, moving) = (
-            wearer.Limits ?? AlertLimits.None,
-            wearer.Age ?? 12,
-            wearer.Phase == PhaseKind.Movement
-        );
-        var active = own.HeartRateHigh ?? Math.Round((208 - (0.7 * age)) * (moving ? 0.9 : 0.85));
-        HeartRateHigh = wearer.IsMeditating
-            ? own.HeartRateHighMeditating
-                ?? Math.Min(
-                    active,
-                    age switch
-                    {
-                        < 5 => 160,
-                        <= 12 => 140,
-                        _ => 120,
-                    }
-                )
-            : active;
+        var own = wearer.Limits ?? AlertLimits.None;
+        var age = wearer.Age ?? 12;
+        var moving = wearer.Phase == PhaseKind.Movement;
+        var maximumRate = 208 - (0.7 * age);
+        HeartRateHigh = own.HeartRateHigh ?? Math.Round(maximumRate * (moving ? 0.9 : 0.85));
+        if (wearer.IsMeditating)
+        {
+            HeartRateHigh = own.HeartRateHighMeditating ?? Math.Min(HeartRateHigh, HighestRestingRate(age));
+        }
+
         HeartRateUrgent = own.HeartRateUrgent ?? Math.Max(moving ? 195 : 180, HeartRateHigh + 5);
         HeartRateJumpFactor = own.HeartRateJumpFactor ?? 2.2;
         HeartRateLow = own.HeartRateLow ?? (age <= 10 ? 55 : 45);
@@ -65,4 +57,12 @@ public sealed class Thresholds
     public double RhythmicMovementG { get; }
 
     public double RhythmicMovementSeconds { get; }
+
+    private static double HighestRestingRate(int age) =>
+        age switch
+        {
+            < 5 => 160,
+            <= 12 => 140,
+            _ => 120,
+        };
 }
