@@ -45,6 +45,9 @@ internal sealed record ArchiveInfo(
 
 internal static class ArchiveRoutes
 {
+    private const int DefaultHistoryLength = 100;
+    private const int MaxHistoryLength = 10_000;
+
     public static void MapArchive(this IEndpointRouteBuilder routes)
     {
         var archive = routes.MapGroup("/api/archive");
@@ -85,7 +88,8 @@ internal static class ArchiveRoutes
         database.RunAsync(
             () =>
             {
-                var (parts, state) = (store.Parts.All(), watch.Check());
+                var parts = store.Parts.All();
+                var state = watch.Check();
                 return new ArchiveInfo(
                     options.Folder,
                     options.Schedule is null ? null : settings.ArchiveSchedule,
@@ -117,7 +121,7 @@ internal static class ArchiveRoutes
     }
 
     private static async Task<Accepted<JobInfo>> StartAsync(
-        NewJob? wanted,
+        NewJob? request,
         JobRunner jobRunner,
         ArchiveOptions options,
         TimeProvider clock,
@@ -125,11 +129,15 @@ internal static class ArchiveRoutes
         CancellationToken cancel
     )
     {
-        wanted ??= new NewJob();
-        var range = Enum.IsDefined(wanted.Kind)
-            ? RangeOf(wanted, options, clock)
-            : throw new BadHttpRequestException("\"kind\" is archive, restore, verify, reconcile, salvage or erase.");
-        if (wanted.Kind == JobKind.Salvage && (range.From == 0 || range.To == UnixTime.End))
+        request ??= new NewJob();
+        if (!Enum.IsDefined(request.Kind))
+        {
+            throw new BadHttpRequestException("\"kind\" is archive, restore, verify, reconcile, salvage or erase.");
+        }
+
+        var range = RangeOf(request, options, clock);
+        var isOpenEnded = range.From == 0 || range.To == UnixTime.End;
+        if (request.Kind == JobKind.Salvage && isOpenEnded)
         {
             throw new BadHttpRequestException(
                 "A salvage gives readings up for good, so it needs both ends of its range."
@@ -137,7 +145,7 @@ internal static class ArchiveRoutes
         }
 
         await database.CatchUpAsync(cancel);
-        return Accepted(await database.RunAsync(() => jobRunner.Queue(wanted.Kind, range), cancel));
+        return Accepted(await database.RunAsync(() => jobRunner.Queue(request.Kind, range), cancel));
     }
 
     private static Task<List<JobInfo>> HistoryAsync(
@@ -145,11 +153,11 @@ internal static class ArchiveRoutes
         DatabaseCalls database,
         string? limit,
         CancellationToken cancel
-    ) =>
-        database.RunAsync(
-            () => store.Jobs.Newest(QueryText.Count(limit, nameof(limit), most: 10_000) ?? 100).ConvertAll(Info),
-            cancel
-        );
+    )
+    {
+        var count = QueryText.Count(limit, nameof(limit), MaxHistoryLength) ?? DefaultHistoryLength;
+        return database.RunAsync(() => store.Jobs.Newest(count).ConvertAll(Info), cancel);
+    }
 
     private static Task<JobInfo> FindAsync(string id, Store store, DatabaseCalls database, CancellationToken cancel) =>
         database.RunAsync(() => Info(Find(store, id)), cancel);
@@ -160,25 +168,35 @@ internal static class ArchiveRoutes
         TimeProvider clock,
         DatabaseCalls database,
         CancellationToken cancel
-    ) =>
-        database.RunAsync(
-            () =>
-                store.Jobs.TryCancel(Find(store, id).Id, clock.UnixNow())
-                    ? Info(Find(store, id))
-                    : throw new BadHttpRequestException($"Job {id} has already ended.", StatusCodes.Status409Conflict),
-            cancel
-        );
+    ) => database.RunAsync(() => Cancel(store, id, clock.UnixNow()), cancel);
 
-    private static Job Find(Store store, string id) =>
-        (long.TryParse(id, out var number) ? store.Jobs.Find(number) : null)
-        ?? throw new BadHttpRequestException($"There is no job {id}.", StatusCodes.Status404NotFound);
+    private static JobInfo Cancel(Store store, string id, long now)
+    {
+        if (!store.Jobs.TryCancel(Find(store, id).Id, now))
+        {
+            throw new BadHttpRequestException($"Job {id} has already ended.", StatusCodes.Status409Conflict);
+        }
 
-    private static TimeRange RangeOf(NewJob job, ArchiveOptions options, TimeProvider clock) =>
-        TimeRange.Between(
-            QueryText.Time(job.From, "from"),
-            QueryText.Time(job.Before, "before")
-                ?? (job.Kind == JobKind.Archive ? clock.GetUtcNow() - options.Age : null)
-        );
+        return Info(Find(store, id));
+    }
+
+    private static Job Find(Store store, string id)
+    {
+        var job = long.TryParse(id, out var number) ? store.Jobs.Find(number) : null;
+        return job ?? throw Problems.NotFound($"There is no job {id}.");
+    }
+
+    private static TimeRange RangeOf(NewJob job, ArchiveOptions options, TimeProvider clock)
+    {
+        var from = QueryText.Time(job.From, "from");
+        var before = QueryText.Time(job.Before, "before");
+        if (before is null && job.Kind == JobKind.Archive)
+        {
+            before = clock.GetUtcNow() - options.Age;
+        }
+
+        return TimeRange.Between(from, before);
+    }
 
     private static JobInfo Info(Job job) =>
         new(

@@ -1,5 +1,4 @@
 using System.Text;
-using Saito.Pipeline;
 using Saito.Pipeline.Devices;
 using Saito.Pipeline.Ingest;
 using Saito.Server.Http;
@@ -14,24 +13,28 @@ internal static class MappingRoutes
     public static void MapMappings(this IEndpointRouteBuilder routes)
     {
         var device = routes.MapGroup("/api/devices/{name}").ProducesProblem(404);
-        device
-            .MapGet("/mappings", (string name, DeviceDirectory directory) => ChannelMaps.Of(Find(name, directory)))
-            .WithSummary("The device's channel mappings.");
+        device.MapGet("/mappings", Get).WithSummary("The device's channel mappings.");
         device
             .MapPut("/mappings", SetAsync)
             .ProducesProblem(400)
             .WithSummary("Replaces the device's channel mappings, for the readings from now on.");
         device
-            .MapPost(
-                "/preview",
-                (string name, TrialMessage message, DeviceDirectory directory, ThreadLocal<Intake> intakes) =>
-                    intakes.Value!.Preview(
-                        Find(name, directory),
-                        QueryText.Name(message.Topic) ?? $"saito/{name}",
-                        Encoding.UTF8.GetBytes(message.Payload ?? "")
-                    )
-            )
+            .MapPost("/preview", Preview)
             .WithSummary("What a payload from this device would become. Nothing is stored.");
+    }
+
+    private static Mapping[] Get(string name, DeviceDirectory directory) => ChannelMaps.Of(Find(name, directory));
+
+    private static Preview Preview(
+        string name,
+        TrialMessage message,
+        DeviceDirectory directory,
+        ThreadLocal<Intake> intakes
+    )
+    {
+        var topic = QueryText.Name(message.Topic) ?? $"saito/{name}";
+        var payload = Encoding.UTF8.GetBytes(message.Payload ?? "");
+        return intakes.Value!.Preview(Find(name, directory), topic, payload);
     }
 
     private static async Task<Mapping[]> SetAsync(
@@ -60,6 +63,5 @@ internal static class MappingRoutes
     }
 
     private static Device Find(string name, DeviceDirectory directory) =>
-        directory.Find(name)
-        ?? throw new BadHttpRequestException($"There is no device {name}.", StatusCodes.Status404NotFound);
+        directory.Find(name) ?? throw DeviceRoutes.UnknownDevice(name);
 }

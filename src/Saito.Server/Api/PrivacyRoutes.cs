@@ -30,44 +30,32 @@ internal static class PrivacyRoutes
     public static async Task<Job?> EraseAsync(HttpContext context, long id)
     {
         var database = context.RequestServices.GetRequiredService<DatabaseCalls>();
+        var erasure = ActivatorUtilities.CreateInstance<StudentErasure>(context.RequestServices);
         await database.CatchUpAsync(context.RequestAborted);
-        return await database.RunAsync(
-            () =>
-                ActivatorUtilities
-                    .CreateInstance<StudentErasure>(context.RequestServices)
-                    .Erase(id, context.User.AsViewer()),
-            context.RequestAborted
-        );
+        return await database.RunAsync(() => erasure.Erase(id, context.User.AsViewer()), context.RequestAborted);
     }
 
-    private static async Task<Accepted<JobInfo>> StartErasureAsync(long id, HttpContext context) =>
-        await EraseAsync(context, id) is { } job
-            ? ArchiveRoutes.Accepted(job)
-            : throw new BadHttpRequestException(
-                "There is no such person on the roster.",
-                StatusCodes.Status404NotFound
-            );
+    private static async Task<Accepted<JobInfo>> StartErasureAsync(long id, HttpContext context)
+    {
+        var job = await EraseAsync(context, id) ?? throw Problems.NotFound("There is no such person on the roster.");
+        return ArchiveRoutes.Accepted(job);
+    }
 
     /// <summary>A failure in mid-stream breaks the connection.</summary>
     private static async Task ExportAsync(long id, HttpContext context, School school, DatabaseCalls database)
     {
-        var (student, cancel) = (SchoolRoutes.StudentOf(context, school, id), context.RequestAborted);
+        var student = SchoolRoutes.StudentOf(context, school, id);
+        var cancel = context.RequestAborted;
         await database.CatchUpAsync(cancel);
-        (context.Response.ContentType, context.Response.Headers.ContentDisposition) = (
-            Zip,
-            $"attachment; filename=student-{student.Id}.zip"
-        );
+
+        context.Response.ContentType = Zip;
+        context.Response.Headers.ContentDisposition = $"attachment; filename=student-{student.Id}.zip";
+        var export = ActivatorUtilities.CreateInstance<StudentExport>(context.RequestServices);
+        var body = context.Response.BodyWriter.AsStream(leaveOpen: true);
         await database.Downloads.RunAsync(
             () =>
             {
-                ActivatorUtilities
-                    .CreateInstance<StudentExport>(context.RequestServices)
-                    .Write(
-                        student.Id,
-                        context.User.AsViewer(),
-                        context.Response.BodyWriter.AsStream(leaveOpen: true),
-                        cancel
-                    );
+                export.Write(student.Id, context.User.AsViewer(), body, cancel);
                 return true;
             },
             cancel

@@ -7,7 +7,9 @@ using Saito.Server.Http;
 
 namespace Saito.Server.Api;
 
-/// <summary>A row of /api/readings, for OpenAPI. With a bucket, it has min, mean, max and count in place of value.</summary>
+/// <summary>
+/// A row of /api/readings, for OpenAPI. With a bucket, it has min, mean, max and count in place of value.
+/// </summary>
 internal sealed record ReadingInfo(
     DateTime Time,
     string Device,
@@ -59,14 +61,8 @@ internal static class ReadingRoutes
             string? bucket
     )
     {
-        return StreamAsync(
-            context,
-            database,
-            query.Readings(
-                new ReadingFilter(QueryText.Name(device), QueryText.Name(channel), QueryText.Range(from, to))
-            ),
-            bucket
-        );
+        var filter = new ReadingFilter(QueryText.Name(device), QueryText.Name(channel), QueryText.Range(from, to));
+        return StreamAsync(context, database, query.Readings(filter), bucket);
     }
 
     public static Task StreamAsync(
@@ -86,36 +82,48 @@ internal static class ReadingRoutes
         string? device,
         string? from,
         string? to
-    ) =>
-        StreamAsync(
-            context,
-            database,
-            query.Frames(new ReadingFilter(QueryText.Name(device), null, QueryText.Range(from, to)))
-        );
+    )
+    {
+        var filter = new ReadingFilter(QueryText.Name(device), null, QueryText.Range(from, to));
+        return StreamAsync(context, database, query.Frames(filter));
+    }
 
-    /// <summary>A failure before the first chunk is a problem detail. A later one breaks the connection, so a part never passes for the whole.</summary>
+    private static bool WantsCsv(HttpRequest request)
+    {
+        if (request.Query["format"] == "csv")
+        {
+            return true;
+        }
+
+        var accepted = request.GetTypedHeaders().Accept;
+        return accepted.Any(type =>
+            type.MediaType.Equals(Csv, StringComparison.OrdinalIgnoreCase) && type.Quality != 0
+        );
+    }
+
+    /// <summary>
+    /// A failure before the first chunk is a problem detail. A later one breaks the connection, so that the client
+    /// cannot mistake a partial result for a complete one.
+    /// </summary>
     private static async Task StreamAsync<T>(HttpContext context, DatabaseCalls database, IEnumerable<Page<T>> rows)
     {
         var cancel = context.RequestAborted;
-        var csv =
-            context.Request.Query["format"] == "csv"
-            || context
-                .Request.GetTypedHeaders()
-                .Accept.Any(type =>
-                    type.MediaType.Equals(Csv, StringComparison.OrdinalIgnoreCase) && type.Quality != 0
-                );
+        var csv = WantsCsv(context.Request);
         var text = new RowText<T>(csv ? TextFormat.Csv : TextFormat.Json);
         var chunk = new ArrayBufferWriter<byte>();
         context.Response.ContentType = csv ? "text/csv; charset=utf-8" : "application/json; charset=utf-8";
         await database.CatchUpAsync(cancel);
         using var pages = rows.GetEnumerator();
         text.Begin(chunk);
-        for (var more = true; more; chunk.ResetWrittenCount())
+        var hasMore = true;
+        while (hasMore)
         {
-            more = await database.Exports.RunAsync(FillChunk, cancel);
+            hasMore = await database.Exports.RunAsync(FillChunk, cancel);
             await context.Response.BodyWriter.WriteAsync(chunk.WrittenMemory, cancel);
+            chunk.ResetWrittenCount();
         }
 
+        // Returns false after the last page.
         bool FillChunk()
         {
             while (chunk.WrittenCount < ChunkBytes && !cancel.IsCancellationRequested)

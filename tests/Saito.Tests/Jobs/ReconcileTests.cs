@@ -1,6 +1,5 @@
 using Saito.Storage;
 using Saito.Storage.Archive;
-using Saito.Storage.Database;
 using Saito.Tests.Archiving;
 using Saito.Tests.Classroom;
 using Saito.Tests.Erasing;

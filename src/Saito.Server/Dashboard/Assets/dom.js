@@ -10,7 +10,7 @@ export function one(selector, within = document) {
 }
 
 /**
- * Sets text only if it differs, which keeps screen readers and layout quiet.
+ * Sets text only if it differs, so that screen readers do not announce it again.
  * @param {HTMLElement} element
  * @param {string} text
  */
@@ -24,5 +24,5 @@ export function showLost(lost) {
   document.body.classList.toggle("lost", lost);
 }
 
-/** @param {number} seconds */
+/** @param {number} seconds Shown as m:ss. */
 export const clock = (seconds) => `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;

@@ -6,25 +6,29 @@ import { follow } from "./stream.js";
 /** @import { Alert, Picture, Tile, Vital } from "./stream.js" */
 
 const grid = one("#tiles");
+
+// A tile's trend has a point every five seconds.
+const pointsPerHalfMinute = 6;
+const notableBpmChange = 10;
+
 let refreshing = false;
 
 /** @param {number} seconds */
-const ago = (seconds) =>
-  seconds < 120
-    ? `${seconds} s`
-    : seconds < 7200
-      ? `${Math.floor(seconds / 60)} min`
-      : `${Math.floor(seconds / 3600)} h`;
+function formatAge(seconds) {
+  if (seconds < 120) return `${seconds} s`;
+  if (seconds < 7200) return `${Math.floor(seconds / 60)} min`;
+  return `${Math.floor(seconds / 3600)} h`;
+}
 
 /** @param {Vital} vital */
-const ifOld = (vital) => (vital.stale || vital.age >= 60 ? ` (${ago(vital.age)} old)` : "");
+const ageIfOld = (vital) => (vital.stale || vital.age >= 60 ? ` (${formatAge(vital.age)} old)` : "");
 
 /** @param {Tile} tile */
 function status(tile) {
   if (tile.state === "noDevice") return "○ No device";
   if (tile.age === null) return "○ Waiting for a signal";
-  if (tile.state === "stale") return `⊘ No signal for ${ago(tile.age)}`;
-  return tile.age < 3 ? "● Live" : `● ${ago(tile.age)} ago`;
+  if (tile.state === "stale") return `⊘ No signal for ${formatAge(tile.age)}`;
+  return tile.age < 3 ? "● Live" : `● ${formatAge(tile.age)} ago`;
 }
 
 /**
@@ -33,42 +37,91 @@ function status(tile) {
  */
 function trendPath(trend) {
   const known = trend.filter((value) => value !== null);
-  const [low, high] = [Math.min(...known), Math.max(...known)];
+  const low = Math.min(...known);
+  const high = Math.max(...known);
+  const middle = (low + high) / 2;
+
+  // The SVG is 30 units high, with a margin of 2, and its points are 4 apart.
   const scale = 26 / Math.max(30, high - low);
-  return trend
-    .map((value, i) =>
-      value === null
-        ? ""
-        : `${(trend[i - 1] ?? null) === null ? "M" : "L"}${i * 4} ${(15 - (value - (low + high) / 2) * scale).toFixed(1)}`,
-    )
-    .join("");
+  let path = "";
+  let isAfterGap = true;
+  for (const [index, value] of trend.entries()) {
+    if (value !== null) {
+      const y = 15 - (value - middle) * scale;
+      path += `${isAfterGap ? "M" : "L"}${index * 4} ${y.toFixed(1)}`;
+    }
+    isAfterGap = value === null;
+  }
+  return path;
+}
+
+async function refreshLesson() {
+  if (refreshing) return;
+  refreshing = true;
+
+  // After a failure, the stream's next update tries again.
+  await refresh().catch(() => {});
+  refreshing = false;
+}
+
+/**
+ * A tile without a signal says so itself, and needs no sensor alert.
+ * @param {Tile} tile
+ * @param {Alert[]} alerts
+ */
+function alertFor(tile, alerts) {
+  const own = alerts.filter((alert) => alert.studentId === tile.id);
+  return own.find((alert) => alert.severity !== "Technical" || tile.state === "live");
 }
 
 /**
  * @param {Tile} tile
  * @param {Alert | undefined} alert
  */
-function show(tile, alert) {
+function statusWithAlert(tile, alert) {
+  if (!alert) return status(tile);
+  return tile.state === "live" ? headline(alert) : `${headline(alert)} ${status(tile)}`;
+}
+
+/** @param {Tile} tile */
+function pressureText({ bpSys, bpDia }) {
+  if (!bpSys || !bpDia) return "";
+  return `BP ${bpSys.value.toFixed(0)}/${bpDia.value.toFixed(0)}${ageIfOld(bpSys)}`;
+}
+
+/**
+ * Core temperature, unless it is stale and there is a skin temperature.
+ * @param {Tile} tile
+ */
+function temperatureText({ coreTemp, skinTemp }) {
+  const useCore = coreTemp && !(coreTemp.stale && skinTemp);
+  const temperature = useCore ? coreTemp : skinTemp;
+  if (!temperature) return "";
+  return `${temperature.value.toFixed(1)} °C ${useCore ? "core" : "skin"}${ageIfOld(temperature)}`;
+}
+
+/** @param {Tile} tile */
+function directionArrow(tile) {
+  const halfMinuteAgo = tile.trend.at(-1 - pointsPerHalfMinute) ?? null;
+  if (!tile.hr || tile.hr.stale || halfMinuteAgo === null) return "";
+  const change = tile.hr.value - halfMinuteAgo;
+  if (Math.abs(change) < notableBpmChange) return "";
+  return change > 0 ? "↑" : "↓";
+}
+
+/**
+ * @param {Tile} tile
+ * @param {Alert | undefined} alert
+ */
+function showTile(tile, alert) {
   const element = one(`[data-student="${tile.id}"]`, grid);
-  const halfMinuteAgo = tile.trend.at(-7) ?? null;
-  const change = tile.hr && !tile.hr.stale && halfMinuteAgo !== null ? tile.hr.value - halfMinuteAgo : 0;
-  const [temp, place] =
-    tile.coreTemp && !(tile.coreTemp.stale && tile.skinTemp) ? [tile.coreTemp, "core"] : [tile.skinTemp, "skin"];
   element.dataset.state = tile.state;
-  say(one(".hr", element), tile.hr ? tile.hr.value.toFixed(0) : "–");
-  say(one(".direction", element), change >= 10 ? "↑" : change <= -10 ? "↓" : "");
-  say(one(".temp", element), temp ? `${temp.value.toFixed(1)} °C ${place}${ifOld(temp)}` : "");
-  say(
-    one(".bp", element),
-    tile.bpSys && tile.bpDia
-      ? `BP ${tile.bpSys.value.toFixed(0)}/${tile.bpDia.value.toFixed(0)}${ifOld(tile.bpSys)}`
-      : "",
-  );
   element.dataset.severity = alert?.severity ?? "";
-  say(
-    one(".status", element),
-    !alert ? status(tile) : tile.state === "live" ? headline(alert) : `${headline(alert)} ${status(tile)}`,
-  );
+  say(one(".hr", element), tile.hr ? tile.hr.value.toFixed(0) : "–");
+  say(one(".direction", element), directionArrow(tile));
+  say(one(".temp", element), temperatureText(tile));
+  say(one(".bp", element), pressureText(tile));
+  say(one(".status", element), statusWithAlert(tile, alert));
   one("path", element).setAttribute("d", trendPath(tile.trend));
 }
 
@@ -76,23 +129,11 @@ follow(grid.dataset.stream ?? "", (/** @type {Picture} */ picture) => {
   const shown = [...grid.querySelectorAll("a")].map((tile) => tile.dataset.student);
   if (shown.join() !== picture.tiles.map((tile) => tile.id).join()) return location.reload();
   showAlerts(picture.alerts);
-  for (const tile of picture.tiles)
-    show(
-      tile,
-      picture.alerts.find(
-        (alert) => alert.studentId === tile.id && (alert.severity !== "Technical" || tile.state === "live"),
-      ),
-    );
+  for (const tile of picture.tiles) showTile(tile, alertFor(tile, picture.alerts));
   one("#away").hidden = !picture.databaseAway;
   if (one("#lesson").dataset.phase !== String(picture.phase?.id ?? "")) {
     // Another tablet has moved the lesson on.
-    if (!refreshing)
-      refresh()
-        .catch(() => {})
-        .finally(() => {
-          refreshing = false;
-        });
-    refreshing = true;
+    refreshLesson();
   } else if (picture.phase) {
     say(one("#timer"), `${clock(picture.phase.seconds)} of ${picture.phase.minutes}:00`);
   }

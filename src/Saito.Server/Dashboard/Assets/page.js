@@ -1,17 +1,17 @@
 import { showLost } from "./dom.js";
 
 const refreshMilliseconds = 2000;
-let newest = 0;
+let newestRequest = 0;
 let touching = false;
 
 /**
  * Fetches this page again, or sends a form, and swaps in the parts marked data-part. Focus and half-typed text stay.
  * @param {string} url
  * @param {RequestInit} request
- * @returns {Promise<boolean>} Whether the server took it without complaint.
+ * @returns {Promise<boolean>} Whether the server accepted it.
  */
 export async function refresh(url = location.pathname + location.search, request = {}) {
-  const turn = ++newest;
+  const requestNumber = ++newestRequest;
   const response = await fetch(url, {
     ...request,
     headers: { Accept: "text/html" },
@@ -21,34 +21,60 @@ export async function refresh(url = location.pathname + location.search, request
     location.reload();
     return false;
   }
-  const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
-  const problem = response.ok ? fresh.querySelector(".alert-danger") : fresh.querySelector("h1");
+  const freshPage = new DOMParser().parseFromString(await response.text(), "text/html");
+  const problem = response.ok ? freshPage.querySelector(".alert-danger") : freshPage.querySelector("h1");
   if (problem && request.method) alert(problem.textContent);
   if (!response.ok) throw new Error(problem?.textContent ?? response.statusText);
-  if (turn !== newest) return !problem;
+  if (requestNumber !== newestRequest) return !problem;
 
   for (const part of document.querySelectorAll("[data-part]")) {
-    const replacement = fresh.getElementById(part.id);
-    if (!replacement || shape(replacement) === shape(part)) continue;
-    const focused = part.contains(document.activeElement) ? document.activeElement : null;
-    const same = focused?.id ? `#${focused.id}` : `[href="${CSS.escape(focused?.getAttribute("href") ?? "")}"]`;
-    for (const input of part.querySelectorAll("input:not([type=hidden])")) {
-      replacement.querySelector(`input[name="${input.getAttribute("name")}"]`)?.replaceWith(input);
-    }
-
-    part.replaceWith(replacement);
-    /** @type {HTMLElement | null} */ (focused?.isConnected ? focused : replacement.querySelector(same))?.focus({
-      preventScroll: true,
-    });
+    const replacement = freshPage.getElementById(part.id);
+    if (replacement && comparableMarkup(replacement) !== comparableMarkup(part)) replacePart(part, replacement);
   }
   return !problem;
+}
+
+/**
+ * Sends a form without leaving the page, and empties its text boxes if the server accepts it.
+ * @param {HTMLFormElement} form
+ * @param {HTMLElement | null} submitter
+ */
+async function submitInPlace(form, submitter) {
+  const body = new FormData(form, submitter);
+  try {
+    const wasAccepted = await refresh(form.action, { method: "POST", body });
+    for (const input of document.querySelectorAll("input")) {
+      if (wasAccepted && input.type === "text" && body.has(input.name)) input.value = "";
+    }
+  } catch {
+    showLost(true);
+  }
+}
+
+/**
+ * @param {Element} part
+ * @param {HTMLElement} replacement
+ */
+function replacePart(part, replacement) {
+  const focused = part.contains(document.activeElement) ? document.activeElement : null;
+
+  // Moving the old inputs across keeps what has been typed in them.
+  for (const input of part.querySelectorAll("input:not([type=hidden])")) {
+    replacement.querySelector(`input[name="${input.getAttribute("name")}"]`)?.replaceWith(input);
+  }
+
+  part.replaceWith(replacement);
+  if (!focused) return;
+  const selector = focused.id ? `#${focused.id}` : `[href="${CSS.escape(focused.getAttribute("href") ?? "")}"]`;
+  const target = focused.isConnected ? focused : replacement.querySelector(selector);
+  /** @type {HTMLElement | null} */ (target)?.focus({ preventScroll: true });
 }
 
 /**
  * A part's markup without its antiforgery tokens, which differ each time.
  * @param {Element} part
  */
-const shape = (part) => part.outerHTML.replace(/name="__RequestVerificationToken"[^>]*/g, "");
+const comparableMarkup = (part) => part.outerHTML.replace(/name="__RequestVerificationToken"[^>]*/g, "");
 
 document.addEventListener("submit", (event) => {
   const form = /** @type {HTMLFormElement} */ (event.target);
@@ -56,34 +82,27 @@ document.addEventListener("submit", (event) => {
     event.preventDefault();
   } else if (form.hasAttribute("data-in-place")) {
     event.preventDefault();
-    const body = new FormData(form, event.submitter);
-    refresh(form.action, { method: "POST", body }).then(
-      (isTaken) => {
-        for (const input of document.querySelectorAll("input"))
-          if (isTaken && input.type === "text" && body.has(input.name)) input.value = "";
-      },
-      () => showLost(true),
-    );
+    submitInPlace(form, event.submitter);
   }
 });
 
-// A swap under a finger would swallow the tap.
+// Replacing a part under a finger would lose the tap, so a touch discards any response that is on its way.
 document.addEventListener("pointerdown", () => {
   touching = true;
-  newest++;
+  newestRequest++;
 });
 for (const end of ["pointerup", "pointercancel"])
   document.addEventListener(end, () => {
     touching = false;
   });
 
-async function keepFresh() {
+async function refreshForever() {
   if (!document.hidden && !touching)
     await refresh().then(
       () => showLost(false),
       () => showLost(true),
     );
-  setTimeout(keepFresh, refreshMilliseconds);
+  setTimeout(refreshForever, refreshMilliseconds);
 }
 
-if (document.querySelector("[data-refresh]")) setTimeout(keepFresh, refreshMilliseconds);
+if (document.querySelector("[data-refresh]")) setTimeout(refreshForever, refreshMilliseconds);

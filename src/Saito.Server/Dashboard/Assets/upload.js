@@ -4,7 +4,7 @@ const form = /** @type {HTMLFormElement} */ (one("#upload"));
 const sent = /** @type {HTMLProgressElement} */ (one("#sent"));
 
 /**
- * Sends a file and words the answer. Only XMLHttpRequest reports an upload's progress.
+ * Sends a file, and returns the lines that describe the result. Only XMLHttpRequest reports an upload's progress.
  * @param {File} file
  * @returns {Promise<string[]>}
  */
@@ -20,21 +20,27 @@ function load(file) {
     sent.value = progress.loaded / Math.max(1, progress.total);
   };
   request.send(file);
-  return new Promise((resolve) =>
-    request.addEventListener("loadend", () => {
-      const answer = request.response;
-      resolve(
-        request.status !== 200
-          ? [`✕ ${file.name}: ${answer?.detail ?? "The connection broke. Load it again."}`]
-          : [
-              `✓ ${file.name}: ${answer.readings} readings of ${answer.channels.join(", ")}. ${answer.missing} missing, ${answer.rejected} rejected.`,
-              ...answer.errors.map(
-                (/** @type {{ line: number, reason: string }} */ error) => `Line ${error.line}: ${error.reason}`,
-              ),
-            ],
-      );
-    }),
-  );
+  return new Promise((resolve) => request.addEventListener("loadend", () => resolve(describeResult(file, request))));
+}
+
+/**
+ * @param {File} file
+ * @param {XMLHttpRequest} request
+ */
+function describeResult(file, request) {
+  if (request.status !== 200) {
+    return [`✕ ${file.name}: ${request.response?.detail ?? "The connection broke. Load it again."}`];
+  }
+
+  /**
+   * @type {{ readings: number, channels: string[], missing: number, rejected: number,
+   *   errors: { line: number, reason: string }[] }}
+   */
+  const { readings, channels, missing, rejected, errors } = request.response;
+  return [
+    `✓ ${file.name}: ${readings} readings of ${channels.join(", ")}. ${missing} missing, ${rejected} rejected.`,
+    ...errors.map((error) => `Line ${error.line}: ${error.reason}`),
+  ];
 }
 
 form.addEventListener("submit", async (event) => {
@@ -42,9 +48,11 @@ form.addEventListener("submit", async (event) => {
   one("#results").replaceChildren();
   sent.hidden = false;
   for (const file of /** @type {HTMLInputElement} */ (one("#files")).files ?? []) {
-    one("#results").append(
-      Object.assign(document.createElement("p"), { className: "typed", textContent: (await load(file)).join("\n") }),
-    );
+    const lines = await load(file);
+    const result = document.createElement("p");
+    result.className = "typed";
+    result.textContent = lines.join("\n");
+    one("#results").append(result);
   }
 
   sent.hidden = true;

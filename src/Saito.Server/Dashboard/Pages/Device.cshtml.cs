@@ -7,7 +7,7 @@ using Saito.Storage.School;
 
 namespace Saito.Server.Dashboard.Pages;
 
-/// <summary>The second of the two taps, and where a device's QR label leads.</summary>
+/// <summary>Chooses who gets a device. Tapping a device, or scanning its QR label, leads here.</summary>
 [Authorize(Policies.Staff)]
 internal sealed class DeviceModel(DeviceDirectory directory, AssignmentEdits assignments) : SaitoPage
 {
@@ -17,26 +17,45 @@ internal sealed class DeviceModel(DeviceDirectory directory, AssignmentEdits ass
     public IEnumerable<SchoolClass> Classes =>
         Viewer
             .Classes(State)
-            .Where(one => Request.Query["class"].Count == 0 || Request.Query["class"] == $"{one.Id}")
-            .OrderBy(one => State.LessonOf(one.Id) is null);
+            .Where(schoolClass => Request.Query["class"].Count == 0 || Request.Query["class"] == $"{schoolClass.Id}")
+            .OrderBy(schoolClass => State.LessonOf(schoolClass.Id) is null);
 
-    public async Task<IActionResult> OnPostAsync(long classId, long studentId) =>
-        Viewer.Class(State, classId) is null ? NotFound()
-        : studentId == 0
-            ? await ChangeAsync(
+    /// <summary>Student 0 means that the device is taken back.</summary>
+    public async Task<IActionResult> OnPostAsync(long classId, long studentId)
+    {
+        if (Viewer.Class(State, classId) is null)
+        {
+            return NotFound();
+        }
+
+        var nextPage = $"/classes/{classId}/devices";
+        if (studentId == 0)
+        {
+            var wearer = Device.Assignment?.StudentId ?? 0;
+            return await ChangeAsync(
                 () => assignments.TakeBack(Device.Name, classId),
                 $"Took back {Device.Name}",
-                [Device.Assignment?.StudentId ?? 0],
-                $"/classes/{classId}/devices"
-            )
-        : await ChangeAsync(
+                [wearer],
+                nextPage
+            );
+        }
+
+        return await ChangeAsync(
             () => assignments.Give(Device.Name, classId, studentId),
             $"Gave out {Device.Name}",
             [studentId],
-            $"/classes/{classId}/devices"
+            nextPage
         );
+    }
 
-    protected override bool Find() =>
-        directory.Find($"{RouteData.Values["name"]}") is { } device
-        && (Device = DeviceView.Of(device, this)) is not null;
+    protected override bool Find()
+    {
+        if (directory.Find($"{RouteData.Values["name"]}") is not { } device)
+        {
+            return false;
+        }
+
+        Device = DeviceView.Of(device, this);
+        return true;
+    }
 }

@@ -11,7 +11,7 @@ internal sealed class IndexModel : SaitoPage
     public IActionResult OnGet(bool all)
     {
         var own = State.ClassesOf(Viewer.AccountId).ToList();
-        var likely = own.Count == 1 ? own : own.FindAll(one => State.LessonOf(one.Id) is not null);
-        return !all && likely is [var only] ? LocalRedirect($"/classes/{only.Id}") : Page();
+        var likely = own.Count == 1 ? own : own.FindAll(schoolClass => State.LessonOf(schoolClass.Id) is not null);
+        return !all && likely.Count == 1 ? LocalRedirect($"/classes/{likely[0].Id}") : Page();
     }
 }

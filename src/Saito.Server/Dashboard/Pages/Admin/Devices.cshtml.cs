@@ -12,7 +12,7 @@ internal sealed class DevicesModel(DeviceDirectory directory, DeviceAccounts acc
 
     public List<DeviceToken> Issued { get; } = [];
 
-    /// <summary>By the name that the admin reached the server under.</summary>
+    /// <summary>The MQTT address, with the host name that the admin used to reach this page.</summary>
     public string Broker =>
         new UriBuilder(ServerAddress.Load(settings.Data).Mqtt) { Host = Request.Host.Host }.Uri.GetLeftPart(
             UriPartial.Authority
@@ -20,42 +20,47 @@ internal sealed class DevicesModel(DeviceDirectory directory, DeviceAccounts acc
 
     /// <summary>One device gets the name as it is. Several get the next free numbers after it.</summary>
     public async Task OnPostAddAsync(string? name, int count, bool gateway) =>
-        await ChangeAsync(
-            () =>
-            {
-                SchoolException.Unless(count is >= 1 and <= MostAtOnce, $"Add from 1 to {MostAtOnce} devices at once.");
-                var start = SchoolException.Required(name, "the name");
-                var names =
-                    count == 1
-                        ? [start]
-                        : Enumerable
-                            .Range(1, int.MaxValue)
-                            .Select(number => $"{start}-{number}")
-                            .Where(free => directory.Find(free) is null)
-                            .Take(count);
-                foreach (var one in names)
-                {
-                    SchoolException.Unless(directory.ProblemOfNew(one) is null, directory.ProblemOfNew(one) ?? "");
-                    Issued.Add(
-                        new DeviceToken(
-                            one,
-                            accounts.Create(one, gateway)
-                                ?? throw new SchoolException($"There is already a device {one}.")
-                        )
-                    );
-                }
-            },
-            $"Added {count} devices named {name}"
-        );
+        await ChangeAsync(() => AddDevices(name, count, gateway), $"Added {count} devices named {name}");
 
     public async Task<IActionResult> OnPostTokenAsync(string? renew, string? revoke)
     {
-        var (name, token) = (renew ?? revoke ?? "", renew is null ? null : Tokens.New());
-        var done = await ChangeAsync(
+        var name = renew ?? revoke ?? "";
+        var token = renew is null ? null : Tokens.New();
+        var redirect = await ChangeAsync(
             () => SchoolException.Unless(accounts.TrySetToken(name, token), $"There is no device {name}."),
             $"Ended the password of {name}"
         );
-        Issued.AddRange(token is null ? [] : [new DeviceToken(name, token)]);
-        return token is null ? done : Page();
+        if (token is null)
+        {
+            return redirect;
+        }
+
+        // A redirect would lose the new token, which is shown only once.
+        Issued.Add(new DeviceToken(name, token));
+        return Page();
     }
+
+    private void AddDevices(string? name, int count, bool gateway)
+    {
+        SchoolException.Unless(count is >= 1 and <= MostAtOnce, $"Add from 1 to {MostAtOnce} devices at once.");
+        var prefix = SchoolException.Required(name, "the name");
+        var names = count == 1 ? [prefix] : FreeNames(prefix).Take(count);
+        foreach (var deviceName in names)
+        {
+            if (directory.ProblemOfNew(deviceName) is { } problem)
+            {
+                throw new SchoolException(problem);
+            }
+
+            var token = accounts.Create(deviceName, gateway)
+                ?? throw new SchoolException($"There is already a device {deviceName}.");
+            Issued.Add(new DeviceToken(deviceName, token));
+        }
+    }
+
+    private IEnumerable<string> FreeNames(string prefix) =>
+        Enumerable
+            .Range(1, int.MaxValue)
+            .Select(number => $"{prefix}-{number}")
+            .Where(name => directory.Find(name) is null);
 }

@@ -30,9 +30,16 @@ internal sealed class MappingModel(DeviceDirectory directory, ChannelMaps maps, 
     public Task<IActionResult> OnPostSaveAsync(Mapping[] mappings)
     {
         var filled = Array.FindAll(mappings, mapping => (mapping.From ?? mapping.To) is not null);
-        SchoolException.Unless(ChannelMaps.ProblemOf(filled) is null, ChannelMaps.ProblemOf(filled) ?? "");
+        if (ChannelMaps.ProblemOf(filled) is { } problem)
+        {
+            throw new SchoolException(problem);
+        }
         return ChangeAsync(() => maps.Set(Device, filled), $"Changed the channel mappings of {Device.Name}");
     }
 
-    protected override bool Find() => (Device = directory.Find($"{RouteData.Values["name"]}")!) is not null;
+    protected override bool Find()
+    {
+        Device = directory.Find($"{RouteData.Values["name"]}")!;
+        return Device is not null;
+    }
 }

@@ -11,20 +11,24 @@ internal sealed class RejectsModel(Store store, AssignmentEdits assignments) : S
 
     public async Task OnGetAsync(string? device)
     {
-        Rejects = await QueryAsync(() => store.Rejects.Newest(device, 200));
-        var worn =
-            Rejects.Count == 0
-                ? []
-                : await QueryAsync(() =>
-                    assignments.During(new TimeRange(Rejects.Min(reject => reject.Time), UnixTime.End))
-                );
+        const int MaxShown = 200;
+        Rejects = await QueryAsync(() => store.Rejects.Newest(device, MaxShown));
+        var wearers = await WearersAsync();
+        Audit.Look(Viewer, "Viewed the rejects", wearers.DefaultIfEmpty());
+    }
+
+    /// <summary>The students who wore the devices when their values were rejected.</summary>
+    private async Task<IEnumerable<long>> WearersAsync()
+    {
+        if (Rejects.Count == 0)
+        {
+            return [];
+        }
+
+        var range = new TimeRange(Rejects.Min(reject => reject.Time), UnixTime.End);
+        var worn = await QueryAsync(() => assignments.During(range));
         var times = Rejects.ToLookup(reject => reject.Device, reject => reject.Time);
-        Audit.Look(
-            Viewer,
-            "Viewed the rejects",
-            worn.Where(span => times[span.Device].Any(span.Range.Contains))
-                .Select(span => span.StudentId)
-                .DefaultIfEmpty()
-        );
+        return worn.Where(assignment => times[assignment.Device].Any(assignment.Range.Contains))
+            .Select(assignment => assignment.StudentId);
     }
 }

@@ -10,21 +10,37 @@ internal sealed class ArrivalModel(CheckIns checkIns) : ClassPage
 
     public HeadCount? Count { get; private set; }
 
-    public bool Matches => (Here(aides: false), Here(aides: true)) == (Count?.Students, Count?.Aides);
+    public bool Matches =>
+        Count is not null && CountArrived(aides: false) == Count.Students && CountArrived(aides: true) == Count.Aides;
 
-    public string Summary =>
-        Count is null
-            ? $"Checked in: {Here(aides: false)} students and {Here(aides: true)} aides. Enter the driver's count to compare."
-            : $"{(Matches ? "✓ The counts match." : "▲ The counts differ.")} Checked in: {Here(aides: false)} of the driver's {Count.Students} students, and {Here(aides: true)} of {Count.Aides} aides.";
+    public string Summary
+    {
+        get
+        {
+            var students = CountArrived(aides: false);
+            var aides = CountArrived(aides: true);
+            if (Count is null)
+            {
+                return $"Checked in: {students} students and {aides} aides. Enter the driver's count to compare.";
+            }
 
-    public async Task<IActionResult> OnPostTapAsync(long? arrive, long? undo) =>
-        (arrive ?? undo) is { } person && State.IsIn(Class.Id, person) && State.People.ContainsKey(person)
-            ? await ChangeAsync(
-                () => checkIns.Set(person, arrive is not null, Viewer.Name),
-                arrive is null ? "Undid a check-in" : "Checked in",
-                [person]
-            )
-            : NotFound();
+            var verdict = Matches ? "✓ The counts match." : "▲ The counts differ.";
+            return $"{verdict} Checked in: {students} of the driver's {Count.Students} students, "
+                + $"and {aides} of {Count.Aides} aides.";
+        }
+    }
+
+    public async Task<IActionResult> OnPostTapAsync(long? arrive, long? undo)
+    {
+        if ((arrive ?? undo) is not { } person || !State.IsIn(Class.Id, person) || !State.People.ContainsKey(person))
+        {
+            return NotFound();
+        }
+
+        var hasArrived = arrive is not null;
+        var action = hasArrived ? "Checked in" : "Undid a check-in";
+        return await ChangeAsync(() => checkIns.Set(person, hasArrived, Viewer.Name), action, [person]);
+    }
 
     public Task<IActionResult> OnPostCountAsync(int students, int aides) =>
         ChangeAsync(() => checkIns.SetHeadCount(Class.Id, students, aides), $"Entered the head count of {Class.Name}");
@@ -37,6 +53,6 @@ internal sealed class ArrivalModel(CheckIns checkIns) : ClassPage
         );
     }
 
-    private int Here(bool aides) =>
+    private int CountArrived(bool aides) =>
         State.PeopleOf(Class.Id).Count(person => person.IsAide == aides && Arrived.ContainsKey(person.Id));
 }

@@ -5,9 +5,12 @@ namespace Saito.Server.Dashboard.Pages.Class;
 
 internal sealed class DevicesModel(LessonEdits lessons) : ClassPage
 {
-    private const int MostShown = 200;
+    private const int MaxFreeShown = 200;
 
-    /// <summary>Also those that another class has left out between lessons. Devices that are switched on come first.</summary>
+    /// <summary>
+    /// Unassigned devices, and those of other classes that have no lesson in progress. Devices that are switched on
+    /// come first.
+    /// </summary>
     public List<DeviceView> Free { get; private set; } = [];
 
     public ILookup<long, DeviceView> Given { get; private set; } = null!;
@@ -25,13 +28,13 @@ internal sealed class DevicesModel(LessonEdits lessons) : ClassPage
         var all = DeviceView.All(this).Where(device => device.IsWorn).ToList();
         Given = all.Where(device => device.Assignment?.ClassId == Class.Id)
             .ToLookup(device => device.Assignment!.StudentId);
-        Free =
-        [
-            .. all.Where(device =>
-                    device.Assignment is not { } own || (own.ClassId != Class.Id && State.LessonOf(own.ClassId) is null)
-                )
-                .OrderBy(device => device.Now - device.Device.LastSeen > Storage.UnixTime.Minute)
-                .Take(MostShown),
-        ];
+        Free = [.. all.Where(IsFree).OrderBy(IsSwitchedOff).Take(MaxFreeShown)];
     }
+
+    private static bool IsSwitchedOff(DeviceView device) =>
+        device.Now - device.Device.LastSeen > Storage.UnixTime.Minute;
+
+    private bool IsFree(DeviceView device) =>
+        device.Assignment is not { } assignment
+        || (assignment.ClassId != Class.Id && State.LessonOf(assignment.ClassId) is null);
 }

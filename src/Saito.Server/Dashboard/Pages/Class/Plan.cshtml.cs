@@ -10,12 +10,12 @@ internal sealed class PlanModel(LessonEdits lessons, Videos videos) : ClassPage
 {
     public async Task<IActionResult> OnPostAsync(List<Step> steps)
     {
-        var old = State.PlanOf(Class.Id).Select(phase => phase.Video).OfType<string>().ToList();
+        var oldVideos = State.PlanOf(Class.Id).Select(phase => phase.Video).OfType<string>().ToList();
         var plan = new List<Phase>();
         foreach (var step in steps.Where(step => !string.IsNullOrWhiteSpace(step.Name)).OrderBy(step => step.Order))
         {
             var video = step.Upload is null
-                ? old.Find(name => name == step.Video)
+                ? oldVideos.Find(name => name == step.Video)
                 : await videos.SaveAsync(step.Upload);
             plan.Add(
                 new Phase
@@ -28,9 +28,12 @@ internal sealed class PlanModel(LessonEdits lessons, Videos videos) : ClassPage
             );
         }
 
-        var done = await ChangeAsync(() => lessons.SavePlan(Class.Id, plan), $"Changed the plan of {Class.Name}");
-        old.FindAll(name => !plan.Exists(phase => phase.Video == name)).ForEach(videos.Delete);
-        return done;
+        var redirect = await ChangeAsync(() => lessons.SavePlan(Class.Id, plan), $"Changed the plan of {Class.Name}");
+        foreach (var unused in oldVideos.Except(plan.Select(phase => phase.Video).OfType<string>()))
+        {
+            videos.Delete(unused);
+        }
+        return redirect;
     }
 
     public sealed record Step(

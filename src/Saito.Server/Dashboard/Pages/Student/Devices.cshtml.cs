@@ -16,12 +16,14 @@ internal sealed class DevicesModel(AssignmentEdits assignments) : StudentPage
 
     public async Task<IActionResult> OnPostAsync(long span, long studentId, DateTime from, DateTime? to)
     {
-        if ((await OwnAsync()).Find(own => own.Id == span) is not { } old)
+        var visible = await VisibleAssignmentsAsync();
+        if (visible.Find(assignment => assignment.Id == span) is not { } old)
         {
             return NotFound();
         }
 
-        // The form shows whole seconds. A time that was left alone keeps its fraction, and so still meets its neighbour's.
+        // The form shows whole seconds. A time that was left alone keeps its fraction, and so still meets its
+        // neighbour's.
         long Exact(long typed, long stored) => typed / UnixTime.Second == stored / UnixTime.Second ? stored : typed;
         var corrected = old with
         {
@@ -39,10 +41,10 @@ internal sealed class DevicesModel(AssignmentEdits assignments) : StudentPage
     protected override async Task LoadAsync()
     {
         Audit.Look(Viewer, "Viewed their devices", Student.Id);
-        Spans = [.. (await OwnAsync()).Skip(Skip).Take(PageSize)];
+        Spans = [.. (await VisibleAssignmentsAsync()).Skip(Skip).Take(PageSize)];
     }
 
-    private Task<List<Assignment>> OwnAsync() =>
+    private Task<List<Assignment>> VisibleAssignmentsAsync() =>
         QueryAsync(() =>
             assignments
                 .OfStudent(Student.Id, TimeRange.All)

@@ -23,11 +23,8 @@ internal sealed class ProgressModel(AssignmentEdits assignments, LessonReports r
     public async Task<IActionResult> OnGetCsvAsync()
     {
         await ReportAsync("Exported progress");
-        return File(
-            ReportCsv.Of(Lessons.SelectMany(phases => phases).Select(phase => (Student, phase)), Clock),
-            "text/csv",
-            "progress.csv"
-        );
+        var rows = Lessons.SelectMany(phases => phases).Select(phase => (Student, phase));
+        return File(ReportCsv.Of(rows, Clock), "text/csv", "progress.csv");
     }
 
     private async Task ReportAsync(string what)

@@ -14,15 +14,14 @@ internal sealed class SwayModel(LessonReports reports, DatabaseCalls database) :
         Audit.Look(Viewer, "Viewed charts", Student.Id);
         var phase = State
             .ClassesOf(Student.Id)
-            .Select(one => State.PhaseOf(one.Id))
+            .Select(schoolClass => State.PhaseOf(schoolClass.Id))
             .FirstOrDefault(phase => phase is not null);
+
+        // The last half minute, but nothing from before the current phase.
+        var from = Math.Max(Clock.Now - (30 * UnixTime.Second), phase?.FromTime ?? 0);
+        var range = new TimeRange(from, Clock.Now);
         Sway = await database.Reports.RunAsync(
-            () =>
-                reports.Sway(
-                    Student.Id,
-                    new TimeRange(Math.Max(Clock.Now - (30 * UnixTime.Second), phase?.FromTime ?? 0), Clock.Now),
-                    phase?.Kind
-                ),
+            () => reports.Sway(Student.Id, range, phase?.Kind),
             HttpContext.RequestAborted
         );
     }
