@@ -24,17 +24,32 @@ public sealed class LiveChannel(bool keepsTrend)
     internal long Count { get; private set; }
 
     /// <summary>One value for each five seconds of the last two minutes, with null where there was none.</summary>
-    public double?[] Trend(long now, long notBefore) =>
-        [
-            .. from back in Enumerable.Range(0, TrendPoints).Reverse()
-            let step = (now / TrendStep) - back
-            let sample = _trend?[step % TrendPoints] ?? default
-            select sample.Time / TrendStep == step && sample.Time >= notBefore ? sample.Value : (double?)null,
-        ];
+    public double?[] Trend(long now, long notBefore)
+    {
+        var values = new double?[TrendPoints];
+        var firstStep = (now / TrendStep) - (TrendPoints - 1);
+        for (var index = 0; index < TrendPoints; index++)
+        {
+            var step = firstStep + index;
+            var sample = _trend?[step % TrendPoints] ?? default;
+            if (sample.Time / TrendStep == step && sample.Time >= notBefore)
+            {
+                values[index] = sample.Value;
+            }
+        }
+
+        return values;
+    }
 
     internal void ForgetBefore(long time)
     {
-        (Time, Value, Period) = Time < time ? default : (Time, Value, Period);
+        if (Time < time)
+        {
+            Time = 0;
+            Value = 0;
+            Period = 0;
+        }
+
         foreach (ref var sample in _trend.AsSpan())
         {
             sample = sample.Time < time ? default : sample;
@@ -44,10 +59,18 @@ public sealed class LiveChannel(bool keepsTrend)
     internal void Add(long time, double value)
     {
         Count++;
-        if (time >= Time)
+        if (time < Time)
         {
-            (Value, Period, Time) = (value, Time == 0 || time == Time ? Period : time - Time, time);
-            _trend?[time / TrendStep % TrendPoints] = new(time, value);
+            return;
         }
+
+        if (Time != 0 && time != Time)
+        {
+            Period = time - Time;
+        }
+
+        Value = value;
+        Time = time;
+        _trend?[time / TrendStep % TrendPoints] = new(time, value);
     }
 }

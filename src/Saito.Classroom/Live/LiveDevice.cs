@@ -51,19 +51,43 @@ public sealed class LiveDevice(string name)
     public double ReadingsPerSecond { get; private set; }
 
     /// <summary>A seat and a mat send the same channels, so between those two only a name can tell.</summary>
-    public DeviceRole Role =>
-        Has(Badge.Channel) ? DeviceRole.Reader
-        : Has("head_x", "head_y", "head_z") ? DeviceRole.Garment
-        : Has("hr", "acc_x", "skin_temp", "spo2", "bp_sys") ? DeviceRole.Band
-        : Has("core_temp") ? DeviceRole.Garment
-        : !Has(FloorChannels) ? DeviceRole.Unknown
-        : Channels
-            .Keys.Append(name)
-            .Any(text => SeatWords.Any(word => text.Contains(word, StringComparison.OrdinalIgnoreCase)))
-            ? DeviceRole.Seat
-        : DeviceRole.Mat;
+    public DeviceRole Role
+    {
+        get
+        {
+            if (Has(Badge.Channel))
+            {
+                return DeviceRole.Reader;
+            }
 
-    /// <summary>Whether this measures all that the other does, so that a student who gets it is no longer wearing the other. A cuff that reports a pulse replaces no band.</summary>
+            if (Has("head_x", "head_y", "head_z"))
+            {
+                return DeviceRole.Garment;
+            }
+
+            if (Has("hr", "acc_x", "skin_temp", "spo2", "bp_sys"))
+            {
+                return DeviceRole.Band;
+            }
+
+            if (Has("core_temp"))
+            {
+                return DeviceRole.Garment;
+            }
+
+            if (!Has(FloorChannels))
+            {
+                return DeviceRole.Unknown;
+            }
+
+            return Channels.Keys.Append(name).Any(NamesSeat) ? DeviceRole.Seat : DeviceRole.Mat;
+        }
+    }
+
+    /// <summary>
+    /// Whether this measures all that the other does, so that a student who gets it is no longer wearing the other. A
+    /// cuff that reports a pulse replaces no band.
+    /// </summary>
     public bool Replaces(LiveDevice other) =>
         Role == other.Role
         && other.Has(TellingChannels)
@@ -87,8 +111,12 @@ public sealed class LiveDevice(string name)
     internal void SampleRate(long elapsed)
     {
         var count = Channels.Sum(channel => channel.Value.Count);
-        (ReadingsPerSecond, _countAtSample) = ((double)(count - _countAtSample) * UnixTime.Second / elapsed, count);
+        ReadingsPerSecond = (double)(count - _countAtSample) * UnixTime.Second / elapsed;
+        _countAtSample = count;
     }
+
+    private static bool NamesSeat(string text) =>
+        SeatWords.Any(word => text.Contains(word, StringComparison.OrdinalIgnoreCase));
 
     private bool Has(params ReadOnlySpan<string> channels)
     {

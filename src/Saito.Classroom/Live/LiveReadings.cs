@@ -8,7 +8,10 @@ using Saito.Storage.Catalog;
 
 namespace Saito.Classroom.Live;
 
-/// <summary>The newest values of every device. Viewers read it at their own pace, so they cost ingestion nothing but their share of the processor.</summary>
+/// <summary>
+/// The newest values of every device. Viewers read it at their own pace, so they cost ingestion nothing but their share
+/// of the processor.
+/// </summary>
 public sealed class LiveReadings : IReadingWatcher
 {
     private const long RatePeriod = 5 * UnixTime.Second;
@@ -23,9 +26,16 @@ public sealed class LiveReadings : IReadingWatcher
 
     public LiveDevice Of(string device) => _devices.GetOrAdd(device, static name => new LiveDevice(name));
 
-    /// <summary>Learns the channels from before this start, so that a device that is switched off still has its role.</summary>
-    public void Know(IEnumerable<SeriesName> series) =>
-        series.ToList().ForEach(name => Of(name.Device).Channel(name.Channel));
+    /// <summary>
+    /// Learns the channels from before this start, so that a device that is switched off still has its role.
+    /// </summary>
+    public void Know(IEnumerable<SeriesName> series)
+    {
+        foreach (var name in series)
+        {
+            Of(name.Device).Channel(name.Channel);
+        }
+    }
 
     public void Watch(
         ReadOnlySpan<Series> series,
@@ -34,7 +44,7 @@ public sealed class LiveReadings : IReadingWatcher
         long receivedAt
     )
     {
-        // A value from a clock that runs ahead would look fresh for minutes after its sensor died.
+        // A time can be a little ahead of its receipt, and would then hide the value that follows it.
         foreach (ref readonly var row in rows)
         {
             _channels[series[row.Slot]].Add(Math.Min(row.Time, receivedAt), row.Value);
@@ -42,7 +52,8 @@ public sealed class LiveReadings : IReadingWatcher
 
         foreach (var frame in frames)
         {
-            var (device, time) = (Of(series[frame.Slot].Device.Name), Math.Min(frame.Time, receivedAt));
+            var device = Of(series[frame.Slot].Device.Name);
+            var time = Math.Min(frame.Time, receivedAt);
             _channels[series[frame.Slot]].Add(time, 0);
             if (time >= (device.Frame?.Time ?? 0))
             {

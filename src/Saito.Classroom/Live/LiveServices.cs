@@ -1,7 +1,6 @@
 using Microsoft.Extensions.DependencyInjection;
 using Saito.Pipeline.Background;
 using Saito.Pipeline.Ingest;
-using Saito.Pipeline.Writing;
 using Saito.Storage.Database;
 
 namespace Saito.Classroom.Live;
@@ -12,7 +11,6 @@ public static class LiveServices
 
     public static IServiceCollection AddLiveReadings(this IServiceCollection services) =>
         services
-            .AddClockCorrections()
             .AddSingleton<LiveReadings>()
             .AddSingleton<IReadingWatcher>(provider => provider.GetRequiredService<LiveReadings>())
             .AddSingleton(provider =>

@@ -35,7 +35,9 @@ internal sealed class LiveStreamFinder
         }
     }
 
-    /// <summary>Takes a message, and returns its run if that has now been live for <paramref name="duration"/>.</summary>
+    /// <summary>
+    /// Takes a message, and returns its run if that has now been live for <paramref name="duration"/>.
+    /// </summary>
     public StreamPace? Add(in SentTimes sent, long receivedAt, long duration)
     {
         var run = RunOf(sent, receivedAt);

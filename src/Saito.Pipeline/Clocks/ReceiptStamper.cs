@@ -2,7 +2,9 @@ using Saito.Storage;
 
 namespace Saito.Pipeline.Clocks;
 
-/// <summary>Stamps one series' readings with their time of receipt, moved just enough that no two share a key.</summary>
+/// <summary>
+/// Stamps one series' readings with their time of receipt, moved just enough that no two share a key.
+/// </summary>
 internal sealed class ReceiptStamper
 {
     private const int RememberedStamps = 2048;

@@ -9,8 +9,8 @@ using Saito.Storage.Database;
 namespace Saito.Pipeline.Devices;
 
 /// <summary>
-/// Who may sign in, and each device's mappings. The database holds the truth, the directory a copy for signing in, and a file a copy
-/// for a server that starts while the database is unavailable. Only signing in is free of blocking.
+/// Who may sign in, and each device's mappings. The database holds the truth, the directory a copy for signing in, and
+/// a file a copy for a server that starts while the database is unavailable. Only signing in is free of blocking.
 /// </summary>
 public sealed partial class DeviceAccounts(
     Store store,
@@ -60,7 +60,9 @@ public sealed partial class DeviceAccounts(
         }
     }
 
-    /// <summary>Ends a device's token and gives it <paramref name="token"/>, or none. False if there is no such device.</summary>
+    /// <summary>
+    /// Ends a device's token and gives it <paramref name="token"/>, or none. False if there is no such device.
+    /// </summary>
     public bool TrySetToken(string name, string? token)
     {
         var hash = token is null ? null : Tokens.Hash(token);
@@ -79,13 +81,18 @@ public sealed partial class DeviceAccounts(
         }
     }
 
-    /// <summary>Loads the devices at start-up. A database that is merely away is no obstacle once it has been seen.</summary>
+    /// <summary>
+    /// Loads the devices at start-up. A database that is unavailable is no obstacle once it has been seen.
+    /// </summary>
     public void Load()
     {
         try
         {
             // The writer has not started, and is spared a round trip for each series.
-            ReadChanges().ForEach(series => directory.Get(series.Name).Key = series.Key);
+            foreach (var series in ReadChanges())
+            {
+                directory.Get(series.Name).Key = series.Key;
+            }
         }
         catch (StoreException error) when (error.Fault == StoreFault.Unavailable && File.Exists(_copyPath))
         {
@@ -146,7 +153,8 @@ public sealed partial class DeviceAccounts(
                     .All.Select(device => device.Name)
                     .Except(rows.Select(row => row.Name))
                     .Select(name => new DeviceRow { Name = name });
-                rows.Concat(gone).ToList().ForEach(Apply);
+                rows.AddRange([.. gone]);
+                rows.ForEach(Apply);
             }
 
             if (_revision < 0)
@@ -167,7 +175,8 @@ public sealed partial class DeviceAccounts(
     {
         var device = directory.Get(row.Name);
         var old = device.TokenHash;
-        (device.TokenHash, device.IsGateway) = (row.TokenHash, row.Gateway);
+        device.TokenHash = row.TokenHash;
+        device.IsGateway = row.Gateway;
         if (device.MappingText != row.Mappings)
         {
             ChannelMaps.Apply(device, row.Mappings);

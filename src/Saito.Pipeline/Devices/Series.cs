@@ -41,7 +41,9 @@ public sealed class Series
     /// <summary>The last value from a hub that was stored.</summary>
     internal LastRelayedValue? LastStoredValue { get; set; }
 
-    /// <summary>The last value from a hub that was only watched. If it is sent again, it has yet to be stored.</summary>
+    /// <summary>
+    /// The last value from a hub that was only watched. If it is sent again, it has yet to be stored.
+    /// </summary>
     internal LastRelayedValue? LastWatchedValue { get; set; }
 
     /// <summary>The database's ids, once known. Only the writer sets it.</summary>

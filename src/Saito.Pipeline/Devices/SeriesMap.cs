@@ -1,16 +1,24 @@
 namespace Saito.Pipeline.Devices;
 
-/// <summary>Something of a watcher's for each series, made at first use and found by the series' index. Any thread may use it.</summary>
+/// <summary>
+/// Something of a watcher's for each series, made at first use and found by the series' index. Any thread may use it.
+/// </summary>
 public sealed class SeriesMap<T>(Func<Series, T> make)
     where T : class
 {
     private readonly Lock _growing = new();
     private T?[] _values = [];
 
-    public T this[Series series] =>
-        _values is var values && series.Index < values.Length && values[series.Index] is { } known
-            ? known
-            : Add(series);
+    public T this[Series series]
+    {
+        get
+        {
+            // Read once, as another thread may replace the array.
+            var values = _values;
+            var known = series.Index < values.Length ? values[series.Index] : null;
+            return known ?? Add(series);
+        }
+    }
 
     private T Add(Series series)
     {

@@ -1,6 +1,8 @@
 namespace Saito.Pipeline.Devices;
 
-/// <summary>Lets a dictionary with UTF-8 keys be searched straight from a buffer. Hashes are seeded, as senders choose the keys.</summary>
+/// <summary>
+/// Lets a dictionary with UTF-8 keys be searched straight from a buffer. Hashes are seeded, as senders choose the keys.
+/// </summary>
 internal sealed class Utf8Comparer : IEqualityComparer<byte[]>, IAlternateEqualityComparer<ReadOnlySpan<byte>, byte[]>
 {
     public static readonly Utf8Comparer Instance = new();

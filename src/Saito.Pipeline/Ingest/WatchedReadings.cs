@@ -3,7 +3,9 @@ using Saito.Pipeline.Records;
 
 namespace Saito.Pipeline.Ingest;
 
-/// <summary>Shows a record to the watchers, with the few differences between what is watched and what is stored.</summary>
+/// <summary>
+/// Shows a record to the watchers, with the few differences between what is watched and what is stored.
+/// </summary>
 internal sealed class WatchedReadings(Record record)
 {
     private readonly List<Row> _unstoredRows = [];

@@ -7,8 +7,8 @@ using Saito.Pipeline.Vocabulary;
 namespace Saito.Pipeline.Payloads;
 
 /// <summary>
-/// The id that a badge or fingertip reader matched. It travels as a reading, which makes a check-in as durable as any other.
-/// An id of digits is its own number, and any other text becomes a negative one.
+/// The id that a badge or fingertip reader matched. It travels as a reading, which makes a check-in as durable as any
+/// other. An id of digits is its own number, and any other text becomes a negative one.
 /// </summary>
 public static partial class Badge
 {

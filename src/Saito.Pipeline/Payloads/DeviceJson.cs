@@ -4,7 +4,9 @@ using System.Text.RegularExpressions;
 
 namespace Saito.Pipeline.Payloads;
 
-/// <summary>JSON as firmware writes it, where one failed probe prints a bare <c>nan</c> and spoils the syntax.</summary>
+/// <summary>
+/// JSON as firmware writes it, where one failed probe prints a bare <c>nan</c> and spoils the syntax.
+/// </summary>
 internal static partial class DeviceJson
 {
     public delegate void Decoder(ref Utf8JsonReader json, Message message);
@@ -15,7 +17,9 @@ internal static partial class DeviceJson
         AllowTrailingCommas = true,
     };
 
-    /// <summary>Runs a decoder from the first token. If the syntax fails, it runs again with every bare word in quotes.</summary>
+    /// <summary>
+    /// Runs a decoder from the first token. If the syntax fails, it runs again with every bare word in quotes.
+    /// </summary>
     public static void Read(ReadOnlySpan<byte> payload, Message message, Decoder decode)
     {
         if (payload.StartsWith(Encoding.UTF8.Preamble))
@@ -38,7 +42,8 @@ internal static partial class DeviceJson
     /// <summary>Steps over the object or array that starts here, and returns how many values it held.</summary>
     public static int SkipValues(this ref Utf8JsonReader json)
     {
-        var (depth, values) = (json.CurrentDepth, 0);
+        var depth = json.CurrentDepth;
+        var values = 0;
         while (json.Read() && json.CurrentDepth > depth)
         {
             values += json.TokenType >= JsonTokenType.String ? 1 : 0;
@@ -62,7 +67,9 @@ internal static partial class DeviceJson
         return found && json.Read();
     }
 
-    /// <summary>Looks ahead in the object that starts here. Returns a reader at the named value, or one that has no token.</summary>
+    /// <summary>
+    /// Looks ahead in the object that starts here. Returns a reader at the named value, or one that has no token.
+    /// </summary>
     public static Utf8JsonReader Property(this Utf8JsonReader json, scoped ReadOnlySpan<byte> name)
     {
         for (

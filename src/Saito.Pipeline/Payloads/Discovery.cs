@@ -5,7 +5,9 @@ using Saito.Pipeline.Vocabulary;
 
 namespace Saito.Pipeline.Payloads;
 
-/// <summary>Home Assistant's discovery messages, which are the only place where ESPHome says what unit a topic's values are in.</summary>
+/// <summary>
+/// Home Assistant's discovery messages, which are the only place where ESPHome says what unit a topic's values are in.
+/// </summary>
 internal static class Discovery
 {
     private const int TopicsPerSender = 10_000;

@@ -24,7 +24,10 @@ internal enum Format
 /// <summary>Tells formats apart by their payloads, and hands each to its decoder.</summary>
 internal static class Formats
 {
-    /// <summary>The signs are mostly text that Saito's own JSON would reject, and a payload with "ts" is never taken for a format that has none.</summary>
+    /// <summary>
+    /// The signs are mostly text that Saito's own JSON would reject, and a payload with "ts" is never taken for a
+    /// format that has none.
+    /// </summary>
     public static Format Of(ReadOnlySpan<byte> payload, Format otherwise)
     {
         if (payload.StartsWith("{\"ts\""u8) || payload.StartsWith("[{\"ts\""u8))
@@ -32,12 +35,19 @@ internal static class Formats
             return otherwise;
         }
 
-        payload = payload.StartsWith((byte)'{')
-            ? payload
-            : payload[(payload.StartsWith(Encoding.UTF8.Preamble) ? 3 : 0)..].TrimStart(" \t\r\n"u8);
-        return payload is [(byte)'{' or (byte)'[', ..] ? (MayHaveSign(payload) ? OfJson(payload) : null) ?? otherwise
-            : payload.Contains((byte)'=') && payload.Contains((byte)' ') ? Format.LineProtocol
-            : otherwise;
+        if (!payload.StartsWith((byte)'{'))
+        {
+            var start = payload.StartsWith(Encoding.UTF8.Preamble) ? Encoding.UTF8.Preamble.Length : 0;
+            payload = payload[start..].TrimStart(" \t\r\n"u8);
+        }
+
+        if (payload.StartsWith((byte)'{') || payload.StartsWith((byte)'['))
+        {
+            var recognised = MayHaveSign(payload) ? OfJson(payload) : null;
+            return recognised ?? otherwise;
+        }
+
+        return payload.Contains((byte)'=') && payload.Contains((byte)' ') ? Format.LineProtocol : otherwise;
     }
 
     /// <summary>Reads a payload of a format that carries its own channel names.</summary>
@@ -94,25 +104,11 @@ internal static class Formats
             {
                 if (json.IsAtContainer())
                 {
-                    return
-                        !isList
-                        && key.SequenceEqual("payload"u8)
-                        && json.TokenType == JsonTokenType.StartArray
-                        && json.Read()
-                        && json.TokenType == JsonTokenType.StartObject
-                        ? Format.SensorLogger
-                        : null;
+                    return !isList && IsSensorLoggerPayload(key, ref json) ? Format.SensorLogger : null;
                 }
 
                 var isText = json.TokenType == JsonTokenType.String && !Numbers.TryRead(json.Text(), out _);
-                if (
-                    (
-                        isList ? (IsSenMl(key, isText, payload) ? Format.SenMl : null)
-                        : isText ? OfLabel(key)
-                        : null
-                    ) is
-                    { } format
-                )
+                if (OfField(key, isText, isList, payload) is { } format)
                 {
                     return Has(payload, "\"ts\""u8) ? null : format;
                 }
@@ -126,23 +122,40 @@ internal static class Formats
         return null;
     }
 
-    private static Format? OfLabel(ReadOnlySpan<byte> key) =>
-        key.SequenceEqual("Time"u8) ? Format.Tasmota
-        : key.SequenceEqual("model_id"u8) ? Format.Theengs
-        : null;
+    private static bool IsSensorLoggerPayload(scoped ReadOnlySpan<byte> key, ref Utf8JsonReader json) =>
+        key.SequenceEqual("payload"u8)
+        && json.TokenType == JsonTokenType.StartArray
+        && json.Read()
+        && json.TokenType == JsonTokenType.StartObject;
 
-    /// <summary>Whether a field of the first record, with the rest of the payload, shows names and values as SenML has them.</summary>
-    private static bool IsSenMl(ReadOnlySpan<byte> key, bool isText, ReadOnlySpan<byte> payload) =>
-        (isText && key.SequenceEqual("bn"u8))
-        || (
-            (
-                (isText && key.SequenceEqual("n"u8))
-                || (
-                    (key.SequenceEqual("bt"u8) || key.SequenceEqual("bver"u8))
-                    && (Has(payload, "\"n\""u8) || Has(payload, "\"bn\""u8))
-                )
-            ) && (Has(payload, "\"v"u8) || Has(payload, "\"s\""u8))
-        );
+    private static Format? OfField(ReadOnlySpan<byte> key, bool isText, bool isList, ReadOnlySpan<byte> payload)
+    {
+        if (isList)
+        {
+            return IsSenMl(key, isText, payload) ? Format.SenMl : null;
+        }
+
+        if (isText && key.SequenceEqual("Time"u8))
+        {
+            return Format.Tasmota;
+        }
+
+        return isText && key.SequenceEqual("model_id"u8) ? Format.Theengs : null;
+    }
+
+    /// <summary>Whether a field of the first record, with the rest of the payload, looks like SenML.</summary>
+    private static bool IsSenMl(ReadOnlySpan<byte> key, bool isText, ReadOnlySpan<byte> payload)
+    {
+        if (isText && key.SequenceEqual("bn"u8))
+        {
+            return true;
+        }
+
+        var isName = isText && key.SequenceEqual("n"u8);
+        var isBaseField = key.SequenceEqual("bt"u8) || key.SequenceEqual("bver"u8);
+        var hasNames = isName || (isBaseField && (Has(payload, "\"n\""u8) || Has(payload, "\"bn\""u8)));
+        return hasNames && (Has(payload, "\"v"u8) || Has(payload, "\"s\""u8));
+    }
 
     private static bool Has(ReadOnlySpan<byte> payload, ReadOnlySpan<byte> text) => payload.IndexOf(text) >= 0;
 }

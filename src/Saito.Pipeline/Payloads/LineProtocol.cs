@@ -103,17 +103,21 @@ internal static class LineProtocol
             _ => text,
         };
 
-    /// <summary>Returns what comes before the next separator that is neither escaped nor quoted, and moves past it.</summary>
+    /// <summary>
+    /// Returns what comes before the next separator that is neither escaped nor quoted, and moves past it.
+    /// </summary>
     private static ReadOnlySpan<byte> Take(scoped ref ReadOnlySpan<byte> rest, char separator, bool quotes = false)
     {
         var text = rest;
         var isQuoted = false;
-        for (
-            var at = 0;
-            at < text.Length && text[at..].IndexOfAny((byte)separator, (byte)'\\', (byte)'"') is >= 0 and var next;
-            at++
-        )
+        for (var at = 0; at < text.Length; at++)
         {
+            var next = text[at..].IndexOfAny((byte)separator, (byte)'\\', (byte)'"');
+            if (next < 0)
+            {
+                break;
+            }
+
             at += next;
             if (text[at] == '\\')
             {

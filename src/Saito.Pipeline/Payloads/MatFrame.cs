@@ -5,8 +5,8 @@ using System.Text.Json;
 namespace Saito.Pipeline.Payloads;
 
 /// <summary>
-/// A mat's frame is kept as compact JSON, each cell in the shortest form that reads back exactly and null for a missing one.
-/// So it takes about the room that it came in, and the same frame always has the same text.
+/// A mat's frame is kept as compact JSON, each cell in the shortest form that reads back exactly and null for a missing
+/// one. So it takes about the room that it came in, and the same frame always has the same text.
 /// </summary>
 public static class MatFrame
 {

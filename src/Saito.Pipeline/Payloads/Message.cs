@@ -160,7 +160,9 @@ internal sealed class Message(Record record, DeviceDirectory directory, TimeZone
 
     public void FlagUnreadableTime() => _device.FlagClock(new ClockFault(ClockFaultKind.Unreadable), ReceivedAt);
 
-    /// <summary>Gives a time to the values added since the last moment. Without one, it is the time of receipt.</summary>
+    /// <summary>
+    /// Gives a time to the values added since the last moment. Without one, it is the time of receipt.
+    /// </summary>
     public void EndMoment(long? time, double hertz = 0)
     {
         ApplyMappings();

@@ -3,7 +3,10 @@ using Saito.Pipeline.Vocabulary;
 
 namespace Saito.Pipeline.Payloads;
 
-/// <summary>JSON objects of names and values, which many systems send. They differ in their time's name, their labels and their units.</summary>
+/// <summary>
+/// JSON objects of names and values, which many systems send. They differ in their time's name, their labels and their
+/// units.
+/// </summary>
 internal sealed class NamedJson
 {
     /// <summary>ThingsBoard's telemetry, and the free-form bodies of Azure's devices.</summary>
@@ -13,7 +16,8 @@ internal sealed class NamedJson
 
     public static readonly NamedJson Theengs = new(
         "time timestamp",
-        "id mac mactype name brand model modelid type tempf manufacturerdata servicedata servicedatauuid advtype cidc acts cont track prmac encr device",
+        "id mac mactype name brand model modelid type tempf manufacturerdata servicedata servicedatauuid "
+            + "advtype cidc acts cont track prmac encr device",
         name => name.StartsWith("acc"u8) ? Unit.MetresPerSecondSquared : Unit.Unstated
     );
 
@@ -36,15 +40,21 @@ internal sealed class NamedJson
     private readonly Func<ReadOnlySpan<byte>, Unit>? _unitOf;
     private readonly DeviceJson.Decoder _decode;
 
-    private NamedJson(string times, string labels, Func<ReadOnlySpan<byte>, Unit>? unitOf = null) =>
-        (_roles, _unitOf, _decode) = (new() { { times, TimeRole }, { labels, "label" } }, unitOf, ReadMoments);
+    private NamedJson(string times, string labels, Func<ReadOnlySpan<byte>, Unit>? unitOf = null)
+    {
+        _roles = new() { { times, TimeRole }, { labels, "label" } };
+        _unitOf = unitOf;
+        _decode = ReadMoments;
+    }
 
     /// <summary>Tasmota names its unit after the values that it applies to.</summary>
-    public static NamedJson Tasmota(ReadOnlySpan<byte> payload) =>
-        payload.LastIndexOf("\"TempUnit\""u8) is >= 0 and var at
-        && payload[(at + 10)..].TrimStart(": \""u8).StartsWith("F"u8)
-            ? TasmotaFahrenheit
-            : TasmotaCelsius;
+    public static NamedJson Tasmota(ReadOnlySpan<byte> payload)
+    {
+        var key = "\"TempUnit\""u8;
+        var at = payload.LastIndexOf(key);
+        var isFahrenheit = at >= 0 && payload[(at + key.Length)..].TrimStart(": \""u8).StartsWith("F"u8);
+        return isFahrenheit ? TasmotaFahrenheit : TasmotaCelsius;
+    }
 
     /// <summary>ThingsBoard's gateway telemetry: the moments of each device, under its name.</summary>
     public static void ReadGateway(ReadOnlySpan<byte> payload, Message message) =>

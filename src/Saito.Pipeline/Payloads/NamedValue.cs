@@ -5,7 +5,10 @@ namespace Saito.Pipeline.Payloads;
 /// <summary>Adds a value that another system named, under Saito's name and in Saito's unit if it has them.</summary>
 internal static class NamedValue
 {
-    /// <summary>Room for a name that is joined from parts. One that fills it is past the limit on names, and is rejected as such.</summary>
+    /// <summary>
+    /// Room for a name that is joined from parts. One that fills it is past the limit on names, and is rejected as
+    /// such.
+    /// </summary>
     public const int NameRoom = Limits.NameBytes + 4;
 
     public static void Read(
@@ -40,7 +43,9 @@ internal static class NamedValue
     public static void Add(ReadOnlySpan<byte> name, Unit unit, double value, Message message) =>
         Store(Meaning.Resolve(name, ref unit), unit.Convert(value), message, 0);
 
-    /// <summary>Writes <paramref name="part"/> after the first <paramref name="length"/> bytes of a name, and returns the whole.</summary>
+    /// <summary>
+    /// Writes <paramref name="part"/> after the first <paramref name="length"/> bytes of a name, and returns the whole.
+    /// </summary>
     public static Span<byte> Join(Span<byte> room, int length, ReadOnlySpan<byte> separator, ReadOnlySpan<byte> part)
     {
         Append(room, ref length, length == 0 || part.IsEmpty ? default : separator);

@@ -2,7 +2,9 @@ using System.Text.Json;
 
 namespace Saito.Pipeline.Payloads;
 
-/// <summary>Saito's own JSON: a moment or an array of moments, each with values, lists of samples or a mat frame.</summary>
+/// <summary>
+/// Saito's own JSON: a moment or an array of moments, each with values, lists of samples or a mat frame.
+/// </summary>
 internal static class NativeJson
 {
     private const string Shape =

@@ -39,10 +39,19 @@ internal static class Numbers
                 or "INFINITY";
 
     /// <summary>Why <see cref="TryRead"/> failed, for the rejects.</summary>
-    public static string Problem(ReadOnlySpan<byte> channel, ReadOnlySpan<byte> text) =>
-        IsMissing(text)
-            ? $"The value of {Rejects.Quote(channel)} is missing (null, NaN or infinite). If this goes on, check the sensor."
-        : double.TryParse(text, NumberStyles.Float, CultureInfo.InvariantCulture, out _)
-            ? $"The value of {Rejects.Quote(channel)} is too large for a 64-bit float."
-        : $"The value of {Rejects.Quote(channel)}, {Rejects.Quote(text)}, is not a number. Send it like 33.2, with a point and no unit.";
+    public static string Problem(ReadOnlySpan<byte> channel, ReadOnlySpan<byte> text)
+    {
+        var subject = $"The value of {Rejects.Quote(channel)}";
+        if (IsMissing(text))
+        {
+            return $"{subject} is missing (null, NaN or infinite). If this goes on, check the sensor.";
+        }
+
+        if (double.TryParse(text, NumberStyles.Float, CultureInfo.InvariantCulture, out _))
+        {
+            return $"{subject} is too large for a 64-bit float.";
+        }
+
+        return $"{subject}, {Rejects.Quote(text)}, is not a number. Send it like 33.2, with a point and no unit.";
+    }
 }

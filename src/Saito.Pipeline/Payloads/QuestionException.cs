@@ -5,6 +5,7 @@ public sealed class QuestionException(string message) : Exception(message)
 {
     internal static QuestionException Zone(string time) =>
         new(
-            $"Which time zone is \"{time}\" in? Give --time-zone, such as --time-zone America/Los_Angeles or --time-zone UTC."
+            $"Which time zone is \"{time}\" in? Give --time-zone, "
+                + "such as --time-zone America/Los_Angeles or --time-zone UTC."
         );
 }

@@ -7,7 +7,9 @@ using Saito.Storage;
 
 namespace Saito.Pipeline.Payloads;
 
-/// <summary>A SenML pack in JSON, resolved as in RFC 8428, section 4. The base fields last from record to record.</summary>
+/// <summary>
+/// A SenML pack in JSON, resolved as in RFC 8428, section 4. The base fields last from record to record.
+/// </summary>
 internal ref struct SenMl
 {
     private const int Version = 10;
@@ -17,25 +19,30 @@ internal ref struct SenMl
         "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-:./_"u8
     );
 
-    private ReadOnlySpan<byte> _baseName,
-        _baseUnit,
-        _name,
-        _unit,
-        _text;
-    private double? _baseValue,
-        _baseSum,
-        _value,
-        _sum,
-        _version;
-    private long _baseTime,
-        _time;
+    // These last from record to record.
+    private ReadOnlySpan<byte> _baseName;
+    private ReadOnlySpan<byte> _baseUnit;
+    private double? _baseValue;
+    private double? _baseSum;
+    private double? _version;
+    private long _baseTime;
+
+    // These belong to one record.
+    private ReadOnlySpan<byte> _name;
+    private ReadOnlySpan<byte> _unit;
+    private ReadOnlySpan<byte> _text;
+    private double? _value;
+    private double? _sum;
+    private long _time;
     private int _valueFields;
-    private bool _isText,
-        _takesBase,
-        _isMalformed;
+    private bool _isText;
+    private bool _takesBase;
+    private bool _isMalformed;
+
     private string? _packProblem;
 
-    // The first thing in the pack to have a well-known channel, as a hash of its name. A second must not be mixed in with it.
+    // The first thing in the pack to have a well-known channel, as a hash of its name. A second must not be mixed in
+    // with it.
     private ulong? _owner;
 
     public static void Read(ReadOnlySpan<byte> payload, Message message) =>
@@ -67,7 +74,12 @@ internal ref struct SenMl
     private void ReadRecord(scoped ref Utf8JsonReader json)
     {
         _name = _unit = _text = default;
-        (_value, _sum, _time, _valueFields, _isText, _isMalformed) = (null, null, 0, 0, false, false);
+        _value = null;
+        _sum = null;
+        _time = 0;
+        _valueFields = 0;
+        _isText = false;
+        _isMalformed = false;
         while (json.NextProperty(out var label))
         {
             var text = json.IsAtContainer() ? default : json.Text();
@@ -92,13 +104,15 @@ internal ref struct SenMl
                 _isMalformed |= !TryReadTime(text, out _time);
                 break;
             case [(byte)'s']:
-                _isMalformed |= (_sum = Number(text)) is null;
+                _sum = Number(text);
+                _isMalformed |= _sum is null;
                 break;
             case [(byte)'v'] or [(byte)'v', (byte)'s' or (byte)'b' or (byte)'d']:
                 _text = text;
                 _valueFields++;
                 _isText = label is [_, not (byte)'b'];
-                (_value, _takesBase) = (_isText ? null : Number(text), label.Length == 1);
+                _value = _isText ? null : Number(text);
+                _takesBase = label.Length == 1;
                 break;
             case [(byte)'b', (byte)'n']:
                 _baseName = text;
@@ -110,21 +124,25 @@ internal ref struct SenMl
                 _packProblem ??= TryReadTime(text, out _baseTime) ? null : "\"bt\" is not a number.";
                 break;
             case [(byte)'b', (byte)'v']:
-                _packProblem ??= (_baseValue = Number(text)) is null ? "\"bv\" is not a number." : null;
+                _baseValue = Number(text);
+                _packProblem ??= _baseValue is null ? "\"bv\" is not a number." : null;
                 break;
             case [(byte)'b', (byte)'s']:
-                _packProblem ??= (_baseSum = Number(text)) is null ? "\"bs\" is not a number." : null;
+                _baseSum = Number(text);
+                _packProblem ??= _baseSum is null ? "\"bs\" is not a number." : null;
                 break;
             case [(byte)'b', (byte)'v', (byte)'e', (byte)'r']:
                 var version = Number(text);
+                _version ??= version;
                 _packProblem ??=
-                    version is >= 1 and <= Version && version == (_version ??= version)
+                    version is >= 1 and <= Version && version == _version
                         ? null
                         : $"All records of a SenML pack need one version, of at most {Version}.";
                 break;
             case [.., (byte)'_']:
                 _packProblem ??=
-                    $"The SenML field {Rejects.Quote(label)} must be understood for the pack to be used, and Saito does not know it.";
+                    $"The SenML field {Rejects.Quote(label)} must be understood for the pack to be used, "
+                    + "and Saito does not know it.";
                 break;
         }
     }
@@ -143,14 +161,7 @@ internal ref struct SenMl
             default,
             _name
         );
-        var problem =
-            name.IsEmpty || name.ContainsAnyExcept(NameBytes) || !char.IsAsciiLetterOrDigit((char)name[0])
-                ? "A SenML name starts with a letter or digit, and holds only those and - : . / _"
-            : _isMalformed ? "In SenML, \"t\" and \"s\" are numbers."
-            : _valueFields > 1 || (_valueFields == 0 && !hasSum)
-                ? "A SenML record has exactly one of v, vs, vb and vd, or else a sum."
-            : null;
-        if (problem is not null)
+        if (ProblemOfRecord(name, hasSum) is { } problem)
         {
             message.Reject(problem);
             return;
@@ -190,6 +201,23 @@ internal ref struct SenMl
         }
     }
 
+    private readonly string? ProblemOfRecord(scoped ReadOnlySpan<byte> name, bool hasSum)
+    {
+        if (name.IsEmpty || name.ContainsAnyExcept(NameBytes) || !char.IsAsciiLetterOrDigit((char)name[0]))
+        {
+            return "A SenML name starts with a letter or digit, and holds only those and - : . / _";
+        }
+
+        if (_isMalformed)
+        {
+            return "In SenML, \"t\" and \"s\" are numbers.";
+        }
+
+        return _valueFields > 1 || (_valueFields == 0 && !hasSum)
+            ? "A SenML record has exactly one of v, vs, vb and vd, or else a sum."
+            : null;
+    }
+
     private readonly void AddValue(
         scoped ReadOnlySpan<byte> name,
         Unit unit,
@@ -197,7 +225,8 @@ internal ref struct SenMl
         Message message
     )
     {
-        if ((_takesBase && _baseValue is { } offset ? offset + _value : _value) is { } value)
+        var resolved = _takesBase && _baseValue is not null ? _baseValue + _value : _value;
+        if (resolved is { } value)
         {
             // SenML's % is a ratio, though many devices send a percentage with it.
             NamedValue.Add(name, unitText is [(byte)'%'] && value <= 1 ? Unit.Ratio : unit, value, message);

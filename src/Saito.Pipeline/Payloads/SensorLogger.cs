@@ -3,7 +3,9 @@ using Saito.Pipeline.Vocabulary;
 
 namespace Saito.Pipeline.Payloads;
 
-/// <summary>The pushes of the Sensor Logger phone app: entries that each have a sensor's name, a time and values.</summary>
+/// <summary>
+/// The pushes of the Sensor Logger phone app: entries that each have a sensor's name, a time and values.
+/// </summary>
 internal static class SensorLogger
 {
     public static void Read(ReadOnlySpan<byte> payload, Message message) =>
@@ -92,17 +94,15 @@ internal static class SensorLogger
         }
 
         var isLevel = field.SequenceEqual("batteryLevel"u8);
-        var unit =
-            isLevel ? Unit.Ratio
-            : field.Length == 1 && sensor.SequenceEqual("accelerometer"u8) ? Unit.MetresPerSecondSquared
-            : Unit.Unstated;
-        NamedValue.Read(
-            isLevel || field.SequenceEqual("bpm"u8)
-                ? field
-                : NamedValue.Join(room, NamedValue.Join(room, 0, default, sensor).Length, "_"u8, field),
-            unit,
-            text,
-            message
-        );
+        if (isLevel || field.SequenceEqual("bpm"u8))
+        {
+            NamedValue.Read(field, isLevel ? Unit.Ratio : Unit.Unstated, text, message);
+            return;
+        }
+
+        var isAxis = field.Length == 1 && sensor.SequenceEqual("accelerometer"u8);
+        var prefix = NamedValue.Join(room, 0, default, sensor);
+        var name = NamedValue.Join(room, prefix.Length, "_"u8, field);
+        NamedValue.Read(name, isAxis ? Unit.MetresPerSecondSquared : Unit.Unstated, text, message);
     }
 }

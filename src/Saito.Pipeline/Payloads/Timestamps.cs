@@ -5,7 +5,9 @@ using Saito.Storage;
 
 namespace Saito.Pipeline.Payloads;
 
-/// <summary>Reads a device's time, exactly, into <see cref="UnixTime"/>. Digits past the microsecond are dropped.</summary>
+/// <summary>
+/// Reads a device's time, exactly, into <see cref="UnixTime"/>. Digits past the microsecond are dropped.
+/// </summary>
 internal static class Timestamps
 {
     // Each unit covers the years 1973 to 5138, so their ranges do not overlap.
@@ -32,7 +34,10 @@ internal static class Timestamps
         return TryReadIso(text, receivedAt, zone, out time);
     }
 
-    /// <summary>A wall-clock time occurs twice on the night that the clocks go back. The one nearer to <paramref name="near"/> is meant.</summary>
+    /// <summary>
+    /// A wall-clock time occurs twice on the night that the clocks go back. The one nearer to <paramref name="near"/>
+    /// is meant.
+    /// </summary>
     public static long Resolve(DateTime clock, TimeZoneInfo zone, long near)
     {
         var asUtc = UnixTime.From(new DateTimeOffset(clock.Ticks, TimeSpan.Zero));
@@ -41,10 +46,29 @@ internal static class Timestamps
             : asUtc - (zone.GetUtcOffset(clock).Ticks / TimeSpan.TicksPerMicrosecond);
     }
 
+    /// <summary>The microseconds in a number's unit.</summary>
     private static long Scale(long number) =>
-        number < LeastMilliseconds ? UnixTime.Second
-        : number < LeastMicroseconds ? 1000
-        : 1;
+        number switch
+        {
+            < LeastMilliseconds => UnixTime.Second,
+            < LeastMicroseconds => 1000,
+            _ => 1,
+        };
+
+    // The parser would round the digits past the seventh.
+    private static void ZeroDigitsPastMicroseconds(Span<char> text)
+    {
+        var point = text.IndexOfAny('.', ',');
+        if (point <= 0)
+        {
+            return;
+        }
+
+        var fraction = text[(point + 1)..];
+        var end = fraction.IndexOfAnyExceptInRange('0', '9');
+        var digits = end < 0 ? fraction.Length : end;
+        fraction[Math.Min(6, digits)..digits].Fill('0');
+    }
 
     private static bool TryReadIso(ReadOnlySpan<byte> text, long receivedAt, TimeZoneInfo? zone, out long time)
     {
@@ -62,24 +86,15 @@ internal static class Timestamps
             return false;
         }
 
-        // The parser would round the digits past the seventh.
         chars = chars[..length];
-        if (chars.IndexOfAny('.', ',') is > 0 and var point && chars[(point + 1)..] is var fraction)
-        {
-            var digits = fraction.IndexOfAnyExceptInRange('0', '9') is >= 0 and var end ? end : fraction.Length;
-            fraction[Math.Min(6, digits)..digits].Fill('0');
-        }
-
+        ZeroDigitsPastMicroseconds(chars);
         if (!DateTime.TryParse(chars, CultureInfo.InvariantCulture, DateTimeStyles.AdjustToUniversal, out var parsed))
         {
             return false;
         }
 
-        time = Resolve(
-            parsed,
-            parsed.Kind == DateTimeKind.Utc ? TimeZoneInfo.Utc : zone ?? throw QuestionException.Zone(chars.ToString()),
-            receivedAt
-        );
+        var timeZone = parsed.Kind == DateTimeKind.Utc ? TimeZoneInfo.Utc : zone;
+        time = Resolve(parsed, timeZone ?? throw QuestionException.Zone(chars.ToString()), receivedAt);
         return true;
     }
 

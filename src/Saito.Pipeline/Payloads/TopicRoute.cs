@@ -11,6 +11,7 @@ internal readonly ref struct TopicRoute(
     public const string Prefix = "saito/";
 
     private const string Bluetooth = "/BTtoMQTT/";
+    private const string AzureEvents = "/messages/events";
 
     public Format Format { get; } = format;
 
@@ -42,25 +43,27 @@ internal readonly ref struct TopicRoute(
 
     private static TopicRoute OfOthers(ReadOnlySpan<char> topic, ReadOnlySpan<byte> payload)
     {
-        var first = topic.IndexOf('/') is >= 0 and var slash ? topic[..slash] : topic;
-        var rest = topic[Math.Min(topic.Length, first.Length + 1)..];
+        var bluetooth = topic.IndexOf(Bluetooth);
+        if (bluetooth >= 0)
+        {
+            return new(Format.Theengs, topic[(bluetooth + Bluetooth.Length)..], naming: Naming.Overheard);
+        }
+
+        var slash = topic.IndexOf('/');
+        var first = slash < 0 ? topic : topic[..slash];
+        var rest = slash < 0 ? default : topic[(slash + 1)..];
         var last = Last(topic);
         return first switch
         {
-            _ when topic.IndexOf(Bluetooth) is >= 0 and var at => new(
-                Format.Theengs,
-                topic[(at + Bluetooth.Length)..],
-                naming: Naming.Overheard
-            ),
             "v1" or "v2" when topic is "v1/devices/me/telemetry" or "v2/t" => new(
                 Formats.Of(payload, Format.NamedJson)
             ),
             "v1" when topic is "v1/gateway/telemetry" => new(Format.ThingsBoardGateway),
             "v1" when rest.StartsWith("devices/me/") || rest.StartsWith("gateway/") => new(Format.Chatter),
             "v2" when rest is "a" => new(Format.Chatter),
-            "devices" when rest.IndexOf("/messages/events") is > 0 and var end => new(
+            "devices" when rest.IndexOf(AzureEvents) > 0 => new(
                 Formats.Of(payload, Format.NamedJson),
-                rest[..end],
+                rest[..rest.IndexOf(AzureEvents)],
                 naming: Naming.Strict
             ),
             "tele" when last is "SENSOR" => new(Format.Tasmota, Parent(rest), naming: Naming.Loose),
@@ -68,47 +71,59 @@ internal readonly ref struct TopicRoute(
             "homeassistant" => new(last is "config" ? Format.Discovery : Format.Chatter),
             "home" when rest.StartsWith("presence/") || rest.StartsWith("internal_presence/") => new(Format.Chatter),
             "sensor-logger" => new(Format.SensorLogger),
-            _ when last is "state" && Last(Parent(Parent(topic))) is "sensor" or "binary_sensor" or "text_sensor" =>
-                new(Format.NamedNumber, Parent(Parent(Parent(topic))), Last(Parent(topic)), Naming.Loose),
-            "tele" or "stat" or "cmnd" or "tasmota" or "esphome" or "$iothub" or "$SYS" => new(Format.Chatter),
-            _ when Formats.Of(payload, Format.Unknown)
-                    is var format
-                        and (Format.SenMl or Format.LineProtocol or Format.SensorLogger)
-                    && last is not "debug" => new(format),
-            _ when last
-                    is "status"
-                        or "debug"
-                        or "LWT"
-                        or "version"
-                        or "availability"
-                        or "SYStoMQTT"
-                        or "BTtoMQTT"
-                        or "WebUItoMQTT"
-                        or "RLStoMQTT"
-                        or "LOGtoMQTT"
-                    || (
-                        last is "state" or "command"
-                        && Last(Parent(Parent(topic)))
-                            is "switch"
-                                or "light"
-                                or "button"
-                                or "select"
-                                or "number"
-                                or "update"
-                    ) => new(Format.Chatter),
-            _ => new(Format.Unknown),
+            _ => OfAnyPrefix(topic, first, payload),
         };
     }
 
-    private static TopicRoute OfZigbee(ReadOnlySpan<char> path, ReadOnlySpan<byte> payload) =>
-        path.StartsWith("bridge/")
-        || Last(path) is "set" or "get" or "availability"
-        || Last(Parent(path)) is "set" or "get"
-        || payload.IsEmpty
+    private static TopicRoute OfAnyPrefix(
+        ReadOnlySpan<char> topic,
+        ReadOnlySpan<char> first,
+        ReadOnlySpan<byte> payload
+    )
+    {
+        // ESPHome's topics are NAME/COMPONENT/CHANNEL/state.
+        var last = Last(topic);
+        var component = Last(Parent(Parent(topic)));
+        if (last is "state" && component is "sensor" or "binary_sensor" or "text_sensor")
+        {
+            return new(Format.NamedNumber, Parent(Parent(Parent(topic))), Last(Parent(topic)), Naming.Loose);
+        }
+
+        if (first is "tele" or "stat" or "cmnd" or "tasmota" or "esphome" or "$iothub" or "$SYS" || last is "debug")
+        {
+            return new(Format.Chatter);
+        }
+
+        var format = Formats.Of(payload, Format.Unknown);
+        if (format is Format.SenMl or Format.LineProtocol or Format.SensorLogger)
+        {
+            return new(format);
+        }
+
+        var isStatus = last is "status" or "LWT" or "version" or "availability";
+        var isGatewayStatus = last is "SYStoMQTT" or "BTtoMQTT" or "WebUItoMQTT" or "RLStoMQTT" or "LOGtoMQTT";
+        var isControl = component is "switch" or "light" or "button" or "select" or "number" or "update";
+        var isChatter = isStatus || isGatewayStatus || (isControl && last is "state" or "command");
+        return new(isChatter ? Format.Chatter : Format.Unknown);
+    }
+
+    private static TopicRoute OfZigbee(ReadOnlySpan<char> path, ReadOnlySpan<byte> payload)
+    {
+        var isCommand = Last(path) is "set" or "get" || Last(Parent(path)) is "set" or "get";
+        if (isCommand || path.StartsWith("bridge/") || Last(path) is "availability" || payload.IsEmpty)
+        {
+            return new(Format.Chatter);
+        }
+
+        if (payload.TrimStart(" \t\r\n"u8).StartsWith("{"u8))
+        {
+            return new(Format.Zigbee2Mqtt, path, naming: Naming.Relayed);
+        }
+
+        return Last(path) is "last_seen"
             ? new(Format.Chatter)
-        : payload.TrimStart(" \t\r\n"u8).StartsWith("{"u8) ? new(Format.Zigbee2Mqtt, path, naming: Naming.Relayed)
-        : Last(path) is "last_seen" ? new(Format.Chatter)
-        : new(Format.NamedNumber, Parent(path), Last(path), Naming.Relayed);
+            : new(Format.NamedNumber, Parent(path), Last(path), Naming.Relayed);
+    }
 
     private static ReadOnlySpan<char> Last(ReadOnlySpan<char> topic) => topic[(topic.LastIndexOf('/') + 1)..];
 
@@ -124,7 +139,9 @@ internal enum Naming
     /// <summary>The name is the device's. Only a gateway may use another's.</summary>
     Strict,
 
-    /// <summary>The name is one that firmware chose. It counts from a gateway, and any other sender is itself.</summary>
+    /// <summary>
+    /// The name is one that firmware chose. It counts from a gateway, and any other sender is itself.
+    /// </summary>
     Loose,
 
     /// <summary>As <see cref="Strict"/>, from a hub that repeats a device's old values in each message.</summary>

@@ -3,8 +3,8 @@ using System.Text;
 namespace Saito.Pipeline.Vocabulary;
 
 /// <summary>
-/// One of Saito's channels, found by the names that other systems give it. Only a name that says whose temperature it is
-/// becomes a student's: "temperature" alone is as likely the room's or the battery's.
+/// One of Saito's channels, found by the names that other systems give it. Only a name that says whose temperature it
+/// is becomes a student's: "temperature" alone is as likely the room's or the battery's.
 /// </summary>
 internal sealed class Meaning(string channel, Quantity quantity)
 {
@@ -42,8 +42,9 @@ internal sealed class Meaning(string channel, Quantity quantity)
     public static Meaning? Of(ReadOnlySpan<byte> name) => Known.Find(name);
 
     /// <summary>
-    /// The channel for a name, and in <paramref name="unit"/> the conversion that its values need. Other names stay as they are,
-    /// and of their units only temperatures are converted. A known name in a unit that does not fit is kept out of Saito's channel.
+    /// The channel for a name, and in <paramref name="unit"/> the conversion that its values need. Other names stay as
+    /// they are, and of their units only temperatures are converted. A known name in a unit that does not fit is kept
+    /// out of Saito's channel.
     /// </summary>
     public static ReadOnlySpan<byte> Resolve(ReadOnlySpan<byte> name, ref Unit unit) =>
         Resolve(name, Of(name), ref unit);

@@ -3,13 +3,16 @@ using System.Text;
 
 namespace Saito.Pipeline.Vocabulary;
 
-/// <summary>A table of words in which case and separators do not count, so that heartRate, heart_rate and "Heart Rate" are one.</summary>
+/// <summary>
+/// A table of words in which case and separators do not count, so that heartRate, heart_rate and "Heart Rate" are one.
+/// </summary>
 internal sealed class NameTable<T> : IEnumerable<T>
     where T : class
 {
     private const int LongestWord = 32;
 
-    // By a hash that is worked out while the separators are dropped. The words are fixed, so a sender cannot crowd the table.
+    // By a hash that is worked out while the separators are dropped. The words are fixed, so a sender cannot crowd the
+    // table.
     private readonly Dictionary<ulong, (byte[] Word, T Meaning)> _entries = [];
 
     /// <summary>Adds spellings that are in lower case, without separators, and set apart by spaces.</summary>
@@ -31,15 +34,15 @@ internal sealed class NameTable<T> : IEnumerable<T>
         }
 
         Span<byte> plain = stackalloc byte[LongestWord];
-        var (length, hash) = (0, 0UL);
+        var length = 0;
+        var hash = 0UL;
         foreach (var letter in word)
         {
             if ((char)letter is not ('_' or '-' or ' ' or '.'))
             {
-                hash = Mix(
-                    hash,
-                    plain[length++] = char.IsAsciiLetterUpper((char)letter) ? (byte)(letter | 0x20) : letter
-                );
+                var lowerCase = char.IsAsciiLetterUpper((char)letter) ? (byte)(letter | 0x20) : letter;
+                plain[length++] = lowerCase;
+                hash = Mix(hash, lowerCase);
             }
         }
 

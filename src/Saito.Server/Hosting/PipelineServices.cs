@@ -75,6 +75,7 @@ internal static class PipelineServices
             .AddPeriodicTask<StorageWatch>(watch =>
                 new("Checking the storage", TimeSpan.FromSeconds(1), _ => watch.CheckIfDue())
             )
+            .AddClockCorrections()
             .AddHostedService<PipelineHost>()
             .AddHostedService<PeriodicTaskHost>();
     }
