@@ -60,8 +60,8 @@ public sealed class LiveRulesTests : IDisposable
     public void LateAndRepeatedReadingsLeaveAnAlertOn()
     {
         Send(10, "\"hr\":185");
-        Send(30, "\"hr\":70", -60);
-        Send(10, "\"hr\":185", -40);
+        Resend(fromSecond: -50, count: 30, rate: 70);
+        Resend(fromSecond: 0, count: 10, rate: 185);
 
         Assert.Equal("Raised Tachycardia", Changes);
     }
@@ -200,6 +200,13 @@ public sealed class LiveRulesTests : IDisposable
             _rig.Send($$"""{"ts":{{_clock.GetUtcNow().ToUnixTimeSeconds() + clockError}},{{fields}}}""");
             Pass(1);
         }
+    }
+
+    /// <summary>Sends a heart rate for each of some past seconds, all at once.</summary>
+    private void Resend(int fromSecond, int count, int rate)
+    {
+        var rates = string.Join(',', Enumerable.Repeat(rate, count));
+        _rig.Send($$"""{"ts":{{Rig.Now + (fromSecond * UnixTime.Second)}},"hz":1,"hr":[{{rates}}]}""");
     }
 
     private void Pass(int seconds)
