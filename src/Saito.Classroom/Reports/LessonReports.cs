@@ -8,20 +8,10 @@ using Saito.Storage.School;
 
 namespace Saito.Classroom.Reports;
 
-/// <summary>The section <c>Mat</c> of the configuration: the size of mats that send frames or corner loads rather than a centre of pressure.</summary>
-public sealed record MatOptions
-{
-    public double? LengthCm { get; init; }
-
-    public double? WidthCm { get; init; }
-
-    public MatSize? Size() => (LengthCm, WidthCm) is (> 0, > 0) ? new MatSize(LengthCm.Value, WidthCm.Value) : null;
-}
-
-/// <summary>One student in one phase. The vitals are by channel, and sway is measured only in meditation.</summary>
-public sealed record PhaseReport(LessonPhase Phase, Dictionary<string, Bucket> Vitals, SwayMeasures? Sway);
-
-/// <summary>Works reports out from the readings each time, so they are right after late data, a corrected assignment or archiving. Its calls block.</summary>
+/// <summary>
+/// Works reports out from the readings each time, so they are right after late data, a corrected assignment or
+/// archiving. Its calls block.
+/// </summary>
 public sealed class LessonReports(
     LessonEdits lessons,
     StudentReadings readings,
@@ -42,13 +32,15 @@ public sealed class LessonReports(
     {
         var phases = lessons.PhasesOf(lesson);
         var worn = readings.Filters(studentId, lesson.Range).ToList();
-        var reports = phases.ConvertAll(taught => new PhaseReport(
-            taught.Phase,
-            [],
-            taught.Phase.Kind is PhaseKind.Sitting or PhaseKind.Standing
-                ? Sway(worn, taught.Range, taught.Phase.Kind)
-                : null
-        ));
+        var rhythm = new RhythmicTime(query, worn);
+        var reports = new List<PhaseReport>();
+        foreach (var (phase, range) in phases)
+        {
+            var isMeditation = phase.Kind is PhaseKind.Sitting or PhaseKind.Standing;
+            var sway = isMeditation ? Sway(worn, range, phase.Kind) : null;
+            reports.Add(new PhaseReport(phase, [], sway) { RhythmicMinutes = rhythm.MinutesIn(range) });
+        }
+
         foreach (var sensor in Vitals)
         {
             foreach (var page in worn.SelectMany(filter => query.Readings(filter with { Channel = sensor.Channel })))
@@ -63,20 +55,30 @@ public sealed class LessonReports(
         return reports;
     }
 
-    /// <summary>From the seat or the mat, as the phase calls for, or else from the head. Null means not enough data.</summary>
+    /// <summary>From the seat or mat, as the phase calls for, or else the head. Null if data is too short.</summary>
     public SwayMeasures? Sway(long studentId, TimeRange range, PhaseKind? kind) =>
         Sway([.. readings.Filters(studentId, range)], range, kind);
 
-    private SwayMeasures? Sway(List<ReadingFilter> worn, TimeRange range, PhaseKind? kind) =>
-        new[] { kind == PhaseKind.Sitting ? DeviceRole.Seat : DeviceRole.Mat, DeviceRole.Garment }
-            .SelectMany(role =>
-                worn.Where(filter => live.Of(filter.Device!).Role == role)
-                    .Select(filter => filter with { Range = filter.Range.Within(range) })
-                    .OrderByDescending(filter => filter.Range.To - filter.Range.From)
-            )
-            .Where(filter => !filter.Range.IsEmpty)
-            .Select(filter => SwayAnalysis.Measure(SwayChannels.Read(query, filter.Device!, filter.Range, mat.Size())))
-            .FirstOrDefault(sway => sway is not null);
+    private SwayMeasures? Sway(List<ReadingFilter> worn, TimeRange range, PhaseKind? kind)
+    {
+        var underfoot = kind == PhaseKind.Sitting ? DeviceRole.Seat : DeviceRole.Mat;
+        foreach (var role in new[] { underfoot, DeviceRole.Garment })
+        {
+            var longestFirst = worn.Where(filter => live.Of(filter.Device!).Role == role)
+                .Select(filter => (Device: filter.Device!, Range: filter.Range.Within(range)))
+                .Where(part => !part.Range.IsEmpty)
+                .OrderByDescending(part => part.Range.To - part.Range.From);
+            foreach (var (device, part) in longestFirst)
+            {
+                if (SwayAnalysis.Measure(SwayChannels.Read(query, device, part, mat.Size())) is { } sway)
+                {
+                    return sway;
+                }
+            }
+        }
+
+        return null;
+    }
 
     private static void Add(
         Dictionary<string, Bucket> vitals,
@@ -92,9 +94,12 @@ public sealed class LessonReports(
         var sum = mean * count;
         foreach (var (time, value) in samples)
         {
-            if (time >= range.From && time < range.To && value >= sensor.Minimum && value <= sensor.Maximum)
+            if (range.Contains(time) && value >= sensor.Minimum && value <= sensor.Maximum)
             {
-                (min, max, sum, count) = (Math.Min(min, value), Math.Max(max, value), sum + value, count + 1);
+                min = Math.Min(min, value);
+                max = Math.Max(max, value);
+                sum += value;
+                count++;
             }
         }
 

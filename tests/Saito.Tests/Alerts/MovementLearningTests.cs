@@ -1,9 +1,10 @@
 using System.Text.Json;
 using Saito.Classroom.Alerts.Learning;
+using Saito.Classroom.Alerts.Monitoring;
 using Saito.Classroom.Alerts.Rules;
 using Saito.Classroom.Alerts.Rules.Movement;
+using Saito.Classroom.Lessons;
 using Saito.Classroom.Reports;
-using Saito.Pipeline.Queries;
 using Saito.Storage;
 using Saito.Storage.School;
 using Saito.Tests.Classroom;
@@ -41,6 +42,18 @@ public sealed class MovementLearningTests
         using var lesson = WithAMinuteLearned();
 
         Assert.Null(lesson.Shake(70));
+    }
+
+    [Fact]
+    public void TryingLimitsOnTheLessonUsesWhatWasLearned()
+    {
+        using var lesson = new Lesson();
+        lesson.Shake(60);
+        Assert.Equal(1, lesson.CountAlertsInReplay());
+
+        lesson.CallEveryAlert(AlertOutcome.FalseAlarm);
+
+        Assert.Equal(0, lesson.CountAlertsInReplay());
     }
 
     [Fact]
@@ -145,7 +158,7 @@ public sealed class MovementLearningTests
     }
 
     [Fact]
-    public void TheMinutesOfRockingAreMeasuredFromStoredReadings()
+    public void TheLessonsReportHasTheMinutesOfRocking()
     {
         using var lesson = new Lesson();
         lesson.Rest(30);
@@ -153,10 +166,13 @@ public sealed class MovementLearningTests
         lesson.Rest(30);
         lesson.School.Rig.Settle();
 
-        var rhythm = new RhythmicTime(lesson.School.Rig.Query, [new ReadingFilter("band", null, TimeRange.All)]);
+        var school = lesson.School;
+        var readings = new StudentReadings(school.Assignments, school.Rig.Query);
+        var reports = new LessonReports(school.Lessons, readings, school.Rig.Query, school.Live, new MatOptions());
+        var running = school.School.State.LessonOf(1)!;
 
-        Assert.Equal(1.5, rhythm.MinutesIn(TimeRange.All)!.Value, tolerance: 0.05);
-        Assert.Null(rhythm.MinutesIn(TimeRange.All with { To = Rig.Now }));
+        Assert.Equal(1.5, Assert.Single(reports.Of(Student, running)).RhythmicMinutes!.Value, tolerance: 0.05);
+        Assert.Null(Assert.Single(reports.Of(studentId: 12, running)).RhythmicMinutes);
     }
 
     private static Lesson WithAMinuteLearned()
@@ -228,6 +244,15 @@ public sealed class MovementLearningTests
                     School.Send("other", other);
                 }
             }
+        }
+
+        public int CountAlertsInReplay()
+        {
+            School.Rig.Settle();
+            var state = School.School.State;
+            var history = new WearerHistory(School.School, School.Clock, School.Wearers, School.Assignments, School.Lessons, School.Rig.Query);
+            var alerts = history.AlertsOfLesson(state.People[Student], state.LessonOf(1)!, AlertLimits.None, CancellationToken.None);
+            return alerts.Count(alert => alert.Kind == AlertKind.RhythmicMovement);
         }
 
         public void CallEveryAlert(AlertOutcome outcome)

@@ -1,4 +1,6 @@
+using Saito.Classroom.Alerts.Learning;
 using Saito.Classroom.Alerts.Rules;
+using Saito.Classroom.Alerts.Rules.Movement;
 using Saito.Classroom.Lessons;
 using Saito.Pipeline.Queries;
 using Saito.Storage;
@@ -67,6 +69,9 @@ public sealed class WearerHistory(
             .SelectMany(part => new[] { part.From, part.To })
             .Distinct()
             .Order();
+
+        // Its own, so that the past shows on no tile and teaches nothing.
+        var movement = new StudentMovement { Usual = MovementLearning.UsualOf(school.Store, student.Id) };
         List<string> devicesBefore = [];
         foreach (var time in moments)
         {
@@ -81,7 +86,7 @@ public sealed class WearerHistory(
             {
                 var phase = phases.Find(phase => phase.Lesson.ClassId == span.ClassId && phase.Covers(time));
                 var wearer = wearers.Of(student, span.Device, devices, time, phase?.Lesson, phase?.Kind);
-                yield return new WearerChange(time, span.Device, $"{student.Id}", wearer);
+                yield return new WearerChange(time, span.Device, $"{student.Id}", wearer with { Movement = movement });
             }
 
             devicesBefore = devices;

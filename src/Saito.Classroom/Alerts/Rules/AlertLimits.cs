@@ -40,6 +40,8 @@ public sealed record AlertLimits
     /// <summary>The least strength of rhythmic movement, in g RMS.</summary>
     public double? RhythmicMovementG { get; init; }
 
-    /// <summary>How long rhythmic movement must last, up to 45 s. 0 switches the rule off.</summary>
+    /// <summary>
+    /// How long rhythmic movement must last, up to 45 s, whatever is learned or agrees. 0 switches the rule off.
+    /// </summary>
     public double? RhythmicMovementSeconds { get; init; }
 }
