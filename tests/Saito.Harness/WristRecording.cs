@@ -40,7 +40,9 @@ public sealed record WristRecording(string Group, string Session, (long Time, do
         }
     }
 
-    /// <summary>Villar et al. 2016, from a .ts file: each case of 13 s, played forwards and backwards for 50 s.</summary>
+    /// <summary>
+    /// Villar et al. 2016, from a .ts file: each case of 13 s, played forwards and backwards for 50 s.
+    /// </summary>
     public static IEnumerable<WristRecording> Mimics(string path)
     {
         var cases = File.ReadLines(path).Where(line => line.Length > 0 && line[0] is not ('#' or '@'));

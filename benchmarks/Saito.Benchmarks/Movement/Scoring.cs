@@ -48,7 +48,9 @@ internal static class Scoring
 
     public static void WholeRuleOnMimics(string name, List<Wrist> mimics) => PrintMimics(name, mimics, AlertTimes);
 
-    /// <summary>The recordings have no heart rate or mat, so this is the worst case: a sign that is always there.</summary>
+    /// <summary>
+    /// The recordings have no heart rate or mat, so this is the worst case: a sign that is always there.
+    /// </summary>
     public static void OtherSign(List<Wrist> students, List<Wrist> mimics)
     {
         List<long> Alarms(Wrist wrist) => wrist.Play(ShakingModel.Fitted, hasOtherSign: true).Alarms;

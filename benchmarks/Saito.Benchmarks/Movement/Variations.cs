@@ -3,7 +3,9 @@ using Saito.Harness;
 
 namespace Saito.Benchmarks.Movement;
 
-/// <summary>A few adults' mimics are too alike to fit on, so each convulsion is also played weaker and slower.</summary>
+/// <summary>
+/// A few adults' mimics are too alike to fit on, so each convulsion is also played weaker and slower.
+/// </summary>
 internal static class Variations
 {
     public static IEnumerable<WristRecording> Of(WristRecording recording) =>

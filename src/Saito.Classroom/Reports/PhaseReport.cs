@@ -1,5 +1,5 @@
 using Saito.Classroom.Sway;
-using Saito.Pipeline.Queries;
+using Saito.Storage;
 using Saito.Storage.School;
 
 namespace Saito.Classroom.Reports;

@@ -2,7 +2,9 @@ namespace Saito.Classroom.Sway;
 
 internal static class Butterworth
 {
-    /// <summary>Filters in place, to the fourth order, forwards and then backwards so that nothing is delayed.</summary>
+    /// <summary>
+    /// Filters in place, to the fourth order, forwards and then backwards so that nothing is delayed.
+    /// </summary>
     /// <param name="values">Evenly spaced samples.</param>
     /// <param name="cutoff">As a share of the sample rate.</param>
     public static void LowPass(double[] values, double cutoff)

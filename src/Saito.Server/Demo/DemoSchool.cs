@@ -98,7 +98,7 @@ internal sealed class DemoSchool(
         ]);
     }
 
-    /// <summary>Every ten minutes, from the first: a sudden tachycardia, a probe that fails, and a shaking.</summary>
+    /// <summary>Every ten minutes, from the first: a tachycardia, a failing probe, a shaking and some rocking.</summary>
     private static Func<string, double, double, double> Incident(int seat) =>
         (channel, seconds, value) =>
             (seat, channel, (seconds - (Past / UnixTime.Second)) % 600) switch

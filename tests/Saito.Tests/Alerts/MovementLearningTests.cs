@@ -250,8 +250,20 @@ public sealed class MovementLearningTests
         {
             School.Rig.Settle();
             var state = School.School.State;
-            var history = new WearerHistory(School.School, School.Clock, School.Wearers, School.Assignments, School.Lessons, School.Rig.Query);
-            var alerts = history.AlertsOfLesson(state.People[Student], state.LessonOf(1)!, AlertLimits.None, CancellationToken.None);
+            var history = new WearerHistory(
+                School.School,
+                School.Clock,
+                School.Wearers,
+                School.Assignments,
+                School.Lessons,
+                School.Rig.Query
+            );
+            var alerts = history.AlertsOfLesson(
+                state.People[Student],
+                state.LessonOf(1)!,
+                AlertLimits.None,
+                CancellationToken.None
+            );
             return alerts.Count(alert => alert.Kind == AlertKind.RhythmicMovement);
         }
 

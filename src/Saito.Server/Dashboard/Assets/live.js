@@ -116,6 +116,7 @@ function directionArrow(tile) {
 function showTile(tile, alert) {
   const element = one(`[data-student="${tile.id}"]`, grid);
   element.dataset.state = tile.state;
+  one(".rhythm", element).hidden = !tile.isRhythmic;
   element.dataset.severity = alert?.severity ?? "";
   say(one(".hr", element), tile.hr ? tile.hr.value.toFixed(0) : "–");
   say(one(".direction", element), directionArrow(tile));

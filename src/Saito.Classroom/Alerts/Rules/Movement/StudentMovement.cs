@@ -29,7 +29,9 @@ public sealed class StudentMovement
         set => _usual = value;
     }
 
-    /// <summary>Bouts from lessons that have yet to be stored. When it is full, later ones are not learned from.</summary>
+    /// <summary>
+    /// Bouts from lessons that have yet to be stored. When it is full, later ones are not learned from.
+    /// </summary>
     internal ChannelReader<ShakingBout> UnsavedBouts => _unsavedBouts.Reader;
 
     public bool IsRhythmic(long now) => IsRecent(ref _rhythmicAt, now, MarkLife);

@@ -27,7 +27,9 @@ internal static class WristFeatures
         .. Enumerable.Range(0, Samples).Select(step => MathF.SinCos(MathF.Tau * step / Samples)),
     ];
 
-    /// <summary>Measures the last two seconds of <paramref name="recent"/>. Rhythm is looked for in all of it.</summary>
+    /// <summary>
+    /// Measures the last two seconds of <paramref name="recent"/>. Rhythm is looked for in all of it.
+    /// </summary>
     public static WristWindow Measure(ReadOnlySpan<Vector3> recent, long endTime)
     {
         Span<Vector3> centred = stackalloc Vector3[Samples];
