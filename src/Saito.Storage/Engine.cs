@@ -31,7 +31,9 @@ internal abstract class Engine(KeyKind? wantedKey) : IDisposable
         }
     }
 
-    /// <summary>Creates or migrates the schema, once. Every call does this first, so a database may turn up late.</summary>
+    /// <summary>
+    /// Creates or migrates the schema, once. Every call does this first, so the database need not be up at start-up.
+    /// </summary>
     public void Prepare()
     {
         if (_prepared)
@@ -101,16 +103,15 @@ internal abstract class Engine(KeyKind? wantedKey) : IDisposable
 
     public abstract long ReadTime(DbDataReader reader, int column);
 
-    /// <summary>Reads rows of time and value, of which there are no more than fit.</summary>
+    /// <summary>Reads rows of time and value. The query must return no more rows than fit the page.</summary>
     public virtual int ReadSamples<T>(DbDataReader reader, Span<Sample<T>> page)
     {
         var count = 0;
         while (reader.Read())
         {
-            page[count++] = new Sample<T>(
-                ReadTime(reader, 0),
-                typeof(T) == typeof(double) ? (T)(object)reader.GetDouble(1) : (T)reader.GetValue(1)
-            );
+            var time = ReadTime(reader, 0);
+            var value = typeof(T) == typeof(double) ? (T)(object)reader.GetDouble(1) : (T)reader.GetValue(1);
+            page[count++] = new Sample<T>(time, value);
         }
 
         return count;
@@ -127,7 +128,7 @@ internal abstract class Engine(KeyKind? wantedKey) : IDisposable
     /// <summary>Takes a lock among all servers on this database, or returns null if another has it.</summary>
     public abstract IDistributedLock? TryLock(string name);
 
-    /// <summary>What can fill up on the database's side. Saito sees its own volumes for itself.</summary>
+    /// <summary>What can fill up on the database's host. Saito measures its own volumes elsewhere.</summary>
     public virtual List<Space> Spaces() => [];
 
     public virtual long? LimitBytes() => null;
@@ -157,7 +158,7 @@ internal abstract class Engine(KeyKind? wantedKey) : IDisposable
     /// <summary>Turns a failure of the database into advice, or returns null for any other exception.</summary>
     protected abstract StoreException? Explain(Exception error);
 
-    /// <summary>Runs the embedded scripts in the folders <paramref name="scripts"/> that have not run yet, in the order of their numbers.</summary>
+    /// <summary>Runs the scripts in the given resource folders that have not run yet, by their numbers.</summary>
     protected static KeyKind Migrate(
         UpgradeEngineBuilder builder,
         DbConnection connection,
@@ -174,17 +175,20 @@ internal abstract class Engine(KeyKind? wantedKey) : IDisposable
             .WithTransaction()
             .LogToNowhere()
             .Build();
-        if (upgrader.GetExecutedButNotDiscoveredScripts() is [var unknown, ..])
+        var unknownScripts = upgrader.GetExecutedButNotDiscoveredScripts();
+        if (unknownScripts.Count > 0)
         {
             throw new StoreException(
                 StoreFault.Setup,
-                $"This database belongs to a newer Saito or to another program (it has run {unknown}). Upgrade Saito, or give it a database of its own."
+                $"This database belongs to a newer Saito or to another program (it has run {unknownScripts[0]}). "
+                    + "Upgrade Saito, or give it a database of its own."
             );
         }
 
-        if (upgrader.PerformUpgrade() is { Successful: false } failed)
+        var result = upgrader.PerformUpgrade();
+        if (!result.Successful)
         {
-            throw failed.Error;
+            throw result.Error;
         }
 
         return Enum.Parse<KeyKind>(connection.QuerySingle<string>(KeySql), ignoreCase: true);
@@ -201,6 +205,7 @@ internal abstract class Engine(KeyKind? wantedKey) : IDisposable
 
     private static string Name(KeyKind key) => key.ToString().ToLowerInvariant();
 
+    /// <summary>Runs work, and turns the database's exceptions into <see cref="StoreException"/>.</summary>
     protected T Explained<T>(Func<T> work)
     {
         try

@@ -155,7 +155,7 @@ internal sealed class Trial(
         }
         else
         {
-            var lanes = Lane<double>.Deal(scratch.Store.Hot.Readings, runs, threads, new Tally(TimeProvider.System));
+            var lanes = Lane<double>.Split(scratch.Store.Hot.Readings, runs, threads, new Tally(TimeProvider.System));
             InParallel(lanes, lane => lane.Write());
         }
     }

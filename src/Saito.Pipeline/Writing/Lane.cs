@@ -11,21 +11,27 @@ namespace Saito.Pipeline.Writing;
 internal sealed class Lane<T>(SampleTable<T> table, List<Pending<T>> runs, Tally tally)
 {
     // A smaller share is not worth a transaction of its own.
-    private const int LeastRows = 4_096;
-    private const int Attempts = 8;
+    private const int MinRows = 4_096;
+    private const int MaxAttempts = 8;
 
-    /// <summary>Deals sorted runs out to at most <paramref name="most"/> lanes, as stretches of keys of about equal size.</summary>
-    public static IEnumerable<Lane<T>> Deal(SampleTable<T> table, List<Pending<T>> runs, int most, Tally tally)
+    // A lookup reads this many more rows than it is looking for, in case other stored rows lie among them.
+    private const int ExtraLookupRows = 64;
+
+    /// <summary>Splits sorted runs among lanes, so that each has a range of keys and about as many rows.</summary>
+    public static IEnumerable<Lane<T>> Split(SampleTable<T> table, List<Pending<T>> runs, int maxLanes, Tally tally)
     {
-        var share = Math.Max(LeastRows, (runs.Sum(run => run.Samples.Count) + most - 1) / most);
-        var (start, rows) = (0, 0);
-        for (var i = 0; i < runs.Count; i++)
+        var totalRows = runs.Sum(run => run.Samples.Count);
+        var rowsPerLane = Math.Max(MinRows, (totalRows + maxLanes - 1) / maxLanes);
+        var start = 0;
+        var rows = 0;
+        for (var end = 1; end <= runs.Count; end++)
         {
-            rows += runs[i].Samples.Count;
-            if (rows >= share || i == runs.Count - 1)
+            rows += runs[end - 1].Samples.Count;
+            if (rows >= rowsPerLane || end == runs.Count)
             {
-                yield return new Lane<T>(table, runs[start..(i + 1)], tally);
-                (start, rows) = (i + 1, 0);
+                yield return new Lane<T>(table, runs[start..end], tally);
+                start = end;
+                rows = 0;
             }
         }
     }
@@ -33,16 +39,25 @@ internal sealed class Lane<T>(SampleTable<T> table, List<Pending<T>> runs, Tally
     public void Write()
     {
         Write(runs);
-        foreach (var repeats in runs.Select(run => run.Repeats).OfType<Pending<T>>())
+        foreach (var run in runs)
         {
-            DropStored(repeats);
-            foreach (var sample in repeats.Samples)
+            if (run.Repeats is not null)
             {
-                tally.AddRefused(repeats.Series.Name, sample, "The database refused the first reading with this time.");
+                CountRepeats(run.Repeats);
             }
-
-            repeats.Samples = ArraySegment<Sample<T>>.Empty;
         }
+    }
+
+    /// <summary>Compares samples that repeated a time within the batch with the value that is now stored.</summary>
+    private void CountRepeats(Pending<T> repeats)
+    {
+        DropStored(repeats);
+        foreach (var sample in repeats.Samples)
+        {
+            tally.AddRefused(repeats.Series.Name, sample, "The database refused the first reading with this time.");
+        }
+
+        repeats.Samples = ArraySegment<Sample<T>>.Empty;
     }
 
     private void Write(List<Pending<T>> part)
@@ -51,9 +66,9 @@ internal sealed class Lane<T>(SampleTable<T> table, List<Pending<T>> runs, Tally
         {
             for (var attempt = 1; !TryInsertNew(part); attempt++)
             {
-                // A replay, or another server with the same readings.
+                // Some key exists already: this is a replay, or another server has the same readings.
                 part.ForEach(run => run.MayRepeat = true);
-                if (attempt == Attempts)
+                if (attempt == MaxAttempts)
                 {
                     throw new StoreException(
                         StoreFault.Unavailable,
@@ -64,7 +79,7 @@ internal sealed class Lane<T>(SampleTable<T> table, List<Pending<T>> runs, Tally
         }
         catch (StoreException error) when (error.Fault == StoreFault.RowRefused)
         {
-            Isolate(part.FindAll(run => run.Samples.Count > 0), error.Message);
+            IsolateRefusedRow(part.FindAll(run => run.Samples.Count > 0), error.Message);
         }
 
         part.ForEach(run => run.Samples = ArraySegment<Sample<T>>.Empty);
@@ -82,47 +97,51 @@ internal sealed class Lane<T>(SampleTable<T> table, List<Pending<T>> runs, Tally
     }
 
     /// <summary>Halves the rows until the one that the database refuses stands alone.</summary>
-    private void Isolate(List<Pending<T>> part, string refusal)
+    private void IsolateRefusedRow(List<Pending<T>> part, string refusal)
     {
-        if (part is not [var run])
+        if (part.Count != 1)
         {
-            Write(part[..(part.Count / 2)]);
-            Write(part[(part.Count / 2)..]);
+            var middle = part.Count / 2;
+            Write(part[..middle]);
+            Write(part[middle..]);
+            return;
         }
-        else if (run.Samples is [var sample])
+
+        var run = part[0];
+        if (run.Samples.Count == 1)
         {
-            tally.AddRefused(run.Series.Name, sample, $"The database refused this reading. {refusal}");
+            tally.AddRefused(run.Series.Name, run.Samples[0], $"The database refused this reading. {refusal}");
+            return;
         }
-        else
-        {
-            var half = run.Samples.Count / 2;
-            Write([new Pending<T>(run.Series, run.Samples[..half])]);
-            run.Samples = run.Samples[half..];
-            Write(part);
-        }
+
+        var half = run.Samples.Count / 2;
+        Write([new Pending<T>(run.Series, run.Samples[..half])]);
+        run.Samples = run.Samples[half..];
+        Write(part);
     }
 
-    /// <summary>Takes out of a run the samples whose keys the table has. Reads jump over stored stretches that the run does not touch.</summary>
+    /// <summary>
+    /// Removes from a run the samples whose keys are in the table. Each read starts at the run's next sample, so it
+    /// skips long ranges of stored rows that the run does not touch.
+    /// </summary>
     private void DropStored(Pending<T> run)
     {
         var samples = run.Samples;
         var page = ArrayPool<Sample<T>>.Shared.Rent(Values.PageRows<T>());
-        var (next, kept) = (0, 0);
+        var next = 0;
+        var kept = 0;
         try
         {
             while (next < samples.Count)
             {
-                var size = Math.Min(Values.PageRows<T>(), samples.Count - next + 64);
-                var stored = page.AsSpan(
-                    0,
-                    table.Read(
-                        run.Run.Series,
-                        new TimeRange(samples[next].Time, samples[^1].Time + 1),
-                        new(page, 0, size)
-                    )
-                );
-                var knownTo = stored.Length < size ? long.MaxValue : stored[^1].Time;
-                for (; next < samples.Count && samples[next].Time <= knownTo; next++)
+                var pageRows = Math.Min(Values.PageRows<T>(), samples.Count - next + ExtraLookupRows);
+                var range = new TimeRange(samples[next].Time, samples[^1].Time + 1);
+                var storedCount = table.Read(run.Series.Key, range, new(page, 0, pageRows));
+                var stored = page.AsSpan(0, storedCount);
+
+                // A full page says nothing about the times after its last row.
+                var lastKnownTime = storedCount < pageRows ? long.MaxValue : stored[^1].Time;
+                for (; next < samples.Count && samples[next].Time <= lastKnownTime; next++)
                 {
                     if (!tally.TryAddRepeat(run.Series.Name, samples[next], ref stored))
                     {
@@ -135,9 +154,10 @@ internal sealed class Lane<T>(SampleTable<T> table, List<Pending<T>> runs, Tally
         }
         finally
         {
-            // Also after a failed read, so that nothing is counted twice.
-            samples[next..].CopyTo(samples[kept..]);
-            run.Samples = samples[..(kept + samples.Count - next)];
+            // The gap is closed after a failed read too, so that a retry counts nothing twice.
+            var notChecked = samples[next..];
+            notChecked.CopyTo(samples[kept..]);
+            run.Samples = samples[..(kept + notChecked.Count)];
             ArrayPool<Sample<T>>.Shared.Return(page, clearArray: !typeof(T).IsValueType);
         }
     }

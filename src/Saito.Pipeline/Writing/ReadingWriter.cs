@@ -5,15 +5,14 @@ using Saito.Pipeline.Payloads;
 using Saito.Pipeline.Records;
 using Saito.Storage;
 using Saito.Storage.Database;
+using Saito.Storage.Tables;
 
 namespace Saito.Pipeline.Writing;
 
-/// <summary>Counts since start-up, those recovered from the journal included. <see cref="Received"/> is the sum of the rest.</summary>
-public sealed record ReadingCounts(long Received, long Stored, long Duplicates, long Rejected, long Waiting);
-
 /// <summary>
 /// Moves the journal into the database, one batch at a time: read, sort, write in lanes, checkpoint.
-/// While it is behind, the next batch is read as this one is written. Memory is those two however far behind the database is, because the journal is the queue.
+/// While it is behind, it reads the next batch as it writes this one. It never holds more than those two batches,
+/// however far behind the database is, because the journal is the queue.
 /// </summary>
 public sealed partial class ReadingWriter(
     JournalWriter journal,
@@ -24,17 +23,20 @@ public sealed partial class ReadingWriter(
     ILogger<ReadingWriter> log
 )
 {
-    private const int BatchFrameBytes = 8 << 20;
+    private const int MaxBatchFrameBytes = 8 << 20;
+    private const int SeriesPerLookup = 2_000;
     private static readonly TimeSpan PollPeriod = TimeSpan.FromMilliseconds(5);
 
     private readonly RetryPolicy _retry = new("Writing to the database", clock, log);
     private volatile Progress _progress = new(journal.FirstItem, 0, 0, 0, 0);
-    private readonly object _hurry = new();
+
+    // Guards _wantedItem, and is pulsed when a caller of CatchUpAsync raises it.
+    private readonly object _catchUpSignal = new();
     private long _wantedItem;
     private long _recountedDuplicates;
     private long _recountedRejects;
 
-    // Owned by the writer's thread, which lends them to the one that reads ahead.
+    // Owned by the writer's thread, or by the read-ahead thread while that runs.
     private readonly Record _record = new();
     private readonly SampleBatch<double> _readings = new();
     private readonly SampleBatch<string> _frames = new();
@@ -56,42 +58,42 @@ public sealed partial class ReadingWriter(
             var end = journal.EndItem;
             var duplicates = done.Duplicates + Volatile.Read(ref _recountedDuplicates);
             var rejected = done.Rejected + Volatile.Read(ref _recountedRejects);
-            return new(
-                end - journal.FirstItem,
-                done.Item - journal.FirstItem - duplicates - rejected,
-                duplicates,
-                rejected,
-                end - done.Item
+            var handled = done.Item - journal.FirstItem;
+            return new ReadingCounts(
+                Received: end - journal.FirstItem,
+                Stored: handled - duplicates - rejected,
+                Duplicates: duplicates,
+                Rejected: rejected,
+                Waiting: end - done.Item
             );
         }
     }
 
     private bool IsBatchFull =>
-        _readings.Count >= options.RowsFor(_readings.Series.Count) || _frameBytes >= BatchFrameBytes;
+        _readings.Count >= options.RowsFor(_readings.Series.Count) || _frameBytes >= MaxBatchFrameBytes;
 
-    /// <summary>Hurries the batch along and waits, at most <paramref name="patience"/>, until all that was appended is stored.</summary>
-    public async Task<bool> CatchUpAsync(TimeSpan patience, CancellationToken cancel)
+    /// <summary>Flushes the batch early, and waits until everything appended so far is stored.</summary>
+    /// <returns>False if that takes longer than <paramref name="timeout"/>, or the database is failing.</returns>
+    public async Task<bool> CatchUpAsync(TimeSpan timeout, CancellationToken cancel)
     {
         // A watcher sees a reading before it is synced, and may ask for it at once.
         var synced = journal.Synced;
-        await synced.WaitAsync(patience, cancel).ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
-        var (isWhole, wanted) = (synced.IsCompletedSuccessfully, journal.EndItem);
-        lock (_hurry)
+        await synced.WaitAsync(timeout, cancel).ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
+        var isAllSynced = synced.IsCompletedSuccessfully;
+        var wanted = journal.EndItem;
+        lock (_catchUpSignal)
         {
             _wantedItem = Math.Max(_wantedItem, wanted);
-            Monitor.Pulse(_hurry);
+            Monitor.Pulse(_catchUpSignal);
         }
 
-        for (
-            var start = clock.GetTimestamp();
-            _progress.Item < wanted && Problem is null && clock.GetElapsedTime(start) < patience;
-
-        )
+        var start = clock.GetTimestamp();
+        while (_progress.Item < wanted && Problem is null && clock.GetElapsedTime(start) < timeout)
         {
             await Task.Delay(PollPeriod, cancel);
         }
 
-        return isWhole && _progress.Item >= wanted;
+        return isAllSynced && _progress.Item >= wanted;
     }
 
     /// <summary>Runs until cancelled. What is not stored by then stays in the journal for the next start.</summary>
@@ -100,22 +102,11 @@ public sealed partial class ReadingWriter(
         using var reader = new JournalReader(journal, OnDamage);
         try
         {
-            Persist(() => reader.Commit(reader.Mark), stop);
+            RetryUntilDone(() => reader.Commit(reader.Mark), stop);
             while (true)
             {
                 journal.WaitForItem(_progress.Item, stop);
-                Persist(() => Fill(reader), stop);
-                var (urgent, mark, tally, done) = (IsBatchFull, reader.Mark, _tally, _progress);
-                WriteBatch(reader, stop);
-                Persist(() => reader.Commit(mark), stop);
-                _progress = new Progress(
-                    mark.Item,
-                    done.Duplicates + tally.Duplicates,
-                    done.Rejected + tally.Rejected,
-                    done.UrgentFlushes + (urgent ? 1 : 0),
-                    done.NormalFlushes + (urgent ? 0 : 1)
-                );
-                _retry.Succeeded();
+                StoreNextBatch(reader, stop);
                 stop.ThrowIfCancellationRequested();
             }
         }
@@ -129,28 +120,53 @@ public sealed partial class ReadingWriter(
         Interlocked.Add(ref _recountedRejects, rejected);
     }
 
-    private void Fill(JournalReader reader)
+    private void StoreNextBatch(JournalReader reader, CancellationToken stop)
+    {
+        RetryUntilDone(() => FillBatch(reader), stop);
+
+        // These are taken now, because reading ahead begins the next batch while this one is written.
+        var isUrgent = IsBatchFull;
+        var batchEnd = reader.Mark;
+        var tally = _tally;
+
+        WriteBatch(reader, stop);
+        RetryUntilDone(() => reader.Commit(batchEnd), stop);
+
+        var before = _progress;
+        _progress = new Progress(
+            batchEnd.Item,
+            before.Duplicates + tally.Duplicates,
+            before.Rejected + tally.Rejected,
+            before.UrgentFlushes + (isUrgent ? 1 : 0),
+            before.NormalFlushes + (isUrgent ? 0 : 1)
+        );
+        _retry.Succeeded();
+    }
+
+    private void FillBatch(JournalReader reader)
     {
         var start = clock.GetTimestamp();
         var lastArrival = start;
         while (true)
         {
-            lastArrival = TryReadMore(reader) ? clock.GetTimestamp() : lastArrival;
-            lock (_hurry)
+            if (TryReadMore(reader))
             {
-                if (
-                    IsBatchFull
-                    || journal.IsFull
-                    || (_wantedItem > _progress.Item && _wantedItem <= reader.Position)
-                    || clock.GetElapsedTime(start) >= options.BatchDelay
-                    || clock.GetElapsedTime(lastArrival) >= options.QuietDelay
-                )
+                lastArrival = clock.GetTimestamp();
+            }
+
+            lock (_catchUpSignal)
+            {
+                var isWaitedFor = _wantedItem > _progress.Item && _wantedItem <= reader.Position;
+                var isOld = clock.GetElapsedTime(start) >= options.BatchDelay;
+                var isQuiet = clock.GetElapsedTime(lastArrival) >= options.QuietDelay;
+                if (IsBatchFull || journal.IsFull || isWaitedFor || isOld || isQuiet)
                 {
                     return;
                 }
 
-                // Polling spares the journal a thread to wake for each sync.
-                Monitor.Wait(_hurry, _wantedItem > reader.Position ? TimeSpan.Zero : options.QuietDelay);
+                // This polls, so that the journal need not wake a thread after each sync.
+                var isMoreWanted = _wantedItem > reader.Position;
+                Monitor.Wait(_catchUpSignal, isMoreWanted ? TimeSpan.Zero : options.QuietDelay);
             }
         }
     }
@@ -158,15 +174,15 @@ public sealed partial class ReadingWriter(
     private bool TryReadMore(JournalReader reader)
     {
         var before = reader.Position;
-        while (!IsBatchFull && reader.TryRead(out var frame))
+        while (!IsBatchFull && reader.TryRead(out var block))
         {
-            Gather(frame.Records.Span);
+            AddToBatch(block.Records.Span);
         }
 
         return reader.Position > before;
     }
 
-    private void Gather(ReadOnlySpan<byte> records)
+    private void AddToBatch(ReadOnlySpan<byte> records)
     {
         while (!records.IsEmpty)
         {
@@ -191,68 +207,76 @@ public sealed partial class ReadingWriter(
 
     private void WriteBatch(JournalReader reader, CancellationToken stop)
     {
-        Persist(ResolveKeys, stop);
-        var (isBehind, readings, frames, tally) = (IsBatchFull, _readings.TakeSorted(), _frames.TakeSorted(), _tally);
-        (_tally, _frameBytes) = (new Tally(clock, directory), 0);
-        var ahead = isBehind ? Blocking.Run(() => TryReadMore(reader)) : Task.CompletedTask;
+        RetryUntilDone(ResolveKeys, stop);
+        var isBehind = IsBatchFull;
+        var readings = _readings.TakeSorted();
+        var frames = _frames.TakeSorted();
+        var tally = _tally;
+        _tally = new Tally(clock, directory);
+        _frameBytes = 0;
+
+        var readAhead = isBehind ? Blocking.Run(() => TryReadMore(reader)) : Task.CompletedTask;
         try
         {
-            WriteLanes([.. Lane<double>.Deal(store.Hot.Readings, readings, options.Lanes, tally)], stop);
-            WriteLanes([.. Lane<string>.Deal(store.Hot.Frames, frames, options.Lanes, tally)], stop);
+            WriteInLanes(store.Hot.Readings, readings, tally, stop);
+            WriteInLanes(store.Hot.Frames, frames, tally, stop);
             if (tally.Rejects.Count > 0)
             {
-                Persist(() => store.Rejects.Add(tally.Rejects), stop);
+                RetryUntilDone(() => store.Rejects.Add(tally.Rejects), stop);
             }
         }
         finally
         {
-            Finish(ahead);
+            WaitForReadAhead(readAhead);
         }
     }
 
-    private static void Finish(Task reading)
+    private static void WaitForReadAhead(Task readAhead)
     {
         try
         {
-            reading.GetAwaiter().GetResult();
+            readAhead.GetAwaiter().GetResult();
         }
         catch (Exception error) when (Disk.IsFailure(error))
         {
-            // Filling the batch meets it again, reports it and waits.
+            // FillBatch will meet the same failure, report it and try again.
         }
     }
 
+    /// <summary>Gets the database's ids for the series that are new to this process.</summary>
     private void ResolveKeys()
     {
-        foreach (
-            var unknown in _readings.Series.Concat(_frames.Series).Where(series => series.Key is null).Chunk(2_000)
-        )
+        var withoutKey = _readings.Series.Concat(_frames.Series).Where(series => series.Key is null);
+        foreach (var chunk in withoutKey.Chunk(SeriesPerLookup))
         {
-            foreach (var (series, key) in unknown.Zip(store.Series.Resolve([.. unknown.Select(series => series.Name)])))
+            var keys = store.Series.Resolve([.. chunk.Select(series => series.Name)]);
+            foreach (var (series, key) in chunk.Zip(keys))
             {
                 series.Key = key;
             }
         }
     }
 
-    private void WriteLanes<T>(Lane<T>[] lanes, CancellationToken stop) =>
-        Persist(
-            () =>
-            {
-                if (lanes is [var only])
-                {
-                    only.Write();
-                }
-                else
-                {
-                    Task.WhenAll(lanes.Select(lane => Blocking.Run(lane.Write))).GetAwaiter().GetResult();
-                }
-            },
-            stop
-        );
+    private void WriteInLanes<T>(SampleTable<T> table, List<Pending<T>> runs, Tally tally, CancellationToken stop)
+    {
+        var lanes = Lane<T>.Split(table, runs, options.Lanes, tally).ToArray();
+        RetryUntilDone(() => WriteInParallel(lanes), stop);
+    }
+
+    private static void WriteInParallel<T>(Lane<T>[] lanes)
+    {
+        if (lanes.Length == 1)
+        {
+            lanes[0].Write();
+            return;
+        }
+
+        var writes = lanes.Select(lane => Blocking.Run(lane.Write));
+        Task.WhenAll(writes).GetAwaiter().GetResult();
+    }
 
     /// <summary>Tries a step until it works. Nothing that was acknowledged is ever given up.</summary>
-    private void Persist(Action step, CancellationToken stop)
+    private void RetryUntilDone(Action step, CancellationToken stop)
     {
         while (true)
         {
@@ -261,7 +285,7 @@ public sealed partial class ReadingWriter(
                 step();
                 return;
             }
-            catch (Exception error) when (error is StoreException || Disk.IsFailure(error))
+            catch (Exception error) when (RetryPolicy.IsStorageFailure(error))
             {
                 stop.WaitHandle.WaitOne(_retry.Failed(error));
                 stop.ThrowIfCancellationRequested();
@@ -273,18 +297,16 @@ public sealed partial class ReadingWriter(
     {
         LogDamage(log, damage.Items, damage.KeptIn);
         var reason =
-            $"The journal was damaged on disk, and these readings could not be read. Check the drive. The damaged files are in {damage.KeptIn}.";
-        _tally.Add(
-            Rejects.Of(clock.UnixNow(), "", "", [], reason) with
-            {
-                Readings = (int)Math.Min(damage.Items, int.MaxValue),
-            }
-        );
+            "The journal was damaged on disk, and these readings could not be read. Check the drive. "
+            + $"The damaged files are in {damage.KeptIn}.";
+        var reject = Rejects.Of(clock.UnixNow(), "", "", [], reason);
+        _tally.Add(reject with { Readings = (int)Math.Min(damage.Items, int.MaxValue) });
     }
 
     [LoggerMessage(
         LogLevel.Critical,
-        "The journal is damaged: {Readings} readings fail their checksum. The rest is being stored. Check the drive. The files are kept in {Folder}."
+        "The journal is damaged: {Readings} readings fail their checksum. The rest is being stored. Check the drive. "
+            + "The files are kept in {Folder}."
     )]
     private static partial void LogDamage(ILogger log, long readings, string folder);
 

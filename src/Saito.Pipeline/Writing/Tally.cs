@@ -6,13 +6,14 @@ using Saito.Storage.Catalog;
 
 namespace Saito.Pipeline.Writing;
 
-/// <summary>What was not stored from a batch, and why. Any lane may add to it.</summary>
+/// <summary>Counts the samples of a batch that were not stored: duplicates and rejects. It is thread-safe.</summary>
 /// <param name="clock">Dates the rejects.</param>
 /// <param name="directory">If given, the devices' clocks are told which readings got no row of their own.</param>
 internal sealed class Tally(TimeProvider clock, DeviceDirectory? directory = null)
 {
-    // Past this, rejects are only counted, so that a flood of them cannot hold up the readings.
-    private const int KeptRejects = 1_000;
+    // Further rejects are only counted, so that a flood of them cannot hold up the readings. Each device's first
+    // reject is always kept.
+    private const int MaxKeptRejects = 1_000;
 
     private const string Conflict =
         "Conflict: this device and channel already have another value at this time, and the first one stays. "
@@ -32,7 +33,8 @@ internal sealed class Tally(TimeProvider clock, DeviceDirectory? directory = nul
 
     /// <summary>
     /// Counts a sample if its time is among <paramref name="stored"/>: as a duplicate if its value is the same, and
-    /// otherwise as a conflict. Samples must come in time order, as this moves past the earlier stored ones.
+    /// otherwise as a conflict. Samples must come in time order, because this drops the earlier times from
+    /// <paramref name="stored"/>.
     /// </summary>
     public bool TryAddRepeat<T>(SeriesName series, Sample<T> sample, ref Span<Sample<T>> stored)
     {
@@ -90,7 +92,8 @@ internal sealed class Tally(TimeProvider clock, DeviceDirectory? directory = nul
         lock (_gate)
         {
             Rejected += readings;
-            if (_devicesWithRejects.Add(device) || Rejects.Count < KeptRejects)
+            var isFirstOfDevice = _devicesWithRejects.Add(device);
+            if (isFirstOfDevice || Rejects.Count < MaxKeptRejects)
             {
                 Rejects.Add(describe());
             }

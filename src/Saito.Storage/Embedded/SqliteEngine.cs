@@ -17,7 +17,7 @@ internal sealed class SqliteEngine(string path, KeyKind? wantedKey, bool isArchi
         PRAGMA wal_autocheckpoint = 4096; PRAGMA journal_size_limit = 33554432; PRAGMA temp_store = MEMORY;
         """;
 
-    // Small writes, as the journal's syncs may have to queue behind them.
+    // The archive's log is written back in small pieces, because the journal's syncs may queue behind each.
     private const string ArchiveSettings = "PRAGMA wal_autocheckpoint = 64;";
 
     private readonly string _readers = ConnectionString(path, SqliteOpenMode.ReadWrite, pooling: true);
@@ -55,14 +55,17 @@ internal sealed class SqliteEngine(string path, KeyKind? wantedKey, bool isArchi
             return base.ReadSamples(reader, page);
         }
 
-        var statement = ((SqliteDataReader)((IWrappedDataReader)reader).Reader).Handle!.DangerousGetHandle();
-        var (count, status) = (0, reader.Read() ? raw.SQLITE_ROW : raw.SQLITE_DONE);
-        for (; status == raw.SQLITE_ROW; status = SqliteNative.Step(statement))
+        // Readings are stepped through natively, to avoid the reader's cost for each value.
+        var sqliteReader = (SqliteDataReader)((IWrappedDataReader)reader).Reader;
+        var statement = sqliteReader.Handle!.DangerousGetHandle();
+        var count = 0;
+        var status = reader.Read() ? raw.SQLITE_ROW : raw.SQLITE_DONE;
+        while (status == raw.SQLITE_ROW)
         {
-            page[count++] = new Sample<T>(
-                SqliteNative.ColumnInteger(statement, 0),
-                (T)(object)SqliteNative.ColumnDouble(statement, 1)
-            );
+            var time = SqliteNative.ColumnInteger(statement, 0);
+            var value = SqliteNative.ColumnDouble(statement, 1);
+            page[count++] = new Sample<T>(time, (T)(object)value);
+            status = SqliteNative.Step(statement);
         }
 
         SqliteException.ThrowExceptionForRC(status, null);
@@ -79,7 +82,8 @@ internal sealed class SqliteEngine(string path, KeyKind? wantedKey, bool isArchi
     {
         if (!_loaders.TryGetValue(table, out var loader))
         {
-            _loaders[table] = loader = new SqliteLoader(_writer.Handle!, table, key);
+            loader = new SqliteLoader(_writer.Handle!, table, key);
+            _loaders[table] = loader;
         }
 
         foreach (var run in runs)
@@ -90,7 +94,7 @@ internal sealed class SqliteEngine(string path, KeyKind? wantedKey, bool isArchi
 
     public override IDistributedLock TryLock(string name) => new OnlyServer();
 
-    /// <summary>It neither creates nor migrates the database, which may be a running server's.</summary>
+    /// <summary>Writes a snapshot and returns its parts' names. It never creates or migrates the database.</summary>
     public List<string> CopyTo(string target) =>
         Explained(() =>
             ReadCore(connection =>
@@ -122,7 +126,7 @@ internal sealed class SqliteEngine(string path, KeyKind? wantedKey, bool isArchi
         _writer.Open();
         if (isNew && !OperatingSystem.IsWindows())
         {
-            // While it is empty. SQLite gives its log the same mode.
+            // This is done while the file is still empty. SQLite gives its log the same mode.
             File.SetUnixFileMode(path, UnixFileMode.UserRead | UnixFileMode.UserWrite);
         }
 
@@ -168,41 +172,7 @@ internal sealed class SqliteEngine(string path, KeyKind? wantedKey, bool isArchi
     }
 
     protected override StoreException? Explain(Exception error) =>
-        error is not SqliteException sqlite
-            ? null
-            : sqlite switch
-            {
-                { SqliteExtendedErrorCode: raw.SQLITE_CONSTRAINT_PRIMARYKEY or raw.SQLITE_CONSTRAINT_UNIQUE } => new(
-                    StoreFault.KeyExists,
-                    error.Message,
-                    error
-                ),
-                { SqliteErrorCode: raw.SQLITE_CONSTRAINT or raw.SQLITE_TOOBIG } => new(
-                    StoreFault.RowRefused,
-                    error.Message,
-                    error
-                ),
-                { SqliteErrorCode: raw.SQLITE_BUSY or raw.SQLITE_LOCKED } => new(
-                    StoreFault.Unavailable,
-                    $"Another program has locked {path}. Close it there.",
-                    error
-                ),
-                { SqliteErrorCode: raw.SQLITE_FULL } => new(
-                    StoreFault.Unavailable,
-                    $"The disk that holds {path} is full. Free some space.",
-                    error
-                ),
-                { SqliteErrorCode: raw.SQLITE_IOERR } => new(
-                    StoreFault.Unavailable,
-                    $"The disk failed to read or write {path}. Check the drive and its free space.",
-                    error
-                ),
-                _ => new(
-                    StoreFault.Setup,
-                    $"Cannot use {path}. Check that it is Saito's database and that this user may write to it. {error.Message}",
-                    error
-                ),
-            };
+        error is SqliteException sqlite ? SqliteAdvice.For(sqlite, path) : null;
 
     private static string ConnectionString(string path, SqliteOpenMode mode, bool pooling) =>
         new SqliteConnectionStringBuilder

@@ -23,7 +23,12 @@ public sealed class SampleTable<T>
     private readonly string _table;
     private readonly KeyKind? _key;
 
-    internal SampleTable(Engine engine, string table, KeyKind? key) => (_engine, _table, _key) = (engine, table, key);
+    internal SampleTable(Engine engine, string table, KeyKind? key)
+    {
+        _engine = engine;
+        _table = table;
+        _key = key;
+    }
 
     internal Engine Engine => _engine;
 
@@ -43,18 +48,15 @@ public sealed class SampleTable<T>
         }
     }
 
-    /// <summary>Fills <paramref name="page"/> with the first samples of the range, and returns how many there were.</summary>
+    /// <summary>Fills <paramref name="page"/> with the first samples of the range, and returns their number.</summary>
     public int Read(SeriesKey series, TimeRange range, ArraySegment<Sample<T>> page) =>
         _engine.Read(connection =>
         {
             var count = 0;
             foreach (var span in KeySpans(connection, range))
             {
-                using var reader = (DbDataReader)
-                    connection.ExecuteReader(
-                        Sql(ReadNaturalSql, ReadGuidSql),
-                        Arguments(series, span, page.Count - count)
-                    );
+                var arguments = Arguments(series, span, limit: page.Count - count);
+                using var reader = (DbDataReader)connection.ExecuteReader(Sql(ReadNaturalSql, ReadGuidSql), arguments);
                 count += _engine.ReadSamples<T>(reader, page[count..]);
                 if (count == page.Count)
                 {
@@ -67,25 +69,28 @@ public sealed class SampleTable<T>
 
     public long Count(SeriesKey series, TimeRange range) =>
         _engine.Read(connection =>
-            KeySpans(connection, range)
-                .Sum(span =>
-                    connection.ExecuteScalar<long>(Sql(CountNaturalSql, CountGuidSql), Arguments(series, span))
-                )
-        );
+        {
+            var sql = Sql(CountNaturalSql, CountGuidSql);
+            return KeySpans(connection, range)
+                .Sum(span => connection.ExecuteScalar<long>(sql, Arguments(series, span)));
+        });
 
     /// <summary>
-    /// Deletes a series' samples in part of one day, unless there are more than <paramref name="most"/>. Rows never change,
-    /// so a caller that has read that many there knows that none has slipped in between since.
+    /// Deletes a series' samples in part of one day, unless there are more than <paramref name="most"/>. Rows never
+    /// change, so a caller that passes the number that it has read knows that it deletes no row that it has not read.
     /// </summary>
     public bool TryDelete(SeriesKey series, TimeRange withinOneDay, int most)
     {
         ArgumentOutOfRangeException.ThrowIfGreaterThan(withinOneDay.To, TimeRange.DayOf(withinOneDay.From).To);
         return _engine.TryWrite(
             (connection, transaction) =>
-                connection.Execute(Sql(DeleteNaturalSql, DeleteGuidSql), Arguments(series, withinOneDay), transaction)
-                    is >= 0
-                        and var deleted
-                && deleted <= most
+            {
+                var sql = Sql(DeleteNaturalSql, DeleteGuidSql);
+                var deleted = connection.Execute(sql, Arguments(series, withinOneDay), transaction);
+
+                // A negative count means that the server did not report one.
+                return deleted >= 0 && deleted <= most;
+            }
         );
     }
 
@@ -97,7 +102,10 @@ public sealed class SampleTable<T>
         _engine.Write((connection, transaction) => connection.Execute(sql, keys, transaction));
     }
 
-    /// <summary>Cuts a range into parts in which a series is one run of keys. GUID keys need one for each day that has rows.</summary>
+    /// <summary>
+    /// Cuts a range into spans in which a series' keys are consecutive. The natural key needs only one. GUID keys begin
+    /// with the day, so they need one for each day that has rows.
+    /// </summary>
     private IEnumerable<TimeRange> KeySpans(DbConnection connection, TimeRange range)
     {
         while (!range.IsEmpty)
