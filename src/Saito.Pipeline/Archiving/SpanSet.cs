@@ -1,5 +1,6 @@
 using System.Text;
 using System.Text.RegularExpressions;
+using Saito.Pipeline.Clocks;
 using Saito.Pipeline.Payloads;
 using Saito.Storage;
 using Saito.Storage.Catalog;
@@ -79,7 +80,7 @@ public sealed partial class SpanSet(IEnumerable<ErasureSpan> spans)
 
         var text = Encoding.UTF8.GetBytes(match.Groups[1].Value);
         var isReadable = Timestamps.TryRead(text, reject.Time, TimeZoneInfo.Utc, out var time);
-        return isReadable && Message.IsSound(time, reject.Time) ? time : reject.Time;
+        return isReadable && PossibleTimes.Contains(time, reject.Time) ? time : reject.Time;
     }
 
     [GeneratedRegex(

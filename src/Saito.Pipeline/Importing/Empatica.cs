@@ -1,4 +1,5 @@
 using System.Text;
+using Saito.Pipeline.Clocks;
 using Saito.Pipeline.Payloads;
 using Saito.Storage;
 
@@ -51,7 +52,7 @@ internal static class Empatica
             else if (start is null)
             {
                 start =
-                    times.Read(numbers.Plain(cells[0])) is { } time && Message.IsSound(time, run.Now)
+                    times.Read(numbers.Plain(cells[0])) is { } time && PossibleTimes.Contains(time, run.Now)
                         ? time
                         : throw new QuestionException(
                             $"An E4 file begins with its start. {CellTimes.Problem(cells[0])}"

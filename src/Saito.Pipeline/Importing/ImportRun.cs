@@ -1,5 +1,6 @@
 using System.Buffers;
 using System.Text;
+using Saito.Pipeline.Clocks;
 using Saito.Pipeline.Devices;
 using Saito.Pipeline.Journal;
 using Saito.Pipeline.Payloads;
@@ -93,7 +94,7 @@ internal sealed class ImportRun
 
     public void Add(Device device, ReadOnlySpan<byte> channel, long time, double value)
     {
-        if (!Message.IsSound(time, Now) || !double.IsFinite(value))
+        if (!PossibleTimes.Contains(time, Now) || !double.IsFinite(value))
         {
             Reject(
                 double.IsFinite(value)

@@ -48,9 +48,6 @@ internal sealed class Message(Record record, DeviceDirectory directory, TimeZone
     /// <summary>The moments that still have to be dated. Those of a file are dated as they end.</summary>
     public ReadOnlySpan<Moment> Moments => CollectionsMarshal.AsSpan(_moments);
 
-    /// <summary>Whether a time can be right.</summary>
-    public static bool IsSound(long time, long now) => PossibleTimes.Contains(time, now);
-
     public void Begin(Device device, long receivedAt, bool isFromGateway = false)
     {
         _topicDevice = device;

@@ -11,6 +11,9 @@ public sealed class WrongClockLesson : IAsyncLifetime
     public const string Backlog = "backlog";
     public const string HubRepeats = "hub-repeats";
 
+    /// <summary>The case whose band sends all its messages again at the end.</summary>
+    public const string SentTwice = "an-hour-slow";
+
     private const int Classes = 2;
     private const int LeastSeconds = 16;
     private const int MostSeconds = 60;
@@ -65,6 +68,8 @@ public sealed class WrongClockLesson : IAsyncLifetime
             name => RawMqttClient.Connect(Api.MqttPort, name == HubRepeats ? hub : bands[Cases.IndexOf(name)])
         );
 
+        var toSendAgain = new List<(string Topic, string Payload)>();
+
         // On a busy machine the messages arrive unevenly, and Saito rightly takes longer to be sure.
         using var timer = new PeriodicTimer(TimeSpan.FromSeconds(1));
         while (SentAt.Count < LeastSeconds || (SentAt.Count < MostSeconds && !await HasSettledAsync()))
@@ -75,10 +80,19 @@ public sealed class WrongClockLesson : IAsyncLifetime
             {
                 var (topic, payload) = NextMessage(name);
                 client.Send(RawMqttClient.Message(topic, payload, qos: 0));
+                if (name == SentTwice)
+                {
+                    toSendAgain.Add((topic, payload));
+                }
             }
         }
 
         await ReadScreensAsync();
+        foreach (var (topic, payload) in toSendAgain)
+        {
+            clients[SentTwice].Publish(topic, payload);
+        }
+
         await Api.SettleAsync();
         foreach (var client in clients.Values)
         {

@@ -45,6 +45,14 @@ public sealed class WrongClockTests(WrongClockLesson lesson) : IClassFixture<Wro
     }
 
     [Fact]
+    public async Task WhatIsSentAgainIsStoredOnce()
+    {
+        var readings = await lesson.Api.ReadingsAsync($"device={DeviceOf(SentTwice)}");
+
+        Assert.Equal(lesson.SentAt.Count, readings.Count);
+    }
+
+    [Fact]
     public async Task ABacklogRaisesNothingAndKeepsItsTimes()
     {
         var readings = await lesson.Api.ReadingsAsync($"device={DeviceOf(Backlog)}");
