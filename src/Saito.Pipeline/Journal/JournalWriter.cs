@@ -1,3 +1,4 @@
+using System.Diagnostics;
 using Microsoft.Extensions.Logging;
 
 namespace Saito.Pipeline.Journal;
@@ -6,15 +7,21 @@ namespace Saito.Pipeline.Journal;
 /// The append side of the journal. Records from any thread gather in a group while the last group syncs,
 /// and one thread writes each group as a block as soon as it is free. A group that fails is tried again
 /// in a new segment until it is on disk, so a failure delays acknowledgements and never forges one.
+/// A sender's record that the journal cannot take is held in memory, unacknowledged, until it can.
 /// </summary>
 public sealed class JournalWriter : IDisposable
 {
     private const int MaxGroupBytes = 2 << 20;
     private static readonly TimeSpan RoomPollPeriod = TimeSpan.FromMilliseconds(20);
 
+    // A disk or a held record that makes no progress for this long is stuck, and not merely slow.
+    private static readonly TimeSpan StuckTime = TimeSpan.FromSeconds(5);
+
     private readonly JournalOptions _options;
     private readonly RetryPolicy _retry;
     private readonly SenderThrottle _throttle;
+    private readonly PriorityReserve _priority;
+    private readonly HeldRecords _held;
     private readonly Task _thread;
     private readonly ManualResetEventSlim _hasRecords = new(false, spinCount: 0);
     private readonly ManualResetEventSlim _blockCommitted = new(false, spinCount: 0);
@@ -25,6 +32,7 @@ public sealed class JournalWriter : IDisposable
     private RecordGroup _gathering = new();
     private Task _newestRecordSynced = Task.CompletedTask;
     private volatile bool _stopping;
+    private bool _isReleasing;
 
     // Segments up to this number take no more blocks. Written under _gate.
     private long _lastRetiredSegment;
@@ -35,10 +43,15 @@ public sealed class JournalWriter : IDisposable
     private volatile JournalEnd _end;
     private long _syncs;
 
+    // When the commit in progress began, or 0.
+    private long _commitStartedAt;
+
     public JournalWriter(JournalOptions options, TimeProvider clock, ILogger<JournalWriter> log)
     {
         _options = options;
         _retry = new RetryPolicy("Writing the journal", clock, log);
+        _priority = new PriorityReserve(options.PriorityBytes);
+        _held = new HeldRecords(_priority);
         Disk.CreateFolder(options.Folder);
         Checkpoint = new Checkpoint(options.Folder);
         try
@@ -84,10 +97,23 @@ public sealed class JournalWriter : IDisposable
     /// <summary>Why the disk takes no writes, or null while it does.</summary>
     public string? Problem => _retry.Problem;
 
+    /// <summary>Whether the disk refuses writes, or has left one unanswered for seconds.</summary>
+    public bool IsFailing
+    {
+        get
+        {
+            var startedAt = Volatile.Read(ref _commitStartedAt);
+            return Problem is not null || (startedAt != 0 && Stopwatch.GetElapsedTime(startedAt) > StuckTime);
+        }
+    }
+
     public bool HasRoom => !IsFull && !IsGroupFull;
 
     /// <summary>Ends once all that has been appended is on disk.</summary>
     internal Task Synced => Volatile.Read(ref _newestRecordSynced);
+
+    /// <summary>Ends once all that is held now is on disk.</summary>
+    internal Task HeldSynced => _held.AllSynced();
 
     internal string Folder => _options.Folder;
 
@@ -102,14 +128,19 @@ public sealed class JournalWriter : IDisposable
     /// <summary>Back-pressure. Callers wait here before they read more input, and then append one record.</summary>
     public ValueTask WaitForRoomAsync(CancellationToken cancel) => WaitForRoomAsync(null, cancel);
 
-    /// <summary>Also waits while <paramref name="sender"/> is being throttled.</summary>
-    public async ValueTask WaitForRoomAsync(object? sender, CancellationToken cancel)
+    /// <summary>Waits until a sender's next record can be appended or held.</summary>
+    public ValueTask WaitForRoomAsync(object? sender, CancellationToken cancel) =>
+        WaitUntilAsync(() => HasRoomFor(sender), cancel);
+
+    /// <summary>Waits until a condition on the journal's room holds.</summary>
+    public async ValueTask WaitUntilAsync(Func<bool> condition, CancellationToken cancel)
     {
-        while (!HasRoomFor(sender))
+        while (!condition())
         {
-            if (IsGroupFull)
+            if (IsGroupFull && !IsFailing)
             {
-                await _newestRecordSynced.WaitAsync(cancel);
+                await Synced.WaitAsync(StuckTime, cancel).ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
+                cancel.ThrowIfCancellationRequested();
             }
             else
             {
@@ -131,7 +162,7 @@ public sealed class JournalWriter : IDisposable
         }
 
         await _waitingSenders.WaitAsync(cancel);
-        while (IsGroupFull && Problem is null && !cancel.IsCancellationRequested)
+        while (IsGroupFull && !IsFailing && !cancel.IsCancellationRequested)
         {
             await Synced.WaitAsync(RoomPollPeriod, cancel).ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
         }
@@ -139,9 +170,38 @@ public sealed class JournalWriter : IDisposable
         _waitingSenders.Release();
     }
 
-    public bool HasRoomFor(object? sender) => HasRoom && (sender is null || !_throttle.MustWait(sender));
+    /// <summary>Names the senders that may go on past the cap, each once for every device that it sends for.</summary>
+    public void SetPrioritySenders(IReadOnlyCollection<object> senders) => _priority.SetSenders(senders);
 
-    /// <summary>Adds a record. The task ends once it, and every earlier record, is on disk.</summary>
+    /// <summary>Until the priority senders are known, any sender may be one.</summary>
+    public bool MayHavePriority(object sender) => !_priority.HasBeenSet || _priority.Includes(sender);
+
+    /// <summary>Whether a sender's records reach the disk just now.</summary>
+    public bool CanTake(object? sender)
+    {
+        if (IsFailing)
+        {
+            return false;
+        }
+
+        return !IsFull || (sender is not null && !Segments.IsVolumeExhausted && _priority.HasRoomFor(sender));
+    }
+
+    /// <summary>Whether what a sender has appended will be on disk only when the journal's trouble is over.</summary>
+    public bool IsHoldingBack(object sender) => IsFailing || _held.SyncedOf(sender) is not null;
+
+    /// <summary>Whether a sender's next record can be appended or held, and the sender is not being throttled.</summary>
+    public bool HasRoomFor(object? sender) =>
+        sender is null ? HasRoom : HasUnthrottledRoomFor(sender) && !_throttle.MustWait(sender);
+
+    /// <summary>For a sender that carries so many devices that it is never throttled.</summary>
+    public bool HasUnthrottledRoomFor(object sender) => MustHold(sender) ? _held.HasRoomFor(sender) : !IsGroupFull;
+
+    /// <summary>Whether a sender has had no room for seconds, so that its messages can only be watched.</summary>
+    public bool IsOverflowing(object sender) =>
+        MustHold(sender) && !_held.HasRoomFor(sender) && _held.StuckTime(sender) > StuckTime;
+
+    /// <summary>Adds a record. The task ends once it, and every earlier record of its sender, is on disk.</summary>
     public Task Append(ReadOnlySpan<byte> record, int items, object? sender = null)
     {
         if (sender is not null)
@@ -149,20 +209,23 @@ public sealed class JournalWriter : IDisposable
             _throttle.CountBytes(sender, record.Length);
         }
 
+        var canTake = sender is null || CanTake(sender);
         lock (_gate)
         {
             ObjectDisposedException.ThrowIf(_stopping, this);
-            if (items > 0)
+            var earlierHeld = sender is null ? null : _held.SyncedOf(sender);
+            if (items == 0 || (canTake && earlierHeld is null))
             {
-                _gathering.Add(record, items);
-                _newestRecordSynced = _gathering.Synced;
-                if (!_hasRecords.IsSet)
-                {
-                    _hasRecords.Set();
-                }
+                return earlierHeld ?? AddToGroup(record, items, sender);
             }
 
-            return _newestRecordSynced;
+            if (!_isReleasing)
+            {
+                _isReleasing = true;
+                _ = ReleaseHeldAsync();
+            }
+
+            return _held.Add(record, items, sender!);
         }
     }
 
@@ -189,6 +252,8 @@ public sealed class JournalWriter : IDisposable
                 return;
             }
 
+            // Nothing sends a held QoS 0 message again, so it is written even past the cap.
+            _held.Release(_ => true, AddToGroup);
             _stopping = true;
             _hasRecords.Set();
         }
@@ -214,6 +279,52 @@ public sealed class JournalWriter : IDisposable
             }
 
             _blockCommitted.Wait(cancel);
+        }
+    }
+
+    private bool MustHold(object sender) => !CanTake(sender) || _held.SyncedOf(sender) is not null;
+
+    // Called under _gate.
+    private Task AddToGroup(ReadOnlySpan<byte> record, int items, object? sender)
+    {
+        if (items == 0)
+        {
+            return _newestRecordSynced;
+        }
+
+        if (!IsFull)
+        {
+            _priority.Refill();
+        }
+        else if (sender is not null)
+        {
+            _priority.Use(sender, record.Length + JournalFormat.BlockHeaderBytes);
+        }
+
+        _gathering.Add(record, items);
+        _newestRecordSynced = _gathering.Synced;
+        if (!_hasRecords.IsSet)
+        {
+            _hasRecords.Set();
+        }
+
+        return _newestRecordSynced;
+    }
+
+    private async Task ReleaseHeldAsync()
+    {
+        while (true)
+        {
+            await Task.Delay(RoomPollPeriod);
+            lock (_gate)
+            {
+                _held.Release(sender => CanTake(sender) && !IsGroupFull, AddToGroup);
+                if (_held.IsEmpty)
+                {
+                    _isReleasing = false;
+                    return;
+                }
+            }
         }
     }
 
@@ -251,6 +362,7 @@ public sealed class JournalWriter : IDisposable
     /// <summary>Tries until the group is on disk. It gives up only when the journal is stopping.</summary>
     private bool TryCommit(RecordGroup group)
     {
+        Volatile.Write(ref _commitStartedAt, Stopwatch.GetTimestamp());
         while (true)
         {
             try
@@ -267,6 +379,7 @@ public sealed class JournalWriter : IDisposable
                 _end = new JournalEnd(_end.Item + group.Items, _segment.Number, _segment.Length);
                 Interlocked.Increment(ref _syncs);
                 _blockCommitted.Set();
+                Volatile.Write(ref _commitStartedAt, 0);
                 _retry.Succeeded();
                 return true;
             }

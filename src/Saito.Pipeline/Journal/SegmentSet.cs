@@ -17,6 +17,9 @@ internal sealed class SegmentSet
     private long _limitBytes;
     private long _volumeCheckedAt;
 
+    // The size at which the volume is too full even for priority senders.
+    private long _priorityLimitBytes = long.MaxValue;
+
     public SegmentSet(JournalOptions options, TimeProvider clock)
     {
         _options = options;
@@ -54,6 +57,8 @@ internal sealed class SegmentSet
             return HasReached(_limitBytes);
         }
     }
+
+    public bool IsVolumeExhausted => HasReached(_priorityLimitBytes);
 
     public bool IsHalfFull => HasReached(_limitBytes / 2);
 
@@ -94,6 +99,7 @@ internal sealed class SegmentSet
         {
             var freeBytes = Disk.SpaceOf("journal", _options.Folder).FreeBytes;
             _limitBytes = Math.Min(_options.CapBytes, Bytes + freeBytes - _options.ReserveBytes);
+            _priorityLimitBytes = Bytes + freeBytes - (_options.ReserveBytes / 8);
         }
         catch (Exception error) when (Disk.IsFailure(error))
         {

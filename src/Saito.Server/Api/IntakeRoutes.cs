@@ -63,15 +63,16 @@ internal static class IntakeRoutes
     {
         var journal = context.RequestServices.GetRequiredService<JournalWriter>();
         Sender();
-        if (journal.IsFull || journal.Problem is not null)
+        using var body = await PayloadBody.ReadAsync(context.Request, context.RequestAborted);
+        if (!journal.CanTake(Sender()))
         {
+            context.RequestServices.GetRequiredService<WatchOnlyIntake>().Watch(Sender(), topic, body.Bytes);
             throw new BadHttpRequestException(
                 "The journal takes no readings just now. Send this again later.",
                 StatusCodes.Status503ServiceUnavailable
             );
         }
 
-        using var body = await PayloadBody.ReadAsync(context.Request, context.RequestAborted);
         await journal.WaitForRoomAsync(Sender(), context.RequestAborted);
 
         // The token is checked again, as it may have ended while the body arrived.

@@ -113,7 +113,6 @@ internal sealed class HubConnection(
         var ids = new List<ushort>();
         while (true)
         {
-            await subscription.WaitForRoomAsync(stopOrFailure.Token);
             await _acks.Writer.WaitToWriteAsync(stopOrFailure.Token);
             Volatile.Write(ref _waitingSince, clock.GetTimestamp());
             try
@@ -123,17 +122,45 @@ internal sealed class HubConnection(
                 {
                     // Cancelling the read itself would close the socket before the last acknowledgements are sent.
                     var packet = await _client.ReceiveAsync(CancellationToken.None).WaitAsync(stopOrFailure.Token);
+                    if (packets == 0 && !subscription.HasRoom && await TryWatchOnlyAsync(packet, stopOrFailure.Token))
+                    {
+                        break;
+                    }
+
                     Handle(packet, hadSession, ids);
                     packets++;
-                } while (channel.HasInput && !subscription.IsFull && packets < MaxBatchPackets);
+                } while (channel.HasInput && subscription.HasRoom && !subscription.IsFull && packets < MaxBatchPackets);
             }
             finally
             {
                 Volatile.Write(ref _waitingSince, NotWaiting);
-                _acks.Writer.TryWrite(([.. ids], subscription.Commit()));
-                ids.Clear();
+                var synced = subscription.Commit();
+                if (ids.Count > 0)
+                {
+                    _acks.Writer.TryWrite(([.. ids], synced));
+                    ids.Clear();
+                }
             }
         }
+    }
+
+    /// <summary>Waits for room for a message. If it is at QoS 0 and none comes, it is watched and not stored.</summary>
+    private async Task<bool> TryWatchOnlyAsync(MqttPacket? packet, CancellationToken cancel)
+    {
+        if (packet is not MqttPublishPacket publish)
+        {
+            return false;
+        }
+
+        Volatile.Write(ref _waitingSince, NotWaiting);
+        var needsAck = publish.QualityOfServiceLevel != MqttQualityOfServiceLevel.AtMostOnce;
+        if (await subscription.WaitForRoomAsync(needsAck, cancel))
+        {
+            return false;
+        }
+
+        subscription.WatchOnly(publish.Topic, publish.Payload.ToArray(), publish.Retain);
+        return true;
     }
 
     private void Handle(MqttPacket? packet, bool hadSession, List<ushort> ids)
@@ -173,7 +200,7 @@ internal sealed class HubConnection(
         {
             await synced.WaitAsync(_end.Token);
             var anotherBatchFollows =
-                _acks.Reader.TryPeek(out var next) && next is { Ids.Length: > 0, Synced.IsCompletedSuccessfully: true };
+                _acks.Reader.TryPeek(out var next) && next.Synced.IsCompletedSuccessfully;
             for (var index = 0; index < ids.Length; index++)
             {
                 channel.MoreFollows = anotherBatchFollows || index < ids.Length - 1;

@@ -16,6 +16,7 @@ internal sealed partial class Subscription(
     JournalWriter journal,
     DeviceDirectory directory,
     IEnumerable<IReadingWatcher> watchers,
+    WatchOnlyIntake watchOnly,
     TimeProvider clock,
     ILogger<HubLink> log
 )
@@ -33,6 +34,9 @@ internal sealed partial class Subscription(
     public long Connections { get; private set; }
 
     public long Messages { get; private set; }
+
+    /// <summary>Watching needs no room in the journal.</summary>
+    public bool HasRoom => !options.Stores || journal.HasUnthrottledRoomFor(sender);
 
     public bool IsFull => _intake.IsFull;
 
@@ -76,12 +80,22 @@ internal sealed partial class Subscription(
         _state = new(IsUp: true, clock.GetUtcNow());
     }
 
-    /// <summary>Watching needs no room in the journal, so alerts go on while it is full.</summary>
-    public async ValueTask WaitForRoomAsync(CancellationToken cancel)
+    /// <summary>
+    /// Waits until a message can be stored or held. A message without an acknowledgement waits only for a while.
+    /// </summary>
+    /// <returns>False if there is still no room, so that the message can only be watched.</returns>
+    public async Task<bool> WaitForRoomAsync(bool needsAck, CancellationToken cancel)
     {
-        if (options.Stores)
+        await journal.WaitUntilAsync(() => HasRoom || (!needsAck && journal.IsOverflowing(sender)), cancel);
+        return needsAck || !journal.IsOverflowing(sender);
+    }
+
+    public void WatchOnly(string topic, ReadOnlySpan<byte> payload, bool isReplay)
+    {
+        Messages++;
+        if (payload.Length <= Limits.PacketBytes)
         {
-            await journal.WaitForRoomAsync(cancel);
+            watchOnly.Watch(sender, topic, payload, isReplay);
         }
     }
 
@@ -104,7 +118,7 @@ internal sealed partial class Subscription(
     }
 
     /// <summary>The task completes when every accepted message may be acknowledged.</summary>
-    public Task Commit() => _intake.Commit();
+    public Task Commit() => _intake.Commit(sender);
 
     [LoggerMessage(
         LogLevel.Warning,

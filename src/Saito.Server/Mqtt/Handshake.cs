@@ -44,6 +44,11 @@ internal static class Handshake
             return Refuse(listener, MqttConnectReasonCode.BadUserNameOrPassword);
         }
 
+        if (!listener.Admits(device))
+        {
+            return Refuse(listener, MqttConnectReasonCode.ServerBusy);
+        }
+
         var assignedId = connect.ClientId.Length == 0 ? Guid.NewGuid().ToString("N") : null;
         var clientId = assignedId ?? connect.ClientId;
         var attached = await listener.Sessions.AttachAsync(connection, device, clientId, connect.CleanSession);

@@ -13,6 +13,7 @@ namespace Saito.Server.Mqtt;
 /// <summary>
 /// One client's input, output and timeouts. It works in batches: it reads every packet that has arrived, appends them
 /// to the journal as one record, waits for the sync, and only then sends the responses, which are therefore in order.
+/// While the journal holds a record back, its responses wait and reading goes on, so that the watchers still see it all.
 /// </summary>
 [SuppressMessage(
     "Design",
@@ -24,6 +25,11 @@ internal sealed class MqttConnection(MqttListener listener, PipeReader input, Pi
     /// <summary>What a connection may buffer without drawing on <see cref="MqttListener.LargePackets"/>.</summary>
     public const int BufferBytes = 32 << 10;
 
+    // The first byte of a packet has its type and, for a PUBLISH, its QoS.
+    private const byte PingRequestByte = 0xC0;
+    private const byte TypeAndQosMask = 0xF6;
+    private const byte PublishAtQos0 = 0x30;
+
     private const long Never = long.MaxValue;
     private const int NotClosed = -1;
 
@@ -31,6 +37,8 @@ internal sealed class MqttConnection(MqttListener listener, PipeReader input, Pi
     private const double KeepAliveGraceFactor = 1.5;
     private static readonly TimeSpan ConnectTimeout = TimeSpan.FromSeconds(10);
     private static readonly TimeSpan LargePacketTimeout = TimeSpan.FromSeconds(30);
+    private static readonly TimeSpan RecheckPeriod = TimeSpan.FromSeconds(1);
+    private static readonly TimeSpan OverflowPause = TimeSpan.FromMilliseconds(20);
     private static readonly TimeSpan CloseTimeout = TimeSpan.FromSeconds(2);
 
     private readonly PacketCodec _codec = new();
@@ -40,6 +48,7 @@ internal sealed class MqttConnection(MqttListener listener, PipeReader input, Pi
     private readonly ArrayBufferWriter<byte> _responses = new(64);
     private readonly CancellationTokenSource _closing = new();
     private readonly TaskCompletionSource _detached = new(TaskCreationOptions.RunContinuationsAsynchronously);
+    private Task _responsesSynced = Task.CompletedTask;
     private Session? _session;
     private TimeSpan _keepAlive;
     private RateLimitLease? _largePacketLease;
@@ -149,43 +158,25 @@ internal sealed class MqttConnection(MqttListener listener, PipeReader input, Pi
         using var wakeOnClose = _closing.Token.Register(input.CancelPendingRead);
         while (true)
         {
-            var read = await input.ReadAsync();
+            var read = _responses.WrittenCount == 0 ? await input.ReadAsync() : await ReadWhileHeldAsync(handler);
             var isClosing = _closeReason != NotClosed;
             if (read.IsCanceled)
             {
                 read = await ReadWhatHasArrivedAsync(read);
             }
-            if (!listener.Journal.HasRoomFor(Device))
+
+            var isOverflowing = !listener.Journal.HasRoomFor(Device) && !await WaitForRoomAsync();
+            var earlierResponseBytes = _responses.WrittenCount;
+            var batch = HandlePackets(handler, read.Buffer, isOverflowing);
+            if (_responses.WrittenCount > earlierResponseBytes)
             {
-                // The wait is the server's doing, so it does not count against the client.
-                SuspendDeadline();
-                await listener.Journal.WaitForRoomAsync(Device, _closing.Token);
-                RestartDeadline();
+                _responsesSynced = batch.Synced;
             }
 
-            var batch = HandlePackets(handler, read.Buffer);
-            if (_responses.WrittenCount > 0)
+            if (_responses.WrittenCount > 0 || handler.UnansweredPings > 0)
             {
-                SuspendDeadline();
                 await WaitForSyncAsync(batch.Synced);
-                RestartDeadline();
-                try
-                {
-                    if (!_isOutputClosed)
-                    {
-                        var written = await output.WriteAsync(_responses.WrittenMemory);
-                        _isOutputClosed = written.IsCompleted;
-                    }
-                }
-                catch (Exception error) when (IsDisconnection(error))
-                {
-                    // Keep reading. What the client sent before it left still counts, and may end with a DISCONNECT
-                    // that cancels its will.
-                    _isOutputClosed = true;
-                }
-
-                _responses.ResetWrittenCount();
-                handler.ResponsesSent();
+                await RespondAsync(handler);
             }
 
             var isInputOver = batch.IsDrained && (isClosing || read.IsCompleted);
@@ -218,31 +209,102 @@ internal sealed class MqttConnection(MqttListener listener, PipeReader input, Pi
         return reading;
     }
 
-    private Task WaitForSyncAsync(Task synced)
+    /// <summary>Reads on, and sends the held responses as soon as they are due.</summary>
+    private async Task<ReadResult> ReadWhileHeldAsync(PacketHandler handler)
     {
-        // A healthy disk syncs in a millisecond, so the wait is made cancellable only while the disk is failing.
-        if (synced.IsCompleted || listener.Journal.Problem is null)
-        {
-            return synced;
-        }
-
-        return synced.WaitAsync(_closing.Token);
+        var reading = input.ReadAsync().AsTask();
+        await Task.WhenAny(reading, _responsesSynced);
+        await RespondAsync(handler);
+        return await reading;
     }
 
-    private Batch HandlePackets(PacketHandler handler, ReadOnlySequence<byte> buffer)
+    /// <returns>False if there is still no room, and it is time to watch what cannot be stored.</returns>
+    private async Task<bool> WaitForRoomAsync()
     {
-        var intake = listener.Intake;
+        // The wait is the server's doing, so it does not count against the client.
+        SuspendDeadline();
+        var journal = listener.Journal;
+        await journal.WaitUntilAsync(() => journal.HasRoomFor(Device) || journal.IsOverflowing(Device!), _closing.Token);
+        var isOverflowing = journal.IsOverflowing(Device!);
+        if (isOverflowing)
+        {
+            // This keeps a flood from taking the processor.
+            await Task.Delay(OverflowPause, _closing.Token);
+        }
+
+        RestartDeadline();
+        return !isOverflowing;
+    }
+
+    /// <summary>Waits for a working disk, but not for a journal that is holding this client back.</summary>
+    private async ValueTask WaitForSyncAsync(Task synced)
+    {
+        SuspendDeadline();
+        while (!synced.IsCompleted && !listener.Journal.IsHoldingBack(Device!))
+        {
+            await synced.WaitAsync(RecheckPeriod).ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
+        }
+
+        // Held responses have a bound too.
+        if (_responses.WrittenCount > BufferBytes)
+        {
+            await _responsesSynced.WaitAsync(_closing.Token);
+        }
+    }
+
+    /// <summary>Answers pings, and sends the other responses if all that they acknowledge is on disk.</summary>
+    private async ValueTask RespondAsync(PacketHandler handler)
+    {
+        var isSynced = _responsesSynced.IsCompleted;
+        if (isSynced)
+        {
+            // It throws if the journal stopped before the sync.
+            await _responsesSynced;
+        }
+
+        RestartDeadline();
+        try
+        {
+            if (!_isOutputClosed)
+            {
+                output.Write(isSynced ? _responses.WrittenSpan : []);
+                handler.AnswerPings(output);
+                _isOutputClosed = (await output.FlushAsync()).IsCompleted;
+            }
+        }
+        catch (Exception error) when (IsDisconnection(error))
+        {
+            // Keep reading. What the client sent before it left still counts, and may end with a DISCONNECT
+            // that cancels its will.
+            _isOutputClosed = true;
+        }
+
+        if (isSynced)
+        {
+            _responses.ResetWrittenCount();
+            handler.ResponsesSent();
+        }
+    }
+
+    private Batch HandlePackets(PacketHandler handler, ReadOnlySequence<byte> buffer, bool isOverflowing)
+    {
+        var intake = isOverflowing ? listener.WatchOnly.Intake : listener.Intake;
         var bytes = new SequenceReader<byte>(buffer);
         var isDrained = false;
         var mustClose = false;
         var pendingPacketBytes = 0;
-        Task synced;
+        var synced = Task.CompletedTask;
         try
         {
             // A revoked device gets nothing more in, not even what has already arrived.
             mustClose = IsRevoked;
             while (!mustClose && !intake.IsFull && !handler.HasEnded)
             {
+                if (isOverflowing && bytes.TryPeek(out var firstByte) && !NeedsNoJournal(firstByte))
+                {
+                    break;
+                }
+
                 var packet = _codec.TryRead(ref bytes, Limits.PacketBytes, out var packetBytes);
                 if (packet is null)
                 {
@@ -262,7 +324,14 @@ internal sealed class MqttConnection(MqttListener listener, PipeReader input, Pi
         }
         finally
         {
-            synced = intake.Commit(Device);
+            if (isOverflowing)
+            {
+                listener.WatchOnly.Commit();
+            }
+            else
+            {
+                synced = intake.Commit(Device);
+            }
         }
 
         if (bytes.Consumed > 0)
@@ -275,6 +344,9 @@ internal sealed class MqttConnection(MqttListener listener, PipeReader input, Pi
         input.AdvanceTo(bytes.Position, isDrained ? buffer.End : bytes.Position);
         return new Batch(synced, isDrained, mustClose, pendingPacketBytes);
     }
+
+    private static bool NeedsNoJournal(byte firstByte) =>
+        firstByte == PingRequestByte || (firstByte & TypeAndQosMask) == PublishAtQos0;
 
     private async Task SendDisconnectAsync()
     {
@@ -299,7 +371,9 @@ internal sealed class MqttConnection(MqttListener listener, PipeReader input, Pi
     /// <summary>Starts the time within which the client's next packet must arrive.</summary>
     private void RestartDeadline()
     {
-        var timeout = _largePacketLease is null ? _keepAlive : LargePacketTimeout;
+        // A client that waits for a held response may be silent, and that is the server's doing.
+        var keepAlive = _responsesSynced.IsCompleted ? _keepAlive : TimeSpan.Zero;
+        var timeout = _largePacketLease is null ? keepAlive : LargePacketTimeout;
         Volatile.Write(ref _deadline, timeout > TimeSpan.Zero ? TimestampAfter(timeout) : Never);
     }
 

@@ -29,6 +29,7 @@ internal sealed class MqttListener : ConnectionHandler, IDisposable
         JournalWriter journal,
         DeviceAccounts accounts,
         ThreadLocal<Intake> intakes,
+        WatchOnlyIntake watchOnly,
         Settings settings,
         TimeProvider clock,
         IHostApplicationLifetime lifetime
@@ -36,6 +37,7 @@ internal sealed class MqttListener : ConnectionHandler, IDisposable
     {
         Journal = journal;
         Accounts = accounts;
+        WatchOnly = watchOnly;
         Clock = clock;
         Sessions = new Sessions(settings.MaxConnections, clock, PublishWill);
         _intakes = intakes;
@@ -50,6 +52,8 @@ internal sealed class MqttListener : ConnectionHandler, IDisposable
     public JournalWriter Journal { get; }
 
     public DeviceAccounts Accounts { get; }
+
+    public WatchOnlyIntake WatchOnly { get; }
 
     public Sessions Sessions { get; }
 
@@ -72,7 +76,10 @@ internal sealed class MqttListener : ConnectionHandler, IDisposable
     public long TurnedAway => Volatile.Read(ref _turnedAway);
 
     /// <summary>Whether to refuse a new connection, which is already counted in <see cref="Connections"/>.</summary>
-    public bool IsBusy => Connections > _maxConnections || Journal.IsFull || _stopping.IsCancellationRequested;
+    public bool IsBusy => Connections > _maxConnections || _stopping.IsCancellationRequested;
+
+    /// <summary>A full journal turns a device away, unless it has priority or may send for one that has.</summary>
+    public bool Admits(Device device) => !Journal.IsFull || device.IsGateway || Journal.MayHavePriority(device);
 
     public override Task OnConnectedAsync(ConnectionContext connection) =>
         ServeAsync(connection.Transport.Input, connection.Transport.Output, connection.Abort);
@@ -113,10 +120,10 @@ internal sealed class MqttListener : ConnectionHandler, IDisposable
 
     private void PublishWill(Device device, Will will)
     {
-        if (!Journal.IsFull && !_stopping.IsCancellationRequested)
+        if (Journal.HasUnthrottledRoomFor(device) && !_stopping.IsCancellationRequested)
         {
             Intake.Accept(device, will.Topic, will.Payload);
-            Intake.Commit();
+            Intake.Commit(device);
         }
     }
 

@@ -20,7 +20,18 @@ internal sealed class PacketHandler(Session session, PacketCodec codec, IBufferW
 
     public bool HasEnded { get; private set; }
 
+    /// <summary>A ping promises nothing, so it is answered apart from the responses that wait for the journal.</summary>
+    public int UnansweredPings { get; private set; }
+
     public void ResponsesSent() => _unsentAcks = 0;
+
+    public void AnswerPings(IBufferWriter<byte> output)
+    {
+        for (; UnansweredPings > 0; UnansweredPings--)
+        {
+            codec.Write(MqttPingRespPacket.Instance, output);
+        }
+    }
 
     public void Handle(MqttPacket packet, Intake intake)
     {
@@ -33,7 +44,7 @@ internal sealed class PacketHandler(Session session, PacketCodec codec, IBufferW
                 Release(release);
                 break;
             case MqttPingReqPacket:
-                codec.Write(MqttPingRespPacket.Instance, responses);
+                UnansweredPings++;
                 break;
             case MqttSubscribePacket subscribe:
                 RefuseSubscription(subscribe);
