@@ -1,85 +1,115 @@
+using Saito.Classroom.Spooling;
+using Saito.Pipeline;
 using Saito.Storage;
 using Saito.Storage.Database;
 using Saito.Storage.School;
 
 namespace Saito.Classroom.Access;
 
-/// <summary>Records who viewed, exported or changed what. Entries wait in memory for a moment, so that a page works while the database is unavailable.</summary>
-public sealed class AuditLog(Store store, SchoolClock clock)
+/// <summary>
+/// Records who viewed, exported or changed what. An entry is on the local disk before its call returns and goes to the
+/// database later, so that pages work while the database is unavailable and a crash loses nothing. Its calls block.
+/// </summary>
+public sealed class AuditLog(Store store, SchoolClock clock, StoreOptions options)
 {
-    private const int MostWaiting = 100_000;
-    private const int LongestText = 1_000;
+    private const int MaxWaitingEntries = 100_000;
+    private const int MaxTextLength = 1_000;
 
-    // A live chart asks again every few seconds, and is still one look.
-    private const long OneLook = 10 * UnixTime.Minute;
+    // A live chart asks again every few seconds, and is still one view.
+    private const long SameViewTime = 10 * UnixTime.Minute;
 
+    private readonly SpoolFile<AuditEntry> _spool = new(Path.Combine(options.DataFolder, "audit.v1.spool"));
     private readonly Lock _gate = new();
     private readonly Lock _flushing = new();
     private readonly List<AuditEntry> _waiting = [];
-    private readonly Dictionary<(string Who, string What, long Student), long> _looks = [];
+    private readonly Dictionary<(string Who, string What, long Student), long> _viewedAt = [];
+    private bool _isSpoolStale = true;
 
-    public void Record(Viewer who, string what, params IEnumerable<long> students)
+    /// <summary>Takes up the entries that an earlier run did not get into the database.</summary>
+    public void Recover()
     {
         lock (_gate)
         {
-            if (_waiting.Count >= MostWaiting)
-            {
-                throw new StoreException(
-                    StoreFault.Unavailable,
-                    "The database is unavailable and the audit log is full, so no more can be shown."
-                );
-            }
+            _waiting.InsertRange(0, _spool.Read());
+        }
+    }
 
-            var text = what.Length > LongestText ? what[..LongestText] : what;
-            _waiting.AddRange(
-                students
-                    .DefaultIfEmpty()
-                    .Select(student => new AuditEntry
-                    {
-                        Time = clock.Now,
-                        Who = who.Name,
-                        What = text.Replace('\0', ' '),
-                        StudentId = student,
-                    })
-            );
+    /// <exception cref="StoreException">The entry cannot be kept, so nothing may be shown.</exception>
+    public void Record(Viewer who, string what, params IEnumerable<long> students)
+    {
+        var text = what[..Math.Min(what.Length, MaxTextLength)].Replace('\0', ' ');
+        var entries = students
+            .DefaultIfEmpty()
+            .Select(student => new AuditEntry
+            {
+                Time = clock.Now,
+                Who = who.Name,
+                What = text,
+                StudentId = student,
+            })
+            .ToList();
+        if (!TrySpool(entries))
+        {
+            store.Audit.Add(entries);
         }
     }
 
     /// <summary>Records a view, unless the same one was recorded in the last ten minutes.</summary>
+    /// <exception cref="StoreException">The entry cannot be kept, so nothing may be shown.</exception>
     public void Look(Viewer who, string what, params IEnumerable<long> students)
     {
-        lock (_gate)
+        var now = clock.Now;
+        var unrecorded = students.Where(student => !WasViewedLately((who.Name, what, student), now)).ToList();
+        if (unrecorded.Count == 0)
         {
-            if (
-                students.Where(student => _looks.TryAdd((who.Name, what, student), clock.Now)).ToList() is [_, ..] fresh
-            )
+            return;
+        }
+
+        Record(who, what, unrecorded);
+        lock (_viewedAt)
+        {
+            foreach (var student in unrecorded)
             {
-                Record(who, what, fresh);
+                _viewedAt[(who.Name, what, student)] = now;
             }
         }
     }
 
+    /// <summary>Moves the waiting entries to the database.</summary>
     public void Flush()
     {
+        ForgetOldViews();
         lock (_flushing)
         {
             List<AuditEntry> entries;
             lock (_gate)
             {
                 entries = [.. _waiting];
-                _looks
-                    .Where(look => clock.Now - look.Value > OneLook)
-                    .ToList()
-                    .ForEach(look => _looks.Remove(look.Key));
             }
 
-            if (entries.Count > 0)
+            if (entries.Count == 0)
             {
-                store.Audit.Add(entries);
-                lock (_gate)
-                {
-                    _waiting.RemoveRange(0, entries.Count);
-                }
+                return;
+            }
+
+            store.Audit.Add(entries);
+            lock (_gate)
+            {
+                _waiting.RemoveRange(0, entries.Count);
+                _isSpoolStale = true;
+            }
+        }
+    }
+
+    /// <summary>Takes what the database has out of the spool. The first call also takes the spool's room.</summary>
+    public void TrimSpool()
+    {
+        lock (_gate)
+        {
+            if (_isSpoolStale)
+            {
+                _spool.Replace(_waiting);
+                _isSpoolStale = false;
             }
         }
     }
@@ -88,5 +118,51 @@ public sealed class AuditLog(Store store, SchoolClock clock)
     {
         Flush();
         return store.Audit.Newest(studentId, before, limit);
+    }
+
+    private bool TrySpool(List<AuditEntry> entries)
+    {
+        lock (_gate)
+        {
+            if (_waiting.Count >= MaxWaitingEntries)
+            {
+                return false;
+            }
+
+            try
+            {
+                _spool.Append(entries);
+            }
+            catch (Exception error) when (Disk.IsFailure(error))
+            {
+                _isSpoolStale = true;
+                return false;
+            }
+
+            _waiting.AddRange(entries);
+            return true;
+        }
+    }
+
+    private bool WasViewedLately((string Who, string What, long Student) view, long now)
+    {
+        lock (_viewedAt)
+        {
+            return _viewedAt.TryGetValue(view, out var time) && now - time <= SameViewTime;
+        }
+    }
+
+    private void ForgetOldViews()
+    {
+        lock (_viewedAt)
+        {
+            foreach (var (view, time) in _viewedAt)
+            {
+                if (clock.Now - time > SameViewTime)
+                {
+                    _viewedAt.Remove(view);
+                }
+            }
+        }
     }
 }

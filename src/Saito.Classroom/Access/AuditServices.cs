@@ -9,6 +9,16 @@ public static class AuditServices
         services
             .AddSingleton<AuditLog>()
             .AddPeriodicTask<AuditLog>(audit =>
-                new("Saving the audit log", TimeSpan.FromSeconds(1), _ => audit.Flush()) { OnStop = audit.Flush }
+                new("Saving the audit log", TimeSpan.FromSeconds(1), _ => Save(audit))
+                {
+                    OnStart = audit.Recover,
+                    OnStop = () => Save(audit),
+                }
             );
+
+    private static void Save(AuditLog audit)
+    {
+        audit.Flush();
+        audit.TrimSpool();
+    }
 }

@@ -1,5 +1,4 @@
 using MailKit.Net.Smtp;
-using MimeKit;
 using Saito.Storage;
 using Saito.Storage.School;
 
@@ -119,14 +118,7 @@ public sealed class Outbox(School school, SchoolClock clock, MailOptions options
     /// <summary>Returns the e-mail with what became of it.</summary>
     private EmailMessage HandOver(SmtpClient smtp, EmailMessage email)
     {
-        using var message = new MimeMessage
-        {
-            Subject = email.Subject,
-            Body = new TextPart("plain") { Text = email.Body },
-        };
-        message.From.Add(MailboxAddress.Parse(options.From!));
-        message.To.Add(MailboxAddress.Parse(email.Recipient));
-        message.Headers.Add(HeaderId.AutoSubmitted, "auto-generated");
+        using var message = DirectMail.Compose(email, options);
         try
         {
             smtp.Send(message);

@@ -31,6 +31,6 @@ public static partial class DataFolder
         }
     }
 
-    [GeneratedRegex(@"\.v([0-9]{1,9})\.json$")]
+    [GeneratedRegex(@"\.v([0-9]{1,9})\.(json|spool)$")]
     private static partial Regex VersionInName();
 }

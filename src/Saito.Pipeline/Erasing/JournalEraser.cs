@@ -19,6 +19,14 @@ internal sealed class JournalEraser(Store store, JournalWriter journal)
     /// <summary>Returns once everything now in the journal is in the database, and gone from the journal.</summary>
     public void EmptyJournal(Action whileWaiting)
     {
+        // Records that wait in memory for room may hold the readings to be erased.
+        var held = journal.HeldSynced;
+        while (!held.IsCompleted)
+        {
+            whileWaiting();
+            Thread.Sleep(PollPeriod);
+        }
+
         var lastRetired = journal.RetireSegments();
         while (journal.HasSegmentsUpTo(lastRetired))
         {

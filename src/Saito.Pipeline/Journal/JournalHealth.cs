@@ -16,7 +16,7 @@ public sealed class JournalHealth(JournalWriter journal) : IHealthCheck
     {
         get
         {
-            if (journal.Problem is not null)
+            if (journal.IsFailing)
             {
                 return DiskFails;
             }
@@ -27,9 +27,9 @@ public sealed class JournalHealth(JournalWriter journal) : IHealthCheck
 
     public IEnumerable<HealthProblem> Problems()
     {
-        if (journal.Problem is { } problem)
+        if (journal.IsFailing)
         {
-            yield return HealthProblem.Fault($"{DiskFails} {problem}");
+            yield return HealthProblem.Fault($"{DiskFails} {journal.Problem ?? "A write has hung."}");
         }
 
         if (journal.IsFull)

@@ -383,8 +383,9 @@ public sealed class JournalWriter : IDisposable
                 _retry.Succeeded();
                 return true;
             }
-            catch (Exception error) when (Disk.IsFailure(error))
+            catch (Exception error)
             {
+                // Any failure is tried again and reported, as this thread's end would stall every sender unseen.
                 // After a failed sync, what the file holds is unknown, and a second sync would not tell.
                 _segment?.Dispose();
                 _segment = null;

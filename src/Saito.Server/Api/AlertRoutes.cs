@@ -28,7 +28,7 @@ internal static class AlertRoutes
             .WithSummary("Records what an alert turned out to be. value is real, falseAlarm, sensor or none.");
     }
 
-    private static IResult Acknowledge(long id, HttpContext context, School school, AlertBoard board, AuditLog audit)
+    private static IResult Acknowledge(long id, HttpContext context, School school, AlertBoard board, AlertSpool spool, AuditLog audit)
     {
         var viewer = context.User.AsViewer();
         var alert = Array.Find(board.Shown, shown => shown.Id == id);
@@ -38,6 +38,7 @@ internal static class AlertRoutes
         }
 
         board.Answer(id, viewer.Name);
+        spool.TryWrite();
         audit.Record(viewer, $"Acknowledged an alert: {AlertText.Title(alert.Kind)}", alert.StudentId);
         return TypedResults.NoContent();
     }
@@ -49,6 +50,7 @@ internal static class AlertRoutes
         School school,
         AlertBoard board,
         AlertStore store,
+        AlertSpool spool,
         AuditLog audit,
         DatabaseCalls database
     )
@@ -65,6 +67,7 @@ internal static class AlertRoutes
         var what = $"Set the outcome of an alert: {AlertText.Title(alert.Kind)}, {AlertText.Title(outcome)}";
         audit.Record(viewer, what, alert.StudentId);
         board.SetOutcome(alert, outcome, viewer.Name);
+        spool.TryWrite();
         return TypedResults.NoContent();
     }
 }

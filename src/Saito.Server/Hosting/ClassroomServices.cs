@@ -1,6 +1,7 @@
 using Saito.Classroom;
 using Saito.Classroom.Access;
 using Saito.Classroom.Alerts.Board;
+using Saito.Classroom.Alerts.Coverage;
 using Saito.Classroom.Alerts.Monitoring;
 using Saito.Classroom.Alerts.Rules;
 using Saito.Classroom.Attendance;
@@ -9,6 +10,7 @@ using Saito.Classroom.Lessons;
 using Saito.Classroom.Live;
 using Saito.Classroom.Mail;
 using Saito.Classroom.Reports;
+using Saito.Server.Api;
 using Saito.Server.Configuration;
 
 namespace Saito.Server.Hosting;
@@ -35,5 +37,7 @@ internal static class ClassroomServices
             .AddMail()
             .AddMonitoring()
             .AddAlertBoard()
+            .AddCoverage()
+            .AddSingleton<LiveSnapshots>()
             .AddSingleton<LessonReports>();
 }

@@ -9,9 +9,9 @@ using MQTTnet.Protocol;
 namespace Saito.Server.Hub;
 
 /// <summary>
-/// One connection to the broker. It uses MQTTnet's low-level client, as the usual one reads ahead without bound: here a
-/// message is read only when the journal has room for it. Each batch stores all that has arrived as one record, and is
-/// acknowledged after the sync.
+/// One connection to the broker. It uses MQTTnet's low-level client, as the usual one reads ahead without bound: here
+/// reading stops when the journal can neither take nor hold a message. Each batch stores all that has arrived as one
+/// record, and is acknowledged after the sync.
 /// </summary>
 internal sealed class HubConnection(
     HubOptions options,

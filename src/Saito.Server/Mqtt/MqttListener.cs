@@ -11,7 +11,7 @@ using Saito.Server.Configuration;
 namespace Saito.Server.Mqtt;
 
 /// <summary>What all MQTT connections share. Saito takes messages in and delivers none: it is no broker.</summary>
-internal sealed class MqttListener : ConnectionHandler, IDisposable
+internal sealed partial class MqttListener : ConnectionHandler, IDisposable
 {
     private const int LargePacketBudgetBytes = 48 << 20;
     private static readonly TimeSpan SweepPeriod = TimeSpan.FromMilliseconds(250);
@@ -32,7 +32,8 @@ internal sealed class MqttListener : ConnectionHandler, IDisposable
         WatchOnlyIntake watchOnly,
         Settings settings,
         TimeProvider clock,
-        IHostApplicationLifetime lifetime
+        IHostApplicationLifetime lifetime,
+ ILogger<MqttListener> log
     )
     {
         Journal = journal;
@@ -46,7 +47,7 @@ internal sealed class MqttListener : ConnectionHandler, IDisposable
 
         accounts.TokenEnded += DisconnectDevice;
         _stopping.Register(() => Close(_ => true, MqttDisconnectReasonCode.ServerShuttingDown));
-        _sweeper = clock.CreateTimer(_ => Sweep(), null, SweepPeriod, SweepPeriod);
+        _sweeper = clock.CreateTimer(_ => Sweep(log), null, SweepPeriod, SweepPeriod);
     }
 
     public JournalWriter Journal { get; }
@@ -144,8 +145,10 @@ internal sealed class MqttListener : ConnectionHandler, IDisposable
         }
     }
 
-    private void Sweep()
+    private void Sweep(ILogger log)
     {
+        try
+        {
         var now = Clock.GetTimestamp();
         foreach (var (connection, _) in _connections)
         {
@@ -153,5 +156,14 @@ internal sealed class MqttListener : ConnectionHandler, IDisposable
         }
 
         Sessions.Expire();
+        }
+        catch (Exception error)
+        {
+            // An exception that left a timer's callback would end the process.
+            LogSweepFailed(log, error);
+        }
     }
+
+    [LoggerMessage(LogLevel.Error, "Checking the timeouts of MQTT connections failed.")]
+    private static partial void LogSweepFailed(ILogger log, Exception error);
 }

@@ -14,6 +14,9 @@ public sealed class AlertTable
     private const string DuringSql =
         "SELECT * FROM Alerts WHERE FromTime >= @From AND FromTime < @To ORDER BY FromTime, Id";
 
+    private const string EndedWithoutStudentSql =
+        "SELECT * FROM Alerts WHERE StudentId = 0 AND Kind = @kind AND ToTime > @after AND ToTime < @open";
+
     private const string InsertSql = """
         INSERT INTO Alerts (
             Id, Revision, ServerId, Device, Channel, StudentId, Kind, Severity, Why, Since, FromTime, ToTime,
@@ -56,6 +59,10 @@ public sealed class AlertTable
 
     /// <summary>Those that fired in a range, oldest first.</summary>
     public List<AlertRow> During(TimeRange range) => _engine.Query<AlertRow>(DuringSql, new { range.From, range.To });
+
+    /// <summary>Those of one kind that name no student, and ended after a time.</summary>
+    public List<AlertRow> EndedWithoutStudent(string kind, long after) =>
+        _engine.Query<AlertRow>(EndedWithoutStudentSql, new { kind, after, open = UnixTime.End });
 
     /// <summary>
     /// Writes, in one transaction, each row whose revision is still the stored one. A new row has revision 0.

@@ -125,9 +125,10 @@ public sealed class DemoTests
         await other.AddInitScriptAsync("Object.defineProperty(document, 'hidden', { value: true })");
         await other.GotoAsync("/admin");
         await other.PressAsync("Acknowledge");
-        await page.Locator("#health-alerts li", new() { HasText = "Fast heart rate" })
-            .GetByRole(AriaRole.Button)
-            .WaitForAsync(new() { State = WaitForSelectorState.Hidden });
+        var row = page.Locator("#health-alerts li", new() { HasText = "Fast heart rate" });
+        await row.Locator(".acknowledge").WaitForAsync(new() { State = WaitForSelectorState.Hidden });
+        await row.GetByRole(AriaRole.Button, new() { Name = "False alarm" }).ClickAsync();
+        await other.GetByRole(AriaRole.Button, new() { Name = "False alarm", Pressed = true }).WaitForAsync();
         await other.CloseAsync();
     }
 }

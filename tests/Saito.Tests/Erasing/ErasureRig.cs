@@ -70,7 +70,7 @@ internal static class ErasureRig
         new StudentErasure(
             school.School,
             school.Clock,
-            new AuditLog(school.Rig.Store, school.Clock),
+            new AuditLog(school.Rig.Store, school.Clock, new() { DataFolder = school.Rig.Backend.Folder.Path }),
             school.Rig.Query,
             school.Rig.JobRunner
         ).Erase(student, Admin);

@@ -274,7 +274,7 @@ public sealed class ErasureTests
         var before = rig.Readings();
         var frames = rig.Frames();
         using var file = new MemoryStream();
-        new StudentExport(school.School, new AuditLog(rig.Store, school.Clock), rig.Query, rig.Store).Write(
+        new StudentExport(school.School, new AuditLog(rig.Store, school.Clock, new() { DataFolder = rig.Backend.Folder.Path }), rig.Query, rig.Store).Write(
             Zoe,
             Admin,
             file,

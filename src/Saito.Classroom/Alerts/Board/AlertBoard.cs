@@ -11,13 +11,21 @@ namespace Saito.Classroom.Alerts.Board;
 /// </summary>
 public sealed class AlertBoard
 {
+    // Alerts that are over pile up while the database is unavailable. Past this many, they are not kept.
+    private const int MaxUnsavedAlerts = 50_000;
+
     private readonly SchoolClock _clock;
     private readonly Peers _peers;
     private readonly Lock _gate = new();
     private readonly Dictionary<AlertCause, long> _lastUrgentId = [];
+
+    // The "Signal lost" episodes that are kept off the board for as long as their devices are excused.
+    private readonly Dictionary<Guid, Alert> _excusedEpisodes = [];
+    private HashSet<string> _excusedDevices = [];
     private BoardState _state = new();
     private BoardAlert[] _shown = [];
     private bool _mayHaveChanged;
+    private bool _hasReachedDatabase;
 
     public AlertBoard(LiveRules rules, SchoolClock clock, Peers peers)
     {
@@ -45,6 +53,9 @@ public sealed class AlertBoard
         }
     }
 
+    /// <summary>This server's id before its restart, or 0. That one has stopped, whatever the database says.</summary>
+    internal long FormerServerId { get; private set; }
+
     /// <summary>Whether this is the server that ends and escalates an alert.</summary>
     public bool Holds(BoardAlert alert) => alert.ServerId == _peers.Self;
 
@@ -63,6 +74,55 @@ public sealed class AlertBoard
             // The server that set the last outcome may have a clock that is ahead of this one's.
             var time = Math.Max(_clock.Now, (newest.OutcomeAt ?? 0) + 1);
             state.Put(newest with { Outcome = outcome, OutcomeBy = who, OutcomeAt = time });
+        });
+
+    /// <summary>Call it every second. It needs no database.</summary>
+    public void PassTime() => Change(state => state.PassTime(_peers.Self, _clock.Now));
+
+    /// <summary>Takes back an alert that this server had on its board before a restart.</summary>
+    internal void Restore(BoardAlert alert, bool wasOwn) =>
+        Change(state =>
+        {
+            if (!wasOwn)
+            {
+                state.Put(alert);
+                return;
+            }
+
+            FormerServerId = alert.ServerId;
+            var own = alert with { ServerId = _peers.Self };
+            state.Put(own);
+            if (!own.HasEnded)
+            {
+                state.Inherit(own, _clock.Now);
+            }
+        });
+
+    /// <summary>Shows an episode that came and went while Saito could not watch.</summary>
+    internal void AddMissed(Alert episode)
+    {
+        var missed = FromEpisode(episode) with
+        {
+            Id = SchoolRow.IdOf($"missed {episode.Device} {episode.Channel} {episode.Kind} {episode.Since}"),
+            IsMissed = true,
+            ToTime = episode.End ?? episode.Start,
+        };
+        Change(state => state.Alerts.TryAdd(missed.Id, missed));
+    }
+
+    /// <summary>Names the devices whose silence is Saito's fault. It is shown only if it outlasts the excuse.</summary>
+    internal void ExcuseSilenceOf(HashSet<string> devices) =>
+        Change(_ =>
+        {
+            _excusedDevices = devices;
+            foreach (var (id, episode) in _excusedEpisodes)
+            {
+                if (!devices.Contains(episode.Device))
+                {
+                    _excusedEpisodes.Remove(id);
+                    Raise(episode);
+                }
+            }
         });
 
     /// <summary>An alert that is shown or not yet saved.</summary>
@@ -99,6 +159,7 @@ public sealed class AlertBoard
         {
             (_state, var dropped) = merge.Of(_state, stored);
             _mayHaveChanged = true;
+            _hasReachedDatabase = true;
             return dropped;
         }
     }
@@ -130,7 +191,12 @@ public sealed class AlertBoard
         {
             if (change == AlertChange.Ended)
             {
+                _excusedEpisodes.Remove(episode.Id);
                 End(episode);
+            }
+            else if (episode.Kind == AlertKind.SignalLost && _excusedDevices.Contains(episode.Device))
+            {
+                _excusedEpisodes[episode.Id] = episode;
             }
             else
             {
@@ -188,12 +254,26 @@ public sealed class AlertBoard
     private void End(Alert episode)
     {
         var now = _clock.Now;
-        if (_state.AlertOf(episode.Id) is { } alert)
+        var alert = _state.AlertOf(episode.Id);
+        _state.Episodes.Remove(episode.Id);
+        if (alert is null)
         {
-            _state.Put(alert with { ToTime = Math.Min(episode.End ?? now, now) });
+            return;
         }
 
-        _state.Episodes.Remove(episode.Id);
+        // The rules begin anew when they learn who has the device, so the episode may well go on.
+        if (episode.WearerId is null && alert.StudentId != 0)
+        {
+            _state.Inherit(alert, now);
+            return;
+        }
+
+        var ended = alert with { ToTime = Math.Min(episode.End ?? now, now) };
+        _state.Put(ended);
+        if (!ended.IsShown && ended.Revision == 0 && _state.Alerts.Count > MaxUnsavedAlerts)
+        {
+            _state.Remove(ended.Id);
+        }
     }
 
     private BoardAlert FromEpisode(Alert episode)
@@ -218,8 +298,21 @@ public sealed class AlertBoard
     }
 
     /// <summary>The alert that a stopped server left open for the same cause.</summary>
-    private BoardAlert? FindInherited(BoardAlert raised) =>
-        _state.Inherited.Keys.Select(id => _state.Alerts[id]).FirstOrDefault(alert => alert.Cause == raised.Cause);
+    private BoardAlert? FindInherited(BoardAlert raised)
+    {
+        // Without the database, the rules do not know who has a device.
+        var isWearerUnknown = raised.StudentId == 0 && !_hasReachedDatabase;
+        foreach (var alert in _state.Inherited.Keys.Select(id => _state.Alerts[id]))
+        {
+            var cause = isWearerUnknown ? alert.Cause with { StudentId = 0 } : alert.Cause;
+            if (cause == raised.Cause && !alert.HasEnded)
+            {
+                return alert;
+            }
+        }
+
+        return null;
+    }
 
     /// <summary>
     /// An unanswered urgent alert that is urgent again within a minute goes on. A flickering sensor would otherwise

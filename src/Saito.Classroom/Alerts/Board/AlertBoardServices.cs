@@ -9,12 +9,23 @@ public static class AlertBoardServices
         services
             .AddSingleton<AlertBoard>()
             .AddSingleton<AlertStore>()
+            .AddSingleton<AlertSpool>()
             .AddSingleton<Escalation>()
+            .AddPeriodicTask<AlertSpool>(spool =>
+                new("Keeping alerts on the local disk", TimeSpan.FromMilliseconds(100), _ => spool.Write())
+                {
+                    OnStart = spool.Recover,
+                    OnStop = spool.Write,
+                }
+            )
+            .AddPeriodicTask<AlertBoard>(board =>
+                new("Ending inherited alerts", TimeSpan.FromSeconds(1), _ => board.PassTime())
+            )
             .AddPeriodicTask<AlertStore>(store =>
                 new("Saving alerts", TimeSpan.FromSeconds(1), _ => store.Save()) { OnStop = store.Save }
             )
             .AddPeriodicTask<Escalation>(escalation =>
-                new("Escalating alerts by e-mail", TimeSpan.FromSeconds(1), _ => escalation.Mail())
+                new("Escalating alerts by e-mail", TimeSpan.FromSeconds(1), escalation.Mail)
             )
             .AddPeriodicTask<Escalation>(escalation =>
                 new("Calling the webhook", TimeSpan.FromSeconds(5), escalation.Post)

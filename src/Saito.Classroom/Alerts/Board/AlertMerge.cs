@@ -1,4 +1,3 @@
-using Saito.Classroom.Alerts.Rules;
 using Saito.Storage;
 
 namespace Saito.Classroom.Alerts.Board;
@@ -13,14 +12,6 @@ namespace Saito.Classroom.Alerts.Board;
 /// <param name="IsErased">Whether a student is no longer on the roster.</param>
 internal sealed record AlertMerge(long Self, IReadOnlySet<long> Running, long Now, Func<long, bool> IsErased)
 {
-    /// <summary>Time for a device to connect again after a restart, and for the rules to see what they saw before.</summary>
-    public const long InheritedWait = 2 * UnixTime.Minute;
-
-    /// <summary>After a longer time with no server watching, the same cause is a new episode that needs its own answer.</summary>
-    private const long LongestGap = 10 * UnixTime.Minute;
-
-    private const long ConfirmEvery = UnixTime.Minute;
-
     /// <returns>The server's new state, and the ids of the rows that the database should no longer have.</returns>
     public (BoardState State, List<long> Dropped) Of(BoardState own, IReadOnlyDictionary<long, BoardAlert> stored)
     {
@@ -35,27 +26,6 @@ internal sealed record AlertMerge(long Self, IReadOnlySet<long> Running, long No
         TakeOverAndEnd(state, own);
         dropped.AddRange(JoinInherited(state));
         return (state, dropped.FindAll(stored.ContainsKey));
-    }
-
-    /// <summary>Takes over an alert that a server left open. It is ended here only if waiting would make no sense.</summary>
-    public static void Inherit(BoardState state, BoardAlert alert, long self, long now)
-    {
-        var lastSeen = Math.Max(alert.ConfirmedAt, alert.FromTime);
-        var inherited = alert with { ServerId = self };
-        if (now - lastSeen > LongestGap)
-        {
-            state.Put(inherited with { ToTime = lastSeen });
-        }
-        else if (alert.Severity == Severity.Technical)
-        {
-            // "Signal lost" must not stay on a tile that is live again.
-            state.Put(inherited with { ToTime = now });
-        }
-        else
-        {
-            state.Put(inherited);
-            state.Inherited[alert.Id] = now;
-        }
     }
 
     private bool IsOursOrOrphaned(BoardAlert alert) => alert.ServerId == Self || !Running.Contains(alert.ServerId);
@@ -115,7 +85,7 @@ internal sealed record AlertMerge(long Self, IReadOnlySet<long> Running, long No
                 state.Inherited.Remove(alert.Id);
                 if (IsOursOrOrphaned(alert) || alert.HasEnded)
                 {
-                    state.Put(Confirmed(alert));
+                    state.Put(alert with { ServerId = Self, ToTime = UnixTime.End });
                 }
             }
             else if (IsOursOrOrphaned(alert))
@@ -125,15 +95,7 @@ internal sealed record AlertMerge(long Self, IReadOnlySet<long> Running, long No
         }
     }
 
-    private BoardAlert Confirmed(BoardAlert alert) =>
-        alert with
-        {
-            ServerId = Self,
-            ToTime = UnixTime.End,
-            ConfirmedAt = Now - alert.ConfirmedAt >= ConfirmEvery ? Now : alert.ConfirmedAt,
-        };
-
-    /// <summary>Decides on an alert that this server holds or takes over, and that its rules do not have open.</summary>
+    /// <summary>Decides on an alert that this server holds or takes over, and its rules do not have open.</summary>
     private void Settle(BoardState state, BoardAlert alert, BoardAlert? ownCopy)
     {
         var held = alert with { ServerId = Self };
@@ -145,17 +107,13 @@ internal sealed record AlertMerge(long Self, IReadOnlySet<long> Running, long No
         {
             state.Put(held with { ToTime = ownCopy.ToTime });
         }
-        else if (!state.Inherited.TryGetValue(alert.Id, out var inheritedAt))
-        {
-            Inherit(state, alert, Self, Now);
-        }
-        else if (Math.Abs(Now - inheritedAt) < InheritedWait)
+        else if (state.Inherited.ContainsKey(alert.Id))
         {
             state.Put(held);
         }
         else
         {
-            state.Put(held with { ToTime = inheritedAt });
+            state.Inherit(held, Now);
         }
 
         if (state.Alerts[alert.Id].HasEnded)

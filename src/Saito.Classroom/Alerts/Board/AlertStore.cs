@@ -15,6 +15,7 @@ public sealed class AlertStore(AlertBoard board, Store store, School school, Sch
         {
             var stored = ReadStored();
             var running = stored.Values.All(board.Holds) ? [peers.Self] : peers.Running();
+            running.Remove(board.FormerServerId);
             var dropped = board.Merge(new AlertMerge(peers.Self, running, clock.Now, IsErased), stored);
             var changed = board.All().FindAll(alert => alert != stored.GetValueOrDefault(alert.Id));
             if (changed.Count + dropped.Count > 0)

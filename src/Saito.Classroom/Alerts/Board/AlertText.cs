@@ -16,8 +16,11 @@ public static class AlertText
             AlertKind.RhythmicMovement => "Rhythmic movement",
             AlertKind.LeftPlace => "Left their place",
             AlertKind.SignalLost => "Signal lost",
+            AlertKind.CannotWatch => "Cannot watch the students",
             _ => "Sensor fault",
         };
+
+    public static string Title(BoardAlert alert) => alert.IsMissed ? $"{Title(alert.Kind)} (missed)" : Title(alert.Kind);
 
     public static string Title(AlertOutcome outcome) =>
         outcome switch
@@ -28,6 +31,13 @@ public static class AlertText
             _ => "None",
         };
 
-    public static string Who(BoardAlert alert, SchoolState school) =>
-        school.People.GetValueOrDefault(alert.StudentId)?.Name ?? $"Whoever has {alert.Device}";
+    public static string Who(BoardAlert alert, SchoolState school)
+    {
+        if (alert.Kind == AlertKind.CannotWatch)
+        {
+            return "Saito";
+        }
+
+        return school.People.GetValueOrDefault(alert.StudentId)?.Name ?? $"Whoever has {alert.Device}";
+    }
 }

@@ -63,14 +63,21 @@ public sealed record BoardAlert
 
     public bool HasEnded => ToTime != UnixTime.End;
 
-    public bool NeedsAnswer => Severity == Severity.Urgent && AnsweredBy is null;
+    /// <summary>A student's urgent alert needs an answer even after it has ended. Saito's own trouble does not.</summary>
+    public bool NeedsAnswer =>
+        Severity == Severity.Urgent && AnsweredBy is null && !(Kind == AlertKind.CannotWatch && HasEnded);
 
-    public bool IsShown => !HasEnded || NeedsAnswer;
+    public bool IsShown => !HasEnded || NeedsAnswer || (IsMissed && AnsweredBy is null);
 
     internal AlertCause Cause => new(Device, Channel, StudentId, Kind, IsLow);
 
     public bool IsFor(Viewer viewer, SchoolState school)
     {
+        if (Kind == AlertKind.CannotWatch)
+        {
+            return true;
+        }
+
         if (StudentId != 0)
         {
             return viewer.Person(school, StudentId) is not null;

@@ -1,44 +1,105 @@
 using System.Net.Http.Json;
+using Saito.Classroom.Alerts.Rules;
+using Saito.Classroom.Mail;
 using Saito.Storage;
 using Saito.Storage.School;
 
 namespace Saito.Classroom.Alerts.Board;
 
-/// <summary>The section <c>Escalation</c> of the configuration.</summary>
-public sealed record EscalationOptions
-{
-    public int AfterSeconds { get; init; } = 60;
-
-    /// <summary>Addresses, with commas between them.</summary>
-    public string To { get; init; } = "";
-
-    public Uri? Webhook { get; init; }
-
-    public string[] Addresses() =>
-        To.Split(',', StringSplitOptions.RemoveEmptyEntries | StringSplitOptions.TrimEntries);
-}
-
-/// <summary>Tells someone else of an urgent alert that nobody answers. Its calls block, and throw if they are to be tried again.</summary>
-public sealed class Escalation(AlertBoard board, School school, SchoolClock clock, EscalationOptions options)
-    : IDisposable
+/// <summary>
+/// Tells someone else of an urgent alert that nobody answers. That needs neither the database nor the disk.
+/// Its calls block, and throw if they are to be tried again.
+/// </summary>
+public sealed class Escalation(
+    AlertBoard board,
+    School school,
+    SchoolClock clock,
+    EscalationOptions options,
+    MailOptions? mail = null
+) : IDisposable
 {
     private readonly HttpClient _http = new(new SocketsHttpHandler { AllowAutoRedirect = false })
     {
         Timeout = TimeSpan.FromSeconds(10),
     };
 
-    private IEnumerable<BoardAlert> Overdue =>
-        board.Shown.Where(alert =>
-            board.Holds(alert)
-            && alert.NeedsAnswer
-            && clock.Now - alert.FromTime >= options.AfterSeconds * UnixTime.Second
-        );
-
-    public void Mail()
+    public void Mail(CancellationToken stop = default)
     {
-        foreach (var alert in Overdue.Where(alert => !alert.IsMailed && options.To.Length > 0))
+        if (options.Addresses().Length == 0)
         {
-            var emails = options
+            return;
+        }
+
+        var hasMailServer = !string.IsNullOrEmpty(mail?.Host);
+        var isOutboxFailing = false;
+        foreach (var alert in board.Shown.Where(alert => IsOverdue(alert) && !alert.IsMailed))
+        {
+            var emails = EmailsOf(alert);
+
+            // When Saito cannot watch, the outbox might take an e-mail and then be unable to send it.
+            var isDirect = hasMailServer && (isOutboxFailing || alert.Kind == AlertKind.CannotWatch);
+            try
+            {
+                if (!isDirect)
+                {
+                    school.Store.Outbox.Add(emails);
+                }
+            }
+            catch (StoreException) when (hasMailServer)
+            {
+                isOutboxFailing = true;
+                isDirect = true;
+            }
+
+            if (isDirect)
+            {
+                DirectMail.Send(emails, mail!, stop);
+            }
+
+            board.Update(alert.Id, newest => newest with { IsMailed = true });
+        }
+    }
+
+    public void Post(CancellationToken stop)
+    {
+        if (options.Webhook is null)
+        {
+            return;
+        }
+
+        foreach (var alert in board.Shown.Where(alert => IsOverdue(alert) && !alert.IsPosted))
+        {
+            var body = new
+            {
+                id = $"{alert.Id}",
+                text = Text(alert),
+                device = alert.Device,
+                start = UnixTime.ToDateTime(alert.FromTime),
+            };
+            using var request = new HttpRequestMessage(HttpMethod.Post, options.Webhook);
+            request.Content = JsonContent.Create(body);
+
+            // A buffered body has a Content-Length, without which some receivers refuse it.
+            request.Content.LoadIntoBufferAsync(stop).GetAwaiter().GetResult();
+            using var response = _http.Send(request, HttpCompletionOption.ResponseHeadersRead, stop);
+            response.EnsureSuccessStatusCode();
+            board.Update(alert.Id, newest => newest with { IsPosted = true });
+        }
+    }
+
+    public void Dispose() => _http.Dispose();
+
+    private bool IsOverdue(BoardAlert alert)
+    {
+        // Staff can answer a missed episode only from when it was found.
+        var shownSince = alert.IsMissed ? alert.ConfirmedAt : alert.FromTime;
+        var hasWaited = clock.Now - shownSince >= options.AfterSeconds * UnixTime.Second;
+        return hasWaited && alert.NeedsAnswer && board.Holds(alert);
+    }
+
+    private List<EmailMessage> EmailsOf(BoardAlert alert) =>
+        [
+            .. options
                 .Addresses()
                 .Select(address => new EmailMessage
                 {
@@ -48,38 +109,13 @@ public sealed class Escalation(AlertBoard board, School school, SchoolClock cloc
                     Recipient = address,
                     Subject = $"Urgent and unanswered: {AlertText.Who(alert, school.State)}",
                     Body = Text(alert),
-                });
-            school.Store.Outbox.Add([.. emails]);
-            board.Update(alert.Id, saved => saved with { IsMailed = true });
-        }
-    }
+                }),
+        ];
 
-    /// <summary>Needs no database, so it works when the mail's outbox does not.</summary>
-    public void Post(CancellationToken stop)
+    private string Text(BoardAlert alert)
     {
-        foreach (var alert in Overdue.Where(alert => !alert.IsPosted && options.Webhook is not null))
-        {
-            using var request = new HttpRequestMessage(HttpMethod.Post, options.Webhook)
-            {
-                Content = JsonContent.Create(
-                    new
-                    {
-                        id = $"{alert.Id}",
-                        text = Text(alert),
-                        device = alert.Device,
-                        start = UnixTime.ToDateTime(alert.FromTime),
-                    }
-                ),
-            };
-            request.Content.LoadIntoBufferAsync(stop).GetAwaiter().GetResult();
-            _http.Send(request, HttpCompletionOption.ResponseHeadersRead, stop).EnsureSuccessStatusCode().Dispose();
-            board.Update(alert.Id, saved => saved with { IsPosted = true });
-        }
+        var classes = school.State.ClassesOf(alert.StudentId).Select(one => one.Name);
+        var who = string.Join(", ", classes.Prepend(AlertText.Who(alert, school.State)));
+        return $"{who}: {AlertText.Title(alert)} since {clock.Time(alert.Since)}. {alert.Why} Nobody has answered it.";
     }
-
-    public void Dispose() => _http.Dispose();
-
-    private string Text(BoardAlert alert) =>
-        $"{AlertText.Who(alert, school.State)}{string.Concat(school.State.ClassesOf(alert.StudentId).Select(one => $", {one.Name}"))}: "
-        + $"{AlertText.Title(alert.Kind)} since {clock.Time(alert.Since)}. {alert.Why} Nobody has answered it.";
 }

@@ -30,4 +30,8 @@ public enum AlertKind
 
     [JsonStringEnumMemberName("sensor_fault")]
     SensorFault,
+
+    /// <summary>Saito's own trouble. No rule raises it.</summary>
+    [JsonStringEnumMemberName("cannot_watch")]
+    CannotWatch,
 }

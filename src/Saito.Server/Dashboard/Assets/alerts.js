@@ -65,7 +65,8 @@ function showOutcome(row, outcome) {
 /** @param {Alert} alert */
 function describe(alert) {
   const sentences = [alert.why, `Since ${alert.since}.`];
-  if (alert.hasEnded) sentences.push("It has stopped, or is no longer watched.");
+  if (alert.isMissed) sentences.push("It came and went while Saito could not watch. Check on the student.");
+  else if (alert.hasEnded) sentences.push("It has stopped, or is no longer watched.");
   if (alert.answeredBy) sentences.push(`Acknowledged by ${alert.answeredBy}.`);
   return sentences.join(" ");
 }
@@ -81,7 +82,7 @@ function itemOf(alert) {
   item.id = `alert-${alert.id}`;
   item.dataset.alert = alert.id;
   item.dataset.severity = alert.severity;
-  one("a", item).setAttribute("href", alert.link);
+  if (alert.link) one("a", item).setAttribute("href", alert.link);
   say(one("a", item), `${alert.who} ${headline(alert)}`);
   say(one("span", item), describe(alert));
   one(".acknowledge", item).hidden = alert.answeredBy !== null || alert.severity === "Technical";

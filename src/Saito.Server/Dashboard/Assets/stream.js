@@ -5,9 +5,10 @@ import { showLost } from "./dom.js";
  * @typedef {{ id: number, state: string, age: number | null, hr: Vital | null, trend: (number | null)[], skinTemp: Vital | null,
  *   coreTemp: Vital | null, bpSys: Vital | null, bpDia: Vital | null }} Tile
  * @typedef {{ id: number, name: string, minutes: number, seconds: number, video: string | null }} Phase
- * @typedef {{ id: string, studentId: number, severity: "Urgent" | "Warning" | "Technical", who: string, what: string, why: string,
- *   since: string, hasEnded: boolean, answeredBy: string | null, outcome: string, link: string }} Alert
- * @typedef {{ phase: Phase | null, databaseAway: boolean, tiles: Tile[], alerts: Alert[] }} Picture
+ * @typedef {{ id: string, studentId: number, kind: string, severity: "Urgent" | "Warning" | "Technical", who: string,
+ *   what: string, why: string, since: string, hasEnded: boolean, isMissed: boolean, answeredBy: string | null,
+ *   outcome: string, link: string | null }} Alert
+ * @typedef {{ phase: Phase | null, notice: string | null, unwatched: number[], tiles: Tile[], alerts: Alert[] }} Picture
  */
 
 // The server sends something every second.
