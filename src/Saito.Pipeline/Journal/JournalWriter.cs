@@ -190,7 +190,7 @@ public sealed class JournalWriter : IDisposable
     /// <summary>Whether what a sender has appended will be on disk only when the journal's trouble is over.</summary>
     public bool IsHoldingBack(object sender) => IsFailing || _held.SyncedOf(sender) is not null;
 
-    /// <summary>Whether a sender's next record can be appended or held, and the sender is not being throttled.</summary>
+    /// <summary>Whether a sender's next record can be appended or held, and the sender is not throttled.</summary>
     public bool HasRoomFor(object? sender) =>
         sender is null ? HasRoom : HasUnthrottledRoomFor(sender) && !_throttle.MustWait(sender);
 

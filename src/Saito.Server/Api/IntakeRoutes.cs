@@ -11,7 +11,9 @@ namespace Saito.Server.Api;
 /// <summary>What became of a message that is now on disk. <see cref="Reason"/> is that of the first reject.</summary>
 internal sealed record Receipt(int Accepted, int Rejected, string? Reason);
 
-/// <summary>The ways in other than Saito's own MQTT port. A device's token opens the two routes for its messages, and no others.</summary>
+/// <summary>
+/// The ways in other than Saito's own MQTT port. A device's token opens only the two routes for its messages.
+/// </summary>
 internal static class IntakeRoutes
 {
     public static void MapIntake(this IEndpointRouteBuilder routes)
@@ -35,7 +37,8 @@ internal static class IntakeRoutes
                 }
             )
             .ForDevices(
-                "Takes a payload, as if it were published on saito/{name} or on the given topic. Send the device's token as a bearer token."
+                "Takes a payload, as if it were published on saito/{name} or on the given topic. "
+ + "Send the device's token as a bearer token."
             );
         routes
             .MapPost("/api/v1/{token}/telemetry", (string token, HttpContext context, DeviceAccounts accounts) =>

@@ -13,7 +13,7 @@ namespace Saito.Server.Mqtt;
 /// <summary>
 /// One client's input, output and timeouts. It works in batches: it reads every packet that has arrived, appends them
 /// to the journal as one record, waits for the sync, and only then sends the responses, which are therefore in order.
-/// While the journal holds a record back, its responses wait and reading goes on, so that the watchers still see it all.
+/// While the journal holds a record back, its responses wait and reading goes on, so that the watchers see it all.
 /// </summary>
 [SuppressMessage(
     "Design",

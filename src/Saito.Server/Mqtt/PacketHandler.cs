@@ -20,7 +20,7 @@ internal sealed class PacketHandler(Session session, PacketCodec codec, IBufferW
 
     public bool HasEnded { get; private set; }
 
-    /// <summary>A ping promises nothing, so it is answered apart from the responses that wait for the journal.</summary>
+    /// <summary>A ping promises nothing, so it is answered apart from responses that wait for the journal.</summary>
     public int UnansweredPings { get; private set; }
 
     public void ResponsesSent() => _unsentAcks = 0;

@@ -11,7 +11,7 @@ using Saito.Storage;
 
 namespace Saito.EndToEnd.Tests.Faults;
 
-/// <summary>The data disk fills up during a lesson, and later has room again. That is played once for all claims.</summary>
+/// <summary>The data disk fills up during a lesson, and later has room. That is played once for all claims.</summary>
 public sealed class CannotWatchTests
 {
     private const int Waits = 0;

@@ -54,7 +54,7 @@ public sealed class AlertSpool(AlertBoard board, StoreOptions options)
         }
     }
 
-    /// <summary>As <see cref="Write"/>, for a caller that goes on if the disk fails. The next write reports it.</summary>
+    /// <summary>As <see cref="Write"/>, but it leaves a failure of the disk for the next write to report.</summary>
     public void TryWrite()
     {
         try

@@ -63,7 +63,7 @@ public sealed record BoardAlert
 
     public bool HasEnded => ToTime != UnixTime.End;
 
-    /// <summary>A student's urgent alert needs an answer even after it has ended. Saito's own trouble does not.</summary>
+    /// <summary>A student's urgent alert needs an answer even once it has ended. Saito's own does not.</summary>
     public bool NeedsAnswer =>
         Severity == Severity.Urgent && AnsweredBy is null && !(Kind == AlertKind.CannotWatch && HasEnded);
 

@@ -43,7 +43,7 @@ internal sealed class BoardState
     public BoardAlert? AlertOf(Guid episode) =>
         Episodes.TryGetValue(episode, out var id) ? Alerts.GetValueOrDefault(id) : null;
 
-    /// <summary>Takes over an alert that a server left open. It ends here only if waiting would make no sense.</summary>
+    /// <summary>Takes over an alert that a server left open. It ends here only if waiting is pointless.</summary>
     public void Inherit(BoardAlert alert, long now)
     {
         var lastSeen = Math.Max(alert.ConfirmedAt, alert.FromTime);

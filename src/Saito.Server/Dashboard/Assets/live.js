@@ -13,6 +13,12 @@ const notableBpmChange = 10;
 
 let refreshing = false;
 
+/**
+ * The students whose readings the server cannot take.
+ * @type {number[]}
+ */
+let unwatched = [];
+
 /** @param {number} seconds */
 function formatAge(seconds) {
   if (seconds < 120) return `${seconds} s`;
@@ -26,6 +32,7 @@ const ageIfOld = (vital) => (vital.stale || vital.age >= 60 ? ` (${formatAge(vit
 /** @param {Tile} tile */
 function status(tile) {
   if (tile.state === "noDevice") return "○ No device";
+  if (tile.state !== "live" && unwatched.includes(tile.id)) return "⊘ Saito cannot watch";
   if (tile.age === null) return "○ Waiting for a signal";
   if (tile.state === "stale") return `⊘ No signal for ${formatAge(tile.age)}`;
   return tile.age < 3 ? "● Live" : `● ${formatAge(tile.age)} ago`;
@@ -130,8 +137,10 @@ follow(grid.dataset.stream ?? "", (/** @type {Picture} */ picture) => {
   const shown = [...grid.querySelectorAll("a")].map((tile) => tile.dataset.student);
   if (shown.join() !== picture.tiles.map((tile) => tile.id).join()) return location.reload();
   showAlerts(picture.alerts);
+  unwatched = picture.unwatched;
   for (const tile of picture.tiles) showTile(tile, alertFor(tile, picture.alerts));
-  one("#away").hidden = !picture.databaseAway;
+  say(one("#away"), picture.notice ?? "");
+  one("#away").hidden = picture.notice === null;
   if (one("#lesson").dataset.phase !== String(picture.phase?.id ?? "")) {
     // Another tablet has moved the lesson on.
     refreshLesson();

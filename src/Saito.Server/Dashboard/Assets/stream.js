@@ -2,13 +2,15 @@ import { showLost } from "./dom.js";
 
 /**
  * @typedef {{ value: number, age: number, stale: boolean }} Vital
- * @typedef {{ id: number, state: string, age: number | null, hr: Vital | null, trend: (number | null)[], skinTemp: Vital | null,
- *   coreTemp: Vital | null, bpSys: Vital | null, bpDia: Vital | null }} Tile
+ * @typedef {{ id: number, state: string, age: number | null, hr: Vital | null, trend: (number | null)[],
+ *   skinTemp: Vital | null, coreTemp: Vital | null, bpSys: Vital | null, bpDia: Vital | null,
+ *   isRhythmic: boolean }} Tile
  * @typedef {{ id: number, name: string, minutes: number, seconds: number, video: string | null }} Phase
  * @typedef {{ id: string, studentId: number, kind: string, severity: "Urgent" | "Warning" | "Technical", who: string,
  *   what: string, why: string, since: string, hasEnded: boolean, isMissed: boolean, answeredBy: string | null,
  *   outcome: string, link: string | null }} Alert
- * @typedef {{ phase: Phase | null, notice: string | null, unwatched: number[], tiles: Tile[], alerts: Alert[] }} Picture
+ * @typedef {{ phase: Phase | null, notice: string | null, unwatched: number[], tiles: Tile[],
+ *   alerts: Alert[] }} Picture
  */
 
 // The server sends something every second.
@@ -20,7 +22,8 @@ const pauseMilliseconds = 1000;
  * @template T
  * @param {string} url
  * @param {(picture: T) => void} show
- * @param {{ sparing?: boolean }} options Makes a tab in the background ask now and then, rather than keep one of the browser's few connections.
+ * @param {{ sparing?: boolean }} options Makes a tab in the background ask now and then,
+ *   rather than keep one of the browser's few connections.
  */
 export function follow(url, show, options = {}) {
   const source = new EventSource(url);
