@@ -28,7 +28,14 @@ internal static class AlertRoutes
             .WithSummary("Records what an alert turned out to be. value is real, falseAlarm, sensor or none.");
     }
 
-    private static IResult Acknowledge(long id, HttpContext context, School school, AlertBoard board, AlertSpool spool, AuditLog audit)
+    private static IResult Acknowledge(
+        long id,
+        HttpContext context,
+        School school,
+        AlertBoard board,
+        AlertSpool spool,
+        AuditLog audit
+    )
     {
         var viewer = context.User.AsViewer();
         var alert = Array.Find(board.Shown, shown => shown.Id == id);

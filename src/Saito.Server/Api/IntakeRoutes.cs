@@ -38,7 +38,7 @@ internal static class IntakeRoutes
             )
             .ForDevices(
                 "Takes a payload, as if it were published on saito/{name} or on the given topic. "
- + "Send the device's token as a bearer token."
+                    + "Send the device's token as a bearer token."
             );
         routes
             .MapPost("/api/v1/{token}/telemetry", (string token, HttpContext context, DeviceAccounts accounts) =>

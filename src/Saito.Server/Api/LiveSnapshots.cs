@@ -13,7 +13,13 @@ using Saito.Storage.School;
 namespace Saito.Server.Api;
 
 /// <summary>Makes the JSON of the live streams. The viewers of a class share the work of making its snapshot.</summary>
-internal sealed class LiveSnapshots(SchoolClock clock, LiveReadings live, LiveRules rules, ReadingWriter writer, CoverageWatch coverage)
+internal sealed class LiveSnapshots(
+    SchoolClock clock,
+    LiveReadings live,
+    LiveRules rules,
+    ReadingWriter writer,
+    CoverageWatch coverage
+)
 {
     private const long Lifetime = UnixTime.Second / 20;
 

@@ -199,8 +199,7 @@ internal sealed class HubConnection(
         await foreach (var (ids, synced) in _acks.Reader.ReadAllAsync(_end.Token))
         {
             await synced.WaitAsync(_end.Token);
-            var anotherBatchFollows =
-                _acks.Reader.TryPeek(out var next) && next.Synced.IsCompletedSuccessfully;
+            var anotherBatchFollows = _acks.Reader.TryPeek(out var next) && next.Synced.IsCompletedSuccessfully;
             for (var index = 0; index < ids.Length; index++)
             {
                 channel.MoreFollows = anotherBatchFollows || index < ids.Length - 1;

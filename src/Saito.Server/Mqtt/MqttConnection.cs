@@ -173,7 +173,7 @@ internal sealed class MqttConnection(MqttListener listener, PipeReader input, Pi
                 _responsesSynced = batch.Synced;
             }
 
-            if (_responses.WrittenCount > 0 || handler.UnansweredPings > 0)
+            if (_responses.WrittenCount > 0 || handler.HasUnansweredPings)
             {
                 await WaitForSyncAsync(batch.Synced);
                 await RespondAsync(handler);
@@ -224,7 +224,10 @@ internal sealed class MqttConnection(MqttListener listener, PipeReader input, Pi
         // The wait is the server's doing, so it does not count against the client.
         SuspendDeadline();
         var journal = listener.Journal;
-        await journal.WaitUntilAsync(() => journal.HasRoomFor(Device) || journal.IsOverflowing(Device!), _closing.Token);
+        await journal.WaitUntilAsync(
+            () => journal.HasRoomFor(Device) || journal.IsOverflowing(Device!),
+            _closing.Token
+        );
         var isOverflowing = journal.IsOverflowing(Device!);
         if (isOverflowing)
         {
@@ -267,8 +270,7 @@ internal sealed class MqttConnection(MqttListener listener, PipeReader input, Pi
         {
             if (!_isOutputClosed)
             {
-                output.Write(isSynced ? _responses.WrittenSpan : []);
-                handler.AnswerPings(output);
+                handler.WriteResponses(output, isSynced);
                 _isOutputClosed = (await output.FlushAsync()).IsCompleted;
             }
         }
@@ -279,6 +281,7 @@ internal sealed class MqttConnection(MqttListener listener, PipeReader input, Pi
             _isOutputClosed = true;
         }
 
+        handler.ForgetPings();
         if (isSynced)
         {
             _responses.ResetWrittenCount();

@@ -33,7 +33,7 @@ internal sealed partial class MqttListener : ConnectionHandler, IDisposable
         Settings settings,
         TimeProvider clock,
         IHostApplicationLifetime lifetime,
- ILogger<MqttListener> log
+        ILogger<MqttListener> log
     )
     {
         Journal = journal;
@@ -149,13 +149,13 @@ internal sealed partial class MqttListener : ConnectionHandler, IDisposable
     {
         try
         {
-        var now = Clock.GetTimestamp();
-        foreach (var (connection, _) in _connections)
-        {
-            connection.CheckDeadline(now);
-        }
+            var now = Clock.GetTimestamp();
+            foreach (var (connection, _) in _connections)
+            {
+                connection.CheckDeadline(now);
+            }
 
-        Sessions.Expire();
+            Sessions.Expire();
         }
         catch (Exception error)
         {

@@ -9,7 +9,11 @@ internal static class MqttServices
     public static IServiceCollection AddMqtt(this IServiceCollection services) =>
         services
             .AddSingleton(provider =>
- ActivatorUtilities.CreateInstance<WatchOnlyIntake>(provider, provider.GetRequiredService<Settings>().Zone()))
+                ActivatorUtilities.CreateInstance<WatchOnlyIntake>(
+                    provider,
+                    provider.GetRequiredService<Settings>().Zone()
+                )
+            )
             .AddSingleton<MqttListener>()
             .AddSingleton<HubLink>()
             .AddSingleton<IUpstreamBacklog>(provider => provider.GetRequiredService<HubLink>())

@@ -9,29 +9,43 @@ namespace Saito.Server.Mqtt;
 /// Handles a client's packets after CONNECT. It writes each response to a buffer, which the connection sends once the
 /// journal has synced.
 /// </summary>
-internal sealed class PacketHandler(Session session, PacketCodec codec, IBufferWriter<byte> responses)
+internal sealed class PacketHandler(Session session, PacketCodec codec, ArrayBufferWriter<byte> responses)
 {
     public const ushort ReceiveMaximum = 4096;
     public const ushort TopicAliasMaximum = 256;
     private const int MaxAliasedTopicLength = 512;
 
+    // For each unanswered ping, how many bytes of responses came before it.
+    private readonly List<int> _pingPositions = [];
     private string?[]? _aliases;
     private int _unsentAcks;
 
     public bool HasEnded { get; private set; }
 
-    /// <summary>A ping promises nothing, so it is answered apart from responses that wait for the journal.</summary>
-    public int UnansweredPings { get; private set; }
+    public bool HasUnansweredPings => _pingPositions.Count > 0;
 
     public void ResponsesSent() => _unsentAcks = 0;
 
-    public void AnswerPings(IBufferWriter<byte> output)
+    /// <summary>
+    /// Writes the responses with the answers to pings in their places. A ping promises nothing, so while the responses
+    /// wait for the journal, it is answered ahead of them.
+    /// </summary>
+    public void WriteResponses(IBufferWriter<byte> output, bool isSynced)
     {
-        for (; UnansweredPings > 0; UnansweredPings--)
+        var due = isSynced ? responses.WrittenSpan : [];
+        var written = 0;
+        foreach (var position in _pingPositions)
         {
+            var end = Math.Min(position, due.Length);
+            output.Write(due[written..end]);
             codec.Write(MqttPingRespPacket.Instance, output);
+            written = end;
         }
+
+        output.Write(due[written..]);
     }
+
+    public void ForgetPings() => _pingPositions.Clear();
 
     public void Handle(MqttPacket packet, Intake intake)
     {
@@ -44,7 +58,7 @@ internal sealed class PacketHandler(Session session, PacketCodec codec, IBufferW
                 Release(release);
                 break;
             case MqttPingReqPacket:
-                UnansweredPings++;
+                _pingPositions.Add(responses.WrittenCount);
                 break;
             case MqttSubscribePacket subscribe:
                 RefuseSubscription(subscribe);

@@ -62,7 +62,15 @@ public sealed class AlertTable
 
     /// <summary>Those of one kind that name no student, and ended after a time.</summary>
     public List<AlertRow> EndedWithoutStudent(string kind, long after) =>
-        _engine.Query<AlertRow>(EndedWithoutStudentSql, new { kind, after, open = UnixTime.End });
+        _engine.Query<AlertRow>(
+            EndedWithoutStudentSql,
+            new
+            {
+                kind,
+                after,
+                open = UnixTime.End,
+            }
+        );
 
     /// <summary>
     /// Writes, in one transaction, each row whose revision is still the stored one. A new row has revision 0.

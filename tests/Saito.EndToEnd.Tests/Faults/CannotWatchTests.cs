@@ -43,7 +43,11 @@ public sealed class CannotWatchTests
 
     [Fact]
     public async Task TheBannerSaysSo() =>
-        Assert.StartsWith("Saito cannot take the readings of 16", (await Outage.Value).Notice, StringComparison.Ordinal);
+        Assert.StartsWith(
+            "Saito cannot take the readings of 16",
+            (await Outage.Value).Notice,
+            StringComparison.Ordinal
+        );
 
     [Fact]
     public async Task NoChildShowsSignalLost() =>
@@ -79,8 +83,19 @@ public sealed class CannotWatchTests
         await using var webhook = await StartWebhookAsync(posts);
         var settings = new
         {
-            Smtp = new { Host = "127.0.0.1", mailbox.Port, Security = "None", From = "saito@example.org" },
-            Escalation = new { AfterSeconds = 1, To = "nurse@example.org", Webhook = webhook.Urls.First() },
+            Smtp = new
+            {
+                Host = "127.0.0.1",
+                mailbox.Port,
+                Security = "None",
+                From = "saito@example.org",
+            },
+            Escalation = new
+            {
+                AfterSeconds = 1,
+                To = "nurse@example.org",
+                Webhook = webhook.Urls.First(),
+            },
         };
         var settingsFile = site.Backend.Folder["settings.json"];
         File.WriteAllText(settingsFile, JsonSerializer.Serialize(settings));

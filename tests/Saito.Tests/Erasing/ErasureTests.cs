@@ -274,12 +274,12 @@ public sealed class ErasureTests
         var before = rig.Readings();
         var frames = rig.Frames();
         using var file = new MemoryStream();
-        new StudentExport(school.School, new AuditLog(rig.Store, school.Clock, new() { DataFolder = rig.Backend.Folder.Path }), rig.Query, rig.Store).Write(
-            Zoe,
-            Admin,
-            file,
-            CancellationToken.None
-        );
+        new StudentExport(
+            school.School,
+            new AuditLog(rig.Store, school.Clock, new() { DataFolder = rig.Backend.Folder.Path }),
+            rig.Query,
+            rig.Store
+        ).Write(Zoe, Admin, file, CancellationToken.None);
         Assert.Equal(363, school.Erase().AssertDone().RowsDone);
 
         using var zip = new ZipArchive(file);

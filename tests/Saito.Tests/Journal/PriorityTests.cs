@@ -13,7 +13,12 @@ public sealed class PriorityTests : IDisposable
 
     public PriorityTests()
     {
-        var options = new JournalOptions { Folder = _folder.Path, CapBytes = 128 << 10, SegmentSizeBytes = 32 << 10 };
+        var options = new JournalOptions
+        {
+            Folder = _folder.Path,
+            CapBytes = 128 << 10,
+            SegmentSizeBytes = 32 << 10,
+        };
         _journal = new JournalWriter(options, TimeProvider.System, NullLogger<JournalWriter>.Instance);
         _journal.SetPrioritySenders(["band", "flooding band"]);
         while (!_journal.IsFull)

@@ -20,7 +20,8 @@ public static class AlertText
             _ => "Sensor fault",
         };
 
-    public static string Title(BoardAlert alert) => alert.IsMissed ? $"{Title(alert.Kind)} (missed)" : Title(alert.Kind);
+    public static string Title(BoardAlert alert) =>
+        alert.IsMissed ? $"{Title(alert.Kind)} (missed)" : Title(alert.Kind);
 
     public static string Title(AlertOutcome outcome) =>
         outcome switch

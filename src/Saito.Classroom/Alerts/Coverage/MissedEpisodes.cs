@@ -49,7 +49,10 @@ public sealed class MissedEpisodes(
         foreach (var gap in gaps)
         {
             var last = _searches[gap.Id];
-            if (now - last.SearchedAt >= last.Interval && writer.CatchUpAsync(CatchUpTime, stop).GetAwaiter().GetResult())
+            if (
+                now - last.SearchedAt >= last.Interval
+                && writer.CatchUpAsync(CatchUpTime, stop).GetAwaiter().GetResult()
+            )
             {
                 SearchGap(new TimeRange(gap.Since - NoticeTime, gap.ToTime), stop);
                 _searches[gap.Id] = (now, Math.Max(FirstInterval, last.Interval * 3 / 2));
@@ -61,7 +64,10 @@ public sealed class MissedEpisodes(
     {
         var played = new TimeRange(gap.From - Margin, Math.Min(gap.To + Margin, clock.Now));
         var spans = assignments.During(played).ToLookup(span => span.Device);
-        var known = alerts.During(played with { To = UnixTime.End }).Concat(board.Shown).ToLookup(alert => alert.Device);
+        var known = alerts
+            .During(played with { To = UnixTime.End })
+            .Concat(board.Shown)
+            .ToLookup(alert => alert.Device);
         var heardSince = directory.All.Where(device => device.LastSeen >= gap.From).Select(device => device.Name);
         var devices = spans.Count > 0 ? heardSince.Where(spans.Contains) : heardSince.Take(MaxUnassignedDevices);
         foreach (var device in devices)
@@ -85,7 +91,8 @@ public sealed class MissedEpisodes(
         {
             return
             [
-                .. history.AlertsOfDevice(device, range, stop)
+                .. history
+                    .AlertsOfDevice(device, range, stop)
                     .Where(episode => episode.Severity != Severity.Technical && episode.End is not null),
             ];
         }
