@@ -46,11 +46,11 @@ internal sealed partial class CellNumbers
             }
         }
 
-        return Numbers.TryRead(Encoding.UTF8.GetBytes(Plain(cell)), out value);
+        return Numbers.TryRead(Encoding.UTF8.GetBytes(Normalise(cell)), out value);
     }
 
     /// <summary>Gives a number a decimal point and no thousands separators. Other text comes back as it is.</summary>
-    public string Plain(string cell)
+    public string Normalise(string cell)
     {
         // This range has the minus sign, the point, the slash and the digits.
         if (_pointIsDecimal && !cell.AsSpan().ContainsAnyExceptInRange('-', '9'))

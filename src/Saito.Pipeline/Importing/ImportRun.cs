@@ -10,15 +10,18 @@ using Saito.Storage;
 
 namespace Saito.Pipeline.Importing;
 
-/// <summary>Where one file's readings and errors go. Errors stay out of the rejects, so that a second import changes nothing.</summary>
+/// <summary>
+/// Takes one file's readings to the journal, and collects its errors. Errors are reported to the caller and not stored
+/// as rejects, so that importing a file twice changes nothing.
+/// </summary>
 internal sealed class ImportRun
 {
-    private const int RecordRows = 32_768;
-    private const int RecordFrames = 16;
-    private const int KeptErrors = 100;
+    private const int MaxRecordRows = 32_768;
+    private const int MaxRecordFrames = 16;
+    private const int MaxKeptErrors = 100;
 
-    // A file can outrun the database. Live readings queue behind it, so it stays only a little ahead.
-    private const int MostWaiting = 1_500_000;
+    // A file can be read faster than it is stored. Live readings queue behind it, so it stays only a little ahead.
+    private const int MaxWaitingReadings = 1_500_000;
     private static readonly TimeSpan PollPeriod = TimeSpan.FromMilliseconds(10);
 
     private readonly JournalWriter _journal;
@@ -28,14 +31,14 @@ internal sealed class ImportRun
     private readonly Record _record = new();
     private readonly ArrayBufferWriter<byte> _bytes = new();
     private readonly List<LineError> _errors = [];
-    private readonly Dictionary<Series, Sample<double>> _last = [];
+    private readonly Dictionary<Series, Sample<double>> _lastSample = [];
     private readonly SortedSet<string> _channels = new(StringComparer.Ordinal);
     private Task _synced = Task.CompletedTask;
-    private long _readings,
-        _missing,
-        _rejected,
-        _from = long.MaxValue,
-        _to;
+    private long _readings;
+    private long _missing;
+    private long _rejected;
+    private long _earliestTime = long.MaxValue;
+    private long _latestTime;
 
     public ImportRun(
         JournalWriter journal,
@@ -46,14 +49,12 @@ internal sealed class ImportRun
         CancellationToken cancel
     )
     {
-        (_journal, _writer, _directory, Options, _cancel, Now) = (
-            journal,
-            writer,
-            directory,
-            options,
-            cancel,
-            clock.UnixNow()
-        );
+        _journal = journal;
+        _writer = writer;
+        _directory = directory;
+        _cancel = cancel;
+        Options = options;
+        Now = clock.UnixNow();
         Message = new Message(_record, directory, options.Zone) { IsFromFile = true };
     }
 
@@ -66,24 +67,34 @@ internal sealed class ImportRun
 
     public long Line { get; private set; }
 
+    /// <summary>Finishes the line before, and attributes errors from now on to this one.</summary>
     public void BeginLine(long line)
     {
-        _record.Rejects.ForEach(reject => Reject(reject.Reason, reject.Readings));
-        _record.Rejects.Clear();
-        if (_record.Rows.Count >= RecordRows || _record.Frames.Count >= RecordFrames)
+        foreach (var reject in _record.Rejects)
         {
-            Append();
+            Reject(reject.Reason, reject.Readings);
+        }
+
+        _record.Rejects.Clear();
+        if (_record.Rows.Count >= MaxRecordRows || _record.Frames.Count >= MaxRecordFrames)
+        {
+            AppendRecord();
         }
 
         Line = line;
     }
 
-    /// <summary>The device that a line names, or else that of the options. Null, with the line rejected, if it cannot be one.</summary>
+    /// <summary>
+    /// The device that a line names, or else that of the options. If the name is not allowed, this rejects the line's
+    /// values and returns null.
+    /// </summary>
     public Device? DeviceOf(string? name, int values)
     {
-        name = string.IsNullOrEmpty(name)
-            ? Options.Device ?? throw new QuestionException("Which device is this from? Give --device NAME.")
-            : name;
+        if (string.IsNullOrEmpty(name))
+        {
+            name = Options.Device ?? throw new QuestionException("Which device is this from? Give --device NAME.");
+        }
+
         if (!_directory.TryGet(name, out var device, out var problem))
         {
             Reject(problem, values);
@@ -94,27 +105,28 @@ internal sealed class ImportRun
 
     public void Add(Device device, ReadOnlySpan<byte> channel, long time, double value)
     {
-        if (!PossibleTimes.Contains(time, Now) || !double.IsFinite(value))
+        if (!double.IsFinite(value))
         {
-            Reject(
-                double.IsFinite(value)
-                    ? "The time is not between the year 2000 and now."
-                    : "The value is too large for a 64-bit float."
-            );
+            Reject("The value is too large for a 64-bit float.");
+        }
+        else if (!PossibleTimes.Contains(time, Now))
+        {
+            Reject("The time is not between the year 2000 and now.");
         }
         else if (!_directory.TryGet(device, channel, out var series, out var problem))
         {
             Reject(problem);
         }
-        else if (_last.TryGetValue(series, out var last) && last.Time == time && !Values.Same(last.Value, value))
+        else if (_lastSample.TryGetValue(series, out var last) && last.Time == time && !Values.Same(last.Value, value))
         {
             Reject(
-                $"\"{Encoding.UTF8.GetString(channel)}\" already has another value at this time. Check that the times have not lost their seconds or fractions."
+                $"\"{Encoding.UTF8.GetString(channel)}\" already has another value at this time. "
+                    + "Check that the times have not lost their seconds or fractions."
             );
         }
         else
         {
-            _last[series] = new Sample<double>(time, value);
+            _lastSample[series] = new Sample<double>(time, value);
             _record.Rows.Add(new Row(_record.SlotOf(series), time, value));
         }
     }
@@ -132,13 +144,17 @@ internal sealed class ImportRun
         }
     }
 
-    public void Reject(string reason, int values = 1, bool once = false)
+    /// <summary>Counts rejected values. A reason is listed once for a line, or if asked, once for the file.</summary>
+    public void Reject(string reason, int values = 1, bool oncePerFile = false)
     {
         _rejected += values;
-        if (
-            _errors.Count < KeptErrors
-            && !_errors.Exists(error => error.Reason == reason && (once || error.Line == Line))
-        )
+        if (_errors.Count >= MaxKeptErrors)
+        {
+            return;
+        }
+
+        var isListed = _errors.Exists(error => error.Reason == reason && (oncePerFile || error.Line == Line));
+        if (!isListed)
         {
             _errors.Add(new LineError(Line, reason));
         }
@@ -147,34 +163,35 @@ internal sealed class ImportRun
     public ImportSummary Finish(string kind)
     {
         BeginLine(Line);
-        Append();
+        AppendRecord();
         _synced.Wait(_cancel);
         return new(
             kind,
             _readings,
             _missing,
             _rejected,
-            _readings == 0 ? null : UnixTime.ToDateTime(_from),
-            _readings == 0 ? null : UnixTime.ToDateTime(_to),
+            _readings == 0 ? null : UnixTime.ToDateTime(_earliestTime),
+            _readings == 0 ? null : UnixTime.ToDateTime(_latestTime),
             [.. _channels],
             _errors
         );
     }
 
-    private void Append()
+    private void AppendRecord()
     {
         _synced.Wait(_cancel);
-        while (!_journal.HasRoom || _writer.Counts.Waiting > MostWaiting)
+        while (!_journal.HasRoom || _writer.Counts.Waiting > MaxWaitingReadings)
         {
             Task.Delay(PollPeriod, _cancel).Wait(_cancel);
         }
 
         foreach (var time in _record.Rows.Select(row => row.Time).Concat(_record.Frames.Select(frame => frame.Time)))
         {
-            (_from, _to) = (Math.Min(_from, time), Math.Max(_to, time));
+            _earliestTime = Math.Min(_earliestTime, time);
+            _latestTime = Math.Max(_latestTime, time);
         }
 
-        _record.Series.ForEach(series => _channels.Add(series.Channel));
+        _channels.UnionWith(_record.Series.Select(series => series.Channel));
         _record.Write(_bytes);
         _synced = _journal.Append(_bytes.WrittenSpan, _record.Items);
         _readings += _record.Items;

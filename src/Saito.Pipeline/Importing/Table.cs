@@ -218,7 +218,7 @@ internal sealed class Table
             _run.Reject(
                 $"The column {Rejects.Quote(channel)} holds text, and Saito stores numbers. "
                     + "To leave it out, give --column HEADING=",
-                once: true
+                oncePerFile: true
             );
         }
         else

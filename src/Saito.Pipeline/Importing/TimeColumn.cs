@@ -48,7 +48,7 @@ internal sealed class TimeColumn(Column column, CellTimes times, CellNumbers num
 
     private long? Parse(string cell)
     {
-        var plain = cell.Contains(':') ? cell : numbers.Plain(cell);
+        var plain = cell.Contains(':') ? cell : numbers.Normalise(cell);
         var isNumber = decimal.TryParse(plain, NumberStyles.Float, CultureInfo.InvariantCulture, out var number);
         if (!isNumber || Math.Abs(number) > long.MaxValue)
         {

@@ -87,7 +87,7 @@ public sealed class Store : IDisposable
 
     public JobTable Jobs { get; }
 
-    /// <summary>Writes a data folder's embedded database, as it is at one moment, to a new file. A server may be using it.</summary>
+    /// <summary>Writes a snapshot of a data folder's embedded database to a new file, even while in use.</summary>
     /// <returns>The names of the archive's parts that the database knows.</returns>
     public static List<string> CopyEmbedded(string dataFolder, string target)
     {
@@ -95,17 +95,17 @@ public sealed class Store : IDisposable
         return engine.CopyTo(target);
     }
 
-    /// <summary>The embedded store's archive table. It is open only while in use, so that its disk can be unmounted.</summary>
+    /// <summary>The embedded archive table's file. It is open only while in use, so its disk can be unmounted.</summary>
     public string ArchiveFile(string archiveFolder) => Path.Combine(archiveFolder, $"archive-{Settings.Get("id")}.db");
 
-    /// <summary>Opens the archive tables. They have the natural key whatever the hot ones have, as it takes the least room.</summary>
-    public SampleTables OpenArchive(string archiveFolder) =>
-        new(
-            IsEmbedded ? new SqliteEngine(ArchiveFile(archiveFolder), KeyKind.Natural, isArchive: true) : _engine,
-            "Archived",
-            KeyKind.Natural,
-            ownsEngine: IsEmbedded
-        );
+    /// <summary>Opens the archive tables. They always have the natural key, which takes the least space.</summary>
+    public SampleTables OpenArchive(string archiveFolder)
+    {
+        var engine = IsEmbedded
+            ? new SqliteEngine(ArchiveFile(archiveFolder), KeyKind.Natural, isArchive: true)
+            : _engine;
+        return new SampleTables(engine, "Archived", KeyKind.Natural, ownsEngine: IsEmbedded);
+    }
 
     public List<Space> Spaces() => _engine.Spaces();
 
