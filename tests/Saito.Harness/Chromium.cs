@@ -15,12 +15,14 @@ public sealed class Chromium(IPlaywright playwright, IBrowser browser) : IAsyncD
     public static async Task<Chromium> StartAsync()
     {
         var playwright = await Playwright.CreateAsync();
-        return new Chromium(
-            playwright,
-            await playwright.Chromium.LaunchAsync(
-                new() { ExecutablePath = Program ?? throw new FileNotFoundException(Absent) }
-            )
-        );
+        var options = new BrowserTypeLaunchOptions
+        {
+            ExecutablePath = Program ?? throw new FileNotFoundException(Absent),
+
+            // Without a graphics card Chromium emulates one, which costs far more than drawing without it.
+            Args = ["--disable-gpu", "--disable-software-rasterizer"],
+        };
+        return new Chromium(playwright, await playwright.Chromium.LaunchAsync(options));
     }
 
     /// <summary>A page with cookies of its own, the size of a tablet.</summary>
@@ -37,9 +39,12 @@ public sealed class Chromium(IPlaywright playwright, IBrowser browser) : IAsyncD
         page.SetDefaultTimeout((float)Wait.Patience.TotalMilliseconds / 2);
         page.PageError += (_, error) => Errors.Add(error);
         page.Console += (_, message) =>
-            Errors.AddRange(
-                message.Text.Contains("Content Security Policy", StringComparison.Ordinal) ? [message.Text] : []
-            );
+        {
+            if (message.Text.Contains("Content Security Policy", StringComparison.Ordinal))
+            {
+                Errors.Add(message.Text);
+            }
+        };
         page.Dialog += (_, dialog) => dialog.AcceptAsync();
         await page.GotoAsync(url);
         return page;

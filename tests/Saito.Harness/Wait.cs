@@ -13,12 +13,17 @@ public static class Wait
         [CallerArgumentExpression(nameof(condition))] string what = ""
     )
     {
-        for (var watch = Stopwatch.StartNew(); !await condition(); await Task.Delay(10))
+        var watch = Stopwatch.StartNew();
+        while (!await condition())
         {
             if (watch.Elapsed > Patience)
             {
                 throw new TimeoutException($"Never came true: {what}");
             }
+
+            // Asking costs processor time, so a long wait asks less often.
+            var pauseMilliseconds = Math.Clamp(watch.ElapsedMilliseconds / 30, 10, 100);
+            await Task.Delay((int)pauseMilliseconds);
         }
     }
 
