@@ -19,7 +19,10 @@ public sealed record Answer(
     public override string ToString() => $"{Endpoint}: {(int)Status}";
 }
 
-/// <summary>Cranes is in a lesson, and its student has an urgent alert. Every door is tried on that class, student, band, lesson and alert.</summary>
+/// <summary>
+/// Cranes is in a lesson, and its student has an urgent alert. Every endpoint is tried on that class, student, band,
+/// lesson and alert.
+/// </summary>
 public abstract class AuthorizationFixture : TwoClasses
 {
     protected const string HeartRate = "231.625";
@@ -32,15 +35,16 @@ public abstract class AuthorizationFixture : TwoClasses
     public override async ValueTask InitializeAsync()
     {
         await base.InitializeAsync();
-        var (room, student) = Classes[0];
+        var (classId, student) = Classes[0];
         Band = await Saito.Api.AddDeviceAsync("band");
         Secrets.AddRange(Band.Token, Saito.Api.Http.DefaultRequestHeaders.Authorization!.Parameter!);
-        await Teacher.SubmitAsync($"/classes/{room}?handler=Start");
-        await Teacher.SubmitAsync("/devices/band", ("classId", room), ("studentId", student));
+        await Teacher.SubmitAsync($"/classes/{classId}?handler=Start");
+        await Teacher.SubmitAsync("/devices/band", ("classId", classId), ("studentId", student));
 
         // The readings run ahead of the clock, so that they are the student's and last long enough to raise an alert.
         using var band = RawMqttClient.Connect(Saito.Api.MqttPort, Band);
-        var (start, alert) = (DateTimeOffset.UtcNow.ToUnixTimeMilliseconds(), Match.Empty);
+        var start = DateTimeOffset.UtcNow.ToUnixTimeMilliseconds();
+        var alert = Match.Empty;
         await Wait.UntilAsync(async () =>
         {
             band.Publish(
@@ -57,18 +61,16 @@ public abstract class AuthorizationFixture : TwoClasses
             return alert.Success;
         });
 
-        (_values["classes"], _values["students"], _values["roster"], _values["devices"], _values["alerts"]) = (
-            room,
-            student,
-            student,
-            Band.Name,
-            alert.Groups[1].Value
-        );
-        _values["lessons"] = await FindAsync($"/classes/{room}/lessons", "/lessons/([0-9]+)");
+        _values["classes"] = classId;
+        _values["students"] = student;
+        _values["roster"] = student;
+        _values["devices"] = Band.Name;
+        _values["alerts"] = alert.Groups[1].Value;
+        _values["lessons"] = await FindAsync($"/classes/{classId}/lessons", "/lessons/([0-9]+)");
         _values["openapi"] = "v1";
         _form = new()
         {
-            ["classId"] = $"{room}",
+            ["classId"] = $"{classId}",
             ["studentId"] = $"{student}",
             ["arrive"] = $"{student}",
             ["span"] = await FindAsync($"/students/{student}/devices", "name=\"span\" value=\"([0-9]+)"),
@@ -99,31 +101,30 @@ public abstract class AuthorizationFixture : TwoClasses
         return Secrets[^1];
     }
 
-    protected string PathOf(Endpoint door) => door.Path(segment => _values.GetValueOrDefault(segment, 1));
+    protected string PathOf(Endpoint endpoint) => endpoint.Path(segment => _values.GetValueOrDefault(segment, 1));
 
-    /// <param name="formToken">The visitor's own antiforgery token, so that a refusal is not merely for the lack of one.</param>
-    protected async Task<List<Answer>> KnockAsync(
+    /// <param name="formToken">
+    /// The visitor's own antiforgery token, so that a refusal is not merely for the lack of one.
+    /// </param>
+    protected async Task<List<Answer>> RequestEachAsync(
         HttpClient visitor,
-        IEnumerable<Endpoint> doors,
+        IEnumerable<Endpoint> endpoints,
         string? formToken = null,
         string accept = "*/*"
     )
     {
         var answers = new List<Answer>();
-        foreach (var door in doors)
+        foreach (var endpoint in endpoints)
         {
-            using var request = new HttpRequestMessage(new HttpMethod(door.Method), PathOf(door))
+            using var request = new HttpRequestMessage(new HttpMethod(endpoint.Method), PathOf(endpoint))
             {
                 Headers = { { "Accept", accept }, { "RequestVerificationToken", formToken } },
             };
-            request.Content =
-                door.Method == "GET" ? null
-                : door.Accepts is null ? new FormUrlEncodedContent(_form)
-                : new StringContent("{}", Encoding.UTF8, door.Accepts);
+            request.Content = BodyFor(endpoint);
             using var response = await visitor.SendAsync(request, HttpCompletionOption.ResponseHeadersRead);
             using var body = new StreamReader(await response.Content.ReadAsStreamAsync());
             var answer = new Answer(
-                door,
+                endpoint,
                 response.StatusCode,
                 response.Content.Headers.ContentType?.MediaType,
                 "",
@@ -138,5 +139,20 @@ public abstract class AuthorizationFixture : TwoClasses
         }
 
         return answers;
+    }
+
+    private HttpContent? BodyFor(Endpoint endpoint)
+    {
+        if (endpoint.Method == "GET")
+        {
+            return null;
+        }
+
+        if (endpoint.Accepts is null)
+        {
+            return new FormUrlEncodedContent(_form);
+        }
+
+        return new StringContent("{}", Encoding.UTF8, endpoint.Accepts);
     }
 }

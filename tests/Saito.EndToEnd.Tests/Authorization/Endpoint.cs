@@ -38,34 +38,29 @@ public sealed partial record Endpoint(string Method, string Template, string? Ha
                 .Build()
         );
         await app.StartAsync();
-        var doors = app
+        var endpoints = app
             .Services.GetRequiredService<EndpointDataSource>()
             .Endpoints.Cast<RouteEndpoint>()
             .SelectMany(Of)
             .Distinct()
             .ToList();
         await app.StopAsync();
-        return doors;
+        return endpoints;
     }
 
     private static IEnumerable<Endpoint> Of(RouteEndpoint endpoint)
     {
         var template = $"/{endpoint.RoutePattern.RawText!.Trim('/')}";
-        return endpoint.Metadata.GetMetadata<CompiledPageActionDescriptor>() is { } page
-            ? page
-                .HandlerMethods.Select(handler => new Endpoint(
-                    handler.HttpMethod.ToUpperInvariant(),
-                    template,
-                    handler.Name
-                ))
-                .Append(new Endpoint("GET", template))
-            : (endpoint.Metadata.GetMetadata<IHttpMethodMetadata>()?.HttpMethods ?? ["GET", "POST"]).Select(
-                method => new Endpoint(
-                    method,
-                    template,
-                    Accepts: endpoint.Metadata.GetMetadata<IAcceptsMetadata>()?.ContentTypes[0]
-                )
-            );
+        if (endpoint.Metadata.GetMetadata<CompiledPageActionDescriptor>() is { } page)
+        {
+            return page.HandlerMethods
+                .Select(handler => new Endpoint(handler.HttpMethod.ToUpperInvariant(), template, handler.Name))
+                .Append(new Endpoint("GET", template));
+        }
+
+        var methods = endpoint.Metadata.GetMetadata<IHttpMethodMetadata>()?.HttpMethods ?? ["GET", "POST"];
+        var accepts = endpoint.Metadata.GetMetadata<IAcceptsMetadata>()?.ContentTypes[0];
+        return methods.Select(method => new Endpoint(method, template, Accepts: accepts));
     }
 
     [GeneratedRegex(@"([^/]*)/\{[^}]+\}")]

@@ -2,14 +2,14 @@ using static System.Net.HttpStatusCode;
 
 namespace Saito.EndToEnd.Tests.Authorization;
 
-/// <summary>A door is shut unless it is listed here.</summary>
+/// <summary>An endpoint is refused unless it is listed here.</summary>
 public sealed class EndpointTests : AuthorizationFixture
 {
-    private static readonly string[] Anyones = ["GET /healthz", "GET /signin", "POST /signin"];
+    private static readonly string[] OpenToAnyone = ["GET /healthz", "GET /signin", "POST /signin"];
     private static readonly string[] WelcomePage = ["GET /welcome", "POST /welcome"];
-    private static readonly string[] Monitors = ["GET /metrics", "GET /api/stats", "GET /openapi/{documentName}.json"];
+    private static readonly string[] OpenToMonitors = ["GET /metrics", "GET /api/stats", "GET /openapi/{documentName}.json"];
 
-    private static readonly string[] AnyTeachers =
+    private static readonly string[] OpenToAnyTeacher =
     [
         "GET /",
         "GET /account",
@@ -24,7 +24,7 @@ public sealed class EndpointTests : AuthorizationFixture
     [Fact]
     public async Task NobodyAndDevicesGetNothingAndAMonitorOnlyCounts()
     {
-        var doors = await Endpoint.All;
+        var endpoints = await Endpoint.All;
         Assert.Superset(
             new HashSet<string>
             {
@@ -32,19 +32,19 @@ public sealed class EndpointTests : AuthorizationFixture
                 "DELETE /api/devices/{name}/token",
                 "POST /classes/{id:long}/arrival?handler=Tap",
             },
-            Names(doors)
+            Names(endpoints)
         );
 
-        await AssertShutAsync(Bearer(null));
-        await AssertShutAsync(Bearer((await Saito.Api.AddDeviceAsync("another")).Token));
-        await AssertShutAsync(Bearer(Band.Token), "POST /api/devices/{name}/messages");
+        await AssertRefusedAsync(Bearer(null));
+        await AssertRefusedAsync(Bearer((await Saito.Api.AddDeviceAsync("another")).Token));
+        await AssertRefusedAsync(Bearer(Band.Token), "POST /api/devices/{name}/messages");
 
-        var monitored = await KnockAsync(
+        var monitored = await RequestEachAsync(
             Bearer(await IssueAsync(Admin, "Monitor")),
-            Except(doors, [.. Anyones, .. WelcomePage])
+            Except(endpoints, [.. OpenToAnyone, .. WelcomePage])
         );
         Assert.Equal(
-            Monitors.Order(),
+            OpenToMonitors.Order(),
             Names(
                     monitored
                         .Where(answer => answer.Status is not (Forbidden or Unauthorized))
@@ -52,9 +52,9 @@ public sealed class EndpointTests : AuthorizationFixture
                 )
                 .Order()
         );
-        var changes = await KnockAsync(
+        var changes = await RequestEachAsync(
             Bearer(await IssueAsync(Admin, "Read")),
-            Except(doors, [.. Anyones, .. WelcomePage]).Where(door => door.Method != "GET")
+            Except(endpoints, [.. OpenToAnyone, .. WelcomePage]).Where(endpoint => endpoint.Method != "GET")
         );
         Assert.DoesNotContain(changes, answer => answer.Status is not (Forbidden or Unauthorized));
     }
@@ -69,33 +69,34 @@ public sealed class EndpointTests : AuthorizationFixture
             ("grace", 15),
             ("teachers", id)
         );
-        var doors = Except(await Endpoint.All, [.. Anyones, .. WelcomePage]).ToList();
+        var endpoints = Except(await Endpoint.All, [.. OpenToAnyone, .. WelcomePage]).ToList();
 
-        var refusals = await KnockAsync(
+        var refusals = await RequestEachAsync(
             other.Http,
-            Except(doors, AnyTeachers),
+            Except(endpoints, OpenToAnyTeacher),
             await FormTokenAsync(other.Http, "/account")
         );
-        var own = await KnockAsync(
+        var own = await RequestEachAsync(
             other.Http,
-            doors.Where(door => door.Method == "GET" && AnyTeachers.Contains($"{door}"))
+            endpoints.Where(endpoint => endpoint.Method == "GET" && OpenToAnyTeacher.Contains($"{endpoint}"))
         );
 
         Assert.DoesNotContain(refusals, answer => answer.Status is not (Unauthorized or Forbidden or NotFound));
-        Assert.DoesNotContain(refusals.Concat(own), answer => TellsOfCranes(answer.Body));
+        Assert.DoesNotContain(refusals.Concat(own), answer => MentionsCranes(answer.Body));
 
-        // A 404 was a refusal, and no slip in the address, if the class's own teacher gets through. Reading comes first, and then the changes.
+        // A 404 was a refusal, and no slip in the address, if the class's own teacher gets through. Reading comes
+        // first, and then the changes.
         var hidden = refusals
             .Where(answer => answer.Status == NotFound)
             .Select(answer => answer.Endpoint)
-            .OrderBy(door => door.Method != "GET");
-        var allowed = await KnockAsync(Teacher.Http, hidden, await FormTokenAsync(Teacher.Http, "/account"));
+            .OrderBy(endpoint => endpoint.Method != "GET");
+        var allowed = await RequestEachAsync(Teacher.Http, hidden, await FormTokenAsync(Teacher.Http, "/account"));
         Assert.DoesNotContain(allowed, answer => answer.Status is not (OK or NoContent));
-        Assert.Contains(allowed, answer => answer.IsStream && TellsOfCranes(answer.Body));
+        Assert.Contains(allowed, answer => answer.IsStream && MentionsCranes(answer.Body));
     }
 
     [Fact]
-    public async Task DisablingAnAccountEndsEveryOpenStreamAndShutsEveryDoor()
+    public async Task DisablingAnAccountEndsEveryOpenStreamAndRefusesEveryRequest()
     {
         var (admin, adminId) = await AddAccountAsync("second", isAdmin: true);
         HttpClient[] visitors = [Teacher.Http, admin.Http, Bearer(await IssueAsync(admin, "Admin"))];
@@ -111,7 +112,7 @@ public sealed class EndpointTests : AuthorizationFixture
         await Task.WhenAll(streams.Select(stream => stream.CopyToAsync(Stream.Null))).WaitAsync(Wait.Patience);
         foreach (var visitor in visitors)
         {
-            await AssertShutAsync(visitor);
+            await AssertRefusedAsync(visitor);
         }
 
         Assert.Contains(
@@ -124,11 +125,11 @@ public sealed class EndpointTests : AuthorizationFixture
     [Fact]
     public async Task ATeacherWhoLeavesAClassLosesItsOpenStreams()
     {
-        var streams = await OpenStreamsAsync(Teacher.Http, door =>
-            door.Template.Contains("/classes/", StringComparison.Ordinal)
+        var streams = await OpenStreamsAsync(Teacher.Http, endpoint =>
+            endpoint.Template.Contains("/classes/", StringComparison.Ordinal)
         );
         using var alerts = new StreamReader(await Teacher.Http.GetStreamAsync("/api/alerts/live"));
-        Assert.True(TellsOfCranes((await alerts.ReadLineAsync())!));
+        Assert.True(MentionsCranes((await alerts.ReadLineAsync())!));
 
         await Admin.SubmitAsync($"/admin/classes/{Classes[0].Class}", ("name", "Cranes"), ("grace", 15));
 
@@ -138,19 +139,19 @@ public sealed class EndpointTests : AuthorizationFixture
         );
     }
 
-    private static bool TellsOfCranes(string body) =>
+    private static bool MentionsCranes(string body) =>
         body.Contains("Cranes", StringComparison.Ordinal) || body.Contains(HeartRate, StringComparison.Ordinal);
 
-    private static HashSet<string> Names(IEnumerable<Endpoint> doors) => [.. doors.Select(door => $"{door}")];
+    private static HashSet<string> Names(IEnumerable<Endpoint> endpoints) => [.. endpoints.Select(endpoint => $"{endpoint}")];
 
-    private static IEnumerable<Endpoint> Except(IEnumerable<Endpoint> doors, string[] names) =>
-        doors.Where(door => !names.Contains($"{door}"));
+    private static IEnumerable<Endpoint> Except(IEnumerable<Endpoint> endpoints, string[] names) =>
+        endpoints.Where(endpoint => !names.Contains($"{endpoint}"));
 
-    private async Task AssertShutAsync(HttpClient visitor, params string[] open)
+    private async Task AssertRefusedAsync(HttpClient visitor, params string[] open)
     {
-        var answers = await KnockAsync(
+        var answers = await RequestEachAsync(
             visitor,
-            Except(await Endpoint.All, [.. Anyones, .. open]),
+            Except(await Endpoint.All, [.. OpenToAnyone, .. open]),
             await FormTokenAsync(visitor, "/signin")
         );
 
@@ -162,9 +163,9 @@ public sealed class EndpointTests : AuthorizationFixture
 
     private async Task<Stream[]> OpenStreamsAsync(HttpClient visitor, Func<Endpoint, bool>? which = null)
     {
-        var answers = await KnockAsync(
+        var answers = await RequestEachAsync(
             visitor,
-            (await Endpoint.All).Where(door => door.Method == "GET" && which?.Invoke(door) != false)
+            (await Endpoint.All).Where(endpoint => endpoint.Method == "GET" && which?.Invoke(endpoint) != false)
         );
         var streams = await Task.WhenAll(
             answers.Where(answer => answer.IsStream).Select(answer => visitor.GetStreamAsync(PathOf(answer.Endpoint)))

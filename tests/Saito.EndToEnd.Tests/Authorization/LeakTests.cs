@@ -40,11 +40,11 @@ public sealed class LeakTests : AuthorizationFixture
             )
         ).EnsureSuccessStatusCode();
         await Saito.Api.JobEndAsync(await Saito.Api.StartJobAsync());
-        var doors = await Endpoint.All;
-        await KnockAsync(Admin.Http, doors.Where(door => door.Method == "GET"));
-        await KnockAsync(
+        var endpoints = await Endpoint.All;
+        await RequestEachAsync(Admin.Http, endpoints.Where(endpoint => endpoint.Method == "GET"));
+        await RequestEachAsync(
             Teacher.Http,
-            doors.Where(door => door.Handler != "SignOut"),
+            endpoints.Where(endpoint => endpoint.Handler != "SignOut"),
             await FormTokenAsync(Teacher.Http, "/account")
         );
 
@@ -81,18 +81,7 @@ public sealed class LeakTests : AuthorizationFixture
         await Saito.Api.JobEndAsync(await Saito.Api.StartJobAsync());
         await RunAsync("export", "--output", Elsewhere["export.csv"]);
         await RunAsync("backup", Elsewhere["backups/school.zip"]);
-        Assert.Equal(
-            0,
-            (
-                await Child.RunAsync(
-                    SaitoProcess.Program,
-                    "restore",
-                    Elsewhere["backups/school.zip"],
-                    "--data",
-                    Elsewhere["restored"]
-                )
-            ).ExitCode
-        );
+        await Cli.SucceedAsync("restore", Elsewhere["backups/school.zip"], "--data", Elsewhere["restored"]);
         using var withTls = await SaitoProcess.StartAsync(Elsewhere["fast/data"], "--tls");
 
         var made = new[] { Folder, Elsewhere }
@@ -116,16 +105,15 @@ public sealed class LeakTests : AuthorizationFixture
         );
         Assert.DoesNotContain(made, entry => entry.Exists && (entry.UnixFileMode & ~Owners) != 0);
 
-        async Task RunAsync(params string[] command) =>
-            Assert.Equal(0, (await Child.RunAsync(SaitoProcess.Program, [.. command, "--data", Folder.Path])).ExitCode);
+        Task RunAsync(params string[] command) => Cli.SucceedAsync([.. command, "--data", Folder.Path]);
     }
 
     [Fact]
     public async Task EveryAnswerHasAStrictContentPolicyThatItsPageKeepsTo()
     {
-        Endpoint[] doors =
+        Endpoint[] endpoints =
         [
-            .. (await Endpoint.All).Where(door => door.Method == "GET"),
+            .. (await Endpoint.All).Where(endpoint => endpoint.Method == "GET"),
             new("GET", "/nowhere"),
             new("GET", "/api/readings?from=never"),
             new("POST", "/account"),
@@ -134,7 +122,7 @@ public sealed class LeakTests : AuthorizationFixture
 
         foreach (var visitor in new[] { Admin.Http, Teacher.Http, Bearer(null) })
         {
-            answers.AddRange(await KnockAsync(visitor, doors, accept: "text/html"));
+            answers.AddRange(await RequestEachAsync(visitor, endpoints, accept: "text/html"));
         }
 
         Assert.Superset(

@@ -74,8 +74,15 @@ public sealed class JourneyTests
         await admin.EnterAsync("Password", Staff.Password);
         await admin.PressAsync("Make the account");
         await admin.FollowAsync("Import the roster");
-        var roster =
-            $"Spring term\n\nName;Date of birth;Class;Badge;Parent email\n{Zoe};03/04/2015;Cranes;04:A1:2E;z@example.org\nBen;05/06/2014;Cranes;;b@example.org\nCy;;Cranes;;nobody\n";
+        var roster = $"""
+            Spring term
+
+            Name;Date of birth;Class;Badge;Parent email
+            {Zoe};03/04/2015;Cranes;04:A1:2E;z@example.org
+            Ben;05/06/2014;Cranes;;b@example.org
+            Cy;;Cranes;;nobody
+
+            """;
         await admin
             .GetByLabel("File")
             .SetInputFilesAsync(
@@ -109,14 +116,9 @@ public sealed class JourneyTests
         await admin.EnterAsync("How many", "2");
         await admin.PressAsync("Add devices");
         await admin.SeeAsync("saito/band-2");
-        return (
-            password,
-            [
-                .. (await admin.Locator(".font-monospace").AllInnerTextsAsync()).Select(
-                    (token, index) => new Account($"band-{index + 1}", token)
-                ),
-            ]
-        );
+        var tokens = await admin.Locator(".font-monospace").AllInnerTextsAsync();
+        var bands = tokens.Select((token, index) => new Account($"band-{index + 1}", token)).ToList();
+        return (password, bands);
     }
 
     private static async Task ArriveAsync(IPage teacher, Api api)
@@ -160,14 +162,9 @@ public sealed class JourneyTests
         await Assertions.Expect(teacher.GetByLabel("Note")).ToHaveValueAsync("", new() { Timeout = 60_000 });
         var projector = await teacher.RunAndWaitForPopupAsync(() => teacher.FollowAsync("Projector"));
         await projector.Locator("video[src$='.webm']").WaitForAsync();
-        Assert.Equal(
-            3,
-            (
-                await (
-                    await teacher.APIRequest.GetAsync((await projector.Locator("video").GetAttributeAsync("src"))!)
-                ).BodyAsync()
-            ).Length
-        );
+        var videoPath = await projector.Locator("video").GetAttributeAsync("src");
+        var video = await teacher.APIRequest.GetAsync(videoPath!);
+        Assert.Equal(3, (await video.BodyAsync()).Length);
         await projector.CloseAsync();
 
         // A swap in mid-class: the tile follows the new band, and shows nothing of its last wearer.

@@ -40,7 +40,8 @@ public sealed class RunningDemo : IAsyncLifetime
     }
 
     /// <summary>Opens the demo's link in a browser with cookies of its own.</summary>
-    public async Task<IPage> FollowLinkAsync() => await Chromium.OpenAsync(await SaitoProcess.WelcomeLinkAsync(Process));
+    public async Task<IPage> FollowLinkAsync() =>
+        await Chromium.OpenAsync(await SaitoProcess.WelcomeLinkAsync(Process));
 
     /// <summary>Goes to a path, in which {class}, {student} and {lesson} stand for ids of the demo's.</summary>
     public async Task OpenAsync(string path)

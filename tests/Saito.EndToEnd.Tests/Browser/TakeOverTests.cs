@@ -11,7 +11,8 @@ public sealed class TakeOverTests : TwoClasses
         await using var chromium = await PageChecks.StartChromiumAsync();
         using var band = RawMqttClient.Connect(Saito.Api.MqttPort, await Saito.Api.AddDeviceAsync("band"));
         band.Publish("saito/band", """{"hr":70}""");
-        var (cranes, tigers) = (Classes[0], Classes[1]);
+        var cranes = Classes[0];
+        var tigers = Classes[1];
         await Admin.SubmitAsync("/devices/band", ("classId", cranes.Class), ("studentId", cranes.Student));
         await Admin.SubmitAsync($"/classes/{cranes.Class}?handler=Start");
         await Admin.SubmitAsync($"/classes/{cranes.Class}?handler=End");

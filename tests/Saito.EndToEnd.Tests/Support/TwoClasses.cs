@@ -2,20 +2,23 @@ using System.Text.RegularExpressions;
 
 namespace Saito.EndToEnd.Tests.Support;
 
-/// <summary>A server with the classes Cranes and Tigers, a student in each, and a teacher of the first. Each test gets its own.</summary>
+/// <summary>
+/// A server with the classes Cranes and Tigers, a student in each, and a teacher of the first. A test class that
+/// derives from it gets a new schoolClass for each test.
+/// </summary>
 public abstract class TwoClasses : IAsyncLifetime
 {
     private readonly List<IDisposable> _parts = [];
 
     protected Scratch Folder { get; } = new();
 
-    protected SaitoProcess Saito { get; private set; } = null!;
+    public SaitoProcess Saito { get; private set; } = null!;
 
-    protected Staff Admin { get; private set; } = null!;
+    public Staff Admin { get; private set; } = null!;
 
-    protected Staff Teacher { get; private set; } = null!;
+    public Staff Teacher { get; private set; } = null!;
 
-    protected (long Class, long Student)[] Classes { get; private set; } = [];
+    public (long Class, long Student)[] Classes { get; private set; } = [];
 
     protected string TeacherId { get; private set; } = "";
 
@@ -31,13 +34,13 @@ public abstract class TwoClasses : IAsyncLifetime
         (Teacher, TeacherId) = await AddAccountAsync("teacher");
         await Admin.SubmitAsync("/admin/classes/0", ("name", "Cranes"), ("grace", 15), ("teachers", TeacherId));
         await Admin.SubmitAsync("/admin/classes/0", ("name", "Tigers"), ("grace", 15));
-        foreach (var one in (await Saito.Api.GetAsync("/api/classes")).AsArray())
+        foreach (var schoolClass in (await Saito.Api.GetAsync("/api/classes")).AsArray())
         {
             await Admin.SubmitAsync(
                 "/admin/roster/0",
-                ("name", $"Student of {one!["name"]}"),
-                ("notes", $"Notes on the student of {one["name"]}"),
-                ("classes", one["id"]!)
+                ("name", $"Student of {schoolClass!["name"]}"),
+                ("notes", $"Notes on the student of {schoolClass["name"]}"),
+                ("classes", schoolClass["id"]!)
             );
         }
 
@@ -45,7 +48,7 @@ public abstract class TwoClasses : IAsyncLifetime
         [
             .. (await Saito.Api.GetAsync("/api/classes"))
                 .AsArray()
-                .Select(one => ((long)one!["id"]!, (long)one["students"]![0]!["id"]!)),
+                .Select(schoolClass => ((long)schoolClass!["id"]!, (long)schoolClass["students"]![0]!["id"]!)),
         ];
     }
 
