@@ -1,134 +1,183 @@
 using Microsoft.Playwright;
+using Saito.EndToEnd.Tests.Support;
 
 namespace Saito.EndToEnd.Tests.Browser;
 
-public sealed class DemoTests
+/// <summary>
+/// The tests share one demo. They run in order, because its first alert comes early and the last test stops it.
+/// </summary>
+[TestCaseOrderer(typeof(DeclarationOrder))]
+public sealed class DemoTests : IClassFixture<RunningDemo>, IDisposable
 {
+    private readonly RunningDemo _demo;
+
+    public DemoTests(RunningDemo demo)
+    {
+        Assert.SkipWhen(Chromium.Program is null, Chromium.Absent);
+        _demo = demo;
+    }
+
+    private IPage Page => _demo.Page;
+
+    public void Dispose()
+    {
+        List<string> scriptErrors = [.. _demo.Chromium.Errors];
+        _demo.Chromium.Errors.Clear();
+        Assert.Empty(scriptErrors);
+    }
+
     [Fact]
-    public async Task TheDemosLinkOpensALiveClassAndEveryPageIsAccessibleOnAnyScreen()
+    public Task TheLinkOpensAClassOfSixteenLiveStudents() =>
+        Assertions
+            .Expect(Page.Locator(".tile[data-state=live]"))
+            .ToHaveCountAsync(16, new() { Timeout = (float)Wait.Patience.TotalMilliseconds });
+
+    [Fact]
+    public async Task AnAnswerToAnAlertReachesEveryScreenAlsoAHiddenOne()
     {
-        await using var chromium = await PageChecks.StartChromiumAsync();
-        using var temporary = new Scratch();
-        using var demo = new Child(
-            SaitoProcess.Program,
-            ["demo", "--http-port", "0", "--mqtt-port", "0"],
-            new Dictionary<string, string> { ["TMPDIR"] = temporary.Path }
-        );
-        var page = await chromium.OpenAsync(await SaitoProcess.WelcomeLinkAsync(demo));
-        await Wait.UntilAsync(async () => await page.Locator(".tile[data-state=live]").CountAsync() == 16);
-        var (room, student) = (
-            new Uri(page.Url).AbsolutePath,
-            await page.Locator(".tile").First.GetAttributeAsync("href")
-        );
-        await AnswerOnAnotherScreenAsync(page, await chromium.OpenAsync(await SaitoProcess.WelcomeLinkAsync(demo)));
-        await Wait.UntilAsync(async () =>
-            await page.GotoAsync($"{room}/lessons") is not null && await page.Locator(".choice").CountAsync() == 7
-        );
-        var lesson = await page.Locator(".choice").Nth(1).GetAttributeAsync("href");
-
-        (string Name, string Path, string Text)[] pages =
-        [
-            ("class", room, "● Live"),
-            ("arrival", $"{room}/arrival", "The counts match"),
-            ("devices", $"{room}/devices", "band-17"),
-            ("give", "/devices/band-17", "Wrist band"),
-            ("lesson", lesson!, "Warm-up"),
-            ("plan", $"{room}/plan", "Save the plan"),
-            ("projector", $"{room}/projector", "Standing meditation"),
-            ("student", student!, "A stronger colour"),
-            ("past", $"{student}?lesson={lesson!.Split('/')[^1]}", "Heart rate from"),
-            ("spans", $"{student}/devices", "Correct it"),
-            ("sway", $"{student}/sway", "cm/s"),
-            ("progress", $"{student}/progress", "cm/s"),
-            ("movement", $"{student}/movement", "Nothing has been learned"),
-            ("limits", $"{student}/limits", "Try them"),
-            ("classes", "/?all=true", "Tigers"),
-            ("status", "/admin", "Urgent flushes"),
-            ("roster", "/admin/roster", "Amara"),
-            ("person", $"/admin/roster/{student!.Split('/')[^1]}", "Contact 1"),
-            ("timetable", $"/admin{room}", "Teachers"),
-            ("holidays", "/admin/classes", "Holidays"),
-            ("cupboard", "/admin/devices", "Garment"),
-            ("labels", "/admin/labels", "mat-16"),
-            ("accounts", "/admin/accounts", "API tokens"),
-            ("archive", "/admin/archive", "No job"),
-            ("rejects", "/admin/rejects", "Nothing has been"),
-            ("outbox", "/admin/outbox", "No mail server"),
-            ("audit", "/admin/audit", "Viewed charts"),
-            ("upload", "/admin/upload", "Decimal mark"),
-            ("mapping", "/admin/devices/band-1", "Mappings"),
-            ("account", "/account", "Sign out"),
-        ];
-        foreach (
-            var (screen, width, scheme) in new[]
-            {
-                ("tablet", 1180, ColorScheme.Light),
-                ("phone", 390, ColorScheme.Dark),
-            }
-        )
-        {
-            await page.SetViewportSizeAsync(width, 820);
-            await page.EmulateMediaAsync(new() { ColorScheme = scheme });
-            foreach (var (name, path, text) in pages)
-            {
-                await page.GotoAsync(path);
-                await page.SeeAsync(text);
-                await page.InspectAsync($"{screen}-{name}");
-            }
-        }
-
-        await page.GotoAsync($"{student}/limits");
-        await page.EnterAsync("In meditation: warn over", "60");
-        await page.PressAsync("Try them");
-        await page.SeeAsync("Warning: Fast heart rate");
-
-        await MapAndUploadAsync(page);
-        Assert.Empty(chromium.Errors);
-        Assert.Equal(0, await demo.StopAsync());
-        Assert.DoesNotMatch("fail:|crit:", demo.Output);
-        Assert.Empty(Directory.GetDirectories(temporary.Path, "saito-demo-*"));
-    }
-
-    private static async Task MapAndUploadAsync(IPage page)
-    {
-        await page.GotoAsync("/admin/devices/band-17");
-        await page.EnterAsync("Channel as it comes", "t2");
-        await page.EnterAsync("Store it as", "core_temp");
-        await page.EnterAsync("Its unit", "F");
-        await page.PressAsync("Save the mappings");
-        await page.GetByLabel("Store it as").Nth(1).WaitForAsync();
-        await page.EnterAsync("Paste a payload", """{"t2":212}""");
-        await page.PressAsync("See what it becomes");
-        await page.SeeAsync("band-17 core_temp = 100");
-
-        await page.GotoAsync("/admin/upload");
-        await page.GetByLabel("Files")
-            .SetInputFilesAsync(
-                new FilePayload
-                {
-                    Name = "old.csv",
-                    MimeType = "text/csv",
-                    Buffer = "time,hr\n2026-01-01T09:00:00Z,81\n"u8.ToArray(),
-                }
-            );
-        await page.PressAsync("Load");
-        await page.SeeAsync("✕ old.csv");
-        await page.EnterAsync("Device", "band-17");
-        await page.PressAsync("Load");
-        await page.SeeAsync("1 readings of hr");
-    }
-
-    private static async Task AnswerOnAnotherScreenAsync(IPage page, IPage other)
-    {
-        await page.Locator(".tile[data-severity=Urgent]").GetByText("Fast heart rate").WaitForAsync();
-        await page.InspectAsync("alert");
+        await Page.Locator(".tile[data-severity=Urgent]").GetByText("Fast heart rate").WaitForAsync();
+        await Page.InspectAsync("alert");
+        var other = await _demo.FollowLinkAsync();
         await other.AddInitScriptAsync("Object.defineProperty(document, 'hidden', { value: true })");
         await other.GotoAsync("/admin");
+
         await other.PressAsync("Acknowledge");
-        var row = page.Locator("#health-alerts li", new() { HasText = "Fast heart rate" });
+
+        var row = Page.Locator("#health-alerts li", new() { HasText = "Fast heart rate" });
         await row.Locator(".acknowledge").WaitForAsync(new() { State = WaitForSelectorState.Hidden });
         await row.GetByRole(AriaRole.Button, new() { Name = "False alarm" }).ClickAsync();
         await other.GetByRole(AriaRole.Button, new() { Name = "False alarm", Pressed = true }).WaitForAsync();
         await other.CloseAsync();
+    }
+
+    [Theory]
+    [InlineData("class", "/classes/{class}", "● Live")]
+    [InlineData("arrival", "/classes/{class}/arrival", "The counts match")]
+    [InlineData("devices", "/classes/{class}/devices", "band-17")]
+    [InlineData("give", "/devices/band-17", "Wrist band")]
+    [InlineData("lesson", "/classes/{class}/lessons/{lesson}", "Warm-up")]
+    [InlineData("plan", "/classes/{class}/plan", "Save the plan")]
+    [InlineData("projector", "/classes/{class}/projector", "Standing meditation")]
+    [InlineData("student", "/students/{student}", "A stronger colour")]
+    [InlineData("past", "/students/{student}?lesson={lesson}", "Heart rate from")]
+    [InlineData("spans", "/students/{student}/devices", "Correct it")]
+    [InlineData("sway", "/students/{student}/sway", "cm/s")]
+    [InlineData("progress", "/students/{student}/progress", "cm/s")]
+    [InlineData("movement", "/students/{student}/movement", "Nothing has been learned")]
+    [InlineData("limits", "/students/{student}/limits", "Try them")]
+    [InlineData("classes", "/?all=true", "Tigers")]
+    [InlineData("status", "/admin", "Urgent flushes")]
+    [InlineData("roster", "/admin/roster", "Amara")]
+    [InlineData("person", "/admin/roster/{student}", "Contact 1")]
+    [InlineData("timetable", "/admin/classes/{class}", "Teachers")]
+    [InlineData("holidays", "/admin/classes", "Holidays")]
+    [InlineData("cupboard", "/admin/devices", "Garment")]
+    [InlineData("labels", "/admin/labels", "mat-16")]
+    [InlineData("accounts", "/admin/accounts", "API tokens")]
+    [InlineData("archive", "/admin/archive", "No job")]
+    [InlineData("rejects", "/admin/rejects", "Nothing has been")]
+    [InlineData("outbox", "/admin/outbox", "No mail server")]
+    [InlineData("audit", "/admin/audit", "Viewed charts")]
+    [InlineData("upload", "/admin/upload", "Decimal mark")]
+    [InlineData("mapping", "/admin/devices/band-1", "Mappings")]
+    [InlineData("account", "/account", "Sign out")]
+    public async Task APageIsAccessibleOnALightTabletAndADarkPhone(string name, string path, string text)
+    {
+        if (name == "audit")
+        {
+            // So that the log has the entry, whichever pages have been opened so far.
+            await _demo.OpenAsync("/students/{student}");
+            await Page.SeeAsync("A stronger colour");
+        }
+
+        await UseScreenAsync(width: 1180, ColorScheme.Light);
+        await _demo.OpenAsync(path);
+        await Page.SeeAsync(text);
+        await Page.InspectAsync($"tablet-{name}");
+
+        await UseScreenAsync(width: 390, ColorScheme.Dark);
+        if (PageChecks.ScreenshotFolder is not null)
+        {
+            // Charts pick their colours as the page loads. Only a picture shows them.
+            await Page.ReloadAsync();
+        }
+
+        await Page.Locator("html[data-bs-theme=dark]").WaitForAsync();
+        await Page.SeeAsync(text);
+        await Page.InspectAsync($"phone-{name}");
+    }
+
+    [Fact]
+    public async Task ThePageCheckNoticesAnUnlabelledFieldAndSidewaysScrolling()
+    {
+        await _demo.OpenAsync("/account");
+        await Page.EvaluateAsync("document.body.appendChild(document.createElement('input')).style.width = '3000px'");
+
+        var problems = await Page.ProblemsAsync();
+
+        Assert.Contains(problems, problem => problem.StartsWith("label at <input", StringComparison.Ordinal));
+        Assert.Contains("wider than the screen", problems);
+    }
+
+    [Fact]
+    public async Task TryingALowerLimitShowsTheWarningThatItWouldRaise()
+    {
+        await _demo.OpenAsync("/students/{student}/limits");
+
+        await Page.EnterAsync("In meditation: warn over", "60");
+        await Page.PressAsync("Try them");
+
+        await Page.SeeAsync("Warning: Fast heart rate");
+    }
+
+    [Fact]
+    public async Task ASavedMappingConvertsAPastedPayload()
+    {
+        await _demo.OpenAsync("/admin/devices/band-17");
+        await Page.EnterAsync("Channel as it comes", "t2");
+        await Page.EnterAsync("Store it as", "core_temp");
+        await Page.EnterAsync("Its unit", "F");
+        await Page.PressAsync("Save the mappings");
+        await Page.GetByLabel("Store it as").Nth(1).WaitForAsync();
+
+        await Page.EnterAsync("Paste a payload", """{"t2":212}""");
+        await Page.PressAsync("See what it becomes");
+
+        await Page.SeeAsync("band-17 core_temp = 100");
+    }
+
+    [Fact]
+    public async Task AnUploadLoadsOnceItsDeviceIsNamed()
+    {
+        var file = new FilePayload
+        {
+            Name = "old.csv",
+            MimeType = "text/csv",
+            Buffer = "time,hr\n2026-01-01T09:00:00Z,81\n"u8.ToArray(),
+        };
+        await _demo.OpenAsync("/admin/upload");
+        await Page.GetByLabel("Files").SetInputFilesAsync(file);
+        await Page.PressAsync("Load");
+        await Page.SeeAsync("✕ old.csv");
+
+        await Page.EnterAsync("Device", "band-17");
+        await Page.PressAsync("Load");
+
+        await Page.SeeAsync("1 readings of hr");
+    }
+
+    [Fact]
+    public async Task TheDemoStopsCleanlyAndRemovesItsData()
+    {
+        Assert.Equal(0, await _demo.Process.StopAsync());
+
+        Assert.DoesNotMatch("fail:|crit:", _demo.Process.Output);
+        Assert.Empty(Directory.GetDirectories(_demo.TemporaryFolder.Path, "saito-demo-*"));
+    }
+
+    private async Task UseScreenAsync(int width, ColorScheme scheme)
+    {
+        await Page.SetViewportSizeAsync(width, 820);
+        await Page.EmulateMediaAsync(new() { ColorScheme = scheme });
     }
 }
