@@ -18,7 +18,13 @@ public sealed class DeviceAccessTests(SharedServer server) : IClassFixture<Share
         var other = await server.NewDeviceAsync();
         var adminToken = server.Api.Http.DefaultRequestHeaders.Authorization!.Parameter!;
 
-        Account[] wrongAccounts = [new(device.Name, other.Token), new(device.Name, ""), new(device.Name, adminToken), new("nobody", device.Token)];
+        Account[] wrongAccounts =
+        [
+            new(device.Name, other.Token),
+            new(device.Name, ""),
+            new(device.Name, adminToken),
+            new("nobody", device.Token),
+        ];
 
         foreach (var account in wrongAccounts)
         {

@@ -5,8 +5,6 @@ namespace Saito.EndToEnd.Tests.Access;
 
 public sealed class PasswordResetTests : TwoClasses
 {
-
-
     [Fact]
     public async Task ResettingAPasswordEndsTheAccountsStreamAndItsSignIn()
     {
@@ -29,8 +27,4 @@ public sealed class PasswordResetTests : TwoClasses
 
         Assert.Equal(HttpStatusCode.OK, await Admin.Http.StatusOfAsync("/api/devices"));
     }
-
-
-
-
 }

@@ -27,7 +27,11 @@ public sealed class StaffAccessTests(SharedTwoClasses school) : IClassFixture<Sh
     {
         await school.Saito.Api.AddDeviceAsync("band");
 
-        var page = await school.Teacher.SubmitAsync("/devices/band", ("classId", OwnClass), ("studentId", OtherStudent));
+        var page = await school.Teacher.SubmitAsync(
+            "/devices/band",
+            ("classId", OwnClass),
+            ("studentId", OtherStudent)
+        );
 
         Assert.Contains("not in this class", page);
     }
@@ -62,7 +66,7 @@ public sealed class StaffAccessTests(SharedTwoClasses school) : IClassFixture<Sh
         await RevokeTokenAsync(page);
 
         var audit = await school.Admin.Http.GetStringAsync($"/admin/audit?student={OtherStudent}");
-        Assert.Contains("token Research</td><td>Exported readings", audit);
+        Assert.Matches(@"token Research</td>\s*<td>Exported readings", audit);
     }
 
     [Fact]

@@ -17,7 +17,8 @@ public sealed class ArchiveCommandTests(ArchiveCommandTests.ArchivedServer serve
         Assert.Equal("Verify job 2: done, 300 rows.\n", await server.CommandAsync("verify"));
 
     [Fact]
-    public async Task TheJobIsListed() => Assert.Contains("\n1\tarchive\tdone\t300\t", await server.CommandAsync("jobs"));
+    public async Task TheJobIsListed() =>
+        Assert.Contains("\n1\tarchive\tdone\t300\t", await server.CommandAsync("jobs"));
 
     [Fact]
     public async Task TheStatusGivesTheSchedule()
@@ -40,7 +41,13 @@ public sealed class ArchiveCommandTests(ArchiveCommandTests.ArchivedServer serve
     {
         using var folder = new Scratch();
         Residue.Copy(server.Archive, folder["archive"]);
-        using var saito = await SaitoProcess.StartAsync(folder["data"], "--archive", folder["archive"], "--key", "guid");
+        using var saito = await SaitoProcess.StartAsync(
+            folder["data"],
+            "--archive",
+            folder["archive"],
+            "--key",
+            "guid"
+        );
         string[] secondDay = ["--from", "2026-01-02", "--to", "2026-01-03"];
 
         var output = await Cli.SucceedQuietlyAsync(["archive", "restore", .. secondDay, "--data", folder["data"]]);

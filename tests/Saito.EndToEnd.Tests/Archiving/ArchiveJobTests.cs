@@ -117,7 +117,4 @@ public sealed class ArchiveJobTests
             await Child.RunAsync("umount", disk);
         }
     }
-
-
-
 }

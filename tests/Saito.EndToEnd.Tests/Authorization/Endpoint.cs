@@ -53,8 +53,12 @@ public sealed partial record Endpoint(string Method, string Template, string? Ha
         var template = $"/{endpoint.RoutePattern.RawText!.Trim('/')}";
         if (endpoint.Metadata.GetMetadata<CompiledPageActionDescriptor>() is { } page)
         {
-            return page.HandlerMethods
-                .Select(handler => new Endpoint(handler.HttpMethod.ToUpperInvariant(), template, handler.Name))
+            return page
+                .HandlerMethods.Select(handler => new Endpoint(
+                    handler.HttpMethod.ToUpperInvariant(),
+                    template,
+                    handler.Name
+                ))
                 .Append(new Endpoint("GET", template));
         }
 

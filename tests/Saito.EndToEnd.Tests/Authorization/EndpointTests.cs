@@ -7,7 +7,12 @@ public sealed class EndpointTests : AuthorizationFixture
 {
     private static readonly string[] OpenToAnyone = ["GET /healthz", "GET /signin", "POST /signin"];
     private static readonly string[] WelcomePage = ["GET /welcome", "POST /welcome"];
-    private static readonly string[] OpenToMonitors = ["GET /metrics", "GET /api/stats", "GET /openapi/{documentName}.json"];
+    private static readonly string[] OpenToMonitors =
+    [
+        "GET /metrics",
+        "GET /api/stats",
+        "GET /openapi/{documentName}.json",
+    ];
 
     private static readonly string[] OpenToAnyTeacher =
     [
@@ -142,7 +147,8 @@ public sealed class EndpointTests : AuthorizationFixture
     private static bool MentionsCranes(string body) =>
         body.Contains("Cranes", StringComparison.Ordinal) || body.Contains(HeartRate, StringComparison.Ordinal);
 
-    private static HashSet<string> Names(IEnumerable<Endpoint> endpoints) => [.. endpoints.Select(endpoint => $"{endpoint}")];
+    private static HashSet<string> Names(IEnumerable<Endpoint> endpoints) =>
+        [.. endpoints.Select(endpoint => $"{endpoint}")];
 
     private static IEnumerable<Endpoint> Except(IEnumerable<Endpoint> endpoints, string[] names) =>
         endpoints.Where(endpoint => !names.Contains($"{endpoint}"));

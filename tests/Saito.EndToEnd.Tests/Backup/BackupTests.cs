@@ -8,7 +8,6 @@ public sealed class BackupTests : IDisposable
 
     public void Dispose() => _folder.Dispose();
 
-
     [Fact]
     public async Task OnSqlServerTheFileHoldsTheRestAndFitsADatabaseThatWentOn()
     {

@@ -20,8 +20,14 @@ public sealed class RestoreTests(RestoredSchool fixture) : IClassFixture<Restore
 
         var readings = await Restored.ReadingsAsync($"device={name}");
 
-        Assert.InRange(readings.Count, fixture.AcknowledgedBefore[device] * perMessage, fixture.AcknowledgedInAll[device] * perMessage);
-        var sent = Enumerable.Range(0, readings.Count).Select(number => fixture.Workload.ReadingOf(name, device, number));
+        Assert.InRange(
+            readings.Count,
+            fixture.AcknowledgedBefore[device] * perMessage,
+            fixture.AcknowledgedInAll[device] * perMessage
+        );
+        var sent = Enumerable
+            .Range(0, readings.Count)
+            .Select(number => fixture.Workload.ReadingOf(name, device, number));
         Assert.True(readings.ToHashSet().SetEquals(sent));
     }
 
@@ -43,11 +49,16 @@ public sealed class RestoreTests(RestoredSchool fixture) : IClassFixture<Restore
 
     [Fact]
     public void VideosKeysAndTheHubsIdAreKept() =>
-        Assert.All(RestoredSchool.OtherFiles, name => Assert.Equal(name, File.ReadAllText(fixture.Folder[$"restored/{name}"])));
+        Assert.All(RestoredSchool.OtherFiles, name =>
+            Assert.Equal(name, File.ReadAllText(fixture.Folder[$"restored/{name}"]))
+        );
 
     [Fact]
     public void TheAdminTokenIsKept() =>
-        Assert.Equal(Original.Http.DefaultRequestHeaders.Authorization, Restored.Http.DefaultRequestHeaders.Authorization);
+        Assert.Equal(
+            Original.Http.DefaultRequestHeaders.Authorization,
+            Restored.Http.DefaultRequestHeaders.Authorization
+        );
 
     [Fact]
     public void TheBackupAndWhatIsRestoredAreTheirOwnersAlone()
@@ -59,14 +70,18 @@ public sealed class RestoreTests(RestoredSchool fixture) : IClassFixture<Restore
     }
 
     [Fact]
-    public Task TheArchivePassesItsCheck() => Cli.SucceedAsync("archive", "verify", "--data", fixture.Restored.DataFolder);
+    public Task TheArchivePassesItsCheck() =>
+        Cli.SucceedAsync("archive", "verify", "--data", fixture.Restored.DataFolder);
 
     [Fact]
     public async Task StaffSignInAsBefore()
     {
         using var admin = new Staff(Restored.Http.BaseAddress!);
 
-        Assert.Contains("Cranes", await admin.SubmitAsync("/signin", ("userName", "admin"), ("password", Staff.Password)));
+        Assert.Contains(
+            "Cranes",
+            await admin.SubmitAsync("/signin", ("userName", "admin"), ("password", Staff.Password))
+        );
     }
 
     [Fact]

@@ -1,6 +1,6 @@
-using Saito.EndToEnd.Tests.Support;
 using System.Text.Json.Nodes;
 using Saito.EndToEnd.Tests.Browser;
+using Saito.EndToEnd.Tests.Support;
 
 namespace Saito.EndToEnd.Tests.Diagnostics;
 
@@ -82,7 +82,8 @@ public sealed class BenchTests : IDisposable
         var volume = Directory
             .CreateDirectory(_volume[OperatingSystem.IsWindows() ? "a&amp;b" : "<img src=x onerror=x()>"])
             .FullName;
-        var bench = await Cli.RunAsync("bench",
+        var bench = await Cli.RunAsync(
+            "bench",
             "--volume",
             volume,
             "--rows",
@@ -115,8 +116,14 @@ public sealed class BenchTests : IDisposable
     [InlineData("--sql-server hunter2", "not a connection string")]
     public async Task AMistakeIsRefusedInOneLineBeforeAnythingIsMeasured(string options, string advice)
     {
-        var (exitCode, _, errors) = await Cli.RunAsync(["bench", "--output", _output["report"], "--archive", _volume.Path, .. options.Split(' ')]
-        );
+        var (exitCode, _, errors) = await Cli.RunAsync([
+            "bench",
+            "--output",
+            _output["report"],
+            "--archive",
+            _volume.Path,
+            .. options.Split(' '),
+        ]);
 
         Assert.Equal(1, exitCode);
         Assert.Contains(advice, Assert.Single(errors.Trim().Split('\n')), StringComparison.Ordinal);

@@ -1,9 +1,9 @@
-using Saito.EndToEnd.Tests.Support;
 using System.Net;
 using System.Net.Sockets;
 using System.Security.Cryptography;
 using System.Text.Json.Nodes;
 using Saito.Diagnostics.Drives;
+using Saito.EndToEnd.Tests.Support;
 using Saito.Pipeline.Archiving;
 
 namespace Saito.EndToEnd.Tests.Diagnostics;
@@ -19,8 +19,15 @@ public sealed class DoctorTests
         using var backend = new Backend(store);
         SkipInMemory(backend.Folder);
 
-        var (exitCode, output, errors) = await Cli.RunAsync(["doctor", "--seconds", "0.1", "--data", backend.Folder["data"], "--tls", .. backend.Arguments]
-        );
+        var (exitCode, output, errors) = await Cli.RunAsync([
+            "doctor",
+            "--seconds",
+            "0.1",
+            "--data",
+            backend.Folder["data"],
+            "--tls",
+            .. backend.Arguments,
+        ]);
 
         Assert.True(exitCode == 0, output + errors);
         Assert.Contains(
@@ -47,20 +54,8 @@ public sealed class DoctorTests
         using (var saito = await SaitoProcess.StartAsync(data, backend.Arguments))
         {
             await File.WriteAllTextAsync(backend.Folder["old.csv"], "time,hr\n2024-01-01T10:00:00Z,80\n");
-            await Cli.RunAsync("import",
-                backend.Folder["old.csv"],
-                "--device",
-                "band",
-                "--data",
-                data
-            );
-            await Cli.SucceedAsync("archive",
-                        "run",
-                        "--before",
-                        "2025-01-01",
-                        "--data",
-                        data
-                    );
+            await Cli.RunAsync("import", backend.Folder["old.csv"], "--device", "band", "--data", data);
+            await Cli.SucceedAsync("archive", "run", "--before", "2025-01-01", "--data", data);
 
             var running = await DoctorAsync(["--data", data, .. backend.Arguments]);
             Assert.Equal((0, "sound"), (running.ExitCode, running.Findings["Database"].First().Verdict));
@@ -120,8 +115,7 @@ public sealed class DoctorTests
         params string[] options
     )
     {
-        var (exitCode, output, errors) = await Cli.RunAsync(["doctor", "--json", "--seconds", "0.1", .. options]
-        );
+        var (exitCode, output, errors) = await Cli.RunAsync(["doctor", "--json", "--seconds", "0.1", .. options]);
         Assert.Equal("", errors);
         return (
             exitCode,

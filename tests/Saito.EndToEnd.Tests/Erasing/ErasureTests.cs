@@ -70,7 +70,7 @@ public sealed class ErasureTests
             await Cli.RunAsync("archive", "verify", "--data", backend.Folder.Path)
         );
         var audit = await saito.Api.Http.GetStringAsync($"/admin/audit?student={school.Student}");
-        Assert.Contains("<td>admin</td><td>Erased all that was held on a person</td>", audit, StringComparison.Ordinal);
+        Assert.Matches(@"<td>admin</td>\s*<td>Erased all that was held on a person</td>", audit);
         Assert.DoesNotContain("limits", audit, StringComparison.Ordinal);
         Assert.Equal(
             HttpStatusCode.NotFound,

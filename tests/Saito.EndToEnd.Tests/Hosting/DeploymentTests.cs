@@ -1,7 +1,7 @@
-using Saito.EndToEnd.Tests.Support;
 using System.Net.Sockets;
 using System.Text;
 using System.Text.RegularExpressions;
+using Saito.EndToEnd.Tests.Support;
 
 namespace Saito.EndToEnd.Tests.Hosting;
 

@@ -1,6 +1,6 @@
-using Saito.EndToEnd.Tests.Support;
 using System.Net;
 using System.Net.Sockets;
+using Saito.EndToEnd.Tests.Support;
 
 namespace Saito.EndToEnd.Tests.Hosting;
 

@@ -1,4 +1,3 @@
-using Saito.EndToEnd.Tests.Support;
 using System.Net.Security;
 using System.Net.Sockets;
 using System.Security.Cryptography;
@@ -6,6 +5,7 @@ using System.Security.Cryptography.X509Certificates;
 using MQTTnet;
 using MQTTnet.Exceptions;
 using MQTTnet.Protocol;
+using Saito.EndToEnd.Tests.Support;
 
 namespace Saito.EndToEnd.Tests.Mqtt;
 
@@ -23,9 +23,7 @@ public sealed class TransportTests : IDisposable
     {
         Assert.SkipWhen(Child.Find("mosquitto_pub") is null, "mosquitto_pub is not installed.");
         using var saito = await SaitoProcess.StartAsync(_folder.Path, "--tls", $"{tls}");
-        var token = (
-            await Cli.RunAsync("device", "add", "band-7", "--data", _folder.Path)
-        ).Output.Trim();
+        var token = (await Cli.RunAsync("device", "add", "band-7", "--data", _folder.Path)).Output.Trim();
         string[] trust = tls ? ["--cafile", _folder["saito-ca.crt"], "--tls-alpn", "mqtt"] : [];
 
         foreach (var qos in new[] { "1", "2" })

@@ -30,11 +30,7 @@ public sealed class StoredFormatTests : IDisposable
         }
         else
         {
-            await Cli.SucceedAsync("restore",
-                        Path.Combine(fixture, file),
-                        "--data",
-                        _folder.Path
-                    );
+            await Cli.SucceedAsync("restore", Path.Combine(fixture, file), "--data", _folder.Path);
         }
 
         using var saito = await SaitoProcess.StartAsync(_folder.Path, "--archive-schedule", "off");
@@ -161,11 +157,7 @@ public sealed class StoredFormatTests : IDisposable
             CompressionLevel.SmallestSize,
             includeBaseDirectory: false
         );
-        await Cli.SucceedAsync("backup",
-                    Path.Combine(fixture, "backup.zip"),
-                    "--data",
-                    _folder.Path
-                );
+        await Cli.SucceedAsync("backup", Path.Combine(fixture, "backup.zip"), "--data", _folder.Path);
         using var again = await SaitoProcess.StartAsync(_folder.Path, "--archive-schedule", "off");
         await again.Api.SettleAsync(received: 3);
         File.WriteAllLines(Path.Combine(fixture, "expected.txt"), await ContentsAsync(again.Api, school));

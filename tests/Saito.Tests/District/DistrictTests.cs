@@ -1,4 +1,3 @@
-using Saito.Tests.Classroom;
 using Saito.Classroom.Alerts.Board;
 using Saito.Classroom.Alerts.Monitoring;
 using Saito.Classroom.Alerts.Rules;
@@ -6,6 +5,7 @@ using Saito.Classroom.District;
 using Saito.Storage;
 using Saito.Storage.Database;
 using Saito.Storage.School;
+using Saito.Tests.Classroom;
 
 namespace Saito.Tests.District;
 

@@ -1,9 +1,9 @@
-using Saito.Tests.Classroom;
 using Saito.Classroom;
 using Saito.Classroom.Lessons;
 using Saito.Classroom.Live;
 using Saito.Storage;
 using Saito.Storage.School;
+using Saito.Tests.Classroom;
 
 namespace Saito.Tests.Lessons;
 

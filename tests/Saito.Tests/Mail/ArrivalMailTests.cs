@@ -1,8 +1,8 @@
-using Saito.Tests.Classroom;
 using MailKit.Security;
 using Saito.Classroom.Attendance;
 using Saito.Classroom.Mail;
 using Saito.Storage.School;
+using Saito.Tests.Classroom;
 using SmtpServer.Protocol;
 
 namespace Saito.Tests.Mail;

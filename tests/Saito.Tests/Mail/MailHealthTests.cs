@@ -1,7 +1,7 @@
-using Saito.Tests.Classroom;
 using MailKit.Security;
 using Saito.Classroom.Attendance;
 using Saito.Classroom.Mail;
+using Saito.Tests.Classroom;
 using SmtpServer.Protocol;
 
 namespace Saito.Tests.Mail;

@@ -1,9 +1,9 @@
-using Saito.Tests.Classroom;
 using System.Text;
 using ClosedXML.Excel;
 using Saito.Classroom;
 using Saito.Classroom.Roster;
 using Saito.Pipeline.Importing;
+using Saito.Tests.Classroom;
 
 namespace Saito.Tests.Roster;
 

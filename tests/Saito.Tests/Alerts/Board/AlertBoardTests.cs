@@ -1,4 +1,3 @@
-using Saito.Tests.Classroom;
 using System.Text;
 using System.Text.Json.Nodes;
 using Microsoft.AspNetCore.Builder;
@@ -13,6 +12,7 @@ using Saito.Classroom.Live;
 using Saito.Classroom.Reports;
 using Saito.Storage;
 using Saito.Storage.School;
+using Saito.Tests.Classroom;
 
 namespace Saito.Tests.Alerts.Board;
 
