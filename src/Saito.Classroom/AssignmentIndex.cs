@@ -7,7 +7,7 @@ internal sealed class AssignmentIndex
 {
     public AssignmentIndex(IEnumerable<ClassState> classes)
     {
-        foreach (var assignment in classes.SelectMany(one => one.Assignments))
+        foreach (var assignment in classes.SelectMany(classState => classState.Assignments))
         {
             // Classes are read one by one, so a device that has just moved can show in two until the next read.
             if (!ByDevice.TryGetValue(assignment.Device, out var other) || other.FromTime < assignment.FromTime)

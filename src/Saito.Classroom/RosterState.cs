@@ -17,8 +17,8 @@ public sealed class RosterState
         People = rows.People.ToDictionary(person => person.Id);
         Contacts = rows.Contacts.ToLookup(contact => contact.PersonId);
         Classes = rows
-            .Classes.OrderBy(one => one.Name, StringComparer.InvariantCultureIgnoreCase)
-            .ToDictionary(one => one.Id);
+            .Classes.OrderBy(schoolClass => schoolClass.Name, StringComparer.InvariantCultureIgnoreCase)
+            .ToDictionary(schoolClass => schoolClass.Id);
         MembersByClass = rows.Members.ToLookup(member => member.ClassId);
         Memberships = rows.Members.ToLookup(member => member.MemberId);
         Slots = rows

@@ -155,7 +155,7 @@ public sealed class School(Store store)
 
         Publish(state, roster: null, change.Classes);
         var before = change.Classes.Keys.Select(state.StateOf);
-        var assignments = before.Concat(change.Classes.Values).SelectMany(one => one.Assignments);
+        var assignments = before.Concat(change.Classes.Values).SelectMany(classState => classState.Assignments);
         ClassChanged?.Invoke(assignments.Select(assignment => assignment.Device).ToHashSet());
         return true;
     }

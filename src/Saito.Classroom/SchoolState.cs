@@ -60,7 +60,7 @@ public sealed class SchoolState
     public IEnumerable<Assignment> Assignments => _assignments.Value.ByDevice.Values;
 
     /// <summary>The running ones.</summary>
-    public IEnumerable<Lesson> Lessons => _classes.Values.Select(one => one.Lesson).OfType<Lesson>();
+    public IEnumerable<Lesson> Lessons => _classes.Values.Select(classState => classState.Lesson).OfType<Lesson>();
 
     internal static SchoolState NotLoaded { get; } = new(NoRoster, [], null);
 

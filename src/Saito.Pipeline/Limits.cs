@@ -10,6 +10,8 @@ public static class Limits
     public const int Devices = 100_000;
     public const int Series = 500_000;
 
-    /// <summary>A time of receipt this many microseconds before the last means that the server's clock was set back.</summary>
+    /// <summary>
+    /// If the time of receipt goes back by more microseconds than this, the server's clock was set back.
+    /// </summary>
     public const long ClockStepBack = 10_000_000;
 }

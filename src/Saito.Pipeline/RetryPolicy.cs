@@ -3,7 +3,9 @@ using Saito.Storage;
 
 namespace Saito.Pipeline;
 
-/// <summary>Paces the retries of one thread's work, and logs its failure once a minute rather than once a try.</summary>
+/// <summary>
+/// Paces the retries of one thread's work, and logs its failure once a minute rather than once a try.
+/// </summary>
 public sealed partial class RetryPolicy(string work, TimeProvider clock, ILogger log)
 {
     // Keeps the shift from overflowing. LongestDelay is reached long before.

@@ -31,6 +31,9 @@ public sealed record StoreOptions
     /// <summary>The folder, on SQL Server's host, for the archive table's filegroup.</summary>
     public string? SqlArchivePath { get; init; }
 
-    /// <summary>Whether the database is dropped after a measurement, and so may be made where each one is billed.</summary>
+    /// <summary>
+    /// Whether the database is dropped after a measurement. Saito may then create it even on a service that bills for
+    /// each database.
+    /// </summary>
     internal bool IsScratch { get; init; }
 }

@@ -9,9 +9,9 @@ namespace Saito.Classroom.Access;
 public sealed record Viewer(string Name, long AccountId, bool SeesAll)
 {
     public IEnumerable<SchoolClass> Classes(SchoolState school) =>
-        school.Classes.Values.Where(one => SeesAll || school.IsIn(one.Id, AccountId));
+        school.Classes.Values.Where(schoolClass => SeesAll || school.IsIn(schoolClass.Id, AccountId));
 
-    /// <summary>Null both for what does not exist and for what is not theirs, so that neither gives the other away.</summary>
+    /// <summary>Null if the class does not exist or is not theirs, so that they cannot tell which.</summary>
     public SchoolClass? Class(SchoolState school, long id) =>
         SeesAll || school.IsIn(id, AccountId) ? school.Classes.GetValueOrDefault(id) : null;
 

@@ -34,7 +34,10 @@ public sealed record RosterFile(List<RosterLine> Lines, string[] UnusedColumns, 
     /// <summary>Saves the good lines. People on the roster are updated, and stay in their other classes.</summary>
     public void Save(SchoolState school, RosterChange change)
     {
-        var classes = school.Classes.Values.ToDictionary(one => one.Name, StringComparer.OrdinalIgnoreCase);
+        var classes = school.Classes.Values.ToDictionary(
+            schoolClass => schoolClass.Name,
+            StringComparer.OrdinalIgnoreCase
+        );
         foreach (var line in Lines)
         {
             if (line.Person is not { } person)

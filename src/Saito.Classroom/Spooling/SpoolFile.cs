@@ -30,7 +30,7 @@ internal sealed class SpoolFile<T>(string path)
         var lines = Encoding
             .UTF8.GetString(bytes)
             .Split(['\n', '\0'], StringSplitOptions.RemoveEmptyEntries)
-            .Where(IsSound)
+            .Where(IsIntact)
             .Select(line => JsonSerializer.Deserialize<Line>(line[(ChecksumDigits + 1)..])!)
             .OrderBy(line => line.Number)
             .ToList();
@@ -89,7 +89,7 @@ internal sealed class SpoolFile<T>(string path)
     private static string Checksum(string json) =>
         XxHash3.HashToUInt64(Encoding.UTF8.GetBytes(json)).ToString("x16", CultureInfo.InvariantCulture);
 
-    private static bool IsSound(string line) =>
+    private static bool IsIntact(string line) =>
         line.Length > ChecksumDigits && line[..ChecksumDigits] == Checksum(line[(ChecksumDigits + 1)..]);
 
     private byte[] Encode(IEnumerable<T> items)

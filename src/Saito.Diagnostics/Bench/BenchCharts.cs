@@ -15,7 +15,7 @@ internal static class BenchCharts
     // Blue, orange and green that colour-blind readers can tell apart.
     private static readonly string[] Colours = ["#0072b2", "#d55e00", "#009e73"];
 
-    /// <summary>A line for each key and way, over the counts of threads.</summary>
+    /// <summary>A line for each key and approach, over the counts of threads.</summary>
     public static string ByThreads(PlaceFigures place, Operation operation) =>
         JsonSerializer.Serialize(
             new
@@ -55,11 +55,11 @@ internal static class BenchCharts
                     .Select(line => new
                     {
                         type = "line",
-                        name = $"{BenchText.Of(line.Key.Key)}, {BenchText.Of(line.Key.Way)}",
+                        name = $"{BenchText.Of(line.Key.Key)}, {BenchText.Of(line.Key.Approach)}",
                         color = Colours[(int)line.Key.Key],
-                        symbol = line.Key.Way == Way.Saito ? "circle" : "emptyTriangle",
+                        symbol = line.Key.Approach == Approach.Saito ? "circle" : "emptyTriangle",
                         symbolSize = 8,
-                        lineStyle = new { type = line.Key.Way == Way.Saito ? "solid" : "dashed" },
+                        lineStyle = new { type = line.Key.Approach == Approach.Saito ? "solid" : "dashed" },
                         data = line.Select(timing =>
                             new object[] { $"{timing.Threads}", Math.Ceiling(timing.RowsPerSecond) }
                         ),
@@ -67,7 +67,7 @@ internal static class BenchCharts
             }
         );
 
-    /// <summary>A bar for each published drive and each place and way, at its best count of threads.</summary>
+    /// <summary>A bar for each published drive and each place and approach, at its best count of threads.</summary>
     public static List<Bar> Bars(BenchReport report, Operation operation, StudyKey? key)
     {
         var bars = report
@@ -78,12 +78,14 @@ internal static class BenchCharts
         foreach (var place in report.Places)
         {
             var name = place.IsMemory() ? $"{place.Name} (memory)" : place.Name;
-            foreach (var way in Enum.GetValues<Way>())
+            foreach (var approach in Enum.GetValues<Approach>())
             {
-                var best = place.Of(operation, key ?? StudyKey.Natural, way).MaxBy(timing => timing.RowsPerSecond)!;
-                var colour = way == Way.Saito ? Colours[0] : LightBlue;
+                var best = place
+                    .Of(operation, key ?? StudyKey.Natural, approach)
+                    .MaxBy(timing => timing.RowsPerSecond)!;
+                var colour = approach == Approach.Saito ? Colours[0] : LightBlue;
                 var note = best.Rows < report.Rows ? $" (stopped at {Figures.Count(best.Rows)} rows)" : "";
-                bars.Add(new Bar($"{name}, {BenchText.Of(way)}", best.RowsPerSecond, colour, note));
+                bars.Add(new Bar($"{name}, {BenchText.Of(approach)}", best.RowsPerSecond, colour, note));
             }
         }
 

@@ -14,7 +14,7 @@ public static class BenchText
             _ => "random GUID",
         };
 
-    public static string Of(Way way) => way == Way.Saito ? "Saito's way" : "row at a time";
+    public static string Of(Approach approach) => approach == Approach.Saito ? "Saito's way" : "row at a time";
 
     public static string Threads(int count) => count == 1 ? "1 thread" : $"{count} threads";
 

@@ -21,15 +21,15 @@ public sealed record PlaceFigures
 
     public bool IsMemory() => Volume is { IsMemory: true };
 
-    public IEnumerable<Timing> Of(Operation operation, StudyKey key, Way way) =>
+    public IEnumerable<Timing> Of(Operation operation, StudyKey key, Approach approach) =>
         Timings
-            .Where(timing => timing.Operation == operation && timing.Key == key && timing.Way == way)
+            .Where(timing => timing.Operation == operation && timing.Key == key && timing.Approach == approach)
             .OrderBy(timing => timing.Threads);
 
-    /// <summary>The timings as lines of a table: one for each operation, key and way.</summary>
-    public IEnumerable<IGrouping<(Operation Operation, StudyKey Key, Way Way), Timing>> Lines() =>
+    /// <summary>The timings as lines of a table: one for each operation, key and approach.</summary>
+    public IEnumerable<IGrouping<(Operation Operation, StudyKey Key, Approach Approach), Timing>> Lines() =>
         Timings
             .OrderBy(timing => timing.Threads)
-            .GroupBy(timing => (timing.Operation, timing.Key, timing.Way))
+            .GroupBy(timing => (timing.Operation, timing.Key, timing.Approach))
             .OrderBy(line => line.Key);
 }

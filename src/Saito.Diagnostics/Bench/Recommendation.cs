@@ -58,7 +58,7 @@ public sealed record Recommendation(
     }
 
     private static List<Timing> Inserts(PlaceFigures place, StudyKey key) =>
-        [.. place.Of(Operation.Insert, key, Way.Saito)];
+        [.. place.Of(Operation.Insert, key, Approach.Saito)];
 
     private static double PeakRate(PlaceFigures place) =>
         Inserts(place, StudyKey.Natural).Max(timing => timing.RowsPerSecond);
@@ -141,7 +141,7 @@ public sealed record Recommendation(
                 + "Put --archive on a large one, which may be slow, so that it neither fills nor delays the journal's.";
         }
 
-        var rate = archive.Of(Operation.Archive, StudyKey.Natural, Way.Saito).Single().RowsPerSecond;
+        var rate = archive.Of(Operation.Archive, StudyKey.Natural, Approach.Saito).Single().RowsPerSecond;
         return $"Archive: put --archive on {archive.Name}. "
             + $"It has {Readable.Size(archive.Volume!.FreeBytes)} free, and archived {Count(rate)} rows/s.";
     }

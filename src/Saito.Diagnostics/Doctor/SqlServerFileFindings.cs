@@ -73,15 +73,15 @@ internal sealed class SqlServerFileFindings(SqlServerFacts facts, StoreOptions o
     public Finding OfLogDrive(string subject, List<FileVolume> volumes)
     {
         var files = FilesOn(volumes);
-        var log = files.Find(one => one.File.Role == FileRole.Log);
+        var log = files.Find(placed => placed.File.Role == FileRole.Log);
         if (log is null)
         {
             return NotChecked(subject);
         }
 
-        var elsewhere = files.FindAll(one => one.VolumeId != log.VolumeId);
-        var isBesideArchive = files.Except(elsewhere).Any(one => one.File.Role == FileRole.Archive);
-        if (isBesideArchive && elsewhere.Exists(one => one.File.Role == FileRole.Data))
+        var elsewhere = files.FindAll(placed => placed.VolumeId != log.VolumeId);
+        var isBesideArchive = files.Except(elsewhere).Any(placed => placed.File.Role == FileRole.Archive);
+        if (isBesideArchive && elsewhere.Exists(placed => placed.File.Role == FileRole.Data))
         {
             return Finding.Warning(
                 subject,
@@ -100,7 +100,9 @@ internal sealed class SqlServerFileFindings(SqlServerFacts facts, StoreOptions o
         }
 
         var took = $"A write to {log.File.Path} takes {Figures.Milliseconds(log.WriteMilliseconds)} ms";
-        var quickest = elsewhere.Where(one => one.Volume.Writes >= LeastWrites).MinBy(one => one.WriteMilliseconds);
+        var quickest = elsewhere
+            .Where(placed => placed.Volume.Writes >= LeastWrites)
+            .MinBy(placed => placed.WriteMilliseconds);
         if (quickest is not null && DriveFindings.IsSlower(log.WriteMilliseconds, than: quickest.WriteMilliseconds))
         {
             return Finding.Warning(
@@ -131,12 +133,12 @@ internal sealed class SqlServerFileFindings(SqlServerFacts facts, StoreOptions o
             yield return NotChecked(subject);
         }
 
-        foreach (var onOneVolume in files.GroupBy(one => one.VolumeId))
+        foreach (var onOneVolume in files.GroupBy(placed => placed.VolumeId))
         {
             var first = onOneVolume.First();
             var bytesInsideFiles = onOneVolume
-                .Where(one => one.File.Role != FileRole.Log)
-                .Sum(one => one.File.UnusedBytes);
+                .Where(placed => placed.File.Role != FileRole.Log)
+                .Sum(placed => placed.File.UnusedBytes);
             yield return space.OfHot(
                 subject,
                 first.Volume.FreeBytes + bytesInsideFiles,

@@ -83,7 +83,7 @@ internal sealed class Trial(
             }
         }
 
-        var timing = new Timing(Operation.Insert, key, Way.Saito, threads, plan.Rows, watch.Elapsed.TotalSeconds);
+        var timing = new Timing(Operation.Insert, key, Approach.Saito, threads, plan.Rows, watch.Elapsed.TotalSeconds);
         Check("rows were in the table after the load", scratch.Hot.Count(), plan.Rows);
         return timing;
     }
@@ -105,7 +105,7 @@ internal sealed class Trial(
                 series = Interlocked.Increment(ref lastSeriesTaken);
             }
         });
-        var timing = new Timing(Operation.Select, key, Way.Saito, threads, plan.Rows, watch.Elapsed.TotalSeconds);
+        var timing = new Timing(Operation.Select, key, Approach.Saito, threads, plan.Rows, watch.Elapsed.TotalSeconds);
         Check("rows were read back as written", matched, plan.Rows);
         return timing;
     }
@@ -134,7 +134,7 @@ internal sealed class Trial(
         var job = jobRunner.Queue(JobKind.Archive, TimeRange.All);
         var watch = Stopwatch.StartNew();
         jobRunner.RunDueJobs(cancel);
-        var timing = new Timing(Operation.Archive, key, Way.Saito, 1, plan.Rows, watch.Elapsed.TotalSeconds);
+        var timing = new Timing(Operation.Archive, key, Approach.Saito, 1, plan.Rows, watch.Elapsed.TotalSeconds);
         if (scratch.Store.Jobs.Find(job.Id)!.Problem is { } problem)
         {
             throw new InvalidDataException($"The archive job failed. {problem}");
@@ -155,7 +155,12 @@ internal sealed class Trial(
         }
         else
         {
-            var lanes = Lane<double>.Split(scratch.Store.Hot.Readings, runs, threads, new Tally(TimeProvider.System));
+            var lanes = Lane<double>.Split(
+                scratch.Store.Hot.Readings,
+                runs,
+                threads,
+                new UnstoredSamples(TimeProvider.System)
+            );
             InParallel(lanes, lane => lane.Write());
         }
     }
@@ -167,7 +172,7 @@ internal sealed class Trial(
         var watch = Stopwatch.StartNew();
         InParallel(Enumerable.Range(0, threads), _ => TakeRows());
         var rowsDone = Math.Min(rowsTaken, plan.Rows);
-        return new Timing(operation, key, Way.RowAtATime, threads, rowsDone, watch.Elapsed.TotalSeconds);
+        return new Timing(operation, key, Approach.RowAtATime, threads, rowsDone, watch.Elapsed.TotalSeconds);
 
         void TakeRows()
         {

@@ -93,7 +93,7 @@ internal sealed class ArchiveIndex(Store store, ArchiveFolder folder, JobRun run
         return manifest;
     }
 
-    /// <summary>Whether a manifest is for the partial file, rather than for text that the file was to replace.</summary>
+    /// <summary>Whether a manifest describes the partial file, and not the older text that it replaces.</summary>
     private bool IsCommitted(string part, Manifest manifest)
     {
         if (manifest.Describes(folder.PartialPath(part)))

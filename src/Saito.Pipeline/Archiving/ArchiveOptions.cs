@@ -14,7 +14,7 @@ public sealed record ArchiveOptions
     /// <summary>A scheduled job takes the rows older than this.</summary>
     public TimeSpan Age { get; init; } = TimeSpan.FromDays(2);
 
-    /// <summary>How long rows stay in the archive table after they were put there. Zero means that it is not used.</summary>
+    /// <summary>How long rows stay in the archive table once they are there. Zero turns the table off.</summary>
     public TimeSpan TableRetention { get; init; } = TimeSpan.FromDays(30);
 
     /// <summary>

@@ -10,7 +10,8 @@ namespace Saito.Pipeline.Archiving;
 
 /// <summary>
 /// Keeps the archive table a copy of the parts that were most recently archived or restored, within its retention
-/// and its size. It is loaded from the text, so it never holds a row that the text lacks. Each job has its own instance.
+/// and its size. It is loaded from the text, so it never holds a row that the text lacks. Each job has its own
+/// instance.
 /// </summary>
 internal sealed class ArchiveTable(
     Store store,
@@ -155,7 +156,7 @@ internal sealed class ArchiveTable(
         // The arrays are pooled. New ones would cause full garbage collections, which also pause acknowledgements.
         var pool = ArrayPool<Sample<T>>.Shared;
         var rented = new List<Sample<T>[]>();
-        var runs = new List<Pending<T>>();
+        var runs = new List<PendingRun<T>>();
         var bytes = 0L;
         foreach (var block in blocks)
         {
@@ -164,13 +165,17 @@ internal sealed class ArchiveTable(
             var copy = pool.Rent(samples.Count);
             samples.CopyTo(copy);
             rented.Add(copy);
-            runs.Add(new Pending<T>(series, new ArraySegment<Sample<T>>(copy, 0, samples.Count)));
+            runs.Add(new PendingRun<T>(series, new ArraySegment<Sample<T>>(copy, 0, samples.Count)));
             bytes += samples.Sum(sample => Values.SizeBytes(sample.Value));
             if (bytes >= TransactionBytes || block == blocks[^1])
             {
                 // A lane skips the rows that an earlier try already inserted.
-                new Lane<T>(_tables.Of<T>(), runs, new Tally(clock)).Write();
-                rented.ForEach(array => pool.Return(array, clearArray: !typeof(T).IsValueType));
+                new Lane<T>(_tables.Of<T>(), runs, new UnstoredSamples(clock)).Write();
+                foreach (var array in rented)
+                {
+                    pool.Return(array, clearArray: !typeof(T).IsValueType);
+                }
+
                 rented.Clear();
                 runs.Clear();
                 bytes = 0;

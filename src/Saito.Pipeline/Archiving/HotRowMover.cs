@@ -31,7 +31,7 @@ internal sealed class HotRowMover<T>(
 
     // Not deleted, because late rows arrived after the read.
     private List<HotRange> _toReadAgain = [];
-    private Tally _repeats = new(clock);
+    private UnstoredSamples _repeats = new(clock);
 
     public void Move(List<HotRange> ranges)
     {
@@ -148,7 +148,7 @@ internal sealed class HotRowMover<T>(
 
         _part.Clear();
         _read.Clear();
-        _repeats = new Tally(clock);
+        _repeats = new UnstoredSamples(clock);
         afterPart();
     }
 }

@@ -2,7 +2,9 @@ using Microsoft.Extensions.Logging;
 
 namespace Saito.Pipeline.Background;
 
-/// <summary>Work that the server repeats in the background. A failure is logged, and the next run tries again.</summary>
+/// <summary>
+/// Work that the server repeats in the background. A failure is logged, and the next run tries again.
+/// </summary>
 /// <param name="Name">Begins a sentence in the log, such as "Sending mail".</param>
 /// <param name="Period">The time from the start of one run to the start of the next.</param>
 /// <param name="Run">May block. Each task has its own thread, so one that hangs holds up no other.</param>

@@ -75,7 +75,9 @@ public sealed class BackupReader : IDisposable
         }
     }
 
-    /// <summary>With <paramref name="keepArchive"/>, the archive folder's files stay in place of the backup's.</summary>
+    /// <summary>
+    /// With <paramref name="keepArchive"/>, the archive folder's files stay in place of the backup's.
+    /// </summary>
     public void Restore(string dataFolder, ArchiveFolder archive, bool keepArchive)
     {
         EnsureRoom(dataFolder, archive, keepArchive);

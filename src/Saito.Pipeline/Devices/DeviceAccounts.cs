@@ -97,7 +97,8 @@ public sealed partial class DeviceAccounts(
         catch (StoreException error) when (error.Fault == StoreFault.Unavailable && File.Exists(_copyPath))
         {
             _retry.Failed(error);
-            JsonSerializer.Deserialize(File.ReadAllBytes(_copyPath), CopyJson.Default.ListDeviceRow)!.ForEach(Apply);
+            var rows = JsonSerializer.Deserialize(File.ReadAllBytes(_copyPath), CopyJson.Default.ListDeviceRow)!;
+            rows.ForEach(Apply);
         }
     }
 

@@ -73,8 +73,8 @@ internal sealed class FileText : TextReader
 
     public override int Read()
     {
-        Span<char> one = stackalloc char[1];
-        return Read(one) == 1 ? one[0] : -1;
+        Span<char> character = stackalloc char[1];
+        return Read(character) == 1 ? character[0] : -1;
     }
 
     public override int Read(char[] buffer, int index, int count) => Read(buffer.AsSpan(index, count));

@@ -4,7 +4,9 @@ using Saito.Storage;
 
 namespace Saito.Pipeline.Importing;
 
-/// <summary>Gives each row of a table its time: a date, Unix time, or a count from the start of the recording.</summary>
+/// <summary>
+/// Gives each row of a table its time: a date, Unix time, or a count from the start of the recording.
+/// </summary>
 internal sealed class TimeColumn(Column column, CellTimes times, CellNumbers numbers, string? start)
 {
     // The start of the year 2000 in Unix seconds. Smaller numbers count from the start of a recording.

@@ -73,22 +73,22 @@ public sealed class Intake
             _receivedAt = _clock.UnixNow();
         }
 
-        var route = TopicRoute.Of(topic, payload);
-        var isOwnTopic = route.Naming == Naming.Strict && route.Device.SequenceEqual(sender.Name) && !sender.IsLink;
+        var parsed = ParsedTopic.Of(topic, payload);
+        var isOwnTopic = parsed.Naming == Naming.Strict && parsed.Device.SequenceEqual(sender.Name) && !sender.IsLink;
         if (isOwnTopic && !isReplay)
         {
-            Read(route, sender, sender, topic, payload);
+            Read(parsed, sender, sender, topic, payload);
             return true;
         }
 
-        if (!HoldsReadings(route, sender, topic, payload, isReplay))
+        if (!HoldsReadings(parsed, sender, topic, payload, isReplay))
         {
             return true;
         }
 
-        if (TopicDevice.TryFind(route, sender, _directory, out var device, out var problem))
+        if (TopicDevice.TryFind(parsed, sender, _directory, out var device, out var problem))
         {
-            Read(route, sender, device, topic, payload);
+            Read(parsed, sender, device, topic, payload);
             return true;
         }
 
@@ -158,27 +158,27 @@ public sealed class Intake
 
     /// <summary>Any other message is counted or refused here.</summary>
     private bool HoldsReadings(
-        in TopicRoute route,
+        in ParsedTopic parsed,
         Device sender,
         ReadOnlySpan<char> topic,
         ReadOnlySpan<byte> payload,
         bool isReplay
     )
     {
-        if (route.Format == Format.Discovery)
+        if (parsed.Format == Format.Discovery)
         {
             Discovery.Read(payload, sender);
         }
 
-        if (isReplay || route.Format is Format.Chatter or Format.Discovery)
+        if (isReplay || parsed.Format is Format.Chatter or Format.Discovery)
         {
             _directory.Skipped.Add(isReplay ? SkipReason.Retained : SkipReason.Chatter);
             return false;
         }
 
-        if (route.Format == Format.Unknown)
+        if (parsed.Format == Format.Unknown)
         {
-            var ownTopic = TopicRoute.Prefix + (sender.IsLink ? "DEVICE" : sender.Name);
+            var ownTopic = ParsedTopic.Prefix + (sender.IsLink ? "DEVICE" : sender.Name);
             var reason = $"Saito does not read this topic. Publish on {ownTopic} or {ownTopic}/CHANNEL.";
             Refuse(sender, topic, payload, reason);
             return false;
@@ -188,7 +188,7 @@ public sealed class Intake
     }
 
     private void Read(
-        in TopicRoute route,
+        in ParsedTopic parsed,
         Device sender,
         Device device,
         ReadOnlySpan<char> topic,
@@ -197,13 +197,13 @@ public sealed class Intake
     {
         sender.LastSeen = _receivedAt;
         _message.Begin(device, _receivedAt, device == sender && sender.IsGateway);
-        if (route.Format is Format.NativeNumber or Format.NamedNumber)
+        if (parsed.Format is Format.NativeNumber or Format.NamedNumber)
         {
-            ReadNumber(route, sender, topic, payload);
+            ReadNumber(parsed, sender, topic, payload);
         }
         else
         {
-            Formats.Read(route.Format, payload, _message);
+            Formats.Read(parsed.Format, payload, _message);
         }
 
         foreach (ref readonly var moment in _message.Moments)
@@ -214,24 +214,24 @@ public sealed class Intake
         _dating.Date(_message, Use);
 
         // In a share, the last value seen here may not be the series' last, and a real change back to it would be lost.
-        if (route.Naming is Naming.Relayed or Naming.Overheard && Use != IntakeUse.Share)
+        if (parsed.Naming is Naming.Relayed or Naming.Overheard && Use != IntakeUse.Share)
         {
-            int? listener = route.Naming == Naming.Overheard ? string.GetHashCode(topic) : null;
+            int? listener = parsed.Naming == Naming.Overheard ? string.GetHashCode(topic) : null;
             _repeats.DropRepeats(_message, listener, isStored: Use != IntakeUse.Watch);
         }
 
         _message.End(topic, payload);
     }
 
-    private void ReadNumber(in TopicRoute route, Device sender, ReadOnlySpan<char> topic, ReadOnlySpan<byte> payload)
+    private void ReadNumber(in ParsedTopic parsed, Device sender, ReadOnlySpan<char> topic, ReadOnlySpan<byte> payload)
     {
         const int MostBytesPerChar = 3;
         var buffer =
-            route.Channel.Length <= Limits.NameBytes
+            parsed.Channel.Length <= Limits.NameBytes
                 ? stackalloc byte[MostBytesPerChar * Limits.NameBytes]
-                : new byte[MostBytesPerChar * route.Channel.Length];
-        var channel = buffer[..Encoding.UTF8.GetBytes(route.Channel, buffer)];
-        if (route.Format == Format.NativeNumber)
+                : new byte[MostBytesPerChar * parsed.Channel.Length];
+        var channel = buffer[..Encoding.UTF8.GetBytes(parsed.Channel, buffer)];
+        if (parsed.Format == Format.NativeNumber)
         {
             BareNumber.Read(channel, payload, _message);
             return;

@@ -9,7 +9,7 @@ internal static class TopicDevice
 {
     /// <summary>False without a problem means a stranger's Bluetooth device, of which nothing may be kept.</summary>
     public static bool TryFind(
-        in TopicRoute route,
+        in ParsedTopic parsed,
         Device sender,
         DeviceDirectory directory,
         [NotNullWhen(true)] out Device? device,
@@ -18,15 +18,15 @@ internal static class TopicDevice
     {
         device = null;
         problem = null;
-        var name = route.Device;
+        var name = parsed.Device;
         var namesSender = name.SequenceEqual(sender.Name) && !sender.IsLink;
-        if (namesSender || route.Naming == Naming.Sender || (route.Naming == Naming.Loose && !sender.IsGateway))
+        if (namesSender || parsed.Naming == Naming.Sender || (parsed.Naming == Naming.Loose && !sender.IsGateway))
         {
             device = sender;
             return true;
         }
 
-        if (route.Naming == Naming.Overheard)
+        if (parsed.Naming == Naming.Overheard)
         {
             if (FindByAddress(name, directory) is not { } known)
             {
@@ -39,7 +39,7 @@ internal static class TopicDevice
         if (!sender.IsGateway && !name.SequenceEqual(sender.Name))
         {
             problem =
-                $"{sender.Name} may publish only on {TopicRoute.Prefix}{sender.Name}. "
+                $"{sender.Name} may publish only on {ParsedTopic.Prefix}{sender.Name}. "
                 + "To publish for others, a device must be created as a gateway.";
             return false;
         }

@@ -36,7 +36,7 @@ internal sealed class Message(Record record, DeviceDirectory directory, TimeZone
     /// <summary>Whether the payload's own names for devices count.</summary>
     public bool IsFromGateway { get; private set; }
 
-    /// <summary>A file has no time of receipt to fall back on, so a moment without a sound time is rejected.</summary>
+    /// <summary>A file has no time of receipt to fall back on, so a moment without a valid time is rejected.</summary>
     public bool IsFromFile { get; init; }
 
     /// <summary>When a hub received the message, if a file says so. It stands in for the time of receipt.</summary>

@@ -2,7 +2,7 @@ using System.Runtime.InteropServices;
 
 namespace Saito.Pipeline.Records;
 
-#pragma warning disable CA1051 // Fields, because their layout is the format and times are mended in place.
+#pragma warning disable CA1051 // Fields, because their layout is the format and times are corrected in place.
 
 /// <summary>A reading, laid out as in the journal. Its slot is a place in the record's list of series.</summary>
 [StructLayout(LayoutKind.Sequential, Pack = 4)]

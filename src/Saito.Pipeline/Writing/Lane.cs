@@ -8,7 +8,7 @@ namespace Saito.Pipeline.Writing;
 /// One thread's share of a batch. Lanes own disjoint series, so they never contend for a key.
 /// <see cref="Write"/> can be called again after any failure, even one that left a commit in doubt.
 /// </summary>
-internal sealed class Lane<T>(SampleTable<T> table, List<Pending<T>> runs, Tally tally)
+internal sealed class Lane<T>(SampleTable<T> table, List<PendingRun<T>> runs, UnstoredSamples unstored)
 {
     // A smaller share is not worth a transaction of its own.
     private const int MinRows = 4_096;
@@ -18,7 +18,12 @@ internal sealed class Lane<T>(SampleTable<T> table, List<Pending<T>> runs, Tally
     private const int ExtraLookupRows = 64;
 
     /// <summary>Splits sorted runs among lanes, so that each has a range of keys and about as many rows.</summary>
-    public static IEnumerable<Lane<T>> Split(SampleTable<T> table, List<Pending<T>> runs, int maxLanes, Tally tally)
+    public static IEnumerable<Lane<T>> Split(
+        SampleTable<T> table,
+        List<PendingRun<T>> runs,
+        int maxLanes,
+        UnstoredSamples unstored
+    )
     {
         var totalRows = runs.Sum(run => run.Samples.Count);
         var rowsPerLane = Math.Max(MinRows, (totalRows + maxLanes - 1) / maxLanes);
@@ -29,7 +34,7 @@ internal sealed class Lane<T>(SampleTable<T> table, List<Pending<T>> runs, Tally
             rows += runs[end - 1].Samples.Count;
             if (rows >= rowsPerLane || end == runs.Count)
             {
-                yield return new Lane<T>(table, runs[start..end], tally);
+                yield return new Lane<T>(table, runs[start..end], unstored);
                 start = end;
                 rows = 0;
             }
@@ -49,25 +54,29 @@ internal sealed class Lane<T>(SampleTable<T> table, List<Pending<T>> runs, Tally
     }
 
     /// <summary>Compares samples that repeated a time within the batch with the value that is now stored.</summary>
-    private void CountRepeats(Pending<T> repeats)
+    private void CountRepeats(PendingRun<T> repeats)
     {
         DropStored(repeats);
         foreach (var sample in repeats.Samples)
         {
-            tally.AddRefused(repeats.Series.Name, sample, "The database refused the first reading with this time.");
+            unstored.AddRefused(repeats.Series.Name, sample, "The database refused the first reading with this time.");
         }
 
         repeats.Samples = ArraySegment<Sample<T>>.Empty;
     }
 
-    private void Write(List<Pending<T>> part)
+    private void Write(List<PendingRun<T>> part)
     {
         try
         {
             for (var attempt = 1; !TryInsertNew(part); attempt++)
             {
                 // Some key exists already: this is a replay, or another server has the same readings.
-                part.ForEach(run => run.MayRepeat = true);
+                foreach (var run in part)
+                {
+                    run.MayRepeat = true;
+                }
+
                 if (attempt == MaxAttempts)
                 {
                     throw new StoreException(
@@ -82,10 +91,13 @@ internal sealed class Lane<T>(SampleTable<T> table, List<Pending<T>> runs, Tally
             IsolateRefusedRow(part.FindAll(run => run.Samples.Count > 0), error.Message);
         }
 
-        part.ForEach(run => run.Samples = ArraySegment<Sample<T>>.Empty);
+        foreach (var run in part)
+        {
+            run.Samples = ArraySegment<Sample<T>>.Empty;
+        }
     }
 
-    private bool TryInsertNew(List<Pending<T>> part)
+    private bool TryInsertNew(List<PendingRun<T>> part)
     {
         foreach (var run in part.Where(run => run.MayRepeat))
         {
@@ -97,7 +109,7 @@ internal sealed class Lane<T>(SampleTable<T> table, List<Pending<T>> runs, Tally
     }
 
     /// <summary>Halves the rows until the one that the database refuses stands alone.</summary>
-    private void IsolateRefusedRow(List<Pending<T>> part, string refusal)
+    private void IsolateRefusedRow(List<PendingRun<T>> part, string refusal)
     {
         if (part.Count != 1)
         {
@@ -110,12 +122,12 @@ internal sealed class Lane<T>(SampleTable<T> table, List<Pending<T>> runs, Tally
         var run = part[0];
         if (run.Samples.Count == 1)
         {
-            tally.AddRefused(run.Series.Name, run.Samples[0], $"The database refused this reading. {refusal}");
+            unstored.AddRefused(run.Series.Name, run.Samples[0], $"The database refused this reading. {refusal}");
             return;
         }
 
         var half = run.Samples.Count / 2;
-        Write([new Pending<T>(run.Series, run.Samples[..half])]);
+        Write([new PendingRun<T>(run.Series, run.Samples[..half])]);
         run.Samples = run.Samples[half..];
         Write(part);
     }
@@ -124,7 +136,7 @@ internal sealed class Lane<T>(SampleTable<T> table, List<Pending<T>> runs, Tally
     /// Removes from a run the samples whose keys are in the table. Each read starts at the run's next sample, so it
     /// skips long ranges of stored rows that the run does not touch.
     /// </summary>
-    private void DropStored(Pending<T> run)
+    private void DropStored(PendingRun<T> run)
     {
         var samples = run.Samples;
         var page = ArrayPool<Sample<T>>.Shared.Rent(Values.PageRows<T>());
@@ -143,7 +155,7 @@ internal sealed class Lane<T>(SampleTable<T> table, List<Pending<T>> runs, Tally
                 var lastKnownTime = storedCount < pageRows ? long.MaxValue : stored[^1].Time;
                 for (; next < samples.Count && samples[next].Time <= lastKnownTime; next++)
                 {
-                    if (!tally.TryAddRepeat(run.Series.Name, samples[next], ref stored))
+                    if (!unstored.TryAddRepeat(run.Series.Name, samples[next], ref stored))
                     {
                         samples[kept++] = samples[next];
                     }

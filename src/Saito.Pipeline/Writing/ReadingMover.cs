@@ -13,7 +13,7 @@ namespace Saito.Pipeline.Writing;
 /// </summary>
 internal sealed class ReadingMover(DeviceDirectory directory, ReadingWriter writer, Store store, TimeProvider clock)
 {
-    private static readonly TimeSpan Patience = TimeSpan.FromSeconds(10);
+    private static readonly TimeSpan CatchUpTime = TimeSpan.FromSeconds(10);
 
     // What a failure left unfinished stays here, and is tried again before any more is taken on.
     // The newest goes first, as a clock that restarted may have put its readings where earlier ones belong.
@@ -37,7 +37,7 @@ internal sealed class ReadingMover(DeviceDirectory directory, ReadingWriter writ
     private void TakeWritten(CancellationToken stop)
     {
         var count = directory.Moves.Count;
-        if (count == 0 || !writer.CatchUpAsync(Patience, stop).GetAwaiter().GetResult())
+        if (count == 0 || !writer.CatchUpAsync(CatchUpTime, stop).GetAwaiter().GetResult())
         {
             return;
         }
@@ -53,7 +53,7 @@ internal sealed class ReadingMover(DeviceDirectory directory, ReadingWriter writ
 
     private void Move(Device device, HeldReading[] readings)
     {
-        var tally = new Tally(clock);
+        var unstored = new UnstoredSamples(clock);
         var oldConflicts = new HashSet<(string Device, string Topic, string Payload)>();
         foreach (var channel in readings.GroupBy(reading => (reading.Channel, IsFrame: reading.Grid is not null)))
         {
@@ -73,29 +73,34 @@ internal sealed class ReadingMover(DeviceDirectory directory, ReadingWriter writ
             store.Rejects.Delete(reject => oldConflicts.Contains((reject.Device, reject.Topic, reject.Payload)));
         }
 
-        if (tally.Rejects.Count > 0)
+        if (unstored.Rejects.Count > 0)
         {
-            store.Rejects.Add(tally.Rejects);
+            store.Rejects.Add(unstored.Rejects);
         }
 
         writer.Recount(
-            tally.Duplicates - readings.Count(reading => reading.Outcome == WriteOutcome.Duplicate),
-            tally.Rejected - readings.Count(reading => reading.Outcome == WriteOutcome.Conflict)
+            unstored.Duplicates - readings.Count(reading => reading.Outcome == WriteOutcome.Duplicate),
+            unstored.Rejected - readings.Count(reading => reading.Outcome == WriteOutcome.Conflict)
         );
 
         void Move<T>(SampleTable<T> table, Series series, HeldReading[] held, Func<HeldReading, T> valueOf)
         {
-            Insert(table, series, held.Select(reading => new Sample<T>(reading.RightTime, valueOf(reading))), tally);
+            Insert(table, series, held.Select(reading => new Sample<T>(reading.RightTime, valueOf(reading))), unstored);
             DeleteOldRows(table, series.Key!.Value, held);
             foreach (var reading in held.Where(reading => reading.Outcome == WriteOutcome.Conflict))
             {
-                var reject = tally.Describe(series.Name, new Sample<T>(reading.StoredTime, valueOf(reading)), "");
+                var reject = unstored.Describe(series.Name, new Sample<T>(reading.StoredTime, valueOf(reading)), "");
                 oldConflicts.Add((reject.Device, reject.Topic, reject.Payload));
             }
         }
     }
 
-    private static void Insert<T>(SampleTable<T> table, Series series, IEnumerable<Sample<T>> samples, Tally tally)
+    private static void Insert<T>(
+        SampleTable<T> table,
+        Series series,
+        IEnumerable<Sample<T>> samples,
+        UnstoredSamples unstored
+    )
     {
         var batch = new SampleBatch<T>();
         foreach (var sample in samples)
@@ -103,7 +108,7 @@ internal sealed class ReadingMover(DeviceDirectory directory, ReadingWriter writ
             batch.Add(series, sample.Time, sample.Value);
         }
 
-        new Lane<T>(table, batch.TakeSorted(), tally).Write();
+        new Lane<T>(table, batch.TakeSorted(), unstored).Write();
     }
 
     private static void DeleteOldRows<T>(SampleTable<T> table, SeriesKey series, HeldReading[] held)

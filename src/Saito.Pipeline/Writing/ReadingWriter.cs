@@ -40,7 +40,7 @@ public sealed partial class ReadingWriter(
     private readonly Record _record = new();
     private readonly SampleBatch<double> _readings = new();
     private readonly SampleBatch<string> _frames = new();
-    private Tally _tally = new(clock, directory);
+    private UnstoredSamples _unstored = new(clock, directory);
     private long _frameBytes;
 
     /// <summary>Why the database takes no readings, or null while it does.</summary>
@@ -127,7 +127,7 @@ public sealed partial class ReadingWriter(
         // These are taken now, because reading ahead begins the next batch while this one is written.
         var isUrgent = IsBatchFull;
         var batchEnd = reader.Mark;
-        var tally = _tally;
+        var unstored = _unstored;
 
         WriteBatch(reader, stop);
         RetryUntilDone(() => reader.Commit(batchEnd), stop);
@@ -135,8 +135,8 @@ public sealed partial class ReadingWriter(
         var before = _progress;
         _progress = new Progress(
             batchEnd.Item,
-            before.Duplicates + tally.Duplicates,
-            before.Rejected + tally.Rejected,
+            before.Duplicates + unstored.Duplicates,
+            before.Rejected + unstored.Rejected,
             before.UrgentFlushes + (isUrgent ? 1 : 0),
             before.NormalFlushes + (isUrgent ? 0 : 1)
         );
@@ -200,7 +200,7 @@ public sealed partial class ReadingWriter(
 
             foreach (var reject in _record.Rejects)
             {
-                _tally.Add(reject);
+                _unstored.Add(reject);
             }
         }
     }
@@ -211,18 +211,18 @@ public sealed partial class ReadingWriter(
         var isBehind = IsBatchFull;
         var readings = _readings.TakeSorted();
         var frames = _frames.TakeSorted();
-        var tally = _tally;
-        _tally = new Tally(clock, directory);
+        var unstored = _unstored;
+        _unstored = new UnstoredSamples(clock, directory);
         _frameBytes = 0;
 
         var readAhead = isBehind ? Blocking.Run(() => TryReadMore(reader)) : Task.CompletedTask;
         try
         {
-            WriteInLanes(store.Hot.Readings, readings, tally, stop);
-            WriteInLanes(store.Hot.Frames, frames, tally, stop);
-            if (tally.Rejects.Count > 0)
+            WriteInLanes(store.Hot.Readings, readings, unstored, stop);
+            WriteInLanes(store.Hot.Frames, frames, unstored, stop);
+            if (unstored.Rejects.Count > 0)
             {
-                RetryUntilDone(() => store.Rejects.Add(tally.Rejects), stop);
+                RetryUntilDone(() => store.Rejects.Add(unstored.Rejects), stop);
             }
         }
         finally
@@ -257,9 +257,14 @@ public sealed partial class ReadingWriter(
         }
     }
 
-    private void WriteInLanes<T>(SampleTable<T> table, List<Pending<T>> runs, Tally tally, CancellationToken stop)
+    private void WriteInLanes<T>(
+        SampleTable<T> table,
+        List<PendingRun<T>> runs,
+        UnstoredSamples unstored,
+        CancellationToken stop
+    )
     {
-        var lanes = Lane<T>.Split(table, runs, options.Lanes, tally).ToArray();
+        var lanes = Lane<T>.Split(table, runs, options.Lanes, unstored).ToArray();
         RetryUntilDone(() => WriteInParallel(lanes), stop);
     }
 
@@ -300,7 +305,7 @@ public sealed partial class ReadingWriter(
             "The journal was damaged on disk, and these readings could not be read. Check the drive. "
             + $"The damaged files are in {damage.KeptIn}.";
         var reject = Rejects.Of(clock.UnixNow(), "", "", [], reason);
-        _tally.Add(reject with { Readings = (int)Math.Min(damage.Items, int.MaxValue) });
+        _unstored.Add(reject with { Readings = (int)Math.Min(damage.Items, int.MaxValue) });
     }
 
     [LoggerMessage(

@@ -14,14 +14,14 @@ internal sealed class SampleBatch<T>
     private readonly List<Sample<T>> _arrived = [];
     private readonly List<int> _seriesIndexes = [];
 
-    private readonly List<Pending<T>> _runs = [];
+    private readonly List<PendingRun<T>> _runs = [];
     private Sample<T>[] _sorted = [];
 
     // By Series.Index: the number of its samples. While sorting, the place in _sorted for its next sample.
     private int[] _counts = [];
 
     // By Series.Index. Runs are reused, because new ones for each batch would live long enough to burden the collector.
-    private Pending<T>?[] _runOf = [];
+    private PendingRun<T>?[] _runOf = [];
 
     public List<Series> Series { get; } = [];
 
@@ -48,7 +48,7 @@ internal sealed class SampleBatch<T>
     /// Empties the batch into one run for each series. The runs are valid until the next call. Every series must
     /// already have its key.
     /// </summary>
-    public List<Pending<T>> TakeSorted()
+    public List<PendingRun<T>> TakeSorted()
     {
         GroupBySeries();
 
@@ -94,14 +94,14 @@ internal sealed class SampleBatch<T>
         }
     }
 
-    private Pending<T> FillRun(Series series, ArraySegment<Sample<T>> samples)
+    private PendingRun<T> FillRun(Series series, ArraySegment<Sample<T>> samples)
     {
         var repeats = PutInTimeOrder(ref samples);
-        _runOf[series.Index] ??= new Pending<T>(new StoredSeries(series.Name, series.Key!.Value), samples);
+        _runOf[series.Index] ??= new PendingRun<T>(new StoredSeries(series.Name, series.Key!.Value), samples);
 
         var run = _runOf[series.Index]!;
         run.Samples = samples;
-        run.Repeats = repeats?.Count > 0 ? new Pending<T>(run.Series, repeats.ToArray()) : null;
+        run.Repeats = repeats?.Count > 0 ? new PendingRun<T>(run.Series, repeats.ToArray()) : null;
         run.MayRepeat = samples[0].Time <= run.NewestTime;
         run.NewestTime = Math.Max(run.NewestTime, samples[^1].Time);
         return run;

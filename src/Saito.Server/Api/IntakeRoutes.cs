@@ -84,12 +84,13 @@ internal static class IntakeRoutes
         var isAllowed = intake.Accept(sender, topic, body.Bytes);
         var receipt = new Receipt(intake.Accepted, intake.Rejected.Values, intake.Rejected.Reason);
         await intake.Commit(sender).WaitAsync(context.RequestAborted);
-        return receipt is { Accepted: 0, Reason: { } reason }
-            ? throw new BadHttpRequestException(
-                reason,
-                isAllowed ? StatusCodes.Status400BadRequest : StatusCodes.Status403Forbidden
-            )
-            : receipt;
+        if (receipt.Accepted == 0 && receipt.Reason is not null)
+        {
+            var status = isAllowed ? StatusCodes.Status400BadRequest : StatusCodes.Status403Forbidden;
+            throw new BadHttpRequestException(receipt.Reason, status);
+        }
+
+        return receipt;
 
         Device Sender() =>
             signIn()

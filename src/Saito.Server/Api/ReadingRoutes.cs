@@ -57,7 +57,7 @@ internal static class ReadingRoutes
         string? channel,
         [Description("ISO 8601, inclusive.")] string? from,
         [Description("ISO 8601, exclusive.")] string? to,
-        [Description("Gives min, mean, max and count for each stretch of this length: 500ms, 10s, 5m, 1h, 1d.")]
+        [Description("Gives min, mean, max and count for each interval of this length: 500ms, 10s, 5m, 1h, 1d.")]
             string? bucket
     )
     {

@@ -5,7 +5,6 @@ using Saito.Server.Api;
 using Saito.Server.Client;
 using Saito.Server.Configuration;
 using Saito.Server.Http;
-using Saito.Server.Output;
 using Saito.Storage;
 using Saito.Storage.Archive;
 

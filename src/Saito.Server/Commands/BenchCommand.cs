@@ -5,7 +5,6 @@ using Saito.Diagnostics.Drives;
 using Saito.Diagnostics.Studies;
 using Saito.Pipeline;
 using Saito.Server.Configuration;
-using Saito.Server.Output;
 using Saito.Storage;
 using static Saito.Server.Configuration.SettingOptions;
 

@@ -3,7 +3,6 @@ using Saito.Diagnostics;
 using Saito.Diagnostics.Bench;
 using Saito.Diagnostics.Studies;
 using Saito.Pipeline;
-using Saito.Server.Output;
 
 namespace Saito.Server.Commands;
 
@@ -17,7 +16,7 @@ internal static class BenchOutput
         {
             Console.Error.WriteLine(
                 $"{(int)(100 * done), 3}% {place.Name}: {Readable.Word(timing.Operation)}, {BenchText.Of(timing.Key)}, "
-                    + $"{BenchText.Of(timing.Way)}, {BenchText.Threads(timing.Threads)}"
+                    + $"{BenchText.Of(timing.Approach)}, {BenchText.Threads(timing.Threads)}"
             );
         }
     }
@@ -28,9 +27,9 @@ internal static class BenchOutput
         {
             Console.WriteLine($"{place.Name}: {BenchText.Describe(place)}.\n");
             var timings = place.Lines().SelectMany(line => line);
-            foreach (var work in timings.GroupBy(timing => (timing.Operation, timing.Way)))
+            foreach (var work in timings.GroupBy(timing => (timing.Operation, timing.Approach)))
             {
-                Console.WriteLine($"{work.Key.Operation}, {BenchText.Of(work.Key.Way)}");
+                Console.WriteLine($"{work.Key.Operation}, {BenchText.Of(work.Key.Approach)}");
                 var rows = work.Select(timing => Row(timing, report.Rows));
                 Terminal.WriteTable(["Key", "Threads", "Rows", "Seconds", "Rows/s"], rows, ifEmpty: "");
                 Console.WriteLine();

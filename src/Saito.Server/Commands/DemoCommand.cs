@@ -63,7 +63,7 @@ internal static class DemoCommand
         link.DemoAccount = SchoolRow.NextId();
         await app.StartAsync(cancel);
         var demo = ActivatorUtilities.CreateInstance<DemoSchool>(app.Services);
-        demo.Found(link.DemoAccount.Value);
+        demo.Create(link.DemoAccount.Value);
         using var server = new ServerClient(app.Services.GetRequiredService<Settings>().Data);
         var running = demo.RunAsync(server, app.Lifetime.ApplicationStopping);
         Console.WriteLine(

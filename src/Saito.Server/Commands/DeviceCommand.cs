@@ -3,7 +3,6 @@ using Saito.Pipeline;
 using Saito.Server.Api;
 using Saito.Server.Client;
 using Saito.Server.Configuration;
-using Saito.Server.Output;
 
 namespace Saito.Server.Commands;
 

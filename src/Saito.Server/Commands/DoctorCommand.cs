@@ -11,7 +11,6 @@ using Saito.Pipeline.Monitoring;
 using Saito.Server.Client;
 using Saito.Server.Configuration;
 using Saito.Server.Hosting;
-using Saito.Server.Output;
 using Saito.Storage;
 
 namespace Saito.Server.Commands;

@@ -2,7 +2,6 @@ using Saito.Diagnostics;
 using Saito.Diagnostics.Doctor;
 using Saito.Diagnostics.Drives;
 using Saito.Pipeline;
-using Saito.Server.Output;
 
 namespace Saito.Server.Commands;
 

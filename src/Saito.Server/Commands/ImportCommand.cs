@@ -7,7 +7,6 @@ using Saito.Pipeline.Importing;
 using Saito.Server.Api;
 using Saito.Server.Client;
 using Saito.Server.Configuration;
-using Saito.Server.Output;
 
 namespace Saito.Server.Commands;
 

@@ -39,7 +39,7 @@ internal sealed class DemoSchool(
 
     public static string DeviceName(DeviceKind kind, int seat) => $"{kind.Name}-{seat + 1}";
 
-    public void Found(long adminId)
+    public void Create(long adminId)
     {
         var admin = new Account
         {
@@ -98,7 +98,7 @@ internal sealed class DemoSchool(
         ]);
     }
 
-    /// <summary>Every ten minutes, from the first: a tachycardia, a failing probe, a shaking and some rocking.</summary>
+    /// <summary>Staged every ten minutes from the start: tachycardia, a failing probe, shaking and rocking.</summary>
     private static Func<string, double, double, double> Incident(int seat) =>
         (channel, seconds, value) =>
             (seat, channel, (seconds - (Past / UnixTime.Second)) % 600) switch

@@ -95,7 +95,9 @@ public sealed class Store : IDisposable
         return engine.CopyTo(target);
     }
 
-    /// <summary>The embedded archive table's file. It is open only while in use, so its disk can be unmounted.</summary>
+    /// <summary>
+    /// The embedded archive table's file. It is open only while in use, so its disk can be unmounted.
+    /// </summary>
     public string ArchiveFile(string archiveFolder) => Path.Combine(archiveFolder, $"archive-{Settings.Get("id")}.db");
 
     /// <summary>Opens the archive tables. They always have the natural key, which takes the least space.</summary>

@@ -8,7 +8,9 @@ using SQLitePCL;
 
 namespace Saito.Storage.Embedded;
 
-/// <summary>One SQLite file. SQLite has one writer, so writes queue for one connection; reads run beside them.</summary>
+/// <summary>
+/// One SQLite file. SQLite has one writer, so writes queue for one connection; reads run beside them.
+/// </summary>
 internal sealed class SqliteEngine(string path, KeyKind? wantedKey, bool isArchive) : Engine(wantedKey)
 {
     // 8 KB pages suit both many series and long ones. The log is folded into the file, and cut back, at 32 MB.

@@ -4,7 +4,8 @@ using System.Data.Common;
 namespace Saito.Storage.SqlServer;
 
 /// <summary>
-/// Presents runs to SqlBulkCopy in the table's column order: Id (only for a GUID key), DeviceId, ChannelId, Time, Value.
+/// Presents runs to SqlBulkCopy in the table's column order: Id (only for a GUID key), DeviceId, ChannelId, Time,
+/// Value.
 /// </summary>
 #pragma warning disable CA1010 // DbDataReader brings the untyped IEnumerable.
 internal sealed class RunReader<T>(IReadOnlyList<Run<T>> runs, Func<SeriesKey, long, object>? guid) : DbDataReader

@@ -21,7 +21,8 @@ public sealed class SampleTables : IDisposable
     public SampleTable<T> Of<T>() => Readings as SampleTable<T> ?? (SampleTable<T>)(object)Frames;
 
     /// <summary>
-    /// Overwrites what deleted rows of any table have left in the embedded file that holds these. Writes wait meanwhile.
+    /// Overwrites the remains of deleted rows, of any table, in the embedded database file that holds these tables.
+    /// Writes wait meanwhile.
     /// </summary>
     public void Purge() => _engine.Purge();
 

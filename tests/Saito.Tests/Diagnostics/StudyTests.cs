@@ -128,13 +128,13 @@ public sealed class StudyTests
             Sync = volume is null ? null : Latency.Of([syncMilliseconds]),
             Timings =
             [
-                new(Operation.Archive, StudyKey.Natural, Way.Saito, 1, 1, 1),
+                new(Operation.Archive, StudyKey.Natural, Approach.Saito, 1, 1, 1),
                 .. from key in Enum.GetValues<StudyKey>()
                 from step in rates.Zip([1, 4, 16])
                 select new Timing(
                     Operation.Insert,
                     key,
-                    Way.Saito,
+                    Approach.Saito,
                     step.Second,
                     step.First,
                     key == StudyKey.Natural ? 1 : 1 / guidShare

@@ -114,7 +114,7 @@ public sealed class Escalation(
 
     private string Text(BoardAlert alert)
     {
-        var classes = school.State.ClassesOf(alert.StudentId).Select(one => one.Name);
+        var classes = school.State.ClassesOf(alert.StudentId).Select(schoolClass => schoolClass.Name);
         var who = string.Join(", ", classes.Prepend(AlertText.Who(alert, school.State)));
         return $"{who}: {AlertText.Title(alert)} since {clock.Time(alert.Since)}. {alert.Why} Nobody has answered it.";
     }

@@ -10,6 +10,7 @@ public static class MonitoringServices
         services
             .AddMovementLearning()
             .AddSingleton<Wearers>()
+            .AddSingleton<WearerHistory>()
             .AddSingleton(provider =>
                 FollowWearers(provider.GetRequiredService<Wearers>(), provider.GetRequiredService<School>())
             );

@@ -18,7 +18,7 @@ public sealed class Wearers(
 )
 {
     private readonly Lock _gate = new();
-    private readonly Dictionary<string, (long Student, Wearer Wearer)> _told = [];
+    private readonly Dictionary<string, (long Student, Wearer Wearer)> _sentToRules = [];
     private SchoolState? _state;
 
     public static AlertLimits LimitsOf(Person student) =>
@@ -55,7 +55,8 @@ public sealed class Wearers(
             var state = school.State;
             ForgetErased(state);
             peers.OwnLessons = LessonsReceivedHere(state);
-            foreach (var device in state.Assignments.Select(one => one.Device).Union(_told.Keys).ToList())
+            var assignedDevices = state.Assignments.Select(assignment => assignment.Device);
+            foreach (var device in assignedDevices.Union(_sentToRules.Keys).ToList())
             {
                 Sync(state, device);
             }
@@ -84,7 +85,7 @@ public sealed class Wearers(
 
         if (state.AssignmentOf(name) is not { } assignment)
         {
-            if (_told.Remove(name))
+            if (_sentToRules.Remove(name))
             {
                 rules.SetWearer(device, null, Wearer.Unassigned);
             }
@@ -93,10 +94,10 @@ public sealed class Wearers(
         }
 
         var wearer = WearerNow(state, assignment);
-        if ((assignment.StudentId, wearer) != _told.GetValueOrDefault(name))
+        if ((assignment.StudentId, wearer) != _sentToRules.GetValueOrDefault(name))
         {
             rules.SetWearer(device, $"{assignment.StudentId}", wearer);
-            _told[name] = (assignment.StudentId, wearer);
+            _sentToRules[name] = (assignment.StudentId, wearer);
         }
     }
 

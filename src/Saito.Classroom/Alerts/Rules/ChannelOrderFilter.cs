@@ -11,7 +11,8 @@ internal struct ChannelOrderFilter
     private TypicalInterval _interval;
     private long _last;
 
-    // The time that a clock skipped when it leapt into the future.
+    // The time that a clock skipped when it leapt into the future. Ingest brings devices' own times back to the
+    // present, but it may stamp a burst of batches that have no times ahead of it, to keep their keys apart.
     private TimeRange _skipped;
 
     public readonly long UsualInterval => _interval.Value;

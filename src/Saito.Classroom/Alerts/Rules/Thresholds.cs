@@ -22,7 +22,8 @@ public sealed class Thresholds
         HeartRateJumpFactor = own.HeartRateJumpFactor ?? 2.2;
         HeartRateLow = own.HeartRateLow ?? (age <= 10 ? 55 : 45);
         OxygenLow = own.OxygenLow ?? 92;
-        SystolicHigh = own.SystolicHigh ?? ((age <= 12 ? 130 : 140) + (moving ? 30 : 0));
+        var restingSystolicHigh = age <= 12 ? 130 : 140;
+        SystolicHigh = own.SystolicHigh ?? (moving ? restingSystolicHigh + 30 : restingSystolicHigh);
         SystolicLow = own.SystolicLow ?? Math.Min(70 + (2 * age), 90);
         DiastolicHigh = own.DiastolicHigh ?? 90;
         DiastolicLow = own.DiastolicLow ?? 40;

@@ -92,7 +92,7 @@ internal sealed class ShakingDetector(
     private void Remember(in WristWindow window)
     {
         var sinceLast = _count == 0 ? 0 : window.Time - _windows[_count - 1].Time;
-        if (sinceLast < 0 || sinceLast > (WristSampler.PatienceSeconds * UnixTime.Second) + WindowLength)
+        if (sinceLast < 0 || sinceLast > (WristSampler.MaxWaitSeconds * UnixTime.Second) + WindowLength)
         {
             EndBout();
             _count = 0;

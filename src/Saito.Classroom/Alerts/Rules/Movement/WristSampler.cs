@@ -9,9 +9,9 @@ namespace Saito.Classroom.Alerts.Rules.Movement;
 internal sealed class WristSampler(Action<WristWindow> onWindow)
 {
     /// <summary>How long a window waits for an axis. A longer silence on all axes starts the sampler afresh.</summary>
-    public const int PatienceSeconds = 15;
+    public const int MaxWaitSeconds = 15;
 
-    private const int PatienceSlots = PatienceSeconds * WristAxis.Hertz;
+    private const int MaxWaitSlots = MaxWaitSeconds * WristAxis.Hertz;
     private const int MostSlotsAhead = WristAxis.MostSlots - (4 * WristAxis.Hertz);
 
     // In g, oldest first.
@@ -26,7 +26,7 @@ internal sealed class WristSampler(Action<WristWindow> onWindow)
     public void Add(int axis, long time, double value, bool afterGap)
     {
         var slot = (time - _origin) / WristAxis.SlotTime;
-        if (_axes.Length == 0 || slot > _newestSlot + PatienceSlots || (afterGap && slot < _axes[axis].OpenSlot))
+        if (_axes.Length == 0 || slot > _newestSlot + MaxWaitSlots || (afterGap && slot < _axes[axis].OpenSlot))
         {
             Restart(time);
             slot = 0;
@@ -45,7 +45,7 @@ internal sealed class WristSampler(Action<WristWindow> onWindow)
     }
 
     /// <summary>Goes on without an axis that is too far behind. Call it about once a second.</summary>
-    public void SkipLateAxes() => ReadThrough(_newestSlot - PatienceSlots);
+    public void SkipLateAxes() => ReadThrough(_newestSlot - MaxWaitSlots);
 
     /// <summary>Gives the windows that still wait for an axis. Call it when no more samples will come.</summary>
     public void Flush() => ReadThrough(_newestSlot - 1);

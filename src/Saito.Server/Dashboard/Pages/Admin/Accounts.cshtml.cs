@@ -8,7 +8,7 @@ namespace Saito.Server.Dashboard.Pages.Admin;
 
 internal sealed class AccountsModel : SaitoPage
 {
-    public (string Whose, string Text)? Secret { get; private set; }
+    public (string Label, string Text)? Secret { get; private set; }
 
     public async Task OnPostAddAsync(string? userName, bool isAdmin)
     {

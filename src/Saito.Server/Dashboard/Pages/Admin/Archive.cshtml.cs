@@ -49,6 +49,9 @@ internal sealed class ArchiveModel(
     public Task<IActionResult> OnPostCancelAsync(long job) =>
         ChangeAsync(() => store.Jobs.TryCancel(job, Clock.Now), $"Cancelled job {job}");
 
-    protected override async Task LoadAsync() =>
-        (NextRun, Jobs) = await QueryAsync(() => (jobRunner.NextRun(), store.Jobs.Newest(50)));
+    protected override async Task LoadAsync()
+    {
+        NextRun = await QueryAsync(() => jobRunner.NextRun());
+        Jobs = await QueryAsync(() => store.Jobs.Newest(50));
+    }
 }

@@ -1,6 +1,6 @@
 namespace Saito.Diagnostics.Studies;
 
-public enum Way
+public enum Approach
 {
     /// <summary>A statement and a commit for each row, as in the original study.</summary>
     RowAtATime,

@@ -1,7 +1,7 @@
 namespace Saito.Pipeline.Payloads;
 
 /// <summary>What a topic says about its message: the format, and perhaps the device and the channel.</summary>
-internal readonly ref struct TopicRoute(
+internal readonly ref struct ParsedTopic(
     Format format,
     ReadOnlySpan<char> device = default,
     ReadOnlySpan<char> channel = default,
@@ -21,7 +21,7 @@ internal readonly ref struct TopicRoute(
 
     public Naming Naming { get; } = naming;
 
-    public static TopicRoute Of(ReadOnlySpan<char> topic, ReadOnlySpan<byte> payload)
+    public static ParsedTopic Of(ReadOnlySpan<char> topic, ReadOnlySpan<byte> payload)
     {
         if (topic.StartsWith(Prefix))
         {
@@ -41,7 +41,7 @@ internal readonly ref struct TopicRoute(
         return OfOthers(topic, payload);
     }
 
-    private static TopicRoute OfOthers(ReadOnlySpan<char> topic, ReadOnlySpan<byte> payload)
+    private static ParsedTopic OfOthers(ReadOnlySpan<char> topic, ReadOnlySpan<byte> payload)
     {
         var bluetooth = topic.IndexOf(Bluetooth);
         if (bluetooth >= 0)
@@ -75,7 +75,7 @@ internal readonly ref struct TopicRoute(
         };
     }
 
-    private static TopicRoute OfAnyPrefix(
+    private static ParsedTopic OfAnyPrefix(
         ReadOnlySpan<char> topic,
         ReadOnlySpan<char> first,
         ReadOnlySpan<byte> payload
@@ -107,7 +107,7 @@ internal readonly ref struct TopicRoute(
         return new(isChatter ? Format.Chatter : Format.Unknown);
     }
 
-    private static TopicRoute OfZigbee(ReadOnlySpan<char> path, ReadOnlySpan<byte> payload)
+    private static ParsedTopic OfZigbee(ReadOnlySpan<char> path, ReadOnlySpan<byte> payload)
     {
         var isCommand = Last(path) is "set" or "get" || Last(Parent(path)) is "set" or "get";
         if (isCommand || path.StartsWith("bridge/") || Last(path) is "availability" || payload.IsEmpty)

@@ -1,6 +1,6 @@
 using Spectre.Console;
 
-namespace Saito.Server.Output;
+namespace Saito.Server.Commands;
 
 internal static class Terminal
 {

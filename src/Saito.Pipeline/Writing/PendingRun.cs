@@ -4,7 +4,7 @@ using Saito.Storage.Catalog;
 namespace Saito.Pipeline.Writing;
 
 /// <summary>A series' samples that are still to be stored, in strictly rising time.</summary>
-internal sealed class Pending<T>(StoredSeries series, ArraySegment<Sample<T>> samples)
+internal sealed class PendingRun<T>(StoredSeries series, ArraySegment<Sample<T>> samples)
 {
     public StoredSeries Series => series;
 
@@ -17,7 +17,7 @@ internal sealed class Pending<T>(StoredSeries series, ArraySegment<Sample<T>> sa
     /// Samples that arrived later with a time that <see cref="Samples"/> already has. Whether each is a duplicate or a
     /// conflict is decided after the insert, when it is known which value is stored.
     /// </summary>
-    public Pending<T>? Repeats { get; set; }
+    public PendingRun<T>? Repeats { get; set; }
 
     /// <summary>The latest time in any of the series' batches so far.</summary>
     public long NewestTime { get; set; }

@@ -9,7 +9,7 @@ namespace Saito.Pipeline.Writing;
 /// <summary>Counts the samples of a batch that were not stored: duplicates and rejects. It is thread-safe.</summary>
 /// <param name="clock">Dates the rejects.</param>
 /// <param name="directory">If given, the devices' clocks are told which readings got no row of their own.</param>
-internal sealed class Tally(TimeProvider clock, DeviceDirectory? directory = null)
+internal sealed class UnstoredSamples(TimeProvider clock, DeviceDirectory? directory = null)
 {
     // Further rejects are only counted, so that a flood of them cannot hold up the readings. Each device's first
     // reject is always kept.
@@ -51,12 +51,12 @@ internal sealed class Tally(TimeProvider clock, DeviceDirectory? directory = nul
         if (Values.Same(sample.Value, stored[0].Value))
         {
             Interlocked.Increment(ref _duplicates);
-            TellClock(series, sample, WriteOutcome.Duplicate);
+            ReportToClock(series, sample, WriteOutcome.Duplicate);
         }
         else
         {
             AddRefused(series, sample, Conflict);
-            TellClock(series, sample, WriteOutcome.Conflict);
+            ReportToClock(series, sample, WriteOutcome.Conflict);
         }
 
         return true;
@@ -74,7 +74,7 @@ internal sealed class Tally(TimeProvider clock, DeviceDirectory? directory = nul
         return reject with { TimeIsReceipt = false };
     }
 
-    private void TellClock<T>(SeriesName series, Sample<T> sample, WriteOutcome outcome)
+    private void ReportToClock<T>(SeriesName series, Sample<T> sample, WriteOutcome outcome)
     {
         var written = new HeldReading
         {
