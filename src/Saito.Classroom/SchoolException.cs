@@ -8,19 +8,35 @@ public sealed class SchoolException(string message) : Exception(message)
     public const int LongestName = 200;
     public const int LongestNote = 4_000;
 
-    public static void Unless([DoesNotReturnIf(false)] bool condition, string message)
+    /// <summary>The name of the form's field that is at fault, if one is.</summary>
+    public string? Field { get; init; }
+
+    /// <summary>Runs a check, and puts its failure down to a field.</summary>
+    public static void InField(string field, Action check)
+    {
+        try
+        {
+            check();
+        }
+        catch (SchoolException refusal)
+        {
+            throw new SchoolException(refusal.Message) { Field = field };
+        }
+    }
+
+    public static void Unless([DoesNotReturnIf(false)] bool condition, string message, string? field = null)
     {
         if (!condition)
         {
-            throw new SchoolException(message);
+            throw new SchoolException(message) { Field = field };
         }
     }
 
     /// <summary>One line of text that must be given, trimmed.</summary>
-    public static string Required(string? text, string what)
+    public static string Required(string? text, string what, string? field = null)
     {
         var line = Line(text, what);
-        Unless(line.Length > 0, $"Fill in {what}.");
+        Unless(line.Length > 0, $"Fill in {what}.", field);
         return line;
     }
 

@@ -14,13 +14,14 @@ public static class RosterEdits
         {
             Unless(
                 born <= today.DayNumber && born >= today.AddYears(-110).DayNumber,
-                "The date of birth is in the future, or over 110 years ago."
+                "The date of birth is in the future, or over 110 years ago.",
+ "born"
             );
         }
 
         return person with
         {
-            Name = Required(person.Name, "the name"),
+            Name = Required(person.Name, "the name", "name"),
             Badge = Line(person.Badge, "the badge id"),
             Notes = Note(person.Notes, "the notes"),
         };
@@ -49,7 +50,7 @@ public static class RosterEdits
     )
     {
         var isBadgeTaken = school.People.Values.Any(other => other.Id != person.Id && HaveOneBadge(person, other));
-        Unless(!isBadgeTaken, $"The badge id {person.Badge} is already someone else's.");
+        Unless(!isBadgeTaken, $"The badge id {person.Badge} is already someone else's.", "badge");
         change.SaveChecked(school, person, contacts.Select(Checked));
     }
 
@@ -99,12 +100,12 @@ public static class RosterEdits
         IReadOnlyList<Slot> slots
     )
     {
-        var name = Required(schoolClass.Name, "the class's name");
+        var name = Required(schoolClass.Name, "the class's name", "name");
         var isNameTaken = school.Classes.Values.Any(other =>
             other.Id != schoolClass.Id && other.Name.Equals(name, StringComparison.OrdinalIgnoreCase)
         );
-        Unless(!isNameTaken, $"There is already a class {name}.");
-        Unless(schoolClass.GraceMinutes is >= 0 and <= 240, "The grace period goes from 0 to 240 minutes.");
+        Unless(!isNameTaken, $"There is already a class {name}.", "name");
+        Unless(schoolClass.GraceMinutes is >= 0 and <= 240, "The grace period goes from 0 to 240 minutes.", "grace");
         Unless(slots.All(slot => slot.StartMinute < slot.EndMinute), "A class has to end after it starts.");
         change.Save(schoolClass with { Name = name });
 

@@ -3,6 +3,7 @@ using Microsoft.Extensions.FileProviders;
 using Saito.Classroom.Alerts.Monitoring;
 using Saito.Server.Access;
 using Saito.Server.Api;
+using Saito.Server.Dashboard.Forms;
 
 namespace Saito.Server.Dashboard;
 
@@ -12,7 +13,12 @@ internal static class DashboardServices
     {
         services.AddSingleton<WearerHistory>().AddRazorPages(pages => pages.RootDirectory = "/Dashboard/Pages");
         return services
-            .Configure<MvcOptions>(mvc => mvc.SuppressImplicitRequiredAttributeForNonNullableReferenceTypes = true)
+            .Configure<MvcOptions>(mvc =>
+            {
+                mvc.SuppressImplicitRequiredAttributeForNonNullableReferenceTypes = true;
+                mvc.Filters.AddService<OnceOnlyFilter>();
+            })
+            .AddSingleton<OnceOnlyFilter>()
             .AddMemoryCache()
             .AddSingleton<LiveStreams>()
             .AddSingleton<Videos>();

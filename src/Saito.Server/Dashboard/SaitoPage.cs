@@ -4,6 +4,7 @@ using Microsoft.AspNetCore.Mvc.RazorPages;
 using Saito.Classroom;
 using Saito.Classroom.Access;
 using Saito.Server.Access;
+using Saito.Server.Dashboard.Forms;
 using Saito.Server.Http;
 using Saito.Storage;
 using Saito.Storage.School;
@@ -25,6 +26,16 @@ internal abstract class SaitoPage : PageModel
 
     /// <summary>Why the form was not saved.</summary>
     public string? Error { get; private set; }
+
+    /// <summary>The name of the field that <see cref="Error"/> is about, if it is about one.</summary>
+    public string? ErrorField { get; private set; }
+
+    /// <summary>What has changed since the form was opened, if that is why it was refused.</summary>
+    public List<string> NewerChanges { get; private set; } = [];
+
+    /// <summary>For a form's based-on attribute. A preview shows what was typed, and so keeps the older basis.</summary>
+    public IReadOnlyDictionary<string, string> Basis =>
+        (Error is null ? StaleForm.BasisOf(Request) : null) ?? StoredValues(State);
 
     public T Service<T>()
         where T : notnull => HttpContext.RequestServices.GetRequiredService<T>();
@@ -55,6 +66,7 @@ internal abstract class SaitoPage : PageModel
         if (done.Exception is SchoolException or StoreException or BadHttpRequestException)
         {
             Error = done.Exception.Message;
+            ErrorField = (done.Exception as SchoolException)?.Field;
             done.ExceptionHandled = true;
             done.Result = Page();
             await LoadAsync();
@@ -70,34 +82,76 @@ internal abstract class SaitoPage : PageModel
 
     protected virtual Task LoadAsync() => Task.CompletedTask;
 
+    /// <summary>What this page's form replaces when it is saved, by label and in words for the user.</summary>
+    protected virtual Dictionary<string, string> StoredValues(SchoolState state) => [];
+
     protected long RouteId(string name = "id") => long.TryParse($"{RouteData.Values[name]}", out var id) ? id : 0;
 
     protected Task<T> QueryAsync<T>(Func<T> query) =>
         Service<DatabaseCalls>().RunAsync(query, HttpContext.RequestAborted);
 
-    /// <summary>Makes a change, records it, and loads the page afresh so that reloading does not repeat it.</summary>
-    protected async Task<IActionResult> ChangeAsync(
+    /// <summary>Makes a change unless its form is stale, records it, and goes on to a fresh page.</summary>
+    protected Task<IActionResult> ChangeAsync(
         Action change,
         string what,
         IEnumerable<long>? students = null,
         string? then = null
     )
     {
-        var firstError = ModelState.Values.SelectMany(value => value.Errors).FirstOrDefault();
-        SchoolException.Unless(ModelState.IsValid, $"A value could not be read. {firstError?.ErrorMessage}");
+        return CommitAsync(CheckAndChange, what, students, then);
+
+        void CheckAndChange()
+        {
+            RefuseIfStale(State);
+            change();
+        }
+    }
+
+    /// <summary>The form is checked as part of the decision, so that no other change can come between.</summary>
+    protected Task<IActionResult> ChangeAsync(
+        Action<SchoolState, RosterChange> decide,
+        string what,
+        IEnumerable<long>? students = null,
+        string? then = null
+    )
+    {
+        return CommitAsync(() => School.ChangeRoster(CheckAndDecide), what, students, then);
+
+        void CheckAndDecide(SchoolState state, RosterChange change)
+        {
+            RefuseIfStale(state);
+            decide(state, change);
+        }
+    }
+
+    private async Task<IActionResult> CommitAsync(Action change, string what, IEnumerable<long>? students, string? then)
+    {
+        foreach (var (field, entry) in ModelState)
+        {
+            if (entry.Errors.Count > 0)
+            {
+                throw new SchoolException($"A value could not be read. {entry.Errors[0].ErrorMessage}") { Field = field };
+            }
+        }
+
+        // A browser drops a request when it sends the form again. The repeat needs to know how this one ended.
+        HttpContext.RequestAborted = CancellationToken.None;
         await QueryAsync(() =>
         {
             change();
             Audit.Record(Viewer, what, students ?? []);
             return true;
         });
+        OnceOnlyFilter.MarkChanged(HttpContext);
         return LocalRedirect(then ?? Request.Path.ToUriComponent());
     }
 
-    protected Task<IActionResult> ChangeAsync(
-        Action<SchoolState, RosterChange> decide,
-        string what,
-        IEnumerable<long>? students = null,
-        string? then = null
-    ) => ChangeAsync(() => School.ChangeRoster(decide), what, students, then);
+    private void RefuseIfStale(SchoolState state)
+    {
+        if (StaleForm.BasisOf(Request) is { } basis)
+        {
+            NewerChanges = StaleForm.Changes(basis, StoredValues(state));
+            SchoolException.Unless(NewerChanges.Count == 0, "This has been changed since you opened the page.");
+        }
+    }
 }

@@ -17,11 +17,20 @@ internal sealed class Videos(Settings settings)
     public async Task<string> SaveAsync(IFormFile video)
     {
         var extension = Path.GetExtension(video.FileName).ToLowerInvariant();
-        SchoolException.Unless(extension is ".mp4" or ".webm", "A video has to be an .mp4 or .webm file.");
+        SchoolException.Unless(extension is ".mp4" or ".webm", "A video has to be an .mp4 or .webm file.", video.Name);
         Disk.CreateFolder(_folder);
         var name = $"{Guid.NewGuid():N}{extension}";
-        await using var file = Disk.OpenToWrite(Path.Combine(_folder, name));
-        await video.CopyToAsync(file);
+        try
+        {
+            await using var file = Disk.OpenToWrite(Path.Combine(_folder, name));
+            await video.CopyToAsync(file);
+        }
+        catch (IOException error)
+        {
+            Delete(name);
+            throw new SchoolException($"The video could not be stored. {error.Message}") { Field = video.Name };
+        }
+
         return name;
     }
 

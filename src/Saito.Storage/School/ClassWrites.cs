@@ -25,6 +25,7 @@ public static class ClassWrites
         VALUES (@Id, @ClassId, @DayOfWeek, @StartMinute, @EndMinute)
         """;
     private const string DeleteSlotSql = "DELETE FROM Slots WHERE Id = @Id";
+    private const string UpdatePhaseSql = "UPDATE LessonPhases SET Step = @Step, Video = @Video WHERE Id = @Id";
     private const string DeletePlanSql = "DELETE FROM Phases WHERE ClassId = @classId";
     private const string AddPlanStepSql = """
         INSERT INTO Phases (Id, ClassId, Name, Kind, Minutes, Video)
@@ -69,6 +70,13 @@ public static class ClassWrites
         change.DependOn(classId);
         change.Write(DeletePlanSql, new { classId });
         change.WriteEach(AddPlanStepSql, plan.Select(step => step with { Id = SchoolRow.NextId(), ClassId = classId }));
+    }
+
+    /// <summary>Changes the running phase's place in the plan and its video, after the plan has changed.</summary>
+    public static void UpdateRunningPhase(this RosterChange change, long classId, LessonPhase phase)
+    {
+        change.DependOn(classId);
+        change.Write(UpdatePhaseSql, phase);
     }
 
     public static void Add(this RosterChange change, Holiday holiday) => change.Write(AddHolidaySql, holiday);

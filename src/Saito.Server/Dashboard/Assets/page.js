@@ -1,54 +1,51 @@
 import { showLost } from "./dom.js";
+import { changeSteadily } from "./steady.js";
 
 const refreshMilliseconds = 2000;
-let newestRequest = 0;
+const timeoutMilliseconds = 30_000;
+
+// Counts the requests for this page and the touches on it. Either makes an answer that is on its way out of date.
+let newestEvent = 0;
 let touching = false;
 
+/** @param {Response} response */
+export const isSignInPage = (response) => new URL(response.url).pathname === "/signin";
+
 /**
- * Fetches this page again, or sends a form, and swaps in the parts marked data-part. Focus and half-typed text stay.
  * @param {string} url
  * @param {RequestInit} request
- * @returns {Promise<boolean>} Whether the server accepted it.
+ * @param {{ isPatient?: boolean }} options An upload or a preview may take minutes.
  */
-export async function refresh(url = location.pathname + location.search, request = {}) {
-  const requestNumber = ++newestRequest;
-  const response = await fetch(url, {
-    ...request,
-    headers: { Accept: "text/html" },
-    signal: AbortSignal.timeout(30_000),
-  });
-  if (new URL(response.url).pathname === "/signin") {
-    location.reload();
-    return false;
-  }
-  const freshPage = new DOMParser().parseFromString(await response.text(), "text/html");
-  const problem = response.ok ? freshPage.querySelector(".alert-danger") : freshPage.querySelector("h1");
-  if (problem && request.method) alert(problem.textContent);
-  if (!response.ok) throw new Error(problem?.textContent ?? response.statusText);
-  if (requestNumber !== newestRequest) return !problem;
+export async function fetchPage(url, request = {}, options = {}) {
+  const signal = options.isPatient ? null : AbortSignal.timeout(timeoutMilliseconds);
+  const response = await fetch(url, { ...request, headers: { Accept: "text/html" }, signal });
+  return { response, page: new DOMParser().parseFromString(await response.text(), "text/html") };
+}
 
-  for (const part of document.querySelectorAll("[data-part]")) {
-    const replacement = freshPage.getElementById(part.id);
-    if (replacement && comparableMarkup(replacement) !== comparableMarkup(part)) replacePart(part, replacement);
-  }
-  return !problem;
+/** Fetches this page again, and swaps in the parts marked data-part. */
+export async function refresh() {
+  const event = ++newestEvent;
+  const { response, page } = await fetchPage(location.pathname + location.search);
+  if (isSignInPage(response)) return location.reload();
+  if (!response.ok) throw new Error(response.statusText);
+  if (event === newestEvent) replaceParts(page);
 }
 
 /**
- * Sends a form without leaving the page, and empties its text boxes if the server accepts it.
- * @param {HTMLFormElement} form
- * @param {HTMLElement | null} submitter
+ * Swaps in the parts of a newer copy of this page. Focus and half-typed text stay.
+ * @param {Document} page
  */
-async function submitInPlace(form, submitter) {
-  const body = new FormData(form, submitter);
-  try {
-    const wasAccepted = await refresh(form.action, { method: "POST", body });
-    for (const input of document.querySelectorAll("input")) {
-      if (wasAccepted && input.type === "text" && body.has(input.name)) input.value = "";
+export function replaceParts(page) {
+  newestEvent++;
+
+  // Replacing a part under a finger would lose the tap. The next refresh makes up for it.
+  if (touching) return;
+  changeSteadily(() => {
+    for (const part of document.querySelectorAll("[data-part]")) {
+      const replacement = page.getElementById(part.id);
+      if (replacement && comparableMarkup(replacement) !== comparableMarkup(part)) replacePart(part, replacement);
     }
-  } catch {
-    showLost(true);
-  }
+  });
 }
 
 /**
@@ -71,25 +68,15 @@ function replacePart(part, replacement) {
 }
 
 /**
- * A part's markup without its antiforgery tokens, which differ each time.
+ * A part's markup without what differs each time: its forms' tokens and ids, and which buttons are held.
  * @param {Element} part
  */
-const comparableMarkup = (part) => part.outerHTML.replace(/name="__RequestVerificationToken"[^>]*/g, "");
+const comparableMarkup = (part) =>
+  part.outerHTML.replace(/name="__(RequestVerificationToken|formId)"[^>]*| aria-disabled="true"/g, "");
 
-document.addEventListener("submit", (event) => {
-  const form = /** @type {HTMLFormElement} */ (event.target);
-  if (form.dataset.confirm && !confirm(form.dataset.confirm)) {
-    event.preventDefault();
-  } else if (form.hasAttribute("data-in-place")) {
-    event.preventDefault();
-    submitInPlace(form, event.submitter);
-  }
-});
-
-// Replacing a part under a finger would lose the tap, so a touch discards any response that is on its way.
 document.addEventListener("pointerdown", () => {
   touching = true;
-  newestRequest++;
+  newestEvent++;
 });
 for (const end of ["pointerup", "pointercancel"])
   document.addEventListener(end, () => {

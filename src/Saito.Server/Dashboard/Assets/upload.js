@@ -1,4 +1,5 @@
 import { one } from "./dom.js";
+import { hold } from "./steady.js";
 
 const form = /** @type {HTMLFormElement} */ (one("#upload"));
 const sent = /** @type {HTMLProgressElement} */ (one("#sent"));
@@ -43,8 +44,7 @@ function describeResult(file, request) {
   ];
 }
 
-form.addEventListener("submit", async (event) => {
-  event.preventDefault();
+async function loadAll() {
   one("#results").replaceChildren();
   sent.hidden = false;
   for (const file of /** @type {HTMLInputElement} */ (one("#files")).files ?? []) {
@@ -56,4 +56,10 @@ form.addEventListener("submit", async (event) => {
   }
 
   sent.hidden = true;
+}
+
+form.addEventListener("submit", (event) => {
+  event.preventDefault();
+  hold(one("button", form));
+  hold(one("button", form), loadAll());
 });

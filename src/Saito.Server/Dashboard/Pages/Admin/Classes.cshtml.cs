@@ -27,11 +27,11 @@ internal sealed class ClassesModel(Videos videos) : SaitoPage
         ChangeAsync(
             (_, change) =>
             {
-                SchoolException.Unless(last is null || last >= first, "The last day cannot be before the first.");
+                SchoolException.Unless(last is null || last >= first, "The last day cannot be before the first.", "last");
                 change.Add(
                     new Holiday
                     {
-                        Name = SchoolException.Required(name, "the holiday's name"),
+                        Name = SchoolException.Required(name, "the holiday's name", "name"),
                         FirstDay = first.DayNumber,
                         LastDay = (last ?? first).DayNumber,
                     }

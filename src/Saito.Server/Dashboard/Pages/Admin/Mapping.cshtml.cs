@@ -29,17 +29,38 @@ internal sealed class MappingModel(DeviceDirectory directory, ChannelMaps maps, 
 
     public Task<IActionResult> OnPostSaveAsync(Mapping[] mappings)
     {
-        var filled = Array.FindAll(mappings, mapping => (mapping.From ?? mapping.To) is not null);
-        if (ChannelMaps.ProblemOf(filled) is { } problem)
+        var filled = new List<Mapping>();
+        foreach (var (index, mapping) in mappings.Index())
         {
-            throw new SchoolException(problem);
+            if ((mapping.From ?? mapping.To) is null)
+            {
+                continue;
+            }
+
+            // Each check adds one field to those that have passed, so a failure is that field's.
+            Check([.. filled, new Mapping(mapping.From!, mapping.From!)], $"mappings[{index}].From");
+            Check([mapping with { Unit = null }], $"mappings[{index}].To");
+            Check([mapping], $"mappings[{index}].Unit");
+            filled.Add(mapping);
         }
-        return ChangeAsync(() => maps.Set(Device, filled), $"Changed the channel mappings of {Device.Name}");
+
+        return ChangeAsync(() => maps.Set(Device, [.. filled]), $"Changed the channel mappings of {Device.Name}");
     }
 
     protected override bool Find()
     {
         Device = directory.Find($"{RouteData.Values["name"]}")!;
         return Device is not null;
+    }
+
+    protected override Dictionary<string, string> StoredValues(SchoolState state) =>
+        Mappings.ToDictionary(mapping => $"Channel {mapping.From}", mapping => $"{mapping.To} {mapping.Unit}".Trim());
+
+    private static void Check(Mapping[] mappings, string field)
+    {
+        if (ChannelMaps.ProblemOf(mappings) is { } problem)
+        {
+            throw new SchoolException(problem) { Field = field };
+        }
     }
 }

@@ -39,6 +39,11 @@ internal sealed class PersonModel : SaitoPage
         };
         Contacts = contacts.FindAll(contact => !RosterEdits.IsBlank(contact));
         Classes = classes;
+        foreach (var (index, contact) in contacts.Index())
+        {
+            SchoolException.InField($"contacts[{index}].Email", () => RosterEdits.Checked(contact));
+        }
+
         return ChangeAsync(
             (state, change) =>
             {
@@ -62,11 +67,37 @@ internal sealed class PersonModel : SaitoPage
     {
         SchoolException.Unless(
             SchoolException.Line(confirmation, "the name").Equals(Person.Name, StringComparison.OrdinalIgnoreCase),
-            "That is not this person's name, so nothing was erased."
+            "That is not this person's name, so nothing was erased.",
+"confirmation"
         );
         return await PrivacyRoutes.EraseAsync(HttpContext, Person.Id) is null
             ? NotFound()
             : LocalRedirect("/admin/archive");
+    }
+
+    protected override Dictionary<string, string> StoredValues(SchoolState state)
+    {
+        if (state.People.GetValueOrDefault(RouteId()) is not { } person)
+        {
+            return [];
+        }
+
+        var values = new Dictionary<string, string>
+        {
+            ["Name"] = person.Name,
+            ["Date of birth"] = DisplayText.Day(person.BornDay),
+            ["Badge"] = person.Badge,
+            ["Role"] = person.IsAide ? "Aide" : "Student",
+            ["Notes"] = person.Notes,
+            ["Classes"] = string.Join(", ", state.ClassesOf(person.Id).Select(schoolClass => schoolClass.Name)),
+        };
+        foreach (var (index, contact) in state.Contacts[person.Id].Index())
+        {
+            string[] parts = [contact.Name, contact.Email, contact.Phone, contact.Notify ? "gets arrival mail" : ""];
+            values[$"Contact {index + 1}"] = string.Join(", ", parts.Where(part => part.Length > 0));
+        }
+
+        return values;
     }
 
     protected override bool Find()

@@ -22,6 +22,23 @@ internal sealed class TimetableModel : SaitoPage
             then: "/admin/classes"
         );
 
+    protected override Dictionary<string, string> StoredValues(SchoolState state)
+    {
+        if (state.Classes.GetValueOrDefault(RouteId()) is not { } stored)
+        {
+            return [];
+        }
+
+        var teachers = state.Accounts.Values.Where(account => state.IsIn(stored.Id, account.Id));
+        return new()
+        {
+            ["Name"] = stored.Name,
+            ["Minutes of grace"] = $"{stored.GraceMinutes}",
+            ["Teachers"] = string.Join(", ", teachers.Select(account => account.UserName)),
+            ["Timetable"] = DisplayText.Timetable(state.Slots[stored.Id]),
+        };
+    }
+
     protected override bool Find()
     {
         var found = RouteId() == 0 ? new SchoolClass { Name = "" } : State.Classes.GetValueOrDefault(RouteId());
@@ -32,18 +49,18 @@ internal sealed class TimetableModel : SaitoPage
     private List<Slot> SlotsOf(List<Hours> days)
     {
         var slots = new List<Slot>();
-        foreach (var (day, hours) in Week.Zip(days))
+        foreach (var (index, (day, hours)) in Week.Zip(days).Index())
         {
             if (hours.Start is null && hours.End is null)
             {
                 continue;
             }
 
-            if (hours.Start is null || hours.End is null)
-            {
-                throw new SchoolException("Give a day both of its times, or neither.");
-            }
-
+            var bothOrNeither = $"Give {day} both of its times, or neither.";
+            var endField = $"days[{index}].End";
+            SchoolException.Unless(hours.Start is not null, bothOrNeither, $"days[{index}].Start");
+            SchoolException.Unless(hours.End is not null, bothOrNeither, endField);
+            SchoolException.Unless(hours.Start < hours.End, "A class has to end after it starts.", endField);
             slots.Add(
                 new Slot
                 {

@@ -1,4 +1,5 @@
 using Microsoft.AspNetCore.Mvc;
+using Saito.Classroom;
 using Saito.Classroom.Attendance;
 using Saito.Storage.School;
 
@@ -42,8 +43,15 @@ internal sealed class ArrivalModel(CheckIns checkIns) : ClassPage
         return await ChangeAsync(() => checkIns.Set(person, hasArrived, Viewer.Name), action, [person]);
     }
 
-    public Task<IActionResult> OnPostCountAsync(int students, int aides) =>
-        ChangeAsync(() => checkIns.SetHeadCount(Class.Id, students, aides), $"Entered the head count of {Class.Name}");
+    public async Task<IActionResult> OnPostCountAsync(int students, int aides)
+    {
+        // The form is compared with the stored count.
+        await LoadAsync();
+        return await ChangeAsync(() => checkIns.SetHeadCount(Class.Id, students, aides), $"Entered the head count of {Class.Name}");
+    }
+
+    protected override Dictionary<string, string> StoredValues(SchoolState state) =>
+        new() { ["Students"] = $"{Count?.Students}", ["Aides"] = $"{Count?.Aides}" };
 
     protected override async Task LoadAsync()
     {

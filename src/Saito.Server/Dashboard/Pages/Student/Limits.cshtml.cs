@@ -63,6 +63,12 @@ internal sealed class LimitsModel(AssignmentEdits assignments, WearerHistory his
         Lessons = await QueryAsync(() => assignments.LessonsOf(Student.Id));
     }
 
+    protected override Dictionary<string, string> StoredValues(SchoolState state)
+    {
+        var stored = Wearers.LimitsOf(state.People[Student.Id]);
+        return LimitField.All.ToDictionary(limit => limit.Label, limit => $"{limit.ValueIn(stored)}");
+    }
+
     private AlertLimits Checked()
     {
         SchoolException.Unless(ModelState.IsValid, "A value could not be read. Each limit is a number, or is empty.");

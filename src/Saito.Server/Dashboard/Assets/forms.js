@@ -1,0 +1,141 @@
+// Forms are sent from here rather than by the browser, so that whatever goes wrong, the page stays as it was typed.
+import { one } from "./dom.js";
+import { problemOfFiles } from "./files.js";
+import { sayNothing, sayNotSaved, saySaved } from "./notice.js";
+import { fetchPage, isSignInPage, replaceParts } from "./page.js";
+import { changeSteadily, hold } from "./steady.js";
+
+const savedFlag = "saito-saved";
+let isLeaving = false;
+
+/**
+ * @param {HTMLFormElement} form
+ * @param {string | undefined} name
+ */
+function markField(form, name) {
+  const field = form.elements.namedItem(name ?? "");
+  if (!(field instanceof HTMLElement)) return;
+  field.classList.add("is-invalid");
+  field.ariaInvalid = "true";
+  field.setAttribute("aria-errormessage", "notice");
+  field.focus();
+}
+
+function clearMarks() {
+  document.getElementById("error")?.remove();
+  for (const field of document.querySelectorAll(".is-invalid")) {
+    field.classList.remove("is-invalid");
+    field.ariaInvalid = null;
+  }
+}
+
+/**
+ * @param {HTMLFormElement} form
+ * @param {HTMLElement} error The server's reason, with what has changed if the form was stale.
+ */
+function showRefusal(form, error) {
+  changeSteadily(() => form.before(error));
+  error.scrollIntoView({ block: "nearest" });
+  markField(form, error.dataset.field);
+
+  // The marked field may be a long way from the reason.
+  if (error.getBoundingClientRect().top < 0) sayNotSaved(one(".reason", error).innerText);
+}
+
+/**
+ * Makes a form ready for its next use, which is a new action even if it has the same text.
+ * @param {HTMLFormElement} form
+ */
+function renew(form) {
+  const id = /** @type {HTMLInputElement} */ (one("[name=__formId]", form));
+  id.value = crypto.getRandomValues(new Uint32Array(4)).join("-");
+  form.reset();
+}
+
+/**
+ * @param {Response} response
+ * @param {Document} page
+ */
+function showNextPage(response, page) {
+  if (!response.redirected) {
+    // A preview, or a password that is shown once. Reloading this page asks for neither again.
+    changeSteadily(() => {
+      one("main").replaceWith(one("main", page));
+      document.querySelector("main .alert-info")?.scrollIntoView({ block: "nearest" });
+    });
+  } else if (!isLeaving) {
+    if (!isSignInPage(response)) sessionStorage.setItem(savedFlag, "true");
+    location.assign(response.url);
+  }
+}
+
+/**
+ * @param {HTMLFormElement} form
+ * @param {HTMLButtonElement | null} submitter
+ */
+async function send(form, submitter) {
+  const url = submitter?.hasAttribute("formaction") ? submitter.formAction : form.action;
+  const body = new FormData(form, submitter);
+  const problem = await problemOfFiles(form);
+  sayNothing();
+  if (problem) {
+    clearMarks();
+    markField(form, problem.field);
+    return sayNotSaved(problem.reason);
+  }
+
+  const isInPlace = form.hasAttribute("data-in-place");
+  const answer = await fetchPage(url, { method: "POST", body }, { isPatient: !isInPlace }).catch(() => null);
+  if (!answer) return sayNotSaved();
+
+  const { response, page } = answer;
+  if (isSignInPage(response) && new URL(response.url).searchParams.has("ReturnUrl")) {
+    return sayNotSaved("You have been signed out. Sign in again in another tab, and then try again here.");
+  }
+  if (!response.ok && !response.redirected) return sayNotSaved(page.querySelector("h1")?.textContent ?? undefined);
+
+  const error = page.getElementById("error");
+  clearMarks();
+  if (isInPlace) {
+    if (error) {
+      sayNotSaved(one(".reason", error).textContent ?? "");
+    } else {
+      renew(form);
+      saySaved();
+    }
+    replaceParts(page);
+  } else if (error) {
+    showRefusal(form, error);
+  } else {
+    showNextPage(response, page);
+  }
+}
+
+document.addEventListener("submit", (event) => {
+  const form = /** @type {HTMLFormElement} */ (event.target);
+  const submitter = /** @type {HTMLButtonElement | null} */ (event.submitter);
+  if (form.dataset.confirm && !confirm(form.dataset.confirm)) return event.preventDefault();
+
+  // A browser offers to remember a password only for a form that it sends itself.
+  if (event.defaultPrevented || form.method !== "post" || form.querySelector("[type=password]")) return;
+
+  event.preventDefault();
+  isLeaving = false;
+  const sent = send(form, submitter);
+  if (submitter) {
+    hold(submitter);
+    hold(submitter, sent);
+  }
+});
+
+addEventListener("beforeunload", () => {
+  isLeaving = true;
+});
+
+if (sessionStorage.getItem(savedFlag)) {
+  sessionStorage.removeItem(savedFlag);
+  saySaved();
+
+  // The second half of a double tap may arrive only now.
+  for (const button of document.querySelectorAll("main button")) hold(button);
+}
