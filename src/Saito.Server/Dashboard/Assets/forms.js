@@ -34,7 +34,9 @@ function clearMarks() {
  * @param {HTMLElement} error The server's reason, with what has changed if the form was stale.
  */
 function showRefusal(form, error) {
-  changeSteadily(() => form.before(error));
+  // An action that failed halfway may have made passwords, which cannot be asked for again.
+  error.append(...error.ownerDocument.querySelectorAll("[data-shown-once]"));
+  changeSteadily(() => form.insertAdjacentElement("beforebegin", error));
   error.scrollIntoView({ block: "nearest" });
   markField(form, error.dataset.field);
 
@@ -74,7 +76,7 @@ function showNextPage(response, page) {
  * @param {HTMLButtonElement | null} submitter
  */
 async function send(form, submitter) {
-  const url = submitter?.hasAttribute("formaction") ? submitter.formAction : form.action;
+  const url = submitter?.getAttribute("formaction") ?? form.getAttribute("action") ?? location.href;
   const body = new FormData(form, submitter);
   const problem = await problemOfFiles(form);
   sayNothing();

@@ -1,6 +1,7 @@
 using Microsoft.AspNetCore.Mvc;
 using Saito.Classroom;
 using Saito.Classroom.Lessons;
+using Saito.Storage;
 using Saito.Storage.School;
 
 namespace Saito.Server.Dashboard.Pages.Class;
@@ -43,6 +44,12 @@ internal sealed class PlanModel(Videos videos) : ClassPage
                 (state, change) => change.SavePlan(state, Class.Id, plan),
                 $"Changed the plan of {Class.Name}"
             );
+        }
+        catch (StoreException)
+        {
+            // The database may have taken the plan before it failed, and the plan would then need these.
+            newVideos.Clear();
+            throw;
         }
         finally
         {

@@ -1,0 +1,127 @@
+using Microsoft.Playwright;
+using Saito.EndToEnd.Tests.Dashboard;
+using static Microsoft.Playwright.Assertions;
+
+namespace Saito.EndToEnd.Tests.Browser;
+
+/// <summary>Double taps, mistakes and failures on a tablet.</summary>
+public sealed class TapTests(FormServer server) : IClassFixture<FormServer>
+{
+    [Fact]
+    public async Task ASecondTapDoesNotLandOnTheButtonThatTookTheFirstOnesPlace()
+    {
+        var classId = await server.AddClassAsync("Cranes");
+        await server.AddStudentAsync(classId, "Maria Fernanda de los Santos Rodriguez");
+        await server.AddStudentAsync(classId, "Maria Fernanda de los Santos Ramirez");
+        await using var chromium = await PageChecks.StartChromiumAsync();
+        var page = await OpenAsync(chromium, $"/classes/{classId}");
+        await page.PressAsync("Start the lesson");
+        await page.Locator("#next").ClickAsync(new() { Trial = true });
+
+        // With the clock stopped, the second tap is a quick one however busy the machine is.
+        await StopClockAsync(page);
+        var next = await CentreOfAsync(page.Locator("#next"));
+        await page.Mouse.ClickAsync(next.X, next.Y);
+        await page.SeeAsync("Next: Standing meditation");
+        await page.Mouse.ClickAsync(next.X, next.Y);
+        await page.Clock.ResumeAsync();
+
+        await page.EnterAsync("Note", "Calm");
+        await page.PressAsync("Add note");
+        await Expect(page.GetByLabel("Note")).ToHaveValueAsync("", new() { Timeout = 60_000 });
+        await page.InspectAsync("long-names");
+        Assert.Contains("Next: Standing meditation", await server.Admin.Http.GetStringAsync($"/classes/{classId}"));
+        Assert.Empty(chromium.Errors);
+    }
+
+    [Fact]
+    public async Task AFormKeepsWhatWasTypedUntilItIsSaved()
+    {
+        var path = $"/admin/classes/{await server.AddClassAsync("Tigers")}";
+        await using var chromium = await PageChecks.StartChromiumAsync();
+        var page = await OpenAsync(chromium, path);
+        await page.EnterAsync("Monday from", "09:00");
+
+        await page.PressAsync("Save");
+        await page.Locator("[name='days[0].End'][aria-invalid=true]").WaitForAsync();
+        await page.InspectAsync("mistake");
+
+        await page.EnterAsync("Monday until", "10:00");
+        await page.RouteAsync($"**{path}", route => route.AbortAsync(), new() { Times = 1 });
+        await page.PressAsync("Save");
+        await page.SeeAsync("Not saved. Saito did not answer");
+        await page.InspectAsync("not-saved");
+
+        await page.PressAsync("Save");
+        await page.SeeAsync("✓ Saved");
+        await page.SeeAsync("Mon 09:00 to 10:00");
+        Assert.Empty(chromium.Errors);
+    }
+
+    [Fact]
+    public async Task APlanTakesOnlyAVideoThatPlays()
+    {
+        var classId = await server.AddClassAsync("Herons");
+        await using var chromium = await PageChecks.StartChromiumAsync();
+        var page = await OpenAsync(chromium, $"/classes/{classId}/plan");
+        var staleTab = await page.Context.NewPageAsync();
+        await staleTab.GotoAsync(page.Url);
+        var video = await SampleVideo.RecordAsync(page);
+
+        await page.GetByLabel("Video").First.SetInputFilesAsync(SampleVideo.FileOf(video[..20]));
+        await page.PressAsync("Save the plan");
+        await page.SeeAsync("sit.webm cannot be played");
+        await page.InspectAsync("unplayable");
+
+        await page.GetByLabel("Video").First.SetInputFilesAsync(SampleVideo.FileOf(video));
+        await page.PressAsync("Save the plan");
+        await page.SeeAsync("Keep its video");
+
+        await staleTab.PressAsync("Save the plan");
+        await staleTab.SeeAsync("with video");
+        await staleTab.InspectAsync("stale-plan");
+        Assert.Empty(chromium.Errors);
+    }
+
+    [Fact]
+    public async Task ReloadingAfterAddingDevicesAddsNoMore()
+    {
+        await using var chromium = await PageChecks.StartChromiumAsync();
+        var page = await OpenAsync(chromium, "/admin/devices");
+        await page.EnterAsync("Name, or the start", "spare");
+        await page.EnterAsync("How many", "2");
+        await page.PressAsync("Add devices");
+        await page.SeeAsync("saito/spare-2");
+        await page.InspectAsync("passwords");
+
+        await page.ReloadAsync();
+
+        await page.SeeAsync("spare-2");
+        Assert.DoesNotContain("spare-3", await page.ContentAsync());
+    }
+
+    private static async Task StopClockAsync(IPage page)
+    {
+        var now = await page.EvaluateAsync<long>("Date.now()");
+        await page.Clock.PauseAtAsync(DateTime.UnixEpoch.AddMilliseconds(now).AddSeconds(2));
+    }
+
+    private static async Task<(float X, float Y)> CentreOfAsync(ILocator button)
+    {
+        var box = (await button.BoundingBoxAsync())!;
+        return (box.X + (box.Width / 2), box.Y + (box.Height / 2));
+    }
+
+    private async Task<IPage> OpenAsync(Chromium chromium, string path)
+    {
+        var page = await chromium.OpenAsync(server.Admin.Http.BaseAddress!.AbsoluteUri);
+        await page.SetViewportSizeAsync(1024, 768);
+        await page.Clock.InstallAsync();
+        var cookies = server.Admin.Cookies.GetAllCookies();
+        await page.Context.AddCookiesAsync(
+            cookies.Select(cookie => new Cookie { Name = cookie.Name, Value = cookie.Value, Url = page.Url })
+        );
+        await page.GotoAsync(path);
+        return page;
+    }
+}
