@@ -128,7 +128,7 @@ public sealed class StudentExport(School school, AuditLog audit, ReadingQuery qu
                     one.Severity,
                     one.Why,
                     one.AnsweredBy,
-                    AnsweredAt = Time(one.AnsweredAt),
+                    AnsweredAt = one.AnsweredBy is null ? null : Time(one.AnsweredAt),
                     Outcome = one.Outcome.ToString(),
                     one.OutcomeBy,
                     OutcomeAt = Time(one.OutcomeAt),

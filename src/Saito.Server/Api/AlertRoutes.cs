@@ -19,34 +19,67 @@ internal static class AlertRoutes
             )
             .WithSummary("Server-sent events: the caller's alerts.");
         alerts
-            .MapPost("/{id}/acknowledge", Acknowledge)
+            .MapPost("/{id}/acknowledge", AcknowledgeAsync)
             .RequireAuthorization(Policies.Staff)
             .WithSummary("Answers an alert, on every screen.");
+        alerts
+            .MapDelete("/{id}/acknowledge", UndoAnswerAsync)
+            .RequireAuthorization(Policies.Staff)
+            .WithSummary("Undoes the answer to an alert.");
         alerts
             .MapPost("/{id}/outcome", SetOutcomeAsync)
             .RequireAuthorization(Policies.Staff)
             .WithSummary("Records what an alert turned out to be. value is real, falseAlarm, sensor or none.");
     }
 
-    private static IResult Acknowledge(
+    private static async Task<IResult> AcknowledgeAsync(
         long id,
         HttpContext context,
-        School school,
         AlertBoard board,
         AlertSpool spool,
         AuditLog audit
     )
     {
-        var viewer = context.User.AsViewer();
-        var alert = Array.Find(board.Shown, shown => shown.Id == id);
-        if (alert is null || !alert.IsFor(viewer, school.State))
+        var alert = await FindOwnAsync(id, context);
+        if (alert is null)
         {
             return TypedResults.NotFound();
         }
 
-        board.Answer(id, viewer.Name);
-        spool.TryWrite();
-        audit.Record(viewer, $"Acknowledged an alert: {AlertText.Title(alert.Kind)}", alert.StudentId);
+        // Someone else may have been a moment faster.
+        if (alert.AnsweredBy is null && alert.IsShown)
+        {
+            var viewer = context.User.AsViewer();
+            board.Answer(id, viewer.Name);
+            spool.TryWrite();
+            audit.Record(viewer, $"Acknowledged an alert: {AlertText.Title(alert.Kind)}", alert.StudentId);
+        }
+
+        return TypedResults.NoContent();
+    }
+
+    private static async Task<IResult> UndoAnswerAsync(
+        long id,
+        HttpContext context,
+        AlertBoard board,
+        AlertSpool spool,
+        AuditLog audit
+    )
+    {
+        var alert = await FindOwnAsync(id, context);
+        if (alert is null)
+        {
+            return TypedResults.NotFound();
+        }
+
+        if (alert.AnsweredBy is not null)
+        {
+            board.UndoAnswer(alert);
+            spool.TryWrite();
+            var what = $"Undid {alert.AnsweredBy}'s answer to an alert: {AlertText.Title(alert.Kind)}";
+            audit.Record(context.User.AsViewer(), what, alert.StudentId);
+        }
+
         return TypedResults.NoContent();
     }
 
@@ -56,16 +89,13 @@ internal static class AlertRoutes
         HttpContext context,
         School school,
         AlertBoard board,
-        AlertStore store,
         AlertSpool spool,
-        AuditLog audit,
-        DatabaseCalls database
+        AuditLog audit
     )
     {
         var viewer = context.User.AsViewer();
         var outcome = QueryText.Choice<AlertOutcome>(value, nameof(value)) ?? AlertOutcome.None;
-        var alert = Array.Find(board.Shown, shown => shown.Id == id)
-            ?? await database.RunAsync(() => store.Find(id), context.RequestAborted);
+        var alert = await FindOwnAsync(id, context);
         if (alert is null || viewer.Person(school.State, alert.StudentId) is null)
         {
             return TypedResults.NotFound();
@@ -76,5 +106,26 @@ internal static class AlertRoutes
         board.SetOutcome(alert, outcome, viewer.Name);
         spool.TryWrite();
         return TypedResults.NoContent();
+    }
+
+    /// <summary>An alert that the caller sees, or would see if it were unanswered. It may have left the board.</summary>
+    private static async Task<BoardAlert?> FindOwnAsync(long id, HttpContext context)
+    {
+        var services = context.RequestServices;
+        var alert = Array.Find(services.GetRequiredService<AlertBoard>().Shown, shown => shown.Id == id);
+        if (alert is null)
+        {
+            var store = services.GetRequiredService<AlertStore>();
+            var database = services.GetRequiredService<DatabaseCalls>();
+            alert = await database.RunAsync(() => store.Find(id), context.RequestAborted);
+        }
+
+        if (alert is null)
+        {
+            return null;
+        }
+
+        var unanswered = alert with { AnsweredBy = null };
+        return unanswered.IsFor(context.User.AsViewer(), services.GetRequiredService<School>().State) ? alert : null;
     }
 }

@@ -18,6 +18,12 @@ internal sealed class Videos(Settings settings)
     {
         var extension = Path.GetExtension(video.FileName).ToLowerInvariant();
         SchoolException.Unless(extension is ".mp4" or ".webm", "A video has to be an .mp4 or .webm file.", video.Name);
+        using (var content = video.OpenReadStream())
+        {
+            var isVideo = extension == ".mp4" ? VideoFormat.IsWholeMp4(content) : VideoFormat.IsWebM(content);
+            SchoolException.Unless(isVideo, $"{video.FileName} is not a video, or has been cut short.", video.Name);
+        }
+
         Disk.CreateFolder(_folder);
         var name = $"{Guid.NewGuid():N}{extension}";
         try

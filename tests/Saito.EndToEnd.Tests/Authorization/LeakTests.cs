@@ -74,7 +74,7 @@ public sealed class LeakTests : AuthorizationFixture
         {
             { new StringContent("Warm-up"), "steps[0].Name" },
             { new StringContent("5"), "steps[0].Minutes" },
-            { new ByteArrayContent([1]), "steps[0].Upload", "a.mp4" },
+            { new ByteArrayContent([0, 0, 0, 8, .. "moov"u8]), "steps[0].Upload", "a.mp4" },
         };
         plan.Headers.Add("RequestVerificationToken", await FormTokenAsync(Teacher.Http, "/account"));
         (await Teacher.Http.PostAsync($"/classes/{Classes[0].Class}/plan", plan)).EnsureSuccessStatusCode();

@@ -139,17 +139,8 @@ public sealed class JourneyTests
     {
         await teacher.FollowAsync("Plan");
         await teacher.EnterAsync("Name", "Greeting");
-        await teacher
-            .GetByLabel("Video")
-            .Nth(1)
-            .SetInputFilesAsync(
-                new FilePayload
-                {
-                    Name = "sit.webm",
-                    MimeType = "video/webm",
-                    Buffer = [1, 2, 3],
-                }
-            );
+        var recording = await SampleVideo.RecordAsync(teacher);
+        await teacher.GetByLabel("Video").Nth(1).SetInputFilesAsync(SampleVideo.FileOf(recording));
         await teacher.PressAsync("Save the plan");
         await teacher.SeeAsync("Keep its video");
         await teacher.FollowAsync("Live");
@@ -164,7 +155,7 @@ public sealed class JourneyTests
         await projector.Locator("video[src$='.webm']").WaitForAsync();
         var videoPath = await projector.Locator("video").GetAttributeAsync("src");
         var video = await teacher.APIRequest.GetAsync(videoPath!);
-        Assert.Equal(3, (await video.BodyAsync()).Length);
+        Assert.Equal(recording, await video.BodyAsync());
         await projector.CloseAsync();
 
         // A swap in mid-class: the tile follows the new band, and shows nothing of its last wearer.

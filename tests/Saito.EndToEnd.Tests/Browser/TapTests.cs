@@ -1,5 +1,6 @@
 using Microsoft.Playwright;
 using Saito.EndToEnd.Tests.Dashboard;
+using Saito.EndToEnd.Tests.Support;
 using static Microsoft.Playwright.Assertions;
 
 namespace Saito.EndToEnd.Tests.Browser;
@@ -7,6 +8,38 @@ namespace Saito.EndToEnd.Tests.Browser;
 /// <summary>Double taps, mistakes and failures on a tablet.</summary>
 public sealed class TapTests(FormServer server) : IClassFixture<FormServer>
 {
+    [Fact]
+    public async Task AnAnswerMovesNoAlertAndCanBeUndone()
+    {
+        var classId = await server.AddClassAsync("Swans");
+        foreach (var name in new[] { "Ada", "Ben" })
+        {
+            var device = await server.Saito.Api.AddDeviceAsync($"cuff-{name}");
+            var student = await server.AddStudentAsync(classId, name);
+            await server.Admin.SubmitAsync($"/devices/{device.Name}", ("classId", classId), ("studentId", student));
+            using var cuff = RawMqttClient.Connect(server.Saito.Api.MqttPort, device);
+            cuff.Publish($"saito/{device.Name}", """{"bp_sys":190}""");
+            cuff.Publish($"saito/{device.Name}", """{"bp_sys":195}""");
+        }
+
+        await using var chromium = await PageChecks.StartChromiumAsync();
+        var page = await OpenAsync(chromium, $"/classes/{classId}");
+        var ada = page.Locator("#health-alerts li[data-severity=Urgent]", new() { HasText = "Ada" });
+        var ben = page.Locator("#health-alerts li[data-severity=Urgent]", new() { HasText = "Ben" });
+        await ben.Locator(".acknowledge").ClickAsync(new() { Trial = true });
+        var places = (await CentreOfAsync(ada), await CentreOfAsync(ben));
+
+        await ada.Locator(".acknowledge").DblClickAsync();
+
+        await ada.GetByText("Acknowledged by admin").WaitForAsync();
+        Assert.Equal(places, (await CentreOfAsync(ada), await CentreOfAsync(ben)));
+        Assert.True(await ben.Locator(".acknowledge").IsVisibleAsync());
+        await page.InspectAsync("answered");
+        await ada.GetByText("Undo").ClickAsync();
+        await ada.Locator(".acknowledge").WaitForAsync();
+        Assert.Empty(chromium.Errors);
+    }
+
     [Fact]
     public async Task ASecondTapDoesNotLandOnTheButtonThatTookTheFirstOnesPlace()
     {
@@ -106,9 +139,9 @@ public sealed class TapTests(FormServer server) : IClassFixture<FormServer>
         await page.Clock.PauseAtAsync(DateTime.UnixEpoch.AddMilliseconds(now).AddSeconds(2));
     }
 
-    private static async Task<(float X, float Y)> CentreOfAsync(ILocator button)
+    private static async Task<(float X, float Y)> CentreOfAsync(ILocator element)
     {
-        var box = (await button.BoundingBoxAsync())!;
+        var box = (await element.BoundingBoxAsync())!;
         return (box.X + (box.Width / 2), box.Y + (box.Height / 2));
     }
 

@@ -143,6 +143,17 @@ public sealed class FormTests(FormServer server) : IClassFixture<FormServer>
         Assert.Equal(countBefore, videos.GetFiles().Length);
     }
 
+    [Fact]
+    public async Task AVideoThatWasCutShortIsRefused()
+    {
+        var form = await OpenForm.OpenAsync(Admin, $"/classes/{await server.AddClassAsync("Gulls")}/plan");
+        byte[] cutShort = [.. Mp4, 0, 0, 1, 0, .. "mdat"u8];
+
+        var refusal = await form.SendAsync([.. Plan("Bow"), ("steps[0].Upload", cutShort)]);
+
+        Assert.Contains("data-field=\"steps[0].Upload\"", refusal);
+    }
+
     private static (string, object)[] Plan(params string[] names)
     {
         var fields = new List<(string, object)>();

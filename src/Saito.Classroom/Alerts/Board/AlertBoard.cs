@@ -62,18 +62,23 @@ public sealed class AlertBoard
     /// <summary>The first answer stands.</summary>
     public void Answer(long id, string who) =>
         Update(id, alert =>
-            alert.AnsweredBy is null ? alert with { AnsweredBy = who, AnsweredAt = _clock.Now } : alert
+            alert.AnsweredBy is null ? alert with { AnsweredBy = who, AnsweredAt = TimeAfter(alert.AnsweredAt) } : alert
         );
+
+    /// <summary>Makes an alert unanswered again. It may be one that has left the board, to which it returns.</summary>
+    public void UndoAnswer(BoardAlert alert) =>
+        Change(state =>
+        {
+            var newest = state.Alerts.GetValueOrDefault(alert.Id, alert);
+            state.Put(newest with { AnsweredBy = null, AnsweredAt = TimeAfter(newest.AnsweredAt) });
+        });
 
     /// <summary>The newest outcome stands. The alert may be one that has left the board.</summary>
     public void SetOutcome(BoardAlert alert, AlertOutcome outcome, string who) =>
         Change(state =>
         {
             var newest = state.Alerts.GetValueOrDefault(alert.Id, alert);
-
-            // The server that set the last outcome may have a clock that is ahead of this one's.
-            var time = Math.Max(_clock.Now, (newest.OutcomeAt ?? 0) + 1);
-            state.Put(newest with { Outcome = outcome, OutcomeBy = who, OutcomeAt = time });
+            state.Put(newest with { Outcome = outcome, OutcomeBy = who, OutcomeAt = TimeAfter(newest.OutcomeAt) });
         });
 
     /// <summary>Call it every second. It needs no database.</summary>
@@ -203,6 +208,9 @@ public sealed class AlertBoard
                 Raise(episode);
             }
         });
+
+    /// <summary>Now, unless the server that made the last change has a clock that is ahead of this one's.</summary>
+    private long TimeAfter(long? lastChange) => Math.Max(_clock.Now, (lastChange ?? 0) + 1);
 
     private void Change(Action<BoardState> change)
     {

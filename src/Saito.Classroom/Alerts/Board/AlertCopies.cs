@@ -41,16 +41,25 @@ internal static class AlertCopies
             return WithOutcomeIfReal(worse, kept);
         }
 
+        var answered = WithStandingAnswer(kept, other);
         var combined = kept with
         {
-            AnsweredBy = kept.AnsweredBy ?? other.AnsweredBy,
-            AnsweredAt = kept.AnsweredAt ?? other.AnsweredAt,
+            AnsweredBy = answered.AnsweredBy,
+            AnsweredAt = answered.AnsweredAt,
             ConfirmedAt = Math.Max(kept.ConfirmedAt, other.ConfirmedAt),
             IsMailed = kept.IsMailed || other.IsMailed,
             IsPosted = kept.IsPosted || other.IsPosted,
         };
         var otherOutcomeIsNewer = (other.OutcomeAt ?? 0) > (kept.OutcomeAt ?? 0);
         return otherOutcomeIsNewer ? WithOutcomeOf(combined, other) : combined;
+    }
+
+    /// <summary>Of two answers the first stands. Between an answer and an undo, the newer does.</summary>
+    private static BoardAlert WithStandingAnswer(BoardAlert kept, BoardAlert other)
+    {
+        var areBothAnswered = kept.AnsweredBy is not null && other.AnsweredBy is not null;
+        var otherIsNewer = (other.AnsweredAt ?? 0) > (kept.AnsweredAt ?? 0);
+        return otherIsNewer && !areBothAnswered ? other : kept;
     }
 
     /// <summary>A real episode is still real when it gets worse, whereas a false alarm has to be judged anew.</summary>

@@ -49,6 +49,7 @@ public sealed record BoardAlert
 
     public string? AnsweredBy { get; init; }
 
+    /// <summary>When it was answered or, if <see cref="AnsweredBy"/> is null, when an answer was undone.</summary>
     public long? AnsweredAt { get; init; }
 
     public AlertOutcome Outcome { get; init; }

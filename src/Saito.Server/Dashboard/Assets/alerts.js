@@ -1,20 +1,20 @@
-import { one, say, showLost } from "./dom.js";
+import { drawAlerts, showAnswered, showOutcome } from "./alert-list.js";
+import { one, showLost } from "./dom.js";
+import { sayNotSaved } from "./notice.js";
+import { hold } from "./steady.js";
 import { follow } from "./stream.js";
 
 /** @import { Alert, Picture } from "./stream.js" */
 
 const panel = one("#alerts");
-const template = /** @type {HTMLTemplateElement} */ (one("#alert-template"));
 const title = document.title;
-const signs = { Urgent: "▲ Urgent", Warning: "◆ Warning", Technical: "◇ Sensor" };
 
 /** @type {AudioContext | undefined} */
 let audio;
 let needsAnswer = false;
 let drawn = "";
 
-/** @param {Alert} alert */
-export const headline = (alert) => `${signs[alert.severity]}: ${alert.what}`;
+export { headline } from "./alert-list.js";
 
 /** Two soft, low notes. The students may be sensitive to sound, so it is nothing like a hospital's alarm. */
 function chime() {
@@ -38,67 +38,19 @@ function chime() {
 }
 
 /**
+ * @param {string} method
  * @param {string} url
  * @returns {Promise<boolean>} Whether the server took it.
  */
-async function post(url) {
+async function send(method, url) {
   const headers = { RequestVerificationToken: panel.dataset.token ?? "" };
-  const response = await fetch(url, { method: "POST", headers }).catch(() => null);
+  const response = await fetch(url, { method, headers, signal: AbortSignal.timeout(10_000) }).catch(() => null);
   if (!response) showLost(true);
+  if (!response?.ok) sayNotSaved("Try again in a moment.");
 
   // The page's antiforgery token is out of date.
   if (response?.status === 400) location.reload();
   return response?.ok ?? false;
-}
-
-/**
- * @param {Element} row
- * @param {string} outcome
- */
-function showOutcome(row, outcome) {
-  for (const button of one(".outcome", row).querySelectorAll("button")) {
-    button.classList.toggle("active", button.value === outcome);
-    button.ariaPressed = String(button.value === outcome);
-  }
-}
-
-/** @param {Alert} alert */
-function describe(alert) {
-  const sentences = [alert.why, `Since ${alert.since}.`];
-  if (alert.isMissed) sentences.push("It came and went while Saito could not watch. Check on the student.");
-  else if (alert.hasEnded) sentences.push("It has stopped, or is no longer watched.");
-  if (alert.answeredBy) sentences.push(`Acknowledged by ${alert.answeredBy}.`);
-  return sentences.join(" ");
-}
-
-/**
- * An alert keeps its element, so that focus and a finger on its button stay where they are.
- * @param {Alert} alert
- */
-function itemOf(alert) {
-  const item =
-    document.getElementById(`alert-${alert.id}`) ??
-    /** @type {HTMLElement} */ (one("li", template.content).cloneNode(true));
-  item.id = `alert-${alert.id}`;
-  item.dataset.alert = alert.id;
-  item.dataset.severity = alert.severity;
-  if (alert.link) one("a", item).setAttribute("href", alert.link);
-  say(one("a", item), `${alert.who} ${headline(alert)}`);
-  say(one("span", item), describe(alert));
-  one(".acknowledge", item).hidden = alert.answeredBy !== null || alert.severity === "Technical";
-  one(".outcome", item).hidden = alert.answeredBy === null || alert.studentId === 0;
-  showOutcome(item, alert.outcome);
-  return item;
-}
-
-/**
- * @param {HTMLElement} list
- * @param {Alert[]} alerts
- */
-function fill(list, alerts) {
-  const items = alerts.map(itemOf);
-  const isSame = items.length === list.children.length && items.every((item, i) => item === list.children[i]);
-  if (!isSame) list.replaceChildren(...items);
 }
 
 /** @param {Alert[]} alerts */
@@ -106,16 +58,7 @@ export function showAlerts(alerts) {
   const json = JSON.stringify(alerts);
   if (json === drawn) return;
   drawn = json;
-
-  const technical = alerts.filter((alert) => alert.severity === "Technical");
-  fill(
-    one("#health-alerts"),
-    alerts.filter((alert) => alert.severity !== "Technical"),
-  );
-  fill(one("#sensor-alerts"), technical);
-  one("details", panel).hidden = technical.length === 0;
-  say(one("summary", panel), `◇ Sensors that need a look: ${technical.length}`);
-  panel.hidden = alerts.length === 0;
+  drawAlerts(alerts);
 
   const neededAnswer = needsAnswer;
   needsAnswer = alerts.some((alert) => alert.severity === "Urgent" && alert.answeredBy === null);
@@ -127,14 +70,19 @@ export function showAlerts(alerts) {
 document.addEventListener("click", async (event) => {
   const button = /** @type {Element} */ (event.target).closest("button");
   const row = button?.closest("[data-alert]");
-  if (!button || !row) return;
-  const url = `/api/alerts/${row.getAttribute("data-alert")}`;
+  if (!button || !(row instanceof HTMLElement)) return;
+  hold(button);
+  const url = `/api/alerts/${row.dataset.alert}`;
   if (button.matches(".acknowledge")) {
-    await post(`${url}/acknowledge`);
-  } else if (await post(`${url}/outcome?value=${button.value}`)) {
+    const drawnBefore = drawn;
+    const wasTaken = await send("POST", `${url}/acknowledge`);
+
+    // An alert that is still open may have become worse meanwhile, so there the stream has the last word.
+    if (wasTaken && (drawn === drawnBefore || row.matches(".closed"))) showAnswered(row);
+  } else if (button.matches(".undo")) {
+    await send("DELETE", `${url}/acknowledge`);
+  } else if (await send("POST", `${url}/outcome?value=${button.value}`)) {
     showOutcome(row, button.value);
-  } else {
-    alert("The outcome was not saved. Try again in a moment.");
   }
 });
 

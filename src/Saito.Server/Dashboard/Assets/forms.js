@@ -17,7 +17,6 @@ function markField(form, name) {
   if (!(field instanceof HTMLElement)) return;
   field.classList.add("is-invalid");
   field.ariaInvalid = "true";
-  field.setAttribute("aria-errormessage", "notice");
   field.focus();
 }
 

@@ -44,6 +44,26 @@ public sealed class AlertBoardTests
     }
 
     [Theory]
+    [MemberData(nameof(Stores))]
+    public void AnUndoneAnswerBringsAnEndedAlertBackUntilItIsAnsweredAgain(string store)
+    {
+        using var backend = new Backend(store);
+        using var school = Wearing(backend);
+        Beat(school, 200, seconds: 15);
+        Beat(school, 80, seconds: 60);
+        var id = Assert.Single(school.Board.Shown).Id;
+        school.Board.Answer(id, "hasty");
+        school.Alerts.Save();
+
+        school.Board.UndoAnswer(school.Alerts.Find(id)!);
+        school.Alerts.Save();
+        Assert.True(Assert.Single(school.Board.Shown).NeedsAnswer);
+
+        school.Board.Answer(id, "teacher");
+        Assert.Equal("teacher", Assert.Single(school.Alerts.During(TimeRange.All)).AnsweredBy);
+    }
+
+    [Theory]
     [InlineData(2, 190, 105)]
     [InlineData(40, 150, 190, 105)]
     [InlineData(42, 190, 105, 150, 105)]
