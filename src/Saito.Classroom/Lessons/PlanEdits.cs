@@ -9,7 +9,7 @@ public static class PlanEdits
     public static void CheckMinutes(int minutes) =>
         Unless(minutes is >= 1 and <= 240, "A step lasts from 1 to 240 minutes.");
 
-    /// <summary>The running step keeps its place among the others, wherever it has moved, and gets its new video.</summary>
+    /// <summary>The running step is followed to its new place, and gets its new video.</summary>
     /// <param name="steps">The new plan in order, each step with the index that it had in the old one.</param>
     public static void SavePlan(
         this RosterChange change,

@@ -15,7 +15,7 @@ public static class RosterEdits
             Unless(
                 born <= today.DayNumber && born >= today.AddYears(-110).DayNumber,
                 "The date of birth is in the future, or over 110 years ago.",
- "born"
+                "born"
             );
         }
 

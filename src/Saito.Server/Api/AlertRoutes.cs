@@ -108,7 +108,7 @@ internal static class AlertRoutes
         return TypedResults.NoContent();
     }
 
-    /// <summary>An alert that the caller sees, or would see if it were unanswered. It may have left the board.</summary>
+    /// <summary>An alert that the caller would see if it were unanswered. It may have left the board.</summary>
     private static async Task<BoardAlert?> FindOwnAsync(long id, HttpContext context)
     {
         var services = context.RequestServices;

@@ -24,7 +24,9 @@ internal static class DashboardServices
             .AddSingleton<Videos>();
     }
 
-    /// <summary>Styles and scripts are inside the program. A browser keeps them, and asks each time whether they have changed.</summary>
+    /// <summary>
+    /// Styles and scripts are inside the program. A browser keeps them, and asks each time whether they have changed.
+    /// </summary>
     public static void UseAssets(this WebApplication app) =>
         app.UseStaticFiles(
             new StaticFileOptions

@@ -130,7 +130,10 @@ internal abstract class SaitoPage : PageModel
         {
             if (entry.Errors.Count > 0)
             {
-                throw new SchoolException($"A value could not be read. {entry.Errors[0].ErrorMessage}") { Field = field };
+                throw new SchoolException($"A value could not be read. {entry.Errors[0].ErrorMessage}")
+                {
+                    Field = field,
+                };
             }
         }
 

@@ -152,7 +152,12 @@ public sealed class TapTests(FormServer server) : IClassFixture<FormServer>
         await page.Clock.InstallAsync();
         var cookies = server.Admin.Cookies.GetAllCookies();
         await page.Context.AddCookiesAsync(
-            cookies.Select(cookie => new Cookie { Name = cookie.Name, Value = cookie.Value, Url = page.Url })
+            cookies.Select(cookie => new Cookie
+            {
+                Name = cookie.Name,
+                Value = cookie.Value,
+                Url = page.Url,
+            })
         );
         await page.GotoAsync(path);
         return page;

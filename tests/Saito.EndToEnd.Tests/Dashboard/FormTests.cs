@@ -135,9 +135,12 @@ public sealed class FormTests(FormServer server) : IClassFixture<FormServer>
         var videos = Directory.CreateDirectory(server.Folder["videos"]);
         var countBefore = videos.GetFiles().Length;
 
-        var refusal = await form.SendAsync(
-            [.. Plan("Bow"), ("steps[0].Upload", Mp4), ("steps[1].Name", "Sit"), ("steps[1].Minutes", 0)]
-        );
+        var refusal = await form.SendAsync([
+            .. Plan("Bow"),
+            ("steps[0].Upload", Mp4),
+            ("steps[1].Name", "Sit"),
+            ("steps[1].Minutes", 0),
+        ]);
 
         Assert.Contains("data-field=\"steps[1].Minutes\"", refusal);
         Assert.Equal(countBefore, videos.GetFiles().Length);

@@ -25,5 +25,10 @@ public sealed class FormFieldsTagHelper : TagHelper
     }
 
     private static void AddHidden(TagHelperOutput output, string name, string value) =>
-        output.PostContent.AppendFormat(CultureInfo.InvariantCulture, """<input type="hidden" name="{0}" value="{1}">""", name, value);
+        output.PostContent.AppendFormat(
+            CultureInfo.InvariantCulture,
+            """<input type="hidden" name="{0}" value="{1}">""",
+            name,
+            value
+        );
 }

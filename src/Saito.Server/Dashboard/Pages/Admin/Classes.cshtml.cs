@@ -27,7 +27,11 @@ internal sealed class ClassesModel(Videos videos) : SaitoPage
         ChangeAsync(
             (_, change) =>
             {
-                SchoolException.Unless(last is null || last >= first, "The last day cannot be before the first.", "last");
+                SchoolException.Unless(
+                    last is null || last >= first,
+                    "The last day cannot be before the first.",
+                    "last"
+                );
                 change.Add(
                     new Holiday
                     {

@@ -68,7 +68,7 @@ internal sealed class PersonModel : SaitoPage
         SchoolException.Unless(
             SchoolException.Line(confirmation, "the name").Equals(Person.Name, StringComparison.OrdinalIgnoreCase),
             "That is not this person's name, so nothing was erased.",
-"confirmation"
+            "confirmation"
         );
         return await PrivacyRoutes.EraseAsync(HttpContext, Person.Id) is null
             ? NotFound()

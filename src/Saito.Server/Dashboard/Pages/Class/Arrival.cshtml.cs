@@ -47,7 +47,10 @@ internal sealed class ArrivalModel(CheckIns checkIns) : ClassPage
     {
         // The form is compared with the stored count.
         await LoadAsync();
-        return await ChangeAsync(() => checkIns.SetHeadCount(Class.Id, students, aides), $"Entered the head count of {Class.Name}");
+        return await ChangeAsync(
+            () => checkIns.SetHeadCount(Class.Id, students, aides),
+            $"Entered the head count of {Class.Name}"
+        );
     }
 
     protected override Dictionary<string, string> StoredValues(SchoolState state) =>

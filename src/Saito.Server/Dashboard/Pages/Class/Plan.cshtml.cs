@@ -36,7 +36,13 @@ internal sealed class PlanModel(Videos videos) : ClassPage
                     newVideos.Add(video);
                 }
 
-                var phase = new Phase { Name = step.Name, Kind = step.Kind, Minutes = step.Minutes, Video = video };
+                var phase = new Phase
+                {
+                    Name = step.Name,
+                    Kind = step.Kind,
+                    Minutes = step.Minutes,
+                    Video = video,
+                };
                 plan.Add((phase, index));
             }
 
