@@ -117,6 +117,12 @@ internal sealed class DeviceClock(HoldingBudget budget)
 
     private ClockVerdict JudgeUnusual(in SentTimes sent, long receivedAt, bool isRepeat)
     {
+        // Uploads that are hours apart, each as late as the last, are backlogs and no live stream.
+        if (_doubtedAt != 0)
+        {
+            ExpireDoubts(receivedAt);
+        }
+
         var isNewDelivery = _repeated.Add(sent, receivedAt);
         if (sent.Oldest == _stoppedAt && sent.Newest == _stoppedAt)
         {

@@ -29,6 +29,17 @@ public sealed class BacklogTests : IDisposable
     }
 
     [Fact]
+    public void HourlyUploadsThatAreEquallyLateKeepTheirTimes()
+    {
+        for (var hour = 0; hour < 3; hour++)
+        {
+            _rig.SendHeartRate(hour * Hour, Ts((hour * Hour) - 600), 80);
+        }
+
+        Assert.Equal([-600, Hour - 600, (2 * Hour) - 600], _rig.StoredAt());
+    }
+
+    [Fact]
     public void CloselySpacedReadingsThatDrainAtAboutRealTimeKeepTheirTimes()
     {
         // It starts slower than real time and ends faster, so that for a moment its average is exactly real time.

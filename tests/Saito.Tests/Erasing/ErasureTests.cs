@@ -286,8 +286,8 @@ public sealed class ErasureTests
         var facts = JsonNode.Parse(zip.GetEntry("student.json")!.Open())!.AsObject();
         var lists = facts.Where(fact => fact.Value is JsonArray);
         Assert.Equal(
-            "contacts 2, attendance 1, badgeScans 1, letters 1, alerts 2, assignments 2, lessonNotes 1, rejects 1, "
-                + "audit 2",
+            "contacts 2, attendance 1, badgeScans 1, letters 1, alerts 2, shakingBouts 0, assignments 2, "
+                + "lessonNotes 1, rejects 1, audit 2",
             string.Join(", ", lists.Select(fact => $"{fact.Key} {fact.Value!.AsArray().Count}"))
         );
         Assert.Equal("陈 Zoë", (string?)facts["profile"]!["name"]);
