@@ -2,7 +2,9 @@ using Saito.Storage;
 
 namespace Saito.Harness;
 
-/// <summary>One store with one key, for the tests that must hold for all four. Those on SQL Server skip where there is none.</summary>
+/// <summary>
+/// One store with one key, for the tests that must hold for all four. Those on SQL Server skip where there is none.
+/// </summary>
 internal sealed class Backend : IDisposable
 {
     public const string Sqlite = "sqlite natural";

@@ -20,7 +20,10 @@ public class AlertBenchmarks
     private long _now = TimeProvider.System.UnixNow();
     private int _raised;
 
-    /// <summary>Vital signs are 5 readings a second, a wrist 150, and a mat 5 frames. Those in trouble fall ill for half of every two minutes.</summary>
+    /// <summary>
+    /// Vital signs are 5 readings a second, a wrist 150, and a mat 5 frames. Those in trouble fall ill for half of
+    /// every two minutes.
+    /// </summary>
     [Params("Vitals", "Vitals, in trouble", "Wrist", "Wrist, in trouble", "Mat")]
     public string Signals { get; set; } = "";
 
@@ -29,7 +32,8 @@ public class AlertBenchmarks
     [GlobalSetup]
     public void Setup()
     {
-        var (varied, directory) = (new Varied(), new DeviceDirectory());
+        var varied = new Varied();
+        var directory = new DeviceDirectory();
         var channels = (
             Signals[0] switch
             {

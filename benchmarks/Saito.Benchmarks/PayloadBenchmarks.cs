@@ -7,7 +7,10 @@ using Saito.Storage;
 
 namespace Saito.Benchmarks;
 
-/// <summary>A message from its topic and bytes to checked rows. Times are for one message, and the number in a name is its readings.</summary>
+/// <summary>
+/// A message from its topic and bytes to checked rows. Times are for one message, and the number in a name is its
+/// readings.
+/// </summary>
 public class PayloadBenchmarks
 {
     private const int Messages = 256;
@@ -27,7 +30,7 @@ public class PayloadBenchmarks
                 $"{{{Fields(v, 20)},\"ts\":\"{UnixTime.ToDateTime(time):O}\"}}"
             ),
             ["JSON arrays 150"] = ("saito/band", 150, (v, time) =>
-                $"{{\"ts\":{time},\"hz\":50,{Each(3, axis => $"\"{Channels[5 + axis]}\":[{Each(50, _ => Number(v))}]")}}}"
+                $"{{\"ts\":{time},\"hz\":50,{Each(3, axis => AxisArray(v, axis))}}}"
             ),
             ["Mat frame 16x16"] = ("saito/band", 1, (v, time) => $"{{\"ts\":{time},\"grid\":{v.Grid(16)}}}"),
             ["Badge 1"] = ("saito/band", 1, (v, time) =>
@@ -35,7 +38,7 @@ public class PayloadBenchmarks
             ),
             ["Bare number 1"] = ("saito/band/hr", 1, (v, _) => Number(v)),
             ["SenML 20"] = ("senml", 20, (v, time) =>
-                $"[{{\"bn\":\"band/\",\"bt\":{time / UnixTime.Second}}},{Each(20, i => $"{{\"n\":\"{Channels[i]}\",\"v\":{Number(v)}}}")}]"
+                $"[{{\"bn\":\"band/\",\"bt\":{time / UnixTime.Second}}},{Each(20, i => SenMlRecord(v, i))}]"
             ),
             ["Line protocol 20"] = ("influx", 20, (v, time) =>
                 $"vitals,device=band {Each(20, i => $"{Channels[i]}={Number(v)}")} {time}000"
@@ -48,21 +51,25 @@ public class PayloadBenchmarks
             ),
             ["Azure IoT Hub 20"] = ("devices/band/messages/events/", 20, (v, _) => $"{{{Fields(v, 20)}}}"),
             ["Tasmota 2"] = ("tele/band/SENSOR", 2, (v, time) =>
-                $"{{\"Time\":\"{UnixTime.ToDateTime(time):s}\",\"AM2301\":{{\"Temperature\":{Number(v)},\"Humidity\":{Number(v)}}},\"TempUnit\":\"F\"}}"
+                $"{{\"Time\":\"{UnixTime.ToDateTime(time):s}\","
+                + $"\"AM2301\":{{\"Temperature\":{Number(v)},\"Humidity\":{Number(v)}}},\"TempUnit\":\"F\"}}"
             ),
             ["ESPHome 1"] = ("band/sensor/heart_rate/state", 1, (v, _) => Number(v)),
             ["ESPHome discovery 0"] = ("homeassistant/sensor/band/skin/config", 0, (v, _) =>
-                $"{{\"name\":\"Skin\",\"unit_of_meas\":\"°F\",\"stat_t\":\"band/sensor/skin{v.Random.Next(20)}/state\",\"dev\":{{\"ids\":\"a4cf12\"}}}}"
+                $"{{\"name\":\"Skin\",\"unit_of_meas\":\"°F\","
+                + $"\"stat_t\":\"band/sensor/skin{v.Random.Next(20)}/state\",\"dev\":{{\"ids\":\"a4cf12\"}}}}"
             ),
             ["Zigbee2MQTT 3"] = ("zigbee2mqtt/band", 3, (v, time) =>
                 $"{{{Each(3, i => $"\"{Channels[8 + i]}\":{Number(v, Numbers.Full)}")},\"last_seen\":{time / 1000}}}"
             ),
             ["Theengs 2"] = ("home/gateway/BTtoMQTT/A09E1A000007", 2, (v, _) =>
-                $"{{\"id\":\"A0:9E:1A:00:00:07\",\"model_id\":\"H10\",\"bpm\":{Number(v, Numbers.Whole)},\"tempc\":{Number(v)}}}"
+                $"{{\"id\":\"A0:9E:1A:00:00:07\",\"model_id\":\"H10\","
+                + $"\"bpm\":{Number(v, Numbers.Whole)},\"tempc\":{Number(v)}}}"
             ),
             ["Sensor Logger 30"] = ("sensor-logger", 30, (v, time) =>
-                $"{{\"messageId\":1,\"deviceId\":\"band\",\"payload\":[{Each(10, i =>
-            $"{{\"name\":\"gyroscope\",\"time\":{time + (i * 10_000)}000,\"values\":{{{Each(3, axis => $"\"{"xyz"[axis]}\":{Number(v, Numbers.Full)}")}}}}}")}]}}"
+                $"{{\"messageId\":1,\"deviceId\":\"band\",\"payload\":["
+                + Each(10, i => GyroscopeEntry(v, time + (i * 10_000)))
+                + "]}"
             ),
         };
 
@@ -78,7 +85,9 @@ public class PayloadBenchmarks
     [GlobalSetup]
     public void Setup()
     {
-        var (varied, directory, (topic, readings, write)) = (new Varied(), new DeviceDirectory(), Shapes[Format]);
+        var varied = new Varied();
+        var directory = new DeviceDirectory();
+        var (topic, readings, write) = Shapes[Format];
         _messages = (
             topic,
             readings,
@@ -107,6 +116,18 @@ public class PayloadBenchmarks
         Varied.Check(_intake.Accepted, Messages * _messages.Readings);
         Varied.Check(_intake.Rejected.Values, 0);
         _ = _intake.Commit();
+    }
+
+    private static string AxisArray(Varied varied, int axis) =>
+        $"\"{Channels[5 + axis]}\":[{Each(50, _ => Number(varied))}]";
+
+    private static string SenMlRecord(Varied varied, int channel) =>
+        $"{{\"n\":\"{Channels[channel]}\",\"v\":{Number(varied)}}}";
+
+    private static string GyroscopeEntry(Varied varied, long time)
+    {
+        var values = Each(3, axis => $"\"{"xyz"[axis]}\":{Number(varied, Numbers.Full)}");
+        return $"{{\"name\":\"gyroscope\",\"time\":{time}000,\"values\":{{{values}}}}}";
     }
 
     private static string Number(Varied varied, Numbers? kind = null) =>

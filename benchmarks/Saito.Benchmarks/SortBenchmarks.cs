@@ -24,7 +24,8 @@ public class SortBenchmarks
     [GlobalSetup]
     public void Setup()
     {
-        var (varied, directory) = (new Varied(), new DeviceDirectory());
+        var varied = new Varied();
+        var directory = new DeviceDirectory();
         var all = Enumerable
             .Range(0, Series)
             .Select(index =>

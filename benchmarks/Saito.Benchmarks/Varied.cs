@@ -14,7 +14,10 @@ public enum Numbers
     Full,
 }
 
-/// <summary>Values and times that differ from one to the next, so that no branch predictor or compressor learns them. Every run gets the same ones.</summary>
+/// <summary>
+/// Values and times that differ from one to the next, so that no branch predictor or compressor learns them. Every run
+/// gets the same ones.
+/// </summary>
 internal sealed class Varied
 {
     /// <summary>2024-01-01 UTC.</summary>
@@ -45,6 +48,8 @@ internal sealed class Varied
     public long Time(long moment) => Start + (moment * UnixTime.Second / 5) + Random.Next(5_000);
 
     /// <summary>A foot mat's frame as JSON.</summary>
-    public string Grid(int size) =>
-        $"[{string.Join(',', Enumerable.Range(0, size).Select(_ => $"[{string.Join(',', Enumerable.Range(0, size).Select(_ => Random.Next(0, 400)))}]"))}]";
+    public string Grid(int size) => $"[{string.Join(',', Enumerable.Range(0, size).Select(_ => GridRow(size)))}]";
+
+    private string GridRow(int size) =>
+        $"[{string.Join(',', Enumerable.Range(0, size).Select(_ => Random.Next(0, 400)))}]";
 }

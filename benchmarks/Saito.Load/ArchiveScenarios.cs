@@ -123,7 +123,9 @@ internal static class ArchiveScenarios
         return rows / watch.Elapsed.TotalSeconds;
     }
 
-    /// <summary>Fills a database in batches across all series, as the writer does, with uneven times and without MQTT's wait.</summary>
+    /// <summary>
+    /// Fills a database in batches across all series, as the writer does, with uneven times and without MQTT's wait.
+    /// </summary>
     public static void Fill(string folder, int days, int devices, int rowsPerSeries, long step)
     {
         using var store = new Store(new StoreOptions { DataFolder = folder });

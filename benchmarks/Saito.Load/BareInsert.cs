@@ -5,7 +5,9 @@ using Saito.Storage.Database;
 
 namespace Saito.Load;
 
-/// <summary>The engine's ceiling: Saito's own bulk load of the same values, ready sorted, with nothing else running.</summary>
+/// <summary>
+/// The engine's ceiling: Saito's own bulk load of the same values, ready sorted, with nothing else running.
+/// </summary>
 internal static class BareInsert
 {
     private const int Series = 320;

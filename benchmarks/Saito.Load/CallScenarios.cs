@@ -5,7 +5,9 @@ using Saito.Storage;
 
 namespace Saito.Load;
 
-/// <summary>What a user waits for: start-up, and each page, route and command, on a small school and on a large one.</summary>
+/// <summary>
+/// What a user waits for: start-up, and each page, route and command, on a small school and on a large one.
+/// </summary>
 internal static class CallScenarios
 {
     private const string Lesson = "from=2026-01-01T00:00:00Z&to=2026-01-01T02:00:00Z";
@@ -66,10 +68,8 @@ internal static class CallScenarios
 
     public static async Task TimeAsync(Report report)
     {
-        var (small, large) = (
-            await TimesAsync(report, classes: 1, rowsPerSeries: 2_000),
-            await TimesAsync(report, classes: 100, rowsPerSeries: 112_500)
-        );
+        var small = await TimesAsync(report, classes: 1, rowsPerSeries: 2_000);
+        var large = await TimesAsync(report, classes: 100, rowsPerSeries: 112_500);
         Console.WriteLine($"  {"In ms, with 1 class and 640,000 rows, and 100 classes and 36 million", -70}");
         foreach (var (call, time) in small)
         {
@@ -93,7 +93,8 @@ internal static class CallScenarios
     private static async Task<Dictionary<string, double>> TimesAsync(Report report, int classes, int rowsPerSeries)
     {
         using var folder = new Scratch();
-        var (data, times) = (folder["data"], new Dictionary<string, double>());
+        var data = folder["data"];
+        var times = new Dictionary<string, double>();
         Account band;
         SampleClass.Found(data, "old", Workload.Start + (120 * UnixTime.Minute), classes);
         using (var first = await SaitoProcess.StartAsync(data))
@@ -122,7 +123,8 @@ internal static class CallScenarios
         {
             BaseAddress = saito.Api.Http.BaseAddress,
         };
-        var (rows, added) = (0L, 0);
+        var rows = 0L;
+        var added = 0;
         times["POST one reading"] = await MedianAsync(async () =>
             (await device.PostAsJsonAsync($"/api/v1/{band.Token}/telemetry", new { hr = 80 })).EnsureSuccessStatusCode()
         );

@@ -80,7 +80,10 @@ internal static class ClassScenarios
                 await saito.Api.AddDevicesAsync(classes * Devices)
             );
             using var teacher = await Staff.FirstAdminAsync(saito);
-            var (p99, step, change, waiting) = (0.0, 0, 0.0, 0L);
+            var p99 = 0.0;
+            var step = 0;
+            var change = 0.0;
+            var waiting = 0L;
             await P99Async(publishers, Write, 1, () => Task.Delay(report.Duration));
             var cores = await CoresAsync(saito, async () => p99 = await P99Async(publishers, Write, 1, async () =>
                 {
@@ -128,7 +131,8 @@ internal static class ClassScenarios
 
     public static async Task<double> CoresAsync(SaitoProcess saito, Func<Task> work)
     {
-        var (watch, before) = (Stopwatch.StartNew(), saito.Child.ProcessorTime);
+        var watch = Stopwatch.StartNew();
+        var before = saito.Child.ProcessorTime;
         await work();
         return 100 * ((saito.Child.ProcessorTime - before) / watch.Elapsed);
     }
@@ -166,7 +170,8 @@ internal static class ClassScenarios
         using var file = File.OpenHandle(path, FileMode.Create, FileAccess.Write);
         RandomAccess.Write(file, new byte[FileBytes], 0);
         Disk.Sync(file);
-        var (times, block) = (new List<double>(), System.Security.Cryptography.RandomNumberGenerator.GetBytes(512));
+        var times = new List<double>();
+        var block = System.Security.Cryptography.RandomNumberGenerator.GetBytes(512);
         for (var all = Stopwatch.StartNew(); all.Elapsed < duration; Thread.Sleep(1))
         {
             var start = Stopwatch.GetTimestamp();

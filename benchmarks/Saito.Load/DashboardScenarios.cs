@@ -11,6 +11,22 @@ internal static class DashboardScenarios
 {
     private const int Viewers = 30;
 
+    private const string TimeWhenReadyScript = """
+        selector => new Promise(done => {
+          const isReady = () => document.readyState === 'complete' && document.querySelector(selector);
+          const look = () => isReady() ? done(performance.now()) : setTimeout(look, 5);
+          look();
+        })
+        """;
+
+    private const string TimeOfNextAlertScript = """
+        count => new Promise(done => {
+          const hasMore = () => document.querySelectorAll('#health-alerts li').length > count;
+          const look = () => hasMore() ? done(Date.now()) : requestAnimationFrame(look);
+          look();
+        })
+        """;
+
     /// <summary>A browser and 29 further streams watch a class at ten times the real rate, and then a flood.</summary>
     public static async Task ViewersAsync(Report report)
     {
@@ -24,7 +40,8 @@ internal static class DashboardScenarios
         }
 
         // In turns, so that the table's growth weighs on both alike.
-        var (rates, start) = (new double[3], Workload.Start);
+        var rates = new double[3];
+        var start = Workload.Start;
         foreach (var kind in new[] { 0, 1, 2, 2, 1, 0 })
         {
             using var stop = new CancellationTokenSource();
@@ -76,12 +93,7 @@ internal static class DashboardScenarios
             while (times.Count < 7)
             {
                 await page.GotoAsync(path, new() { WaitUntil = WaitUntilState.Commit });
-                times.Add(
-                    await page.EvaluateAsync<double>(
-                        "ready => new Promise(done => { const look = () => document.readyState === 'complete' && document.querySelector(ready) ? done(performance.now()) : setTimeout(look, 5); look(); })",
-                        ready
-                    )
-                );
+                times.Add(await page.EvaluateAsync<double>(TimeWhenReadyScript, ready));
             }
 
             report.AtMost(path, times.Order().ElementAt(times.Count / 2), most, "ms");
@@ -98,7 +110,10 @@ internal static class DashboardScenarios
             """
             window.seen = {};
             const rate = document.querySelector('.hr');
-            new MutationObserver(() => { const text = rate.textContent; requestAnimationFrame(() => seen[text] ??= Date.now()); }).observe(rate, { childList: true });
+            new MutationObserver(() => {
+              const text = rate.textContent;
+              requestAnimationFrame(() => seen[text] ??= Date.now());
+            }).observe(rate, { childList: true });
             """
         );
         using var stop = new CancellationTokenSource();
@@ -128,10 +143,7 @@ internal static class DashboardScenarios
         foreach (var other in bands.Skip(1))
         {
             using var faulty = Publishers.Connect(saito.Api.MqttPort, other, "probe");
-            var shown = page.EvaluateAsync<double>(
-                "count => new Promise(done => { const look = () => document.querySelectorAll('#health-alerts li').length > count ? done(Date.now()) : requestAnimationFrame(look); look(); })",
-                alertDelays.Count
-            );
+            var shown = page.EvaluateAsync<double>(TimeOfNextAlertScript, alertDelays.Count);
             var now = DateTimeOffset.UtcNow.ToUnixTimeMilliseconds();
             var episode = $$"""{"ts":{{now - 6000}},"hz":1,"hr":[200,201,200,201,200,201,200]}""";
             Publishers.Send(

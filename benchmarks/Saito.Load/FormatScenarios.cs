@@ -23,16 +23,12 @@ internal static class FormatScenarios
     {
         var fields = Each(0, Readings, (name, value) => $"\"{name}\":{value}");
         var native = await CostAsync(report, "Saito's JSON", $"{{\"ts\":{Time}000,{fields}}}");
-        var entries = Enumerable
-            .Range(0, Readings / 4)
-            .Select(entry =>
-                $"{{\"name\":\"sensor{entry}\",\"time\":{Time}000000000,\"values\":{{{Each(4 * entry, 4, (name, value) => $"\"{name}\":{value}")}}}}}"
-            );
+        var entries = Enumerable.Range(0, Readings / 4).Select(SensorLoggerEntry);
+        var records = Each(0, Readings, (name, value) => $"{{\"n\":\"{name}\",\"v\":{value}}}");
         foreach (
             var (format, payload) in new Dictionary<string, string>
             {
-                ["SenML"] =
-                    $"[{{\"bn\":\"w/\",\"bt\":{Time}}},{Each(0, Readings, (name, value) => $"{{\"n\":\"{name}\",\"v\":{value}}}")}]",
+                ["SenML"] = $"[{{\"bn\":\"w/\",\"bt\":{Time}}},{records}]",
                 ["Line protocol"] =
                     $"vitals,device=w {Each(0, Readings, (name, value) => $"{name}={value}")} {Time}000000000",
                 ["Named JSON (as Theengs)"] = $"{{\"model_id\":\"H10\",\"time\":{Time},{fields}}}",
@@ -49,6 +45,20 @@ internal static class FormatScenarios
         }
     }
 
+    private static string SensorLoggerEntry(int number)
+    {
+        var values = Each(4 * number, 4, (name, value) => $"\"{name}\":{value}");
+        return $"{{\"name\":\"sensor{number}\",\"time\":{Time}000000000,\"values\":{{{values}}}}}";
+    }
+
+    private static string CsvRow(int row)
+    {
+        var values = Enumerable
+            .Range(row, Readings)
+            .Select(reading => Workload.Value(0, reading).ToString(CultureInfo.InvariantCulture));
+        return $"{DateTimeOffset.FromUnixTimeSeconds(FirstSecond + row):s}Z,{string.Join(',', values)}";
+    }
+
     private static string Each(int first, int count, Func<string, string, string> write) =>
         string.Join(
             ',',
@@ -59,7 +69,10 @@ internal static class FormatScenarios
                 )
         );
 
-    /// <summary>The server's processor time for each reading, from the socket to the database. Other work on the machine changes it less than a rate.</summary>
+    /// <summary>
+    /// The server's processor time for each reading, from the socket to the database. Other work on the machine changes
+    /// it less than a rate.
+    /// </summary>
     private static async Task<double> CostAsync(Report report, string format, string template)
     {
         using var folder = new Scratch();
@@ -86,15 +99,17 @@ internal static class FormatScenarios
 
         int Write(int connection, long message, Span<byte> payload)
         {
-            var length = -Time.Length;
-            foreach (var part in parts)
+            var length = 0;
+            for (var index = 0; index < parts.Length; index++)
             {
-                part.CopyTo(payload[(length += Time.Length)..]);
-                (FirstSecond + message).TryFormat(
-                    payload[(length += part.Length)..],
-                    out _,
-                    provider: CultureInfo.InvariantCulture
-                );
+                if (index > 0)
+                {
+                    (FirstSecond + message).TryFormat(payload[length..], out _, provider: CultureInfo.InvariantCulture);
+                    length += Time.Length;
+                }
+
+                parts[index].CopyTo(payload[length..]);
+                length += parts[index].Length;
             }
 
             return length;
@@ -109,13 +124,12 @@ internal static class FormatScenarios
             folder["wide.csv"],
             Enumerable
                 .Range(0, rows)
-                .Select(row =>
-                    $"{DateTimeOffset.FromUnixTimeSeconds(FirstSecond + row):s}Z,{string.Join(',', Enumerable.Range(row, Readings).Select(reading => Workload.Value(0, reading).ToString(CultureInfo.InvariantCulture)))}"
-                )
+                .Select(CsvRow)
                 .Prepend($"time,{string.Join(',', Enumerable.Range(0, Readings).Select(column => $"c{column}"))}")
         );
         using var saito = await SaitoProcess.StartAsync(folder["data"]);
-        var (watch, idle) = (Stopwatch.StartNew(), saito.Child.ProcessorTime);
+        var watch = Stopwatch.StartNew();
+        var idle = saito.Child.ProcessorTime;
         Report.Check(
             (
                 await Child.RunAsync(

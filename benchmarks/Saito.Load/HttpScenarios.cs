@@ -5,7 +5,9 @@ using Saito.Harness;
 
 namespace Saito.Load;
 
-/// <summary>Large batches of line protocol over HTTP. Both servers get the same bytes, and have them on disk before they answer.</summary>
+/// <summary>
+/// Large batches of line protocol over HTTP. Both servers get the same bytes, and have them on disk before they answer.
+/// </summary>
 internal static class HttpScenarios
 {
     private const int ValuesPerRequest = 10_240;
@@ -59,7 +61,8 @@ internal static class HttpScenarios
 
     private static byte[] Body(int sender, int request, int fields)
     {
-        var (text, moments) = (new StringBuilder(), ValuesPerRequest / DevicesEach / Workload.Channels.Length);
+        var text = new StringBuilder();
+        var moments = ValuesPerRequest / DevicesEach / Workload.Channels.Length;
         for (long moment = request * moments; moment < (request + 1) * moments; moment++)
         {
             foreach (var device in Enumerable.Range(sender * DevicesEach, DevicesEach))

@@ -1,3 +1,4 @@
+using System.Buffers;
 using System.Diagnostics;
 using MQTTnet.Packets;
 using MQTTnet.Protocol;
@@ -50,7 +51,8 @@ internal static class HubScenarios
         using var folder = new Scratch();
         using var saito = await SaitoProcess.StartAsync(folder.Path, ["--hub", hub.Address, .. options]);
         await Wait.UntilAsync(async () => (string?)(await saito.Api.GetAsync("/api/hub"))["state"] == "connected");
-        var (idle, messages) = (saito.Child.ProcessorTime, 0L);
+        var idle = saito.Child.ProcessorTime;
+        var messages = 0L;
         var rate = await RateAsync(hub, report, async sent =>
             Report.Check((await saito.Api.SettleAsync(sent)).Stored, messages = sent, "Readings stored")
         );
@@ -75,7 +77,9 @@ internal static class HubScenarios
         return publishers.Acknowledged.Sum() / watch.Elapsed.TotalSeconds;
     }
 
-    /// <summary>The least that an MQTT 3.1.1 subscriber can do at QoS 1. It takes only packets whose length fits one byte.</summary>
+    /// <summary>
+    /// The least that an MQTT 3.1.1 subscriber can do at QoS 1. It takes only packets whose length fits one byte.
+    /// </summary>
     private sealed class CountingSubscriber : IDisposable
     {
         private readonly System.Net.Sockets.Socket _socket;
@@ -100,16 +104,20 @@ internal static class HubScenarios
 
         private void Acknowledge()
         {
-            var (buffer, acks, held) = (new byte[1 << 20], new System.Buffers.ArrayBufferWriter<byte>(), 0);
-            while (_socket.Receive(buffer.AsSpan(held)) is > 0 and var read)
+            var buffer = new byte[1 << 20];
+            var acks = new ArrayBufferWriter<byte>();
+            var held = 0;
+            int read;
+            while ((read = _socket.Receive(buffer.AsSpan(held))) > 0)
             {
+                // A packet is its type, its length, the topic's length in two bytes, the topic, and the packet's id.
                 var rest = buffer.AsSpan(0, held + read);
-                for (; rest.Length > 2 && rest.Length >= rest[1] + 2; rest = rest[(rest[1] + 2)..], _messages++)
+                while (rest.Length > 2 && rest.Length >= rest[1] + 2)
                 {
-                    System.Buffers.BuffersExtensions.Write(
-                        acks,
-                        [(byte)0x40, (byte)2, rest[4 + rest[3]], rest[5 + rest[3]]]
-                    );
+                    var idAt = 4 + rest[3];
+                    acks.Write([(byte)0x40, (byte)2, rest[idAt], rest[idAt + 1]]);
+                    rest = rest[(rest[1] + 2)..];
+                    _messages++;
                 }
 
                 _socket.Send(acks.WrittenSpan);

@@ -3,7 +3,9 @@ using Saito.Harness;
 
 namespace Saito.Load;
 
-/// <summary>InfluxDB 1.x on loopback with reporting off, and otherwise its defaults: it syncs its log before each answer.</summary>
+/// <summary>
+/// InfluxDB 1.x on loopback with reporting off, and otherwise its defaults: it syncs its log before each answer.
+/// </summary>
 internal sealed class Influx : IDisposable
 {
     private readonly Scratch _folder = new();

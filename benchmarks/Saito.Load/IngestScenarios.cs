@@ -43,7 +43,9 @@ internal static class IngestScenarios
         );
     }
 
-    /// <summary>The measurement behind the defaults of --writers. It includes SQL Server if SAITO_TEST_SQLSERVER names one.</summary>
+    /// <summary>
+    /// The measurement behind the defaults of --writers. It includes SQL Server if SAITO_TEST_SQLSERVER names one.
+    /// </summary>
     public static async Task WritersAsync(Report report)
     {
         foreach (var writers in new[] { "1", "2", "4" })
@@ -155,7 +157,8 @@ internal static class IngestScenarios
     )
     {
         using var publishers = new Publishers(saito.Api.MqttPort, accounts);
-        var (watch, idle) = (Stopwatch.StartNew(), saito.Child.ProcessorTime);
+        var watch = Stopwatch.StartNew();
+        var idle = saito.Child.ProcessorTime;
         var stored = await SendAsync(saito.Api, publishers, workload, window, duration ?? report.Duration);
         var rate = stored / watch.Elapsed.TotalSeconds;
         Report.Figure(

@@ -5,7 +5,10 @@ namespace Saito.Load;
 
 internal static class MemoryScenarios
 {
-    /// <summary>Floods a server whose database is locked until the journal is at its cap, then goes on flooding while it catches up.</summary>
+    /// <summary>
+    /// Floods a server whose database is locked until the journal is at its cap, then goes on flooding while it catches
+    /// up.
+    /// </summary>
     public static async Task OverloadAndOutageAsync(Report report)
     {
         using var folder = new Scratch();
@@ -22,7 +25,7 @@ internal static class MemoryScenarios
             await Wait.UntilAsync(async () => !(await saito.Api.Http.GetAsync("/healthz")).IsSuccessStatusCode);
             await Task.Delay(report.Duration);
             Report.Figure(
-                "Waiting in a full journal of 1 GiB, with the database away",
+                "Waiting in a full journal of 1 GiB, with the database unavailable",
                 (await saito.Api.StatsAsync()).Waiting,
                 "readings"
             );

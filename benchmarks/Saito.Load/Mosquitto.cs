@@ -4,7 +4,9 @@ using Saito.Harness;
 
 namespace Saito.Load;
 
-/// <summary>Mosquitto forwarding to one QoS 0 subscriber and storing nothing: more than any broker and database together can do.</summary>
+/// <summary>
+/// Mosquitto forwarding to one QoS 0 subscriber and storing nothing: more than any broker and database together can do.
+/// </summary>
 internal static class Mosquitto
 {
     /// <summary>Messages delivered a second, with the better of its two Nagle settings.</summary>
@@ -33,11 +35,13 @@ internal static class Mosquitto
         var delivered = 0L;
         _ = Pipeline.Blocking.Run(() =>
         {
-            // Reading in large, rare gulps leaves the processor to the broker. Each payload has one closing brace.
+            // Reading seldom and much at a time leaves the processor to the broker. Each payload has one closing brace.
             var buffer = new byte[4 << 20];
-            for (; subscriber.Receive(buffer) is > 0 and var read; Thread.Sleep(1))
+            int read;
+            while ((read = subscriber.Receive(buffer)) > 0)
             {
                 Interlocked.Add(ref delivered, buffer.AsSpan(0, read).Count((byte)'}'));
+                Thread.Sleep(1);
             }
         });
 

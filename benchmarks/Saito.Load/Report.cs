@@ -35,12 +35,19 @@ internal sealed class Report(TimeSpan duration)
         Func<double, bool> meets
     )
     {
-        Misses += meets(target) ? 0 : 1;
-        Figure(
-            what,
-            value,
-            $"{unit}   target {relation} {Text(target)}: {(meets(target) ? "met" : "MISSED")}{(goal is { } next ? $"; goal {Text(next)}: {(meets(next) ? "met" : "not met")}" : "")}"
-        );
+        var isMet = meets(target);
+        if (!isMet)
+        {
+            Misses++;
+        }
+
+        var verdict = $"target {relation} {Text(target)}: {(isMet ? "met" : "MISSED")}";
+        if (goal is { } next)
+        {
+            verdict += $"; goal {Text(next)}: {(meets(next) ? "met" : "not met")}";
+        }
+
+        Figure(what, value, $"{unit}   {verdict}");
     }
 
     private static string Text(double value) => value >= 100 ? $"{value:N0}" : $"{value:0.##}";

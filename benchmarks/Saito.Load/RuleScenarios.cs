@@ -22,7 +22,9 @@ internal static class RuleScenarios
         ("acc_z", 90, 5),
     ];
 
-    /// <summary>The rules cannot be turned off, so the same values also go in under names of the same length that no rule knows.</summary>
+    /// <summary>
+    /// The rules cannot be turned off, so the same values also go in under names of the same length that no rule knows.
+    /// </summary>
     public static async Task CostAsync(Report report)
     {
         var rates = new double[2];
@@ -34,7 +36,8 @@ internal static class RuleScenarios
             var labels = Array.ConvertAll(Healthy, sensor =>
                 Encoding.UTF8.GetBytes($",\"{(known == 1 ? sensor.Channel : "q" + sensor.Channel[1..])}\":")
             );
-            var (start, watch) = (TimeProvider.System.UnixNow(), Stopwatch.StartNew());
+            var start = TimeProvider.System.UnixNow();
+            var watch = Stopwatch.StartNew();
             using var stop = new CancellationTokenSource(report.Duration);
             publishers.Run(
                 (connection, message, payload) =>

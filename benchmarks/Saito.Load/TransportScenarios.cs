@@ -11,7 +11,10 @@ using Saito.Harness;
 
 namespace Saito.Load;
 
-/// <summary>MQTT over TCP, TLS and WebSocket. The client is a plain one that works on any stream, so its rates compare only with each other.</summary>
+/// <summary>
+/// MQTT over TCP, TLS and WebSocket. The client is a plain one that works on any stream, so its rates compare only with
+/// each other.
+/// </summary>
 internal static class TransportScenarios
 {
     private const int Window = 64;
@@ -66,7 +69,8 @@ internal static class TransportScenarios
             Report.Figure(
                 $"{name}, one reading a message",
                 sent / watch.Elapsed.TotalSeconds,
-                $"readings/s ({server.ProcessorTime.TotalMicroseconds / sent:F2} µs of processor each, {signIn:F1} ms to connect)"
+                $"readings/s ({server.ProcessorTime.TotalMicroseconds / sent:F2} µs of processor each, "
+                    + $"{signIn:F1} ms to connect)"
             );
 
             async Task<Stream> OpenAsync(Account account)
@@ -125,13 +129,11 @@ internal static class TransportScenarios
     {
         await using var owned = stream;
         using var batch = new MemoryStream();
-        var (formatter, workload, payload, answers, sent) = (
-            Formatter(),
-            new Workload(1),
-            new byte[256],
-            new byte[Window * AnswerBytes],
-            0L
-        );
+        var formatter = Formatter();
+        var workload = new Workload(1);
+        var payload = new byte[256];
+        var answers = new byte[Window * AnswerBytes];
+        var sent = 0L;
         var packet = new MqttPublishPacket
         {
             Topic = $"saito/{account.Name}",
@@ -141,10 +143,8 @@ internal static class TransportScenarios
         {
             for (ushort id = 1; id <= Window; id++)
             {
-                (packet.PacketIdentifier, packet.PayloadSegment) = (
-                    id,
-                    new(payload, 0, workload.Write(number, sent++, payload))
-                );
+                packet.PacketIdentifier = id;
+                packet.PayloadSegment = new(payload, 0, workload.Write(number, sent++, payload));
                 batch.Write(formatter.Encode(packet).Join());
             }
 

@@ -11,15 +11,16 @@ public sealed record Stats(long Received, long Stored, long Duplicates, long Rej
 /// <summary>A row of CSV whose names need no quotes, with its time in Unix microseconds.</summary>
 public readonly record struct Reading(long Time, string Device, string Channel, double Value)
 {
-    public static Reading Parse(string line) =>
-        line.Split(',') is [var time, var device, var channel, var value]
-            ? new(
-                Storage.UnixTime.From(DateTimeOffset.Parse(time, CultureInfo.InvariantCulture)),
-                device,
-                channel,
-                double.Parse(value, CultureInfo.InvariantCulture)
-            )
-            : throw new FormatException(line);
+    public static Reading Parse(string line)
+    {
+        if (line.Split(',') is not [var time, var device, var channel, var value])
+        {
+            throw new FormatException(line);
+        }
+
+        var unixTime = Storage.UnixTime.From(DateTimeOffset.Parse(time, CultureInfo.InvariantCulture));
+        return new Reading(unixTime, device, channel, double.Parse(value, CultureInfo.InvariantCulture));
+    }
 }
 
 /// <summary>The server of a data folder, through its public interface alone.</summary>
@@ -80,7 +81,7 @@ public sealed class Api : IDisposable
     public async Task<JsonNode> JobEndAsync(string job)
     {
         using var giveUp = new CancellationTokenSource(LongestJob);
-        while (await GetAsync(job) is var state && (string?)state["state"] is "queued" or "running")
+        while ((string?)(await GetAsync(job))["state"] is "queued" or "running")
         {
             await Task.Delay(50, giveUp.Token);
         }
@@ -127,8 +128,10 @@ public sealed class Api : IDisposable
     public async Task<long> CountRowsAsync(string path)
     {
         await using var csv = await OpenCsvAsync(path);
-        var (buffer, lines) = (new byte[1 << 16], 0L);
-        while (await csv.ReadAsync(buffer) is > 0 and var read)
+        var buffer = new byte[1 << 16];
+        var lines = 0L;
+        int read;
+        while ((read = await csv.ReadAsync(buffer)) > 0)
         {
             lines += buffer.AsSpan(0, read).Count((byte)'\n');
         }

@@ -1,6 +1,9 @@
 namespace Saito.Harness;
 
-/// <summary>Mosquitto on a loopback port that stays the same over restarts. It queues without limit, and saves its sessions when asked to stop.</summary>
+/// <summary>
+/// Mosquitto on a loopback port that stays the same over restarts. It queues without limit, and saves its sessions when
+/// asked to stop.
+/// </summary>
 public sealed class Broker : IDisposable
 {
     public const string Absent = "Mosquitto is not installed.";

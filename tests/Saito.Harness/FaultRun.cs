@@ -8,17 +8,23 @@ public static class FaultRun
     public static readonly bool IsLong = Environment.GetEnvironmentVariable("SAITO_FAULTS") == "long";
 
     /// <summary>The short form always makes the same choices, and the long form new ones.</summary>
-    public static readonly int Seed =
-        Environment.GetEnvironmentVariable("SAITO_FAULT_SEED") is { } seed
-            ? int.Parse(seed, CultureInfo.InvariantCulture)
-        : IsLong ? Random.Shared.Next()
-        : 1;
+    public static readonly int Seed = ChooseSeed();
 
-    public static Random NewRandom(Action<string> say)
+    public static Random NewRandom(Action<string> log)
     {
-        say($"SAITO_FAULT_SEED={Seed}");
+        log($"SAITO_FAULT_SEED={Seed}");
         return new Random(Seed);
     }
 
     public static int Size(int shortForm, int longForm) => IsLong ? longForm : shortForm;
+
+    private static int ChooseSeed()
+    {
+        if (Environment.GetEnvironmentVariable("SAITO_FAULT_SEED") is { } seed)
+        {
+            return int.Parse(seed, CultureInfo.InvariantCulture);
+        }
+
+        return IsLong ? Random.Shared.Next() : 1;
+    }
 }

@@ -4,14 +4,20 @@ using Saito.Storage;
 
 namespace Saito.Harness;
 
-/// <summary>How a set of rows compares with what was sent. <see cref="Wrong"/> counts rows with a key or a value that no device sent.</summary>
+/// <summary>
+/// How a set of rows compares with what was sent. <see cref="Wrong"/> counts rows with a key or a value that no device
+/// sent.
+/// </summary>
 public sealed record Audit(long Rows, long Lost, long Doubled, long Wrong);
 
 /// <summary>
-/// Devices that keep count of what was acknowledged, across connections and servers. Like real ones, they send again what
-/// had no answer, and nothing else, so a reading that the server loses stays lost.
+/// Devices that keep count of what was acknowledged, across connections and servers. Like real ones, they send again
+/// what had no answer, and nothing else, so a reading that the server loses stays lost.
 /// </summary>
-/// <remarks>A channel has a reading every <c>step</c> microseconds. The <c>sizes</c> of a message, in readings, are dealt to the devices in turn.</remarks>
+/// <remarks>
+/// A channel has a reading every <c>step</c> microseconds. The <c>sizes</c> of a message, in readings, are dealt to the
+/// devices in turn.
+/// </remarks>
 public sealed class Ledger(IReadOnlyList<Account> devices, long start, long step, params int[] sizes)
 {
     private const int Window = 32;
@@ -22,27 +28,29 @@ public sealed class Ledger(IReadOnlyList<Account> devices, long start, long step
     ];
     private readonly long[] _acknowledged = new long[devices.Count];
     private readonly long[] _sent = new long[devices.Count];
-    private volatile Func<long[]>? _onTheWire;
+    private volatile Func<long[]>? _acknowledgedOnConnection;
 
     public IReadOnlyList<Account> Devices => devices;
 
     /// <summary>Readings so far. While devices are sending, it is only good for watching their progress.</summary>
-    public long Acknowledged => Readings(_acknowledged) + Readings(_onTheWire?.Invoke() ?? []);
+    public long Acknowledged => Readings(_acknowledged) + Readings(_acknowledgedOnConnection?.Invoke() ?? []);
 
-    /// <summary>Sends messages, at a rate for each device or flat out, until told to stop. False if a connection broke first.</summary>
+    /// <summary>
+    /// Sends messages, at a rate for each device or flat out, until told to stop. False if a connection broke first.
+    /// </summary>
     public Task<bool> SendAsync(int port, double perSecond, CancellationToken stop) =>
         Pipeline.Blocking.Run(() =>
         {
             using var publishers = new Publishers(port, devices);
-            _onTheWire = () => publishers.Acknowledged;
-            var isWhole = publishers.Run(Write, Window, stop, perSecond);
-            _onTheWire = null;
+            _acknowledgedOnConnection = () => publishers.Acknowledged;
+            var stayedConnected = publishers.Run(Write, Window, stop, perSecond);
+            _acknowledgedOnConnection = null;
             foreach (var (device, messages) in publishers.Acknowledged.Index())
             {
                 _acknowledged[device] += messages;
             }
 
-            return isWhole;
+            return stayedConnected;
         });
 
     /// <summary>Checks rows of CSV, without their header. It takes one bit for each reading sent.</summary>
@@ -53,12 +61,13 @@ public sealed class Ledger(IReadOnlyList<Account> devices, long start, long step
                 (messages, device) => new BitArray(checked((int)(messages * _workloads[device].ReadingsPerMessage)))
             )
             .ToArray();
-        var (deviceNumbers, channelNumbers) = (
-            Numbers(devices.Select(device => device.Name)),
-            Numbers(Workload.Channels)
-        );
+        var deviceNumbers = Numbers(devices.Select(device => device.Name));
+        var channelNumbers = Numbers(Workload.Channels);
         var times = new Dictionary<string, long>().GetAlternateLookup<ReadOnlySpan<char>>();
-        var (all, kept, doubled, wrong) = (0L, 0L, 0L, 0L);
+        var all = 0L;
+        var kept = 0L;
+        var doubled = 0L;
+        var wrong = 0L;
         Span<Range> cells = stackalloc Range[4];
         foreach (ReadOnlySpan<char> row in rows)
         {
@@ -66,16 +75,17 @@ public sealed class Ledger(IReadOnlyList<Account> devices, long start, long step
             row.Split(cells, ',');
             if (!times.TryGetValue(row[cells[0]], out var time))
             {
-                times[row[cells[0]]] = time =
-                    UnixTime.From(DateTimeOffset.Parse(row[cells[0]], CultureInfo.InvariantCulture)) - start;
+                time = UnixTime.From(DateTimeOffset.Parse(row[cells[0]], CultureInfo.InvariantCulture)) - start;
+                times[row[cells[0]]] = time;
             }
 
+            var isKnownDevice = deviceNumbers.TryGetValue(row[cells[1]], out var device);
+            var isKnownChannel = channelNumbers.TryGetValue(row[cells[2]], out var channel);
+            var isOnAStep = time >= 0 && time % step == 0;
+            var reading = (time / step * Workload.Channels.Length) + channel;
+            var wasSent = isKnownDevice && isKnownChannel && isOnAStep && reading < seen[device].Length;
             if (
-                !deviceNumbers.TryGetValue(row[cells[1]], out var device)
-                || !channelNumbers.TryGetValue(row[cells[2]], out var channel)
-                || time < 0
-                || time % step != 0
-                || (time / step * Workload.Channels.Length) + channel is var reading && reading >= seen[device].Length
+                !wasSent
                 || double.Parse(row[cells[3]], CultureInfo.InvariantCulture) != Workload.Value(device, reading)
             )
             {
@@ -88,7 +98,10 @@ public sealed class Ledger(IReadOnlyList<Account> devices, long start, long step
             else
             {
                 seen[device][(int)reading] = true;
-                kept += reading < _acknowledged[device] * _workloads[device].ReadingsPerMessage ? 1 : 0;
+                if (reading < _acknowledged[device] * _workloads[device].ReadingsPerMessage)
+                {
+                    kept++;
+                }
             }
         }
 

@@ -18,6 +18,8 @@ public delegate int PayloadWriter(int connection, long message, Span<byte> paylo
 public sealed class Publishers : IDisposable
 {
     private const int AckBytes = 4;
+    private const byte PublishAtQos1 = 0x32;
+    private const int PubAckHeader = 0x4002_0000;
 
     private readonly Dictionary<Socket, Link> _links = [];
     private readonly byte[] _out = new byte[4 << 20];
@@ -72,8 +74,9 @@ public sealed class Publishers : IDisposable
         );
 
     /// <summary>
-    /// Keeps <paramref name="window"/> messages in flight on each connection, or sends <paramref name="perSecond"/> on each.
-    /// After <paramref name="stop"/> it waits up to <paramref name="drain"/> for the rest. False if a connection broke.
+    /// Keeps <paramref name="window"/> messages in flight on each connection, or sends <paramref name="perSecond"/> on
+    /// each. After <paramref name="stop"/> it waits up to <paramref name="drain"/> for the rest. False if a connection
+    /// broke.
     /// </summary>
     public bool Run(
         PayloadWriter write,
@@ -84,14 +87,17 @@ public sealed class Publishers : IDisposable
     )
     {
         var watch = Stopwatch.StartNew();
-        var stoppedAt = TimeSpan.MaxValue;
-        var (readable, first) = (new List<Socket>(), Acknowledged);
+        var isStopping = false;
+        var stoppedAt = TimeSpan.Zero;
+        var readable = new List<Socket>();
+        var first = Acknowledged;
         try
         {
             while (true)
             {
-                if (stop.IsCancellationRequested && stoppedAt == TimeSpan.MaxValue)
+                if (stop.IsCancellationRequested && !isStopping)
                 {
+                    isStopping = true;
                     stoppedAt = watch.Elapsed;
                 }
 
@@ -99,26 +105,23 @@ public sealed class Publishers : IDisposable
                 var seconds = watch.Elapsed.TotalSeconds;
                 foreach (var link in _links.Values)
                 {
-                    var due =
-                        perSecond == 0
-                            ? long.MaxValue
-                            : first[link.Number] + (long)((seconds * perSecond) + ((double)link.Number / _links.Count));
-                    SendUpTo(
-                        link,
-                        stoppedAt == TimeSpan.MaxValue ? Math.Min(due, link.Acknowledged + window) : 0,
-                        write,
-                        timed: perSecond > 0
-                    );
+                    var due = long.MaxValue;
+                    if (perSecond > 0)
+                    {
+                        // The connections take turns, so that their messages are spread evenly over time.
+                        var headStart = (double)link.Number / _links.Count;
+                        due = first[link.Number] + (long)((seconds * perSecond) + headStart);
+                    }
+
+                    var end = isStopping ? 0 : Math.Min(due, link.Acknowledged + window);
+                    SendUpTo(link, end, write, timed: perSecond > 0);
                     if (link.Sent > link.Acknowledged)
                     {
                         readable.Add(link.Socket);
                     }
                 }
 
-                if (
-                    stoppedAt != TimeSpan.MaxValue
-                    && (readable.Count == 0 || watch.Elapsed - stoppedAt > (drain ?? Wait.Patience))
-                )
+                if (isStopping && (readable.Count == 0 || watch.Elapsed - stoppedAt > (drain ?? Wait.Patience)))
                 {
                     return true;
                 }
@@ -142,7 +145,13 @@ public sealed class Publishers : IDisposable
         }
     }
 
-    public void Dispose() => _links.Keys.ToList().ForEach(socket => socket.Dispose());
+    public void Dispose()
+    {
+        foreach (var socket in _links.Keys)
+        {
+            socket.Dispose();
+        }
+    }
 
     private static ushort PacketId(long message) => (ushort)((message % ushort.MaxValue) + 1);
 
@@ -153,7 +162,9 @@ public sealed class Publishers : IDisposable
         for (; link.Sent < end && length < _out.Length / 2; link.Sent++)
         {
             var payload = _payload.AsSpan(0, write(link.Number, link.Sent, _payload));
-            _out[length++] = 0x32;
+            _out[length++] = PublishAtQos1;
+
+            // The remaining length, seven bits to a byte.
             for (var rest = 4 + link.Topic.Length + payload.Length; rest > 0; rest >>= 7)
             {
                 _out[length++] = (byte)((rest & 0x7F) | (rest > 0x7F ? 0x80 : 0));
@@ -187,7 +198,7 @@ public sealed class Publishers : IDisposable
         var acks = _in.AsSpan(0, link.PartOfAck.Length + received);
         for (; acks.Length >= AckBytes; acks = acks[AckBytes..])
         {
-            if (BinaryPrimitives.ReadInt32BigEndian(acks) != (0x4002_0000 | PacketId(link.Acknowledged++)))
+            if (BinaryPrimitives.ReadInt32BigEndian(acks) != (PubAckHeader | PacketId(link.Acknowledged++)))
             {
                 throw new InvalidDataException(
                     $"Expected the next PUBACK, and got {Convert.ToHexString(acks[..AckBytes])}."

@@ -38,8 +38,10 @@ public static class Residue
 
     private static byte[] Read(string path)
     {
+        var name = Path.GetFileName(path);
+
         // A server locks this file of two numbers, and its probes of the drive.
-        if (Path.GetFileName(path) is "checkpoint" or ['p', 'r', 'o', 'b', 'e', '-', ..])
+        if (name == "checkpoint" || name.StartsWith("probe-", StringComparison.Ordinal))
         {
             return [];
         }

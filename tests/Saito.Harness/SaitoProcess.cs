@@ -3,7 +3,9 @@ namespace Saito.Harness;
 /// <summary><c>saito serve</c> as a process of its own, on free loopback ports.</summary>
 public sealed class SaitoProcess(Child child, Api api, string dataFolder) : IDisposable
 {
-    /// <summary>The program beside this assembly, or the one that SAITO_PROGRAM names, such as a published build.</summary>
+    /// <summary>
+    /// The program beside this assembly, or the one that SAITO_PROGRAM names, such as a published build.
+    /// </summary>
     public static readonly string Program = Environment.GetEnvironmentVariable("SAITO_PROGRAM")
         ?? Path.Combine(AppContext.BaseDirectory, OperatingSystem.IsWindows() ? "saito.exe" : "saito");
 

@@ -2,7 +2,9 @@ using Microsoft.Data.SqlClient;
 
 namespace Saito.Harness;
 
-/// <summary>A database name of its own on the server in SAITO_TEST_SQLSERVER. Saito creates it, and disposing drops it.</summary>
+/// <summary>
+/// A database name of its own on the server in SAITO_TEST_SQLSERVER. Saito creates it, and disposing drops it.
+/// </summary>
 public sealed class SqlServerDatabase : IDisposable
 {
     public const string Absent =

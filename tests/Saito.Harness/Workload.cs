@@ -5,8 +5,9 @@ using System.Text;
 namespace Saito.Harness;
 
 /// <summary>
-/// Messages from devices with 20 channels, with a mix of whole and decimal values. The readings of a message must divide 20. A reading follows from its
-/// connection and its number, so what must be stored can be worked out from the count of acknowledgements.
+/// Messages from devices with 20 channels, with a mix of whole and decimal values. The readings of a message must
+/// divide 20. A reading follows from its connection and its number, so what must be stored can be worked out from the
+/// count of acknowledgements.
 /// </summary>
 public sealed class Workload(int readingsPerMessage, long start = Workload.Start, long step = 10_000)
 {
@@ -60,7 +61,8 @@ public sealed class Workload(int readingsPerMessage, long start = Workload.Start
         length += 6;
         for (var reading = message * readingsPerMessage; reading < (message + 1) * readingsPerMessage; reading++)
         {
-            var (label, value) = (Labels[reading % Labels.Length], ValueTexts[ValueIndex(connection, reading)]);
+            var label = Labels[reading % Labels.Length];
+            var value = ValueTexts[ValueIndex(connection, reading)];
             label.CopyTo(payload[length..]);
             value.CopyTo(payload[(length + label.Length)..]);
             length += label.Length + value.Length;
@@ -77,15 +79,16 @@ public sealed class Workload(int readingsPerMessage, long start = Workload.Start
     private static double[] MakeValues()
     {
         var random = new Random(1);
-        return
-        [
-            .. Enumerable
-                .Range(0, 4099)
-                .Select(_ =>
-                    random.Next(4) is var digits and > 0
-                        ? Math.Round((random.NextDouble() * 80) - 20, digits) + 0.0
-                        : random.Next(40, 200)
-                ),
-        ];
+        var values = new double[4099];
+        for (var index = 0; index < values.Length; index++)
+        {
+            var digits = random.Next(4);
+
+            // Adding zero turns a negative zero into a plain one.
+            values[index] =
+                digits > 0 ? Math.Round((random.NextDouble() * 80) - 20, digits) + 0.0 : random.Next(40, 200);
+        }
+
+        return values;
     }
 }

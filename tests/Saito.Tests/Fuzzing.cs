@@ -6,7 +6,9 @@ internal static class Fuzzing
 {
     public static Random NewRandom() => FaultRun.NewRandom(TestContext.Current.TestOutputHelper!.WriteLine);
 
-    /// <summary>Sends mangled input to a pipeline, or in the long form to a hundred, and checks what each has stored.</summary>
+    /// <summary>
+    /// Sends mangled input to a pipeline, or in the long form to a hundred, and checks what each has stored.
+    /// </summary>
     public static void Run(int rounds, Action<Rig, Random, int> send)
     {
         var random = NewRandom();
@@ -18,7 +20,8 @@ internal static class Fuzzing
                 send(rig, random, round);
             }
 
-            var (counts, readings) = (rig.Settle(), rig.Readings());
+            var counts = rig.Settle();
+            var readings = rig.Readings();
             Assert.Equal(counts.Stored, readings.Count + rig.Frames().Count);
             Assert.True(counts.Stored > 100 && counts.Rejected > 10, counts.ToString());
             Assert.DoesNotContain(readings, reading =>

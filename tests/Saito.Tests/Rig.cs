@@ -18,7 +18,10 @@ using Saito.Storage.Database;
 
 namespace Saito.Tests;
 
-/// <summary>The pipeline without the listener, on a real journal and database. Its time of receipt stands still at <see cref="Now"/>.</summary>
+/// <summary>
+/// The pipeline without the listener, on a real journal and database. Its time of receipt stands still at
+/// <see cref="Now"/>.
+/// </summary>
 internal sealed class Rig : IDisposable
 {
     /// <summary>2026-09-21T14:13:20Z.</summary>
@@ -139,18 +142,10 @@ internal sealed class Rig : IDisposable
         ];
     }
 
-    /// <summary>All readings as "device/channel=value@seconds from now", in order of that text, rounded for the eye.</summary>
-    public string Stored() =>
-        string.Join(
-            ' ',
-            Readings()
-                .Select(reading =>
-                    FormattableString.Invariant(
-                        $"{reading.Device}/{reading.Channel}={Math.Round(reading.Value, 4)}@{Math.Round((reading.Time - Now) / 1e6, 3) + 0.0}"
-                    )
-                )
-                .Order(StringComparer.Ordinal)
-        );
+    /// <summary>
+    /// All readings as "device/channel=value@seconds from now", in order of that text, rounded for the eye.
+    /// </summary>
+    public string Stored() => string.Join(' ', Readings().Select(Describe).Order(StringComparer.Ordinal));
 
     public List<Sample<string>> Frames()
     {
@@ -185,5 +180,14 @@ internal sealed class Rig : IDisposable
         Store.Dispose();
         _stop.Dispose();
         _ownBackend?.Dispose();
+    }
+
+    private static string Describe(Reading reading)
+    {
+        var value = Math.Round(reading.Value, 4);
+
+        // Adding zero turns a negative zero into a plain one.
+        var seconds = Math.Round((reading.Time - Now) / 1e6, 3) + 0.0;
+        return FormattableString.Invariant($"{reading.Device}/{reading.Channel}={value}@{seconds}");
     }
 }

@@ -27,7 +27,9 @@ public sealed class CappedServer : IAsyncLifetime
     public Task<(HttpStatusCode Status, string Text)> PostAsync(string path, string body, Account? device = null) =>
         PostAsync(path, new ByteArrayContent(Encoding.UTF8.GetBytes(body)), device);
 
-    /// <summary>Fails if the answer takes the server more than 10 s of processor time, which a busy machine does not change.</summary>
+    /// <summary>
+    /// Fails if the answer takes the server more than 10 s of processor time, which a busy machine does not change.
+    /// </summary>
     public async Task<(HttpStatusCode Status, string Text)> PostAsync(
         string path,
         HttpContent body,
@@ -35,16 +37,20 @@ public sealed class CappedServer : IAsyncLifetime
     )
     {
         await Saito.Api.SettleAsync();
-        var (before, watch) = (Saito.Child.ProcessorTime, Stopwatch.StartNew());
+        var before = Saito.Child.ProcessorTime;
+        var watch = Stopwatch.StartNew();
         using var request = new HttpRequestMessage(HttpMethod.Post, path)
         {
             Content = body,
             Headers = { ExpectContinue = true, Authorization = device is null ? null : new("Bearer", device.Token) },
         };
         using var response = await Saito.Api.Http.SendAsync(request);
-        var (text, cost) = (await response.Content.ReadAsStringAsync(), Saito.Child.ProcessorTime - before);
+        var text = await response.Content.ReadAsStringAsync();
+        var cost = Saito.Child.ProcessorTime - before;
         TestInstallation.Say(
-            $"{(int)response.StatusCode} after {cost.TotalSeconds:F2} s of processor time and {watch.Elapsed.TotalSeconds:F2} s in all. The server has peaked at {Saito.Child.PeakMemoryBytes >> 20} MB."
+            $"{(int)response.StatusCode} after {cost.TotalSeconds:F2} s of processor time "
+                + $"and {watch.Elapsed.TotalSeconds:F2} s in all. "
+                + $"The server has peaked at {Saito.Child.PeakMemoryBytes >> 20} MB."
         );
         Assert.InRange(cost.TotalSeconds, 0, 10);
         return (response.StatusCode, text);

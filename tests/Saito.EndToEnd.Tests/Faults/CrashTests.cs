@@ -14,7 +14,9 @@ public sealed class CrashTests
     public Task PowerCutsLoseAndDoubleNothing() =>
         new Crashes("sqlite", losesPower: true).RunAsync(FaultRun.Size(7, 200));
 
-    /// <summary>The second server finds names that nobody synced, and builds on them. Random crashes seldom line up so.</summary>
+    /// <summary>
+    /// The second server finds names that nobody synced, and builds on them. Random crashes seldom line up so.
+    /// </summary>
     [Fact]
     public async Task AKillAtEachChangeOfANameSurvivesALaterPowerCut()
     {
@@ -30,7 +32,7 @@ public sealed class CrashTests
     {
         using var site = new TestInstallation();
         var disk = site.Mount();
-        var halted = disk.HaltAt(step, ofNames: true);
+        var halted = disk.HaltAt(step, namesOnly: true);
         using (var child = SaitoProcess.Launch(site.Data, site.Options))
         {
             var working = Task.Run(async () =>

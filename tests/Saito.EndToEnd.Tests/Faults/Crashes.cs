@@ -5,17 +5,17 @@ using Saito.Harness.Disks;
 namespace Saito.EndToEnd.Tests.Faults;
 
 /// <summary>
-/// Takes new sites, from an empty folder on, through lives that each end in a crash, and then checks them against their ledgers.
-/// A life aims at a kind of work. Its crash is counted under what the server was then seen to be doing.
+/// Starts and crashes a server again and again, from an empty folder on, and then checks what it holds against the
+/// ledger. Each run aims its crash at a kind of work, and is counted under what the server was in fact doing.
 /// </summary>
 internal sealed class Crashes(string store, bool losesPower)
 {
-    private const int LivesOfASite = 25;
+    private const int RunsPerInstallation = 25;
 
     private readonly Random _random = FaultRun.NewRandom(TestInstallation.Say);
     private readonly SortedDictionary<string, int> _counts = [];
-    private TimeSpan _startCost = TimeSpan.FromSeconds(0.5);
-    private string _doing = "";
+    private TimeSpan _startProcessorTime = TimeSpan.FromSeconds(0.5);
+    private string _currentWork = "";
 
     private enum Aim
     {
@@ -27,14 +27,17 @@ internal sealed class Crashes(string store, bool losesPower)
 
     public async Task RunAsync(int crashes)
     {
-        var (watch, acknowledged) = (Stopwatch.StartNew(), 0L);
+        var watch = Stopwatch.StartNew();
+        var acknowledged = 0L;
         for (var done = 0; done < crashes; )
         {
-            using var site = new TestInstallation($"{store} {(done / LivesOfASite % 2 == 0 ? "natural" : "guid")}");
+            using var site = new TestInstallation(
+                $"{store} {(done / RunsPerInstallation % 2 == 0 ? "natural" : "guid")}"
+            );
             var disk = losesPower ? site.Mount() : null;
-            for (var life = 0; life < LivesOfASite && done < crashes; life++, done++)
+            for (var run = 0; run < RunsPerInstallation && done < crashes; run++, done++)
             {
-                await CrashAsync(site, disk, Choose(site, life));
+                await CrashAsync(site, disk, Choose(site, run));
             }
 
             using var last = await site.StartAsync();
@@ -45,7 +48,9 @@ internal sealed class Crashes(string store, bool losesPower)
             );
             acknowledged += site.Ledger.Acknowledged;
             TestInstallation.Say(
-                $"{done} crashes, {acknowledged:N0} readings acknowledged and kept once, {watch.Elapsed.TotalMinutes:F1} min. {string.Join(", ", _counts.Select(count => $"{count.Key}: {count.Value}"))}"
+                $"{done} crashes, {acknowledged:N0} readings acknowledged and kept once, "
+                    + $"{watch.Elapsed.TotalMinutes:F1} min. "
+                    + string.Join(", ", _counts.Select(count => $"{count.Key}: {count.Value}"))
             );
         }
 
@@ -62,20 +67,52 @@ internal sealed class Crashes(string store, bool losesPower)
                 : Path.Combine(site.Journal, "checkpoint")
         );
 
-    private Aim Choose(TestInstallation site, int life) =>
-        life < FaultRun.Size(1, 5) && !IsMigrated(site) ? Aim.Migration
-        : FaultRun.IsLong ? _random.GetItems([Aim.Ingestion, Aim.Recovery, Aim.Archiving], 1)[0]
-        : (Aim)(1 + ((life + 2) % 3));
+    private Aim Choose(TestInstallation site, int run)
+    {
+        if (run < FaultRun.Size(1, 5) && !IsMigrated(site))
+        {
+            return Aim.Migration;
+        }
+
+        Aim[] aims = [Aim.Ingestion, Aim.Recovery, Aim.Archiving];
+        if (FaultRun.IsLong)
+        {
+            return _random.GetItems(aims, 1)[0];
+        }
+
+        // The short form takes them in turn, with ingestion straight after the migration.
+        return aims[(run + 2) % aims.Length];
+    }
+
+    private string WorkAtTheCrash(TestInstallation site, Child child)
+    {
+        if (!HasDatabase(site))
+        {
+            return "first start";
+        }
+
+        if (!IsMigrated(site))
+        {
+            return "migration";
+        }
+
+        if (!_currentWork.StartsWith("Archive job", StringComparison.Ordinal))
+        {
+            return _currentWork;
+        }
+
+        // During a job, the field holds the log line that its end writes.
+        var hasJobEnded = child.Output.Contains(_currentWork, StringComparison.Ordinal);
+        return hasJobEnded ? "ingestion" : "archiving";
+    }
 
     private async Task CrashAsync(TestInstallation site, FaultyDisk? disk, Aim aim)
     {
-        // Each life has choices of its own, so that where one ends does not change the next.
+        // Each run has choices of its own, so that where one ends does not change the next.
         var random = new Random(_random.Next());
-        var (chance, ofNames, step) = (
-            random.GetItems([0, 0.5, 0.9, double.NaN], 1)[0],
-            random.Next(2) == 0,
-            random.NextDouble()
-        );
+        var chance = random.GetItems([0, 0.5, 0.9, double.NaN], 1)[0];
+        var namesOnly = random.Next(2) == 0;
+        var step = random.NextDouble();
         var halted = new TaskCompletionSource<Task>();
         using (
             var child = SaitoProcess.Launch(
@@ -84,20 +121,20 @@ internal sealed class Crashes(string store, bool losesPower)
             )
         )
         {
-            var living = LiveAsync(site, child, aim, random, () =>
+            var running = RunUntilKilledAsync(site, child, aim, random, () =>
                 halted.SetResult(
-                    disk?.HaltAt(1 + (int)(step * (ofNames ? 16 : 300)), ofNames) ?? Task.Delay(Timeout.Infinite)
+                    disk?.HaltAt(1 + (int)(step * (namesOnly ? 16 : 300)), namesOnly) ?? Task.Delay(Timeout.Infinite)
                 )
             );
-            await Task.WhenAny(living, halted.Task.Unwrap());
+            await Task.WhenAny(running, halted.Task.Unwrap());
             Assert.False(
-                child.HasExited && !halted.Task.Unwrap().IsCompleted && !living.IsCompletedSuccessfully,
+                child.HasExited && !halted.Task.Unwrap().IsCompleted && !running.IsCompletedSuccessfully,
                 child.Errors + child.Output
             );
             child.Kill();
             try
             {
-                await living;
+                await running;
             }
             catch (Exception error)
                 when (error is HttpRequestException or SocketException or IOException
@@ -107,16 +144,10 @@ internal sealed class Crashes(string store, bool losesPower)
                 // The disk halted, and the server was killed, in the middle of a request.
             }
 
-            _doing =
-                !HasDatabase(site) ? "first start"
-                : !IsMigrated(site) ? "migration"
-                : _doing.StartsWith("Archive job", StringComparison.Ordinal)
-                    ? child.Output.Contains(_doing, StringComparison.Ordinal) ? "ingestion"
-                        : "archiving"
-                : _doing;
+            _currentWork = WorkAtTheCrash(site, child);
         }
 
-        Count(_doing);
+        Count(_currentWork);
         if (double.IsNaN(chance))
         {
             // A mere kill leaves unsynced changes for a later power cut to take from a server that has built on them.
@@ -129,48 +160,50 @@ internal sealed class Crashes(string store, bool losesPower)
         }
     }
 
-    /// <summary>Kills the server at a random moment of the work aimed at, unless the disk, which it arms at that work's start, halts first.</summary>
-    private async Task LiveAsync(TestInstallation site, Child child, Aim aim, Random random, Action arm)
+    /// <summary>
+    /// Kills the server at a random moment of the work aimed at, unless the disk, which it arms at that work's start,
+    /// halts first.
+    /// </summary>
+    private async Task RunUntilKilledAsync(TestInstallation site, Child child, Aim aim, Random random, Action armDisk)
     {
-        _doing = "start and recovery";
+        _currentWork = "start and recovery";
         if (aim is Aim.Migration or Aim.Recovery)
         {
-            arm();
+            armDisk();
             await UntilAsync(() => aim == Aim.Recovery || HasDatabase(site));
 
             // Processor time keeps the moments spread over a start however busy the machine is.
             var moment =
                 aim == Aim.Migration
-                    ? Cost() + (_startCost * random.NextDouble() / 7)
-                    : _startCost * (0.4 + (0.7 * random.NextDouble()));
-            await UntilAsync(() => Cost() >= moment || IsReady());
+                    ? ProcessorTime() + (_startProcessorTime * random.NextDouble() / 7)
+                    : _startProcessorTime * (0.4 + (0.7 * random.NextDouble()));
+            await UntilAsync(() => ProcessorTime() >= moment || IsReady());
             Kill();
             return;
         }
 
         await UntilAsync(IsReady);
         Assert.False(child.HasExited, child.Errors + child.Output);
-        _startCost = Cost();
+        _startProcessorTime = ProcessorTime();
         using var api = new Api(site.Data);
         await site.EnsureDevicesAsync(api);
         await Wait.UntilAsync(async () => (await api.Http.GetAsync("/healthz")).IsSuccessStatusCode);
         var wanted = site.Ledger.Acknowledged + random.Next(1, 30_000);
-        _doing = "ingestion";
+        _currentWork = "ingestion";
         await site.UnderLoadAsync(api, perSecond: 2_000, meanwhile: async () =>
         {
             await UntilAsync(() => site.Ledger.Acknowledged >= wanted);
             if (aim == Aim.Archiving)
             {
                 await api.OpenCsvAsync("/api/readings?device=none");
-                _doing = $"Archive job {(await api.StartJobAsync()).Split('/')[^1]} ended";
+                _currentWork = $"Archive job {(await api.StartJobAsync()).Split('/')[^1]} ended";
             }
 
-            arm();
-            var (moment, watch) = (
-                Cost() + (_startCost * random.NextDouble() / (aim == Aim.Archiving ? 1.5 : 4)),
-                Stopwatch.StartNew()
-            );
-            await UntilAsync(() => Cost() >= moment || watch.Elapsed.TotalSeconds > 3);
+            armDisk();
+            var moment =
+                ProcessorTime() + (_startProcessorTime * random.NextDouble() / (aim == Aim.Archiving ? 1.5 : 4));
+            var watch = Stopwatch.StartNew();
+            await UntilAsync(() => ProcessorTime() >= moment || watch.Elapsed.TotalSeconds > 3);
             Kill();
         });
 
@@ -184,7 +217,7 @@ internal sealed class Crashes(string store, bool losesPower)
 
         Task UntilAsync(Func<bool> condition) => Wait.UntilAsync(() => child.HasExited || condition());
 
-        TimeSpan Cost()
+        TimeSpan ProcessorTime()
         {
             try
             {
@@ -192,7 +225,7 @@ internal sealed class Crashes(string store, bool losesPower)
             }
             catch (Exception error) when (error is InvalidOperationException or System.ComponentModel.Win32Exception)
             {
-                return _startCost;
+                return _startProcessorTime;
             }
         }
     }

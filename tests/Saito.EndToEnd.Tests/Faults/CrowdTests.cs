@@ -15,11 +15,11 @@ public sealed class CrowdTests
     {
         using var site = new TestInstallation();
         var count = FaultRun.Size(300, 10_000);
-        List<byte[]> greetings;
+        List<byte[]> openingBytes;
         using (var first = await SaitoProcess.StartAsync(site.Data))
         {
             using var codec = new RawMqttClient(first.Api.MqttPort, version: 4);
-            greetings = (await first.Api.AddDevicesAsync(count)).ConvertAll<byte[]>(account =>
+            openingBytes = (await first.Api.AddDevicesAsync(count)).ConvertAll<byte[]>(account =>
                 [
                     .. codec.Encode(
                         new MqttConnectPacket
@@ -41,13 +41,14 @@ public sealed class CrowdTests
         {
             var watch = Stopwatch.StartNew();
             sockets = await Task.WhenAll(
-                greetings.Select(
-                    (greeting, device) =>
-                        ReconnectAsync(saito.Api.MqttPort, greeting, sockets.ElementAtOrDefault(device))
+                openingBytes.Select(
+                    (connectAndPublish, device) =>
+                        ReconnectAsync(saito.Api.MqttPort, connectAndPublish, sockets.ElementAtOrDefault(device))
                 )
             );
             TestInstallation.Say(
-                $"{count:N0} devices connected {wave} and had a reading acknowledged in {watch.Elapsed.TotalSeconds:F1} s. The server peaked at {saito.Child.PeakMemoryBytes >> 20} MB."
+                $"{count:N0} devices connected {wave} and had a reading acknowledged "
+                    + $"in {watch.Elapsed.TotalSeconds:F1} s. The server peaked at {saito.Child.PeakMemoryBytes >> 20} MB."
             );
             await Wait.UntilAsync(async () => (await saito.Api.MetricsAsync())["saito_mqtt_connections"] == count);
         }
@@ -62,17 +63,19 @@ public sealed class CrowdTests
         using var site = new TestInstallation();
         var bands = site.FoundClass();
         using var saito = await SaitoProcess.StartAsync(site.Data, "--journal-cap-mb", "128");
-        var (pests, port) = (await saito.Api.AddDevicesAsync(4, "pest"), saito.Api.MqttPort);
+        var flooders = await saito.Api.AddDevicesAsync(4, "flooder");
+        var port = saito.Api.MqttPort;
         using var screen = await AlertScreen.OpenAsync(saito.Api);
         var alone = await AlertDelaysAsync(0, 4);
 
-        // Some never sign in. Others begin a packet of nearly the largest size, more of them than the server has room for, and go no further.
+        // Some never sign in. Others begin a packet of nearly the largest size, more of them than the server has room
+        // for, and go no further.
         var stalled = Enumerable
             .Range(0, 260)
             .Select(n =>
                 n < 200
                     ? new RawMqttClient(port)
-                    : RawMqttClient.Connect(port, pests[0], adjust: connect => connect.ClientId = $"{n}")
+                    : RawMqttClient.Connect(port, flooders[0], adjust: connect => connect.ClientId = $"{n}")
             )
             .ToList();
         stalled[200..].ForEach(peer => peer.SendBytes([0x32, 0xF0, 0xFF, 0x3F, 0]));
@@ -88,10 +91,10 @@ public sealed class CrowdTests
         ];
         var floods = payloads
             .Select(
-                (payload, pest) =>
+                (payload, flooder) =>
                     Blocking.Run(() =>
                     {
-                        using var flood = new Publishers(port, [pests[pest + 1]]);
+                        using var flood = new Publishers(port, [flooders[flooder + 1]]);
                         return flood.Run(
                             (_, _, bytes) => Encoding.UTF8.GetBytes(payload, bytes),
                             window: 1_000,
@@ -117,7 +120,8 @@ public sealed class CrowdTests
         Assert.DoesNotContain(false, await Task.WhenAll(floods));
         stalled.ForEach(peer => peer.Dispose());
         TestInstallation.Say(
-            $"From connecting to the alert, in ms. Alone: {string.Join(' ', alone)}. Among the pests: {string.Join(' ', flooded)}."
+            $"From connecting to the alert, in ms. Alone: {string.Join(' ', alone)}. "
+                + $"During the floods: {string.Join(' ', flooded)}."
         );
 
         async Task<List<long>> AlertDelaysAsync(int firstSeat, int seats)
@@ -138,14 +142,14 @@ public sealed class CrowdTests
     }
 
     /// <summary>Drops the old connection, and expects a welcome and an acknowledgement on a new one.</summary>
-    private static async Task<Socket> ReconnectAsync(int port, byte[] greeting, Socket? old)
+    private static async Task<Socket> ReconnectAsync(int port, byte[] connectAndPublish, Socket? old)
     {
         old?.Dispose();
         var socket = new Socket(AddressFamily.InterNetwork, SocketType.Stream, ProtocolType.Tcp);
         using var giveUp = new CancellationTokenSource(Wait.Patience);
         await socket.ConnectAsync(IPAddress.Loopback, port, giveUp.Token);
         await using var stream = new NetworkStream(socket);
-        await stream.WriteAsync(greeting, giveUp.Token);
+        await stream.WriteAsync(connectAndPublish, giveUp.Token);
         var answers = new byte[8];
         await stream.ReadExactlyAsync(answers, giveUp.Token);
         Assert.Equal([0x20, 2, 0, 0, 0x40, 2, 0, 1], answers);

@@ -33,7 +33,7 @@ public sealed class DatabaseFaultTests
     }
 
     [Fact]
-    public async Task WithSqlServerAwaySaitoAcceptsEvenAcrossARestartAndCatchesUp()
+    public async Task WithSqlServerUnavailableSaitoAcceptsEvenAcrossARestartAndCatchesUp()
     {
         using var site = new TestInstallation(Backend.SqlServer);
         var cable = site.Cable;
@@ -90,7 +90,9 @@ public sealed class DatabaseFaultTests
         TestInstallation.Say($"{site.Ledger.Acknowledged:N0} readings were kept.");
     }
 
-    /// <summary>No device sends anything twice here, so a duplicate proves that a commit went through and its answer did not.</summary>
+    /// <summary>
+    /// No device sends anything twice here, so a duplicate proves that a commit went through and its answer did not.
+    /// </summary>
     [Fact]
     public async Task ACommitWhoseAnswerIsLostIsStoredOnce()
     {
@@ -102,15 +104,18 @@ public sealed class DatabaseFaultTests
                 await Wait.UntilAsync(async () => (await saito.Api.StatsAsync()).Stored > 0);
                 for (var lost = 0; lost < FaultRun.Size(1, 20); lost++)
                 {
-                    var (before, tries) = ((await saito.Api.StatsAsync()).Duplicates, 0);
+                    var before = (await saito.Api.StatsAsync()).Duplicates;
+                    var tries = 0;
                     await Wait.UntilAsync(async () =>
                     {
                         // The first answer after the rows is to them, and the second to the commit.
                         await cable.LoseAnswerAsync(1 + (tries++ % 3));
                         var received = (await saito.Api.StatsAsync()).Received;
                         await Wait.UntilAsync(async () =>
-                            await saito.Api.StatsAsync() is var stats && stats.Received - stats.Waiting >= received
-                        );
+                        {
+                            var stats = await saito.Api.StatsAsync();
+                            return stats.Received - stats.Waiting >= received;
+                        });
                         return (await saito.Api.StatsAsync()).Duplicates > before;
                     });
                     TestInstallation.Say($"A commit's answer was lost after {tries} broken connections.");

@@ -50,7 +50,9 @@ public sealed class DiskFaultTests
         await site.AssertKeptAsync(saito.Api);
     }
 
-    /// <summary>As on Linux, the bytes of a failed sync stay readable and never reach the drive, and the next sync succeeds.</summary>
+    /// <summary>
+    /// As on Linux, the bytes of a failed sync stay readable and never reach the drive, and the next sync succeeds.
+    /// </summary>
     [Theory]
     [InlineData(".journal")]
     [InlineData("saito.db-wal")]

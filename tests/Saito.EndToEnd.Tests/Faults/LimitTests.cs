@@ -10,7 +10,10 @@ using Saito.Pipeline;
 
 namespace Saito.EndToEnd.Tests.Faults;
 
-/// <summary>Each limit that the docs state, at it and past it. ProtocolTests has those on a packet's size and on messages in flight.</summary>
+/// <summary>
+/// Each limit that the docs state, at it and past it. ProtocolTests has those on a packet's size and on messages in
+/// flight.
+/// </summary>
 public sealed class LimitTests(CappedServer server) : IClassFixture<CappedServer>
 {
     private const string LongOnly = "This limit takes long to reach. Set SAITO_FAULTS=long.";
@@ -99,7 +102,8 @@ public sealed class LimitTests(CappedServer server) : IClassFixture<CappedServer
     [Fact]
     public async Task ConnectsAliasesAndConnectionsAreTakenUpToTheirLimits()
     {
-        var (device, port) = (await server.AddDeviceAsync(), Api.MqttPort);
+        var device = await server.AddDeviceAsync();
+        var port = Api.MqttPort;
         foreach (var past in new[] { 0, 1 })
         {
             using var peer = new RawMqttClient(port);

@@ -16,7 +16,8 @@ public sealed class MangledPacketTests
     {
         using var site = new TestInstallation();
         using var saito = await site.StartAsync();
-        var (account, random) = (await saito.Api.AddDeviceAsync("fuzzed"), FaultRun.NewRandom(TestInstallation.Say));
+        var account = await saito.Api.AddDeviceAsync("fuzzed");
+        var random = FaultRun.NewRandom(TestInstallation.Say);
         using var codec = new RawMqttClient(saito.Api.MqttPort, version);
         var packets = Conversation(account, version == 5).Select(codec.Encode).ToArray();
         var welcomes = 0;
@@ -55,13 +56,15 @@ public sealed class MangledPacketTests
 
     private static MqttPacket[] Conversation(Account account, bool withProperties)
     {
-        var (topic, rich) = (
-            $"saito/{account.Name}",
-            RawMqttClient.Message($"saito/{account.Name}/hr", "81", qos: 2, id: 7)
-        );
-        (rich.TopicAlias, rich.ContentType, rich.MessageExpiryInterval) = withProperties
-            ? ((ushort)1, "text/plain", 5u)
-            : default;
+        var topic = $"saito/{account.Name}";
+        var exactlyOnce = RawMqttClient.Message($"saito/{account.Name}/hr", "81", qos: 2, id: 7);
+        if (withProperties)
+        {
+            exactlyOnce.TopicAlias = 1;
+            exactlyOnce.ContentType = "text/plain";
+            exactlyOnce.MessageExpiryInterval = 5;
+        }
+
         return
         [
             new MqttConnectPacket
@@ -78,7 +81,7 @@ public sealed class MangledPacketTests
                 ReceiveMaximum = 9,
             },
             RawMqttClient.Message(topic, """{"hr":80}"""),
-            rich,
+            exactlyOnce,
             new MqttPubRelPacket { PacketIdentifier = 7 },
             new MqttSubscribePacket
             {

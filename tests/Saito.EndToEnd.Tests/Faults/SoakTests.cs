@@ -15,7 +15,10 @@ public sealed class SoakTests
         "saito_journal_bytes",
     ];
 
-    /// <summary>Each device sends 1,000 readings a second, and reconnects twice a minute. A class is watched, and archive jobs follow one another.</summary>
+    /// <summary>
+    /// Each device sends 1,000 readings a second, and reconnects twice a minute. A class is watched, and archive jobs
+    /// follow one another.
+    /// </summary>
     [Fact]
     public async Task MemoryHandlesAndTheJournalStayFlat()
     {
@@ -29,11 +32,9 @@ public sealed class SoakTests
             step: 20_000,
             20
         );
-        var (watch, samples, jobs) = (
-            Stopwatch.StartNew(),
-            new List<double[]>(),
-            new List<string> { await saito.Api.StartJobAsync() }
-        );
+        var watch = Stopwatch.StartNew();
+        var samples = new List<double[]>();
+        var jobs = new List<string> { await saito.Api.StartJobAsync() };
         while (watch.Elapsed < Length)
         {
             await using var live = await saito.Api.Http.GetStreamAsync($"/api/classes/{SampleClass.Id}/live");
@@ -47,14 +48,16 @@ public sealed class SoakTests
                         samples.Add([.. Gauges.Select(gauge => metrics[gauge])]);
                     }
                 }));
-            if ((await saito.Api.GetAsync(jobs[^1]))["state"]!.ToString() is not ("queued" or "running") and var state)
+            var state = (string?)(await saito.Api.GetAsync(jobs[^1]))["state"];
+            if (state is not ("queued" or "running"))
             {
                 Assert.Equal("done", state);
                 jobs.Add(await saito.Api.StartJobAsync());
             }
 
             TestInstallation.Say(
-                $"{watch.Elapsed.TotalMinutes:F1} min, {site.Ledger.Acknowledged:N0} readings, {jobs.Count} jobs, {string.Join(", ", Gauges.Zip(samples[^1], (gauge, value) => $"{gauge} {value:N0}"))}"
+                $"{watch.Elapsed.TotalMinutes:F1} min, {site.Ledger.Acknowledged:N0} readings, {jobs.Count} jobs, "
+                    + string.Join(", ", Gauges.Zip(samples[^1], (gauge, value) => $"{gauge} {value:N0}"))
             );
         }
 
@@ -70,7 +73,8 @@ public sealed class SoakTests
         foreach (var (gauge, values) in Gauges.Zip(thirds))
         {
             TestInstallation.Say(
-                $"{gauge}, median and most in each third: {string.Join("; ", values.Select(third => $"{third[third.Count / 2]:N0}, {third[^1]:N0}"))}"
+                $"{gauge}, median and most in each third: "
+                    + string.Join("; ", values.Select(third => $"{third[third.Count / 2]:N0}, {third[^1]:N0}"))
             );
         }
 

@@ -7,7 +7,9 @@ using Saito.Storage.Database;
 
 namespace Saito.EndToEnd.Tests.Faults;
 
-/// <summary>One installation that faults are done to: its folder, its database, and the ledger of its devices.</summary>
+/// <summary>
+/// One installation that faults are done to: its folder, its database, and the ledger of its devices.
+/// </summary>
 internal sealed class TestInstallation(string backend = Backend.Sqlite) : IDisposable
 {
     private FaultyDisk? _disk;
@@ -72,7 +74,10 @@ internal sealed class TestInstallation(string backend = Backend.Sqlite) : IDispo
         }
     }
 
-    /// <summary>The names are new each time, as a crash may have cut an earlier try short. A minute between readings spreads them over days.</summary>
+    /// <summary>
+    /// The names are new each time, as a crash may have cut an earlier try short. A minute between readings spreads
+    /// them over days.
+    /// </summary>
     public async Task EnsureDevicesAsync(Api api) =>
         Ledger ??= new Ledger(
             await api.AddDevicesAsync(4, $"band{Guid.NewGuid():N}"[..12]),
@@ -122,18 +127,21 @@ internal sealed class TestInstallation(string backend = Backend.Sqlite) : IDispo
     {
         await api.SettleAsync();
         using var csv = new StreamReader(await api.OpenCsvAsync("/api/readings"));
-        return await Pipeline.Blocking.Run(() =>
-            Ledger.Check(
-                Enumerable
-                    .InfiniteSequence(0L, 1)
-                    .Select(_ => csv.ReadLine()!)
-                    .TakeWhile(row => row is not null)
-                    .Skip(1)
-            )
-        );
+        return await Pipeline.Blocking.Run(() => Ledger.Check(Lines().Skip(1)));
+
+        IEnumerable<string> Lines()
+        {
+            while (csv.ReadLine() is { } line)
+            {
+                yield return line;
+            }
+        }
     }
 
-    /// <summary>The promise: a query, and after one more job the text and the archive table, each hold every acknowledged reading once.</summary>
+    /// <summary>
+    /// The promise: a query, and after one more job the text and the archive table, each hold every acknowledged
+    /// reading once.
+    /// </summary>
     public async Task AssertKeptAsync(Api api)
     {
         var queried = await AuditAsync(api);

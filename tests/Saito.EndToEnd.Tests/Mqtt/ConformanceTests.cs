@@ -135,7 +135,8 @@ public sealed class ConformanceTests(SharedServer server) : IClassFixture<Shared
                 device,
                 5,
                 WithWill | 0x30,
-                $"{Sized("1100000009 210001 2700001000 220000 1901 1700 26000161000162")} 000161 {Sized($"1800000009 {Message}")} 000174 0000"
+                $"{Sized("1100000009 210001 2700001000 220000 1901 1700 26000161000162")} 000161 "
+                    + $"{Sized($"1800000009 {Message}")} 000174 0000"
             )
         );
         peer.SendBytes(Packet($"32 {Text($"saito/{device.Name}/é")} 0001 {Sized($"230001 {Message}")} 3831"));
@@ -264,7 +265,8 @@ public sealed class ConformanceTests(SharedServer server) : IClassFixture<Shared
 
     private static int? CountPackets(byte[] bytes)
     {
-        var (codec, count) = (new PacketCodec(), 0);
+        var codec = new PacketCodec();
+        var count = 0;
         var input = new SequenceReader<byte>(new ReadOnlySequence<byte>(bytes));
         try
         {
@@ -291,7 +293,8 @@ public sealed class ConformanceTests(SharedServer server) : IClassFixture<Shared
         string protocol = "MQTT"
     ) =>
         Packet(
-            $"10 {Text(protocol)} {(version == 5 ? "05" : "04")} {flags:X2} 0000 {middle} {((flags & 0x80) == 0 ? "" : Text(device.Name))} {Text(device.Token)} {end}"
+            $"10 {Text(protocol)} {(version == 5 ? "05" : "04")} {flags:X2} 0000 {middle} "
+                + $"{((flags & 0x80) == 0 ? "" : Text(device.Name))} {Text(device.Token)} {end}"
         );
 
     /// <summary>The first byte and the body, in hex. This adds the length.</summary>

@@ -109,11 +109,9 @@ public sealed class HubTests : IDisposable
     public async Task TheLinkNeedsACertificateThatItTrustsAndTheRightPassword()
     {
         Assert.SkipWhen(Broker.Program is null, Broker.Absent);
-        var (certificate, key, passwords) = (
-            _broker.Folder["hub.crt"],
-            _broker.Folder["hub.key"],
-            _broker.Folder["passwords"]
-        );
+        var certificate = _broker.Folder["hub.crt"];
+        var key = _broker.Folder["hub.key"];
+        var passwords = _broker.Folder["passwords"];
         WriteCertificate(certificate, key);
         WriteCertificate(_broker.Folder["other.crt"], _broker.Folder["other.key"]);
         await Child.RunAsync(Child.Find("mosquitto_passwd")!, "-b", "-c", passwords, "saito", "sesame");

@@ -73,7 +73,8 @@ public sealed class OtherSystemsTests(SharedServer server) : IClassFixture<Share
     [Fact]
     public async Task APostThatCannotBeTakenSaysWhy()
     {
-        var (device, other) = (await server.NewDeviceAsync(), await server.NewDeviceAsync());
+        var device = await server.NewDeviceAsync();
+        var other = await server.NewDeviceAsync();
         var route = $"/api/devices/{device.Name}/messages";
 
         Assert.Equal(HttpStatusCode.Unauthorized, await PostAsync(server.Api, route, other.Token, """{"hr":1}"""));

@@ -72,7 +72,8 @@ public sealed class SessionTests(SharedServer server) : IClassFixture<SharedServ
     [Fact]
     public async Task AWillCannotSpeakForAnotherDevice()
     {
-        var (device, victim) = (await server.NewDeviceAsync(), await server.NewDeviceAsync());
+        var device = await server.NewDeviceAsync();
+        var victim = await server.NewDeviceAsync();
 
         RawMqttClient.Connect(Port, device, adjust: connect => SetWill(connect, victim, "1")).Dispose();
 

@@ -5,7 +5,7 @@ using Microsoft.Data.SqlClient;
 
 namespace Saito.EndToEnd.Tests.Support;
 
-/// <summary>A cable to the test SQL Server that can be pulled out, go dead, or lose answers.</summary>
+/// <summary>A TCP relay to the test SQL Server that can be cut, go silent, or lose answers.</summary>
 internal sealed class Relay : IDisposable
 {
     // The traffic is encrypted, so only its size tells rows from a statement.
@@ -22,26 +22,29 @@ internal sealed class Relay : IDisposable
         _listener.Start();
         var target = new SqlConnectionStringBuilder(connectionString);
         var server = target.DataSource.Replace("tcp:", "", StringComparison.Ordinal).Split(',');
-        (target.DataSource, target.TrustServerCertificate, target.ConnectRetryCount, target.ConnectTimeout) = (
-            $"127.0.0.1,{((IPEndPoint)_listener.LocalEndpoint).Port}",
-            true,
-            0,
-            5
-        );
+        target.DataSource = $"127.0.0.1,{((IPEndPoint)_listener.LocalEndpoint).Port}";
+        target.TrustServerCertificate = true;
+        target.ConnectRetryCount = 0;
+        target.ConnectTimeout = 5;
         ConnectionString = target.ConnectionString;
         _ = AcceptAsync(server[0], server is [_, var port] ? int.Parse(port, null) : 1433);
     }
 
     public string ConnectionString { get; }
 
-    /// <summary>Breaks one connection in place of the server's nth answer after an upload of rows, so the work is done and the client never hears of it.</summary>
+    /// <summary>
+    /// Breaks one connection in place of the server's nth answer after an upload of rows, so the work is done and the
+    /// client never hears of it.
+    /// </summary>
     public async Task LoseAnswerAsync(int afterUpload)
     {
         Volatile.Write(ref _answerToLose, afterUpload);
         await Wait.UntilAsync(() => Volatile.Read(ref _answerToLose) == 0);
     }
 
-    /// <summary>Carries nothing and closes nothing, like a host without power. A connection that sends meanwhile stays dead.</summary>
+    /// <summary>
+    /// Carries nothing and closes nothing, like a host without power. A connection that sends meanwhile stays dead.
+    /// </summary>
     public void Silence() => _silent = true;
 
     public void Cut()
@@ -53,7 +56,11 @@ internal sealed class Relay : IDisposable
         }
     }
 
-    public void Mend() => (_cut, _silent) = (false, false);
+    public void Mend()
+    {
+        _cut = false;
+        _silent = false;
+    }
 
     public void Dispose()
     {
@@ -75,22 +82,47 @@ internal sealed class Relay : IDisposable
         using var far = new TcpClient { NoDelay = true };
         near.NoDelay = true;
         _ends.Add(near);
-        if (!_cut)
+        if (_cut)
         {
-            await far.ConnectAsync(host, port);
-            int? answers = null;
-            await Task.WhenAny(PassAsync(near.GetStream(), far.GetStream(), bytes =>
-                {
-                    answers = bytes >= UploadBytes ? 0 : answers;
-                    return true;
-                }), PassAsync(far.GetStream(), near.GetStream(), _ => ++answers is not { } nth || Interlocked.CompareExchange(ref _answerToLose, 0, nth) != nth));
+            return;
+        }
+
+        await far.ConnectAsync(host, port);
+        int? answersSinceUpload = null;
+        await Task.WhenAny(
+            PassAsync(near.GetStream(), far.GetStream(), PassesRequest),
+            PassAsync(far.GetStream(), near.GetStream(), _ => PassesAnswer())
+        );
+
+        bool PassesRequest(int bytes)
+        {
+            if (bytes >= UploadBytes)
+            {
+                answersSinceUpload = 0;
+            }
+
+            return true;
+        }
+
+        bool PassesAnswer()
+        {
+            answersSinceUpload++;
+            if (answersSinceUpload is not { } number)
+            {
+                return true;
+            }
+
+            var isTheOneToLose = Interlocked.CompareExchange(ref _answerToLose, 0, number) == number;
+            return !isTheOneToLose;
         }
     }
 
     private async Task PassAsync(Stream from, Stream to, Func<int, bool> passes)
     {
-        var (buffer, isDead) = (new byte[64 << 10], false);
-        while (await from.ReadAsync(buffer) is > 0 and var read && passes(read))
+        var buffer = new byte[64 << 10];
+        var isDead = false;
+        int read;
+        while ((read = await from.ReadAsync(buffer)) > 0 && passes(read))
         {
             isDead |= _silent;
             await to.WriteAsync(buffer.AsMemory(0, isDead ? 0 : read));

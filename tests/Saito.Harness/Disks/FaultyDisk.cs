@@ -4,15 +4,15 @@ using System.Text;
 namespace Saito.Harness.Disks;
 
 /// <summary>
-/// A volume in memory that real programs use through FUSE, and that promises no more than POSIX does: bytes are safe once
-/// their file is synced, and a name once its folder is. Real file systems are kinder, which hides a missing sync.
+/// A volume in memory that real programs use through FUSE, and that promises no more than POSIX does: bytes are safe
+/// once their file is synced, and a name once its folder is. Real file systems are kinder, which hides a missing sync.
 /// </summary>
 public sealed class FaultyDisk : IDisposable
 {
     public const string Absent = "Mounting the faulty disk takes root on Linux, /dev/fuse and the right to mount.";
 
     private const int NoEntry = 2,
-        Broken = 5,
+        IoError = 5,
         NoSpace = 28,
         NotImplemented = 38;
     private const int BlockBytes = 4096;
@@ -25,11 +25,12 @@ public sealed class FaultyDisk : IDisposable
     private FuseMount _mount;
     private long _lastId = 1;
     private TaskCompletionSource _halted = new(TaskCreationOptions.RunContinuationsAsynchronously);
-    private (long Steps, bool OfNames) _countdown;
+    private (long Steps, bool NamesOnly) _countdown;
 
     private FaultyDisk(string folder)
     {
-        (_folder, _nodes) = (folder, new() { [_root.Id] = _root });
+        _folder = folder;
+        _nodes = new() { [_root.Id] = _root };
         _mount = new FuseMount(folder, Answer);
     }
 
@@ -44,7 +45,7 @@ public sealed class FaultyDisk : IDisposable
         {
             lock (_gate)
             {
-                return Tree("", _root).Sum(entry => entry.Node.Seen.Bytes.Length);
+                return Tree("", _root).Sum(entry => entry.Node.Cached.Bytes.Length);
             }
         }
     }
@@ -63,11 +64,11 @@ public sealed class FaultyDisk : IDisposable
     }
 
     /// <summary>Takes no change from the nth on, counting all or only those to names. The task ends then.</summary>
-    public Task HaltAt(int step, bool ofNames)
+    public Task HaltAt(int step, bool namesOnly)
     {
         lock (_gate)
         {
-            _countdown = (step, ofNames);
+            _countdown = (step, namesOnly);
             return _halted.Task;
         }
     }
@@ -75,7 +76,9 @@ public sealed class FaultyDisk : IDisposable
     /// <summary>Goes on after a halt with nothing lost, as after a kill.</summary>
     public void Resume() => Remount(() => { });
 
-    /// <summary>Keeps each unsynced sector, length and name with the given chance. No program may be using the disk.</summary>
+    /// <summary>
+    /// Keeps each unsynced sector, length and name with the given chance. No program may be using the disk.
+    /// </summary>
     public void LosePower(Random random, double chance) =>
         Remount(() =>
         {
@@ -91,7 +94,7 @@ public sealed class FaultyDisk : IDisposable
     public void Dispose() => _mount.Dispose();
 
     private static IEnumerable<(string Name, Node Node)> Tree(string name, Node node) =>
-        node.Seen.Names.SelectMany(child => Tree(child.Key, child.Value)).Prepend((name, node));
+        node.Cached.Names.SelectMany(child => Tree(child.Key, child.Value)).Prepend((name, node));
 
     private static int Put(BinaryWriter reply, params ReadOnlySpan<long> words)
     {
@@ -103,8 +106,8 @@ public sealed class FaultyDisk : IDisposable
         Put(
             reply,
             node.Id,
-            node.Seen.Bytes.Length,
-            (node.Seen.Bytes.Length + 511) / 512,
+            node.Cached.Bytes.Length,
+            (node.Cached.Bytes.Length + 511) / 512,
             0,
             0,
             0,
@@ -123,7 +126,7 @@ public sealed class FaultyDisk : IDisposable
         // In order of id, so that a listing survives the changes made while it is read.
         foreach (
             var (name, node) in folder
-                .Seen.Names.Where(child => child.Value.Id > after)
+                .Cached.Names.Where(child => child.Value.Id > after)
                 .OrderBy(child => child.Value.Id)
                 .Take(12)
         )
@@ -140,7 +143,8 @@ public sealed class FaultyDisk : IDisposable
     {
         _mount.Dispose();
         meanwhile();
-        (_halted, _countdown) = (new(TaskCreationOptions.RunContinuationsAsynchronously), default);
+        _halted = new(TaskCreationOptions.RunContinuationsAsynchronously);
+        _countdown = default;
         _mount = new FuseMount(_folder, Answer);
     }
 
@@ -152,7 +156,7 @@ public sealed class FaultyDisk : IDisposable
             switch (request.Call)
             {
                 case Call.Lookup:
-                    return node.Seen.Names.TryGetValue(request.Names(0)[0], out var child)
+                    return node.Cached.Names.TryGetValue(request.Names(0)[0], out var child)
                         ? PutEntry(reply, child)
                         : NoEntry;
                 case Call.GetAttributes:
@@ -162,11 +166,11 @@ public sealed class FaultyDisk : IDisposable
                 case Call.Release or Call.ReleaseFolder:
                     return 0;
                 case Call.Read:
-                    var start = (int)Math.Min(request.Long(8), node.Seen.Bytes.Length);
+                    var start = (int)Math.Min(request.Long(8), node.Cached.Bytes.Length);
                     reply.Write(
-                        node.Seen.Bytes.GetBuffer(),
+                        node.Cached.Bytes.GetBuffer(),
                         start,
-                        (int)Math.Min(request.Int(16), node.Seen.Bytes.Length - start)
+                        (int)Math.Min(request.Int(16), node.Cached.Bytes.Length - start)
                     );
                     return 0;
                 case Call.ReadFolder:
@@ -187,23 +191,23 @@ public sealed class FaultyDisk : IDisposable
                         0
                     );
                 case Call.Write or Call.SetAttributes or Call.Sync:
-                    return Halts(ofNames: false) ? Broken : ChangeFile(request, reply, node);
+                    return Halts(isNameChange: false) ? IoError : ChangeFile(request, reply, node);
                 case Call.Create
                 or Call.MakeFolder
                 or Call.Rename
                 or Call.Unlink
                 or Call.RemoveFolder
                 or Call.SyncFolder:
-                    return Halts(ofNames: true) ? Broken : ChangeFolder(request, reply, node);
+                    return Halts(isNameChange: true) ? IoError : ChangeFolder(request, reply, node);
                 default:
                     return NotImplemented;
             }
         }
     }
 
-    private bool Halts(bool ofNames)
+    private bool Halts(bool isNameChange)
     {
-        if ((ofNames || !_countdown.OfNames) && --_countdown.Steps == 0)
+        if ((isNameChange || !_countdown.NamesOnly) && --_countdown.Steps == 0)
         {
             _halted.SetResult();
         }
@@ -218,10 +222,8 @@ public sealed class FaultyDisk : IDisposable
         switch (request.Call)
         {
             case Call.Write:
-                if (
-                    request.Long(8) + request.Int(16) - file.Seen.Bytes.Length is > 0 and var growth
-                    && UsedBytes + growth > SizeBytes
-                )
+                var growth = request.Long(8) + request.Int(16) - file.Cached.Bytes.Length;
+                if (growth > 0 && UsedBytes + growth > SizeBytes)
                 {
                     return NoSpace;
                 }
@@ -240,7 +242,7 @@ public sealed class FaultyDisk : IDisposable
                 var fails =
                     FailsToSync is { } picks && Tree("", _root).Any(entry => entry.Node == file && picks(entry.Name));
                 file.Flush(() => !fails);
-                return fails ? Broken : 0;
+                return fails ? IoError : 0;
         }
     }
 
@@ -254,19 +256,20 @@ public sealed class FaultyDisk : IDisposable
                         ? ((uint)request.Int(4), request.Names(16)[0])
                         : ((uint)request.Int(0) | Node.FolderBit, request.Names(8)[0]);
                 var node = _nodes[++_lastId] = new Node(_lastId, mode);
-                folder.Name(null, (name, node));
+                folder.ChangeNames(null, (name, node));
                 return PutEntry(reply, node) + (node.IsFolder ? 0 : Put(reply, 0, 0));
             case Call.Rename:
-                var (names, target) = (request.Names(8), _nodes[request.Long(0)]);
-                target.Name(target == folder ? names[0] : null, (names[1], folder.Seen.Names[names[0]]));
+                var names = request.Names(8);
+                var target = _nodes[request.Long(0)];
+                target.ChangeNames(target == folder ? names[0] : null, (names[1], folder.Cached.Names[names[0]]));
                 if (target != folder)
                 {
-                    folder.Name(names[0], null);
+                    folder.ChangeNames(names[0], null);
                 }
 
                 return 0;
             case Call.Unlink or Call.RemoveFolder:
-                folder.Name(request.Names(0)[0], null);
+                folder.ChangeNames(request.Names(0)[0], null);
                 return 0;
             default:
                 folder.Flush(() => true);

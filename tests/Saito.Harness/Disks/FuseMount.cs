@@ -95,7 +95,8 @@ internal sealed partial class FuseMount : IDisposable
         using var bytes = new MemoryStream();
         using var reply = new BinaryWriter(bytes);
         var buffer = new byte[2 * WriteBytes];
-        while (Read(kernel.SafeFileHandle, buffer, buffer.Length) is > 0 and var length)
+        nint length;
+        while ((length = Read(kernel.SafeFileHandle, buffer, buffer.Length)) > 0)
         {
             var request = new Request(
                 (Call)BitConverter.ToInt32(buffer, 4),
@@ -108,7 +109,7 @@ internal sealed partial class FuseMount : IDisposable
             }
 
             bytes.SetLength(bytes.Position = ReplyHeaderBytes);
-            var error = request.Call == Call.Init ? Greet(reply) : answer(request, reply);
+            var error = request.Call == Call.Init ? AnswerInit(reply) : answer(request, reply);
             bytes.Position = 0;
             reply.Write((int)bytes.Length);
             reply.Write(-error);
@@ -118,7 +119,7 @@ internal sealed partial class FuseMount : IDisposable
     }
 
     // Version 7.22. As it claims no locks, the kernel keeps them itself.
-    private static int Greet(BinaryWriter reply)
+    private static int AnswerInit(BinaryWriter reply)
     {
         reply.Write(MemoryMarshal.AsBytes([7, 22, WriteBytes, BigWrites, 0, WriteBytes]));
         return 0;

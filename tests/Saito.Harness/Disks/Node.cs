@@ -1,6 +1,8 @@
 namespace Saito.Harness.Disks;
 
-/// <summary>A file or a folder: what programs see, what is on the drive, and the changes that lie between the two.</summary>
+/// <summary>
+/// A file or a folder: what programs see, what is on the drive, and the changes that lie between the two.
+/// </summary>
 internal sealed class Node(long id, uint mode)
 {
     public const uint FolderBit = 0x4000;
@@ -16,17 +18,17 @@ internal sealed class Node(long id, uint mode)
 
     public bool IsFolder => (Mode & FolderBit) != 0;
 
-    public Content Seen { get; private set; } = new();
+    public Content Cached { get; private set; } = new();
 
     /// <summary>Each sector may reach the drive or not, whatever the others do.</summary>
     public void Write(long offset, byte[] bytes) =>
         Change(
-            (content, lands) =>
+            (content, reachesDrive) =>
             {
                 for (int start = 0, length; start < bytes.Length; start += length)
                 {
                     length = Math.Min(bytes.Length - start, SectorBytes - (int)((offset + start) % SectorBytes));
-                    if (lands())
+                    if (reachesDrive())
                     {
                         content.Bytes.Position = offset + start;
                         content.Bytes.Write(bytes, start, length);
@@ -36,17 +38,17 @@ internal sealed class Node(long id, uint mode)
         );
 
     public void Resize(long length) =>
-        Change((content, lands) => content.Bytes.SetLength(lands() ? length : content.Bytes.Length));
+        Change((content, reachesDrive) => content.Bytes.SetLength(reachesDrive() ? length : content.Bytes.Length));
 
-    /// <summary>Takes a name away, gives one, or does both at once.</summary>
-    public void Name(string? gone, (string Name, Node Node)? given) =>
+    /// <summary>Removes a name, adds one, or does both at once.</summary>
+    public void ChangeNames(string? removed, (string Name, Node Node)? added) =>
         Change(
-            (content, lands) =>
+            (content, reachesDrive) =>
             {
-                if (lands())
+                if (reachesDrive())
                 {
-                    content.Names.Remove(gone ?? "");
-                    if (given is var (name, node))
+                    content.Names.Remove(removed ?? "");
+                    if (added is var (name, node))
                     {
                         content.Names[name] = node;
                     }
@@ -54,22 +56,24 @@ internal sealed class Node(long id, uint mode)
             }
         );
 
-    /// <summary>Ends the wait of the unsynced changes. Those that do not land are still seen, as after a failed sync on Linux.</summary>
-    public void Flush(Func<bool> lands)
+    /// <summary>
+    /// Writes the unsynced changes. Those that miss the drive stay in the cache, as after a failed sync on Linux.
+    /// </summary>
+    public void Flush(Func<bool> reachesDrive)
     {
-        _unsynced.ForEach(change => change(_onDrive, lands));
+        _unsynced.ForEach(change => change(_onDrive, reachesDrive));
         _unsynced.Clear();
     }
 
     public void ForgetCache()
     {
-        Seen = new Content { Names = new(_onDrive.Names) };
-        _onDrive.Bytes.WriteTo(Seen.Bytes);
+        Cached = new Content { Names = new(_onDrive.Names) };
+        _onDrive.Bytes.WriteTo(Cached.Bytes);
     }
 
     private void Change(Action<Content, Func<bool>> change)
     {
-        change(Seen, () => true);
+        change(Cached, () => true);
         _unsynced.Add(change);
     }
 

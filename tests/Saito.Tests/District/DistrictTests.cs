@@ -19,7 +19,13 @@ public sealed class DistrictTests : IDisposable
 
     public static TheoryData<string> Stores => Backend.BothStores;
 
-    public void Dispose() => _parts.AsEnumerable().Reverse().ToList().ForEach(part => part.Dispose());
+    public void Dispose()
+    {
+        foreach (var part in Enumerable.Reverse(_parts))
+        {
+            part.Dispose();
+        }
+    }
 
     [Theory]
     [MemberData(nameof(Stores))]

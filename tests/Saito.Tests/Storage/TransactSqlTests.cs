@@ -34,7 +34,8 @@ public sealed partial class TransactSqlTests
 
             // The 2014 grammar lets these through.
             Assert.DoesNotMatch(
-                @"(?i)CREATE OR ALTER|DROP \w+ IF EXISTS|STRING_SPLIT|STRING_AGG|OPENJSON|DATEDIFF_BIG|\b(GREATEST|LEAST|TRIM)\(",
+                @"(?i)CREATE OR ALTER|DROP \w+ IF EXISTS|STRING_SPLIT|STRING_AGG|OPENJSON|"
+                    + @"DATEDIFF_BIG|\b(GREATEST|LEAST|TRIM)\(",
                 sql
             );
         });

@@ -16,7 +16,8 @@ namespace Saito.Tests.Storage;
 public sealed class ViewTests
 {
     private const string OfBen =
-        "SELECT Time, Device, Channel, Value FROM StudentReadings WHERE Student = 'Ben' AND Channel = 'b' AND Time >= '2026-09-16' AND Time < '2026-09-19'";
+        "SELECT Time, Device, Channel, Value FROM StudentReadings "
+        + "WHERE Student = 'Ben' AND Channel = 'b' AND Time >= '2026-09-16' AND Time < '2026-09-19'";
 
     public static TheoryData<string> Backends => Backend.All;
 
@@ -114,7 +115,8 @@ public sealed class ViewTests
         using var backend = new Backend(Backend.SqlServer);
         using var school = new SchoolRig(backend);
         school.WearInBothTiers();
-        var (login, password) = ($"{backend.Database!.Name}_r", $"Aa1-{Guid.NewGuid():N}");
+        var login = $"{backend.Database!.Name}_r";
+        var password = $"Aa1-{Guid.NewGuid():N}";
         SqlServerDatabase.Run($"CREATE LOGIN {login} WITH PASSWORD = '{password}'");
         try
         {
@@ -145,7 +147,9 @@ public sealed class ViewTests
         var copies = string.Join(", ", Enumerable.Range(100, 40).Select(number => $"({number})"));
         Array.ForEach(tables, table =>
             connection.Execute(
-                $"INSERT INTO {table} (DeviceId, ChannelId, Time, Value) SELECT DeviceId + Copies.Number, ChannelId, Time, Value FROM {table}, (VALUES {copies}) Copies (Number)"
+                $"INSERT INTO {table} (DeviceId, ChannelId, Time, Value) "
+                    + "SELECT DeviceId + Copies.Number, ChannelId, Time, Value "
+                    + $"FROM {table}, (VALUES {copies}) Copies (Number)"
             )
         );
         connection.Execute(isBabelfish ? "SET BABELFISH_SHOWPLAN_ALL ON" : "SET SHOWPLAN_TEXT ON");

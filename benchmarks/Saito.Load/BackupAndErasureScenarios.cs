@@ -8,7 +8,7 @@ using Saito.Storage.School;
 namespace Saito.Load;
 
 /// <summary>Backup, restore, export and erasure, with a month's lessons and then with a school year's.</summary>
-internal static class KeepingScenarios
+internal static class BackupAndErasureScenarios
 {
     private const int Students = 16;
     private const int RowsPerSeries = 250;
@@ -16,7 +16,8 @@ internal static class KeepingScenarios
 
     public static async Task AllAsync(Report report)
     {
-        var (month, year) = (await MeasureAsync(days: 18), await MeasureAsync(days: 180));
+        var month = await MeasureAsync(days: 18);
+        var year = await MeasureAsync(days: 180);
         foreach (var (work, cost) in year)
         {
             report.AtMost($"{work}: processor time at ten times the size", cost / month[work], 12, "x");
@@ -26,11 +27,9 @@ internal static class KeepingScenarios
     private static async Task<Dictionary<string, double>> MeasureAsync(int days)
     {
         using var folder = new Scratch();
-        var (data, rows, costs) = (
-            Directory.CreateDirectory(folder["data"]).FullName,
-            (long)days * Students * RowsPerStudentDay,
-            new Dictionary<string, double>()
-        );
+        var data = Directory.CreateDirectory(folder["data"]).FullName;
+        var rows = (long)days * Students * RowsPerStudentDay;
+        var costs = new Dictionary<string, double>();
         ArchiveScenarios.Fill(data, days, Students, RowsPerSeries, step: UnixTime.Second);
         Enrol(data, days);
         using (var filling = await SaitoProcess.StartAsync(data))
@@ -61,10 +60,8 @@ internal static class KeepingScenarios
         await CallAsync("Erasure", async () =>
         {
             using var started = await saito.Api.Http.DeleteAsync("/api/students/1");
-            while (
-                await saito.Api.GetAsync($"{started.Headers.Location}") is var job
-                && (string?)job["state"] is "queued" or "running"
-            )
+            var job = $"{started.Headers.Location}";
+            while ((string?)(await saito.Api.GetAsync(job))["state"] is "queued" or "running")
             {
                 await Task.Delay(250);
             }
@@ -78,14 +75,16 @@ internal static class KeepingScenarios
 
         async Task CallAsync(string work, Func<Task> call)
         {
-            var (watch, before) = (Stopwatch.StartNew(), saito.Child.ProcessorTime);
+            var watch = Stopwatch.StartNew();
+            var before = saito.Child.ProcessorTime;
             await call();
             Show(work, watch.Elapsed, saito.Child.ProcessorTime - before, saito.Child.PeakMemoryBytes);
         }
 
         async Task CommandAsync(string work, params string[] arguments)
         {
-            var (watch, used) = (Stopwatch.StartNew(), (Time: TimeSpan.Zero, Bytes: 0L));
+            var watch = Stopwatch.StartNew();
+            var used = (Time: TimeSpan.Zero, Bytes: 0L);
             using var child = new Child(SaitoProcess.Program, arguments);
             for (; !child.HasExited; await Task.Delay(10))
             {
@@ -104,12 +103,12 @@ internal static class KeepingScenarios
             Show(work, watch.Elapsed, used.Time, used.Bytes);
         }
 
-        void Show(string work, TimeSpan elapsed, TimeSpan processor, long peakBytes) =>
-            Report.Figure(
-                work,
-                elapsed.TotalSeconds,
-                $"s, {costs[work] = processor.TotalSeconds:0.0} s of processor time, peak memory {peakBytes / 1e6:0} MB"
-            );
+        void Show(string work, TimeSpan elapsed, TimeSpan processor, long peakBytes)
+        {
+            costs[work] = processor.TotalSeconds;
+            var details = $"s, {processor.TotalSeconds:0.0} s of processor time, peak memory {peakBytes / 1e6:0} MB";
+            Report.Figure(work, elapsed.TotalSeconds, details);
+        }
     }
 
     /// <summary>The bands change hands each day, so an erasure touches every one of them.</summary>
