@@ -1,5 +1,6 @@
 using System.Net;
 using System.Text;
+using System.Text.Json.Nodes;
 using System.Text.RegularExpressions;
 using Saito.EndToEnd.Tests.Support;
 
@@ -41,31 +42,11 @@ public abstract class AuthorizationFixture : TwoClasses
         await Teacher.SubmitAsync($"/classes/{classId}?handler=Start");
         await Teacher.SubmitAsync("/devices/band", ("classId", classId), ("studentId", student));
 
-        // The readings run ahead of the clock, so that they are the student's and last long enough to raise an alert.
-        using var band = RawMqttClient.Connect(Saito.Api.MqttPort, Band);
-        var start = DateTimeOffset.UtcNow.ToUnixTimeMilliseconds();
-        var alert = Match.Empty;
-        await Wait.UntilAsync(async () =>
-        {
-            band.Publish(
-                "saito/band",
-                $$"""{"ts":{{start}},"hz":1,"hr":[{{string.Join(',', Enumerable.Repeat(HeartRate, 20))}}]}"""
-            );
-            start += 20_000;
-            using var alerts = new StreamReader(await Teacher.Http.GetStreamAsync("/api/alerts/live"));
-            alert = Regex.Match(
-                (await alerts.ReadLineAsync())!,
-                $"\"id\":\"(-?[0-9]+)\",\"studentId\":{student},\"severity\":\"Urgent\""
-            );
-            await Task.Delay(alert.Success ? 0 : 1000);
-            return alert.Success;
-        });
-
         _values["classes"] = classId;
         _values["students"] = student;
         _values["roster"] = student;
         _values["devices"] = Band.Name;
-        _values["alerts"] = alert.Groups[1].Value;
+        _values["alerts"] = await RaiseUrgentAlertAsync(student);
         _values["lessons"] = await FindAsync($"/classes/{classId}/lessons", "/lessons/([0-9]+)");
         _values["openapi"] = "v1";
         _form = new()
@@ -139,6 +120,30 @@ public abstract class AuthorizationFixture : TwoClasses
         }
 
         return answers;
+    }
+
+    /// <summary>Sends a racing pulse until the teacher's screen shows it, and returns the alert's id.</summary>
+    private async Task<string> RaiseUrgentAlertAsync(long student)
+    {
+        using var band = RawMqttClient.Connect(Saito.Api.MqttPort, Band);
+        using var screen = new StreamReader(await Teacher.Http.GetStreamAsync("/api/alerts/live"));
+        JsonNode? urgent = null;
+        await Wait.UntilAsync(async () =>
+        {
+            band.Publish("saito/band/hr", HeartRate);
+            var line = (await screen.ReadLineAsync())!;
+            if (!line.StartsWith("data: ", StringComparison.Ordinal))
+            {
+                return false;
+            }
+
+            var alerts = JsonNode.Parse(line["data: ".Length..])!["alerts"]!.AsArray();
+            urgent = alerts.FirstOrDefault(alert =>
+                (long)alert!["studentId"]! == student && (string?)alert["severity"] == "Urgent"
+            );
+            return urgent is not null;
+        });
+        return (string)urgent!["id"]!;
     }
 
     private HttpContent? BodyFor(Endpoint endpoint)

@@ -126,6 +126,6 @@ public sealed class ErasureTests
         }
 
         static string ValueOf(string button, string page) =>
-            Regex.Match(page, $"name=\"{button}\" value=\"([0-9]+)").Groups[1].Value;
+            Regex.Match(page, $"name=\"{button}\"\\s+value=\"([0-9]+)").Groups[1].Value;
     }
 }

@@ -48,7 +48,8 @@ public sealed class CrowdTests
             );
             TestInstallation.Say(
                 $"{count:N0} devices connected {wave} and had a reading acknowledged "
-                    + $"in {watch.Elapsed.TotalSeconds:F1} s. The server peaked at {saito.Child.PeakMemoryBytes >> 20} MB."
+                    + $"in {watch.Elapsed.TotalSeconds:F1} s. "
+                    + $"The server peaked at {saito.Child.PeakMemoryBytes >> 20} MB."
             );
             await Wait.UntilAsync(async () => (await saito.Api.MetricsAsync())["saito_mqtt_connections"] == count);
         }

@@ -167,8 +167,12 @@ public sealed class ConformanceTests(SharedServer server) : IClassFixture<Shared
     public async Task DisconnectEndsTheSessionOnlyWithAnExpiryOfZero(string goodbye, bool isKept)
     {
         var device = await server.NewDeviceAsync();
-        static void Persistent(MqttConnectPacket connect) =>
-            (connect.CleanSession, connect.SessionExpiryInterval) = (false, 600);
+        static void Persistent(MqttConnectPacket connect)
+        {
+            connect.CleanSession = false;
+            connect.SessionExpiryInterval = 600;
+        }
+
         using var first = RawMqttClient.Connect(Port, device, adjust: Persistent);
 
         first.SendBytes(Packet(goodbye));
@@ -184,10 +188,12 @@ public sealed class ConformanceTests(SharedServer server) : IClassFixture<Shared
     public async Task AClientWithNoRoomForTheWelcomeIsRefused(string id, uint needed)
     {
         var device = await server.NewDeviceAsync();
-        RawMqttClient Connect(uint size) =>
-            RawMqttClient.Connect(Port, device, adjust: connect =>
-                (connect.ClientId, connect.MaximumPacketSize, connect.SessionExpiryInterval) = (id, size, 60)
-            );
+        RawMqttClient Connect(uint size) => RawMqttClient.Connect(Port, device, adjust: connect =>
+            {
+                connect.ClientId = id;
+                connect.MaximumPacketSize = size;
+                connect.SessionExpiryInterval = 60;
+            });
 
         using RawMqttClient small = Connect(needed - 1),
             enough = Connect(needed);
@@ -303,11 +309,14 @@ public sealed class ConformanceTests(SharedServer server) : IClassFixture<Shared
     private static string Sized(string hex)
     {
         var digits = hex.Replace(" ", "", StringComparison.Ordinal);
-        return (
-                digits.Length / 2 is < 128 and var small
-                    ? $"{small:X2}"
-                    : $"{(digits.Length / 2 % 128) + 128:X2}{digits.Length / 256:X2}"
-            ) + digits;
+        var length = digits.Length / 2;
+        if (length < 128)
+        {
+            return $"{length:X2}{digits}";
+        }
+
+        // Seven bits to a byte, the lowest first. The top bit says that another byte follows.
+        return $"{(length % 128) + 128:X2}{length / 128:X2}{digits}";
     }
 
     private static string Text(string text) =>

@@ -121,8 +121,12 @@ public sealed class SessionTests(SharedServer server) : IClassFixture<SharedServ
     {
         var device = await server.NewDeviceAsync();
         var message = RawMqttClient.Message($"saito/{device.Name}/hr", "81", qos: 2, id: 7);
-        void Persistent(MqttConnectPacket connect) =>
-            (connect.CleanSession, connect.SessionExpiryInterval) = (false, 60);
+        void Persistent(MqttConnectPacket connect)
+        {
+            connect.CleanSession = false;
+            connect.SessionExpiryInterval = 60;
+        }
+
         using (var first = RawMqttClient.Connect(Port, device, version, Persistent))
         {
             first.Send(message);
@@ -179,11 +183,9 @@ public sealed class SessionTests(SharedServer server) : IClassFixture<SharedServ
 
     private static MqttConnectPacket SetWill(MqttConnectPacket connect, Account device, string value)
     {
-        (connect.WillFlag, connect.WillTopic, connect.WillMessage) = (
-            true,
-            $"saito/{device.Name}/gone",
-            System.Text.Encoding.UTF8.GetBytes(value)
-        );
+        connect.WillFlag = true;
+        connect.WillTopic = $"saito/{device.Name}/gone";
+        connect.WillMessage = System.Text.Encoding.UTF8.GetBytes(value);
         return connect;
     }
 
