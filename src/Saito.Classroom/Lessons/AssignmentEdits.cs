@@ -14,8 +14,59 @@ public sealed class AssignmentEdits(School school, SchoolClock clock, LiveReadin
     /// From now on, in place of any device of the same kind that the student has.
     /// The readings up to now stay with whoever had the device.
     /// </summary>
-    public void Give(string device, long classId, long studentId) =>
-        school.ChangeClass(classId, (state, change) => Give(device, classId, studentId, state, change));
+    /// <param name="replaces">Another of the student's devices that the teacher says is no longer worn.</param>
+    /// <param name="takeFrom">The class from whose lesson the teacher has agreed to take the device.</param>
+    public void Give(string device, long classId, long studentId, string? replaces = null, long takeFrom = 0) =>
+        school.ChangeClass(classId, (state, change) =>
+        {
+            Unless(IsStudentOf(state, classId, studentId), "That student is not in this class.");
+            var now = clock.Now;
+            if (state.AssignmentOf(device) is { } holder)
+            {
+                if (holder.StudentId == studentId && holder.ClassId == classId)
+                {
+                    return;
+                }
+
+                change.DependOn(holder.ClassId);
+                Unless(
+                    holder.ClassId == classId || holder.ClassId == takeFrom || state.LessonOf(holder.ClassId) is null,
+                    $"{device} is in use in another class's lesson."
+                );
+                change.Take(holder, classId, now);
+            }
+
+            foreach (var own in state.AssignmentsOf(studentId).Where(own => own.Device != device))
+            {
+                if (own.Device == replaces || live.Of(device).Replaces(live.Of(own.Device)))
+                {
+                    change.End(own, now);
+                }
+            }
+
+            change.Add(
+                new Assignment
+                {
+                    Device = device,
+                    StudentId = studentId,
+                    ClassId = classId,
+                    FromTime = now,
+                }
+            );
+        });
+
+    /// <summary>The student's devices that a new one may or may not replace, so that the teacher has to say.</summary>
+    public List<string> MayReplace(string device, long studentId)
+    {
+        var given = live.Of(device);
+        var own = school.State.AssignmentsOf(studentId).Select(assignment => assignment.Device).ToList();
+        if (own.Contains(device))
+        {
+            return [];
+        }
+
+        return own.FindAll(other => given.Overlaps(live.Of(other)) && !given.Replaces(live.Of(other)));
+    }
 
     public void TakeBack(string device, long classId) => school.ChangeClass(classId, (state, change) =>
         {
@@ -68,44 +119,6 @@ public sealed class AssignmentEdits(School school, SchoolClock clock, LiveReadin
 
     private static bool IsStudentOf(SchoolState state, long classId, long studentId) =>
         state.StudentsOf(classId).Any(student => student.Id == studentId);
-
-    private void Give(string device, long classId, long studentId, SchoolState state, ClassChange change)
-    {
-        Unless(IsStudentOf(state, classId, studentId), "That student is not in this class.");
-        var now = clock.Now;
-        if (state.AssignmentOf(device) is { } holder)
-        {
-            if (holder.StudentId == studentId && holder.ClassId == classId)
-            {
-                return;
-            }
-
-            change.DependOn(holder.ClassId);
-            Unless(
-                holder.ClassId == classId || state.LessonOf(holder.ClassId) is null,
-                $"{device} is in use in another class's lesson."
-            );
-            change.End(holder, now);
-        }
-
-        foreach (var own in state.AssignmentsOf(studentId))
-        {
-            if (live.Of(device).Replaces(live.Of(own.Device)))
-            {
-                change.End(own, now);
-            }
-        }
-
-        change.Add(
-            new Assignment
-            {
-                Device = device,
-                StudentId = studentId,
-                ClassId = classId,
-                FromTime = now,
-            }
-        );
-    }
 
     private void Correct(Assignment corrected, SchoolState state, ClassChange change)
     {

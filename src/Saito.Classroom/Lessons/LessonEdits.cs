@@ -24,7 +24,10 @@ public sealed class LessonEdits(School school, SchoolClock clock, LiveReadings l
             Video = plan[step].Video,
         };
 
-    /// <summary>Starts the first phase, and gives the students the devices that they had in the last lesson.</summary>
+    /// <summary>
+    /// Starts the first phase, and gives the students the devices that they had in the last lesson. Those that another
+    /// class has are left to <see cref="Handovers"/>, which asks first.
+    /// </summary>
     public void Start(long classId) => school.ChangeClass(classId, (state, change) =>
         {
             Unless(state.Classes.ContainsKey(classId), "This class has been deleted.");
@@ -36,20 +39,19 @@ public sealed class LessonEdits(School school, SchoolClock clock, LiveReadings l
             var lesson = new Lesson { ClassId = classId, FromTime = clock.Now };
             change.Add(lesson);
             change.AddPhase(lesson, Taught(lesson, state.PlanOf(classId), 0, lesson.FromTime));
-            GiveBack(classId, fromRunningLessons: false, lesson.FromTime, state, change);
+            foreach (var last in LastDevices.Of(classId, state, school.Store, live))
+            {
+                if (state.AssignmentOf(last.Device) is { } holder)
+                {
+                    // That class may have given the device up on another server.
+                    change.DependOn(holder.ClassId);
+                }
+                else
+                {
+                    change.Add(LastDevices.Renew(last, lesson.FromTime));
+                }
+            }
         });
-
-    /// <summary>The last lesson's devices that are in another class's lesson, as when nobody ended that.</summary>
-    public List<string> HeldElsewhere(long classId)
-    {
-        var state = school.State;
-        return [.. LastDevices(state, classId).Select(last => last.Device).Where(device => IsInLesson(state, device))];
-    }
-
-    public void TakeOver(long classId) =>
-        school.ChangeClass(classId, (state, change) =>
-            GiveBack(classId, fromRunningLessons: true, clock.Now, state, change)
-        );
 
     public void GoTo(long classId, int step) => school.ChangeClass(classId, (state, change) =>
         {
@@ -114,9 +116,6 @@ public sealed class LessonEdits(School school, SchoolClock clock, LiveReadings l
         return [.. phases.Zip(ends, (phase, end) => (phase, new TimeRange(phase.FromTime, end)))];
     }
 
-    private static bool IsInLesson(SchoolState state, string device) =>
-        state.AssignmentOf(device) is { } holder && state.LessonOf(holder.ClassId) is not null;
-
     private bool IsForgotten(Lesson lesson) => clock.Now - lesson.FromTime > LongestLesson;
 
     private void EndIf(long classId, Func<Lesson, bool> shouldEnd) => school.ChangeClass(classId, (state, change) =>
@@ -133,52 +132,4 @@ public sealed class LessonEdits(School school, SchoolClock clock, LiveReadings l
                 change.End(assignment, Math.Max(end, assignment.FromTime));
             }
         });
-
-    /// <summary>Gives the last lesson's devices out again: either those in use elsewhere, or the rest.</summary>
-    private void GiveBack(long classId, bool fromRunningLessons, long now, SchoolState state, ClassChange change)
-    {
-        foreach (var last in LastDevices(state, classId))
-        {
-            var holder = state.AssignmentOf(last.Device);
-            if (holder is not null)
-            {
-                change.DependOn(holder.ClassId);
-            }
-
-            if (IsInLesson(state, last.Device) != fromRunningLessons)
-            {
-                continue;
-            }
-
-            if (holder is not null)
-            {
-                change.End(holder, now);
-            }
-
-            change.Add(last with { Id = SchoolRow.NextId(), FromTime = now, ToTime = UnixTime.End });
-        }
-    }
-
-    /// <summary>What the students had when the last lesson ended, unless given out or replaced since.</summary>
-    private IEnumerable<Assignment> LastDevices(SchoolState state, long classId)
-    {
-        if (school.Store.Lessons.LastEnded(classId) is not { } lesson)
-        {
-            yield break;
-        }
-
-        // A device that changed hands in the lesson's last instant goes to whoever got it.
-        var atTheEnd = school.Store.Assignments.EndingAt(classId, lesson.ToTime);
-        foreach (var last in atTheEnd.GroupBy(assignment => assignment.Device, (_, wearers) => wearers.Last()))
-        {
-            var isGivenOut = state.AssignmentOf(last.Device)?.ClassId == classId;
-            var isReplaced = state
-                .AssignmentsOf(last.StudentId)
-                .Any(own => live.Of(own.Device).Replaces(live.Of(last.Device)));
-            if (state.IsIn(classId, last.StudentId) && !isGivenOut && !isReplaced)
-            {
-                yield return last;
-            }
-        }
-    }
 }

@@ -9,6 +9,7 @@ public static class LessonServices
         services
             .AddSingleton<LessonEdits>()
             .AddSingleton<AssignmentEdits>()
+            .AddSingleton<Handovers>()
             .AddSingleton<StudentReadings>()
             .AddPeriodicTask<LessonEdits>(lessons =>
                 new("Ending forgotten lessons", TimeSpan.FromSeconds(1), _ => lessons.EndForgotten())

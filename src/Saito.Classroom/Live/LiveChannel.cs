@@ -12,14 +12,15 @@ public sealed class LiveChannel(bool keepsTrend)
     public const long TrendStep = 5 * UnixTime.Second;
 
     private readonly Sample<double>[]? _trend = keepsTrend ? new Sample<double>[TrendPoints] : null;
+    private Deliveries _deliveries;
 
     /// <summary>0 until a value has come.</summary>
     public long Time { get; private set; }
 
     public double Value { get; private set; }
 
-    /// <summary>The time between its last two values.</summary>
-    public long Period { get; private set; }
+    /// <summary>The age at which its value is old, which follows from how often it arrives.</summary>
+    public long StaleAfter => _deliveries.StaleAfter;
 
     internal long Count { get; private set; }
 
@@ -47,7 +48,7 @@ public sealed class LiveChannel(bool keepsTrend)
         {
             Time = 0;
             Value = 0;
-            Period = 0;
+            _deliveries = default;
         }
 
         foreach (ref var sample in _trend.AsSpan())
@@ -56,7 +57,7 @@ public sealed class LiveChannel(bool keepsTrend)
         }
     }
 
-    internal void Add(long time, double value)
+    internal void Add(long time, double value, long receivedAt)
     {
         Count++;
         if (time < Time)
@@ -64,10 +65,10 @@ public sealed class LiveChannel(bool keepsTrend)
             return;
         }
 
-        if (Time != 0 && time != Time)
-        {
-            Period = time - Time;
-        }
+        // Two connections may write at once, and a copy cannot change halfway through the calculation.
+        var deliveries = _deliveries;
+        deliveries.Add(receivedAt);
+        _deliveries = deliveries;
 
         Value = value;
         Time = time;

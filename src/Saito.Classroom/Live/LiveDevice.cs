@@ -19,14 +19,11 @@ public enum DeviceRole
 public sealed class LiveDevice(string name)
 {
     private static readonly string[] SeatWords = ["seat", "chair", "cushion", "stool"];
+    private static readonly string[] VitalChannels = ["hr", "spo2", "skin_temp", "core_temp", "bp_sys"];
     private static readonly string[] TellingChannels =
     [
-        "hr",
-        "spo2",
+        .. VitalChannels,
         "acc_x",
-        "skin_temp",
-        "core_temp",
-        "bp_sys",
         "head_x",
         "cop_x",
         MatFrame.Channel,
@@ -84,6 +81,9 @@ public sealed class LiveDevice(string name)
         }
     }
 
+    /// <summary>False only for a device that is known to be something else, such as a mat.</summary>
+    public bool MaySendVitals => Has(VitalChannels) || Role is DeviceRole.Band or DeviceRole.Unknown;
+
     /// <summary>
     /// Whether this measures all that the other does, so that a student who gets it is no longer wearing the other. A
     /// cuff that reports a pulse replaces no band.
@@ -92,6 +92,26 @@ public sealed class LiveDevice(string name)
         Role == other.Role
         && other.Has(TellingChannels)
         && TellingChannels.All(channel => Has(channel) || !other.Has(channel));
+
+    /// <summary>
+    /// Whether the two may do the same job, so that only a teacher can say if a student uses both. That is so if they
+    /// share a vital sign, if they are alike, and if one has not yet shown what it is.
+    /// </summary>
+    public bool Overlaps(LiveDevice other)
+    {
+        if (!Has(TellingChannels) || !other.Has(TellingChannels))
+        {
+            return true;
+        }
+
+        if (Role == other.Role && (Role is DeviceRole.Mat or DeviceRole.Seat))
+        {
+            return true;
+        }
+
+        var compared = Role == other.Role ? TellingChannels : VitalChannels;
+        return compared.Any(channel => Has(channel) && other.Has(channel));
+    }
 
     public LiveChannel? Latest(string channel) =>
         Channels.TryGetValue(channel, out var live) && live.Time > 0 ? live : null;

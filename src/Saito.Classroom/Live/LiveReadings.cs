@@ -47,14 +47,14 @@ public sealed class LiveReadings : IReadingWatcher
         // A time can be a little ahead of its receipt, and would then hide the value that follows it.
         foreach (ref readonly var row in rows)
         {
-            _channels[series[row.Slot]].Add(Math.Min(row.Time, receivedAt), row.Value);
+            _channels[series[row.Slot]].Add(Math.Min(row.Time, receivedAt), row.Value, receivedAt);
         }
 
         foreach (var frame in frames)
         {
             var device = Of(series[frame.Slot].Device.Name);
             var time = Math.Min(frame.Time, receivedAt);
-            _channels[series[frame.Slot]].Add(time, 0);
+            _channels[series[frame.Slot]].Add(time, 0, receivedAt);
             if (time >= (device.Frame?.Time ?? 0))
             {
                 device.Frame = new FrameAt(time, frame.Grid);

@@ -17,65 +17,63 @@ public sealed record Tile(
     Vital? BpDia
 )
 {
-    // A value is stale after three of its sensor's periods, within these bounds. A longer period is a gap in the
-    // signal rather than the sensor's pace. A cuff measures far less often than the rest.
-    private const long EarliestStale = 10 * UnixTime.Second;
-    private const long LatestStale = 90 * UnixTime.Second;
-    private const long LatestStaleForCuff = 45 * UnixTime.Minute;
-
     /// <summary>Whether the student is flapping, rocking or the like. That is no alert.</summary>
     public bool IsRhythmic { get; init; }
+
+    /// <summary>The devices that the student has.</summary>
+    public IReadOnlyList<string> Devices { get; init; } = [];
 
     public static Tile Of(Person student, SchoolState school, LiveReadings live, long now)
     {
         var assignments = school.AssignmentsOf(student.Id).ToList();
-        Vital? VitalOf(string channel, long latestStale) =>
-            ToVital(Newest(assignments, live, channel).Channel, now, latestStale);
+        Vital? VitalOf(string channel) => ToVital(SourceOf(channel, assignments, live, now)?.Channel, now);
 
-        var (heartChannel, wornSince) = Newest(assignments, live, "hr");
-        var heartRate = ToVital(heartChannel, now, LatestStale);
-        var skin = VitalOf("skin_temp", LatestStale);
-        var core = VitalOf("core_temp", LatestStale);
-        var systolic = VitalOf("bp_sys", LatestStaleForCuff);
-        var diastolic = VitalOf("bp_dia", LatestStaleForCuff);
+        var heart = SourceOf("hr", assignments, live, now);
+        var heartRate = ToVital(heart?.Channel, now);
+        var skin = VitalOf("skin_temp");
+        var core = VitalOf("core_temp");
+        var systolic = VitalOf("bp_sys");
+        var diastolic = VitalOf("bp_dia");
 
         // The heart rate is what a teacher looks for, so a fresh temperature does not make up for it.
         Vital?[] others = [skin, core, systolic, diastolic];
         var leading = heartRate ?? others.OfType<Vital>().MinBy(vital => vital.Age);
-        var state = StateOf(hasDevice: assignments.Count > 0, leading);
-        var trend = heartChannel?.Trend(now, wornSince) ?? [];
-        return new Tile(student.Id, state, leading?.Age, heartRate, trend, skin, core, systolic, diastolic);
+        var devices = assignments.ConvertAll(assignment => assignment.Device);
+        var state = StateOf(devices, live, leading);
+        var trend = heart?.Channel.Trend(now, heart.WornSince) ?? [];
+        return new Tile(student.Id, state, leading?.Age, heartRate, trend, skin, core, systolic, diastolic)
+        {
+            Devices = devices,
+        };
     }
 
-    /// <summary>The channel on whichever device sent it last, and since when the student has had that device.</summary>
-    private static (LiveChannel? Channel, long WornSince) Newest(
-        List<Assignment> assignments,
-        LiveReadings live,
-        string name
-    )
+    /// <summary>
+    /// The one device that a vital sign is taken from: that which sends it most often. So the number does not jump
+    /// between two devices, and a cuff's pulse does not hide that the band is silent.
+    /// </summary>
+    private static Source? SourceOf(string name, List<Assignment> assignments, LiveReadings live, long now)
     {
-        LiveChannel? newest = null;
-        long wornSince = 0;
+        var sources = new List<Source>();
         foreach (var assignment in assignments)
         {
             // What a device sent before the student got it is someone else's.
             var channel = live.Of(assignment.Device).Latest(name);
-            if (channel is null || channel.Time < assignment.FromTime)
+            if (channel is not null && channel.Time >= assignment.FromTime)
             {
-                continue;
-            }
-
-            if (newest is null || channel.Time > newest.Time)
-            {
-                newest = channel;
-                wornSince = assignment.FromTime;
+                sources.Add(new Source(channel, assignment.FromTime));
             }
         }
 
-        return (newest, wornSince);
+        return sources
+            .OrderBy(source => source.Channel.StaleAfter)
+            .ThenBy(source => IsStale(source.Channel, now))
+            .ThenBy(source => source.WornSince)
+            .FirstOrDefault();
     }
 
-    private static Vital? ToVital(LiveChannel? channel, long now, long latestStale)
+    private static bool IsStale(LiveChannel channel, long now) => now - channel.Time > channel.StaleAfter;
+
+    private static Vital? ToVital(LiveChannel? channel, long now)
     {
         if (channel is null)
         {
@@ -83,22 +81,23 @@ public sealed record Tile(
         }
 
         var age = Math.Max(0, now - channel.Time);
-        var staleAfter = Math.Clamp(3 * channel.Period, EarliestStale, latestStale);
-        return new Vital(channel.Value, (int)(age / UnixTime.Second), Stale: age > staleAfter);
+        return new Vital(channel.Value, (int)(age / UnixTime.Second), IsStale(channel, now));
     }
 
-    private static TileState StateOf(bool hasDevice, Vital? leading)
+    private static TileState StateOf(List<string> devices, LiveReadings live, Vital? leading)
     {
-        if (!hasDevice)
+        if (devices.Count == 0)
         {
             return TileState.NoDevice;
         }
 
         if (leading is null)
         {
-            return TileState.Waiting;
+            return devices.Exists(device => live.Of(device).MaySendVitals) ? TileState.Waiting : TileState.NoBand;
         }
 
         return leading.Stale ? TileState.Stale : TileState.Live;
     }
+
+    private sealed record Source(LiveChannel Channel, long WornSince);
 }

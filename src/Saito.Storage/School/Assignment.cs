@@ -6,4 +6,7 @@ public sealed record Assignment : SpanRow
     public required string Device { get; init; }
 
     public required long StudentId { get; init; }
+
+    /// <summary>The other class that ended this span by taking the device, or 0.</summary>
+    public long TakenByClassId { get; init; }
 }

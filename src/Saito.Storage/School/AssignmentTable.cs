@@ -17,6 +17,11 @@ public sealed class AssignmentTable
         WHERE ToTime > @From AND FromTime < @To AND FromTime < ToTime
         ORDER BY ToTime DESC, Id DESC
         """;
+    private const string TakenSql = """
+        SELECT * FROM Assignments
+        WHERE ToTime >= @since AND TakenByClassId <> 0 AND (ClassId = @classId OR TakenByClassId = @classId)
+        ORDER BY ToTime DESC, Id
+        """;
 
     private readonly Engine _engine;
 
@@ -30,6 +35,10 @@ public sealed class AssignmentTable
     /// <summary>Oldest first.</summary>
     public List<Assignment> EndingAt(long classId, long time) =>
         _engine.Query<Assignment>(EndingAtSql, new { classId, time });
+
+    /// <summary>Those that a class lost to another or took from another, newest first.</summary>
+    public List<Assignment> Taken(long classId, long since) =>
+        _engine.Query<Assignment>(TakenSql, new { classId, since });
 
     /// <summary>Those that overlap a range, newest first.</summary>
     public List<Assignment> OfStudent(long studentId, TimeRange range) =>

@@ -16,11 +16,13 @@ public class ClassChange(Func<long, ClassState> stateOf)
         VALUES (@Id, @LessonId, @FromTime, @Step, @Name, @Kind, @Minutes, @Video)
         """;
     private const string AddAssignmentSql = """
-        INSERT INTO Assignments (Id, Device, StudentId, ClassId, FromTime, ToTime)
-        VALUES (@Id, @Device, @StudentId, @ClassId, @FromTime, @ToTime)
+        INSERT INTO Assignments (Id, Device, StudentId, ClassId, FromTime, ToTime, TakenByClassId)
+        VALUES (@Id, @Device, @StudentId, @ClassId, @FromTime, @ToTime, @TakenByClassId)
         """;
     private const string UpdateAssignmentSql = """
-        UPDATE Assignments SET StudentId = @StudentId, FromTime = @FromTime, ToTime = @ToTime WHERE Id = @Id
+        UPDATE Assignments
+        SET StudentId = @StudentId, FromTime = @FromTime, ToTime = @ToTime, TakenByClassId = @TakenByClassId
+        WHERE Id = @Id
         """;
     private const string DeleteAssignmentSql = "DELETE FROM Assignments WHERE Id = @Id";
 
@@ -83,6 +85,10 @@ public class ClassChange(Func<long, ClassState> stateOf)
     }
 
     public void End(Assignment assignment, long time) => Save(assignment with { ToTime = time });
+
+    /// <summary>Ends an assignment because a class takes its device, which is recorded if that is another.</summary>
+    public void Take(Assignment assignment, long classId, long time) =>
+        End(assignment with { TakenByClassId = classId == assignment.ClassId ? 0 : classId }, time);
 
     public void Delete(Assignment assignment)
     {

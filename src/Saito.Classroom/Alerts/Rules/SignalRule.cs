@@ -10,8 +10,7 @@ namespace Saito.Classroom.Alerts.Rules;
 /// <param name="startTimeout">How long the first reading may take.</param>
 internal sealed class SignalRule(RuleContext context, string what, long startTimeout, string channel = "")
 {
-    private const long ShortestTimeout = 10 * UnixTime.Second;
-    private const long LongestTimeout = 30 * UnixTime.Minute;
+    private const long ShortestRecovery = 10 * UnixTime.Second;
 
     private readonly Episode _episode = context.NewEpisode(AlertKind.SignalLost);
     private Deliveries _deliveries;
@@ -48,7 +47,7 @@ internal sealed class SignalRule(RuleContext context, string what, long startTim
         _channel = channel;
         _deliveries.Add(now);
         var interval = _deliveries.UsualInterval;
-        _timeout = interval == 0 ? UnixTime.Minute : Math.Clamp(3 * interval, ShortestTimeout, LongestTimeout);
+        _timeout = interval == 0 ? UnixTime.Minute : _deliveries.StaleAfter;
 
         // A slow sensor's next reading is too far off to wait for.
         if (IsOpen && (now - ResumedAt >= _recoveryTime || interval >= _recoveryTime))
@@ -74,7 +73,7 @@ internal sealed class SignalRule(RuleContext context, string what, long startTim
         }
 
         var isRelapse = since - _endedAt < UnixTime.Minute;
-        _recoveryTime = isRelapse ? UnixTime.Minute : ShortestTimeout;
+        _recoveryTime = isRelapse ? UnixTime.Minute : ShortestRecovery;
         var seconds = _timeout / UnixTime.Second;
         _episode.Raise(
             Severity.Technical,

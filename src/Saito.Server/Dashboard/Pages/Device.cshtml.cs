@@ -1,5 +1,6 @@
 using Microsoft.AspNetCore.Authorization;
 using Microsoft.AspNetCore.Mvc;
+using Saito.Classroom;
 using Saito.Classroom.Lessons;
 using Saito.Pipeline.Devices;
 using Saito.Server.Access;
@@ -13,6 +14,9 @@ internal sealed class DeviceModel(DeviceDirectory directory, AssignmentEdits ass
 {
     public DeviceView Device { get; private set; } = null!;
 
+    /// <summary>What the teacher has to answer before the device is given.</summary>
+    public HandOutQuestion? Question { get; private set; }
+
     /// <summary>The class that the teacher came from, or else all of theirs with those in progress first.</summary>
     public IEnumerable<SchoolClass> Classes =>
         Viewer
@@ -20,8 +24,17 @@ internal sealed class DeviceModel(DeviceDirectory directory, AssignmentEdits ass
             .Where(schoolClass => Request.Query["class"].Count == 0 || Request.Query["class"] == $"{schoolClass.Id}")
             .OrderBy(schoolClass => State.LessonOf(schoolClass.Id) is null);
 
-    /// <summary>Student 0 means that the device is taken back.</summary>
-    public async Task<IActionResult> OnPostAsync(long classId, long studentId)
+    /// <param name="studentId">0 means that the device is taken back.</param>
+    /// <param name="replaces">The answer to which of the student's devices this one replaces.</param>
+    /// <param name="keepsAll">The answer that it replaces none.</param>
+    /// <param name="takeFrom">The class from which the teacher has agreed to take it.</param>
+    public async Task<IActionResult> OnPostAsync(
+        long classId,
+        long studentId,
+        string? replaces,
+        bool keepsAll,
+        long takeFrom
+    )
     {
         if (Viewer.Class(State, classId) is null)
         {
@@ -40,9 +53,22 @@ internal sealed class DeviceModel(DeviceDirectory directory, AssignmentEdits ass
             );
         }
 
+        var student = State.StudentsOf(classId).FirstOrDefault(student => student.Id == studentId);
+        SchoolException.Unless(student is not null, "That student is not in this class.");
+        var holder = State.Classes.GetValueOrDefault(Device.Assignment?.ClassId ?? 0);
+        var otherClass = holder?.Id == classId ? null : holder;
+        var mayReplace = assignments.MayReplace(Device.Name, studentId);
+        var mustAskToTake = otherClass is not null && otherClass.Id != takeFrom;
+        var mustAskToReplace = mayReplace.Count > 0 && replaces is null && !keepsAll;
+        if (mustAskToTake || mustAskToReplace)
+        {
+            Question = new HandOutQuestion(classId, student, otherClass, mayReplace);
+            return Page();
+        }
+
         return await ChangeAsync(
-            () => assignments.Give(Device.Name, classId, studentId),
-            $"Gave out {Device.Name}",
+            () => assignments.Give(Device.Name, classId, studentId, replaces, takeFrom),
+            otherClass is null ? $"Gave out {Device.Name}" : $"Gave out {Device.Name}, taken from {otherClass.Name}",
             [studentId],
             nextPage
         );
@@ -59,3 +85,7 @@ internal sealed class DeviceModel(DeviceDirectory directory, AssignmentEdits ass
         return true;
     }
 }
+
+/// <param name="OtherClass">The class that has the device now, if that is another.</param>
+/// <param name="MayReplace">The student's devices that may do the same job.</param>
+internal sealed record HandOutQuestion(long ClassId, Person Student, SchoolClass? OtherClass, List<string> MayReplace);

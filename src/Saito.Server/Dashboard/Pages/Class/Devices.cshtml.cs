@@ -1,11 +1,13 @@
 using Microsoft.AspNetCore.Mvc;
 using Saito.Classroom.Lessons;
+using Saito.Storage.School;
 
 namespace Saito.Server.Dashboard.Pages.Class;
 
-internal sealed class DevicesModel(LessonEdits lessons) : ClassPage
+internal sealed class DevicesModel(Handovers handovers) : ClassPage
 {
     private const int MaxFreeShown = 200;
+    private const int MaxOffersOnLive = 3;
 
     /// <summary>
     /// Unassigned devices, and those of other classes that have no lesson in progress. Devices that are switched on
@@ -15,16 +17,47 @@ internal sealed class DevicesModel(LessonEdits lessons) : ClassPage
 
     public ILookup<long, DeviceView> Given { get; private set; } = null!;
 
-    public List<string> HeldElsewhere { get; private set; } = [];
+    /// <summary>The student to whom a tap on a device gives it, if the teacher came from their tile.</summary>
+    public Person? Recipient => Students.FirstOrDefault(student => Request.Query["student"] == $"{student.Id}");
+
+    /// <summary>Whether the offers and notices are being shown on the Live page.</summary>
+    public bool IsForLive { get; private set; }
+
+    public List<DeviceOffer> Offers { get; private set; } = [];
+
+    /// <summary>The devices that this class has lately lost or taken.</summary>
+    public List<Assignment> Taken { get; private set; } = [];
 
     public string LinkTo(DeviceView device) => $"/devices/{Uri.EscapeDataString(device.Name)}?class={Class.Id}";
 
-    public Task<IActionResult> OnPostTakeOverAsync() =>
-        ChangeAsync(() => lessons.TakeOver(Class.Id), $"Took over devices from another lesson for {Class.Name}");
+    public string NameOfClass(long id) => State.Classes.GetValueOrDefault(id)?.Name ?? "Another class";
+
+    /// <summary>The Live page fetches these by itself, so that it never waits for the database.</summary>
+    public async Task<IActionResult> OnGetHandoversAsync()
+    {
+        IsForLive = true;
+        await LoadHandoversAsync();
+
+        // A student who is away has no device either, which is no reason to offer every other lesson's.
+        if (State.StateOf(Class.Id).Assignments.Count > 0 || Offers.Exists(offer => offer.WereOurs))
+        {
+            Offers = Offers.FindAll(offer => offer.WereOurs);
+        }
+
+        Offers = [.. Offers.Take(MaxOffersOnLive)];
+        return Partial("/Dashboard/Pages/Shared/_Handovers.cshtml", this);
+    }
+
+    public Task<IActionResult> OnPostTakeOverAsync(long from, string[] devices, bool backToLive) =>
+        ChangeAsync(
+            () => handovers.TakeOver(Class.Id, from, devices),
+            $"Took {string.Join(", ", devices)} from {NameOfClass(from)} for {Class.Name}",
+            then: backToLive ? $"/classes/{Class.Id}" : null
+        );
 
     protected override async Task LoadAsync()
     {
-        HeldElsewhere = State.LessonOf(Class.Id) is null ? [] : await QueryAsync(() => lessons.HeldElsewhere(Class.Id));
+        await LoadHandoversAsync();
         var all = DeviceView.All(this).Where(device => device.IsWorn).ToList();
         Given = all.Where(device => device.Assignment?.ClassId == Class.Id)
             .ToLookup(device => device.Assignment!.StudentId);
@@ -33,6 +66,12 @@ internal sealed class DevicesModel(LessonEdits lessons) : ClassPage
 
     private static bool IsSwitchedOff(DeviceView device) =>
         device.Now - device.Device.LastSeen > Storage.UnixTime.Minute;
+
+    private async Task LoadHandoversAsync()
+    {
+        Offers = await QueryAsync(() => handovers.OffersTo(Class.Id));
+        Taken = await QueryAsync(() => handovers.LatelyTaken(Class.Id));
+    }
 
     private bool IsFree(DeviceView device) =>
         device.Assignment is not { } assignment

@@ -1,4 +1,4 @@
-namespace Saito.Classroom.Alerts.Rules;
+namespace Saito.Classroom;
 
 /// <summary>The median of the last three intervals between events, so that one outage does not stretch it.</summary>
 internal struct TypicalInterval
