@@ -76,31 +76,6 @@ public sealed class AssignmentEdits(School school, SchoolClock clock, LiveReadin
             }
         });
 
-    /// <summary>Changes whose a span was, or when it began or ended.</summary>
-    public void Correct(Assignment corrected)
-    {
-        Unless(
-            !corrected.Range.IsEmpty && corrected.FromTime <= clock.Now,
-            "The span has to begin in the past, and end after it begins."
-        );
-        Unless(
-            corrected.IsOpen || corrected.ToTime <= clock.Now,
-            "Leave the end empty while the student still has the device."
-        );
-
-        // A span must not overlap any class's, so corrections take turns as changes to the roster do.
-        school.ChangeRoster((state, change) => Correct(corrected, state, change));
-    }
-
-    public void Remove(Assignment assignment) => school.ChangeClass(assignment.ClassId, (_, change) =>
-        {
-            if (school.Store.Assignments.Find(assignment.Id) is { } stored)
-            {
-                ReassignAlerts(stored, studentId: 0, change);
-                change.Delete(stored);
-            }
-        });
-
     /// <summary>Newest first.</summary>
     public List<Assignment> OfStudent(long studentId, TimeRange range) =>
         school.Store.Assignments.OfStudent(studentId, range);
@@ -119,36 +94,4 @@ public sealed class AssignmentEdits(School school, SchoolClock clock, LiveReadin
 
     private static bool IsStudentOf(SchoolState state, long classId, long studentId) =>
         state.StudentsOf(classId).Any(student => student.Id == studentId);
-
-    private void Correct(Assignment corrected, SchoolState state, ClassChange change)
-    {
-        var old = school.Store.Assignments.Find(corrected.Id);
-        Unless(old is not null, "This span has been removed since the page was loaded.");
-
-        // A student who has left the class can still have their own past spans corrected.
-        var mayHaveLeft = !corrected.IsOpen && corrected.StudentId == old.StudentId;
-        Unless(
-            mayHaveLeft || IsStudentOf(state, corrected.ClassId, corrected.StudentId),
-            "That student is not in the class."
-        );
-        var clash = During(corrected.Range).Find(other => other.Device == corrected.Device && other.Id != corrected.Id);
-        if (clash is not null)
-        {
-            var since = clock.DayAndTime(clash.FromTime);
-            throw new SchoolException($"{corrected.Device} was someone else's from {since}. Correct that span first.");
-        }
-
-        ReassignAlerts(old, studentId: 0, change);
-        ReassignAlerts(corrected, corrected.StudentId, change);
-        change.Save(corrected);
-    }
-
-    /// <summary>Makes the alerts that a device raised in a span those of a student, or of nobody.</summary>
-    private void ReassignAlerts(Assignment span, long studentId, ClassChange change)
-    {
-        foreach (var alert in school.Store.Alerts.During(span.Range).Where(alert => alert.Device == span.Device))
-        {
-            change.ReassignAlert(alert.Id, studentId);
-        }
-    }
 }

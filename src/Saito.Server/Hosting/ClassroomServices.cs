@@ -5,6 +5,7 @@ using Saito.Classroom.Alerts.Coverage;
 using Saito.Classroom.Alerts.Monitoring;
 using Saito.Classroom.Alerts.Rules;
 using Saito.Classroom.Attendance;
+using Saito.Classroom.Corrections;
 using Saito.Classroom.District;
 using Saito.Classroom.Lessons;
 using Saito.Classroom.Live;
@@ -38,6 +39,7 @@ internal static class ClassroomServices
             .AddMonitoring()
             .AddAlertBoard()
             .AddCoverage()
+            .AddCorrections()
             .AddSingleton<LiveSnapshots>()
             .AddSingleton<LessonReports>();
 }

@@ -1,11 +1,13 @@
 using Microsoft.AspNetCore.Mvc;
+using Saito.Classroom;
+using Saito.Classroom.Corrections;
 using Saito.Classroom.Lessons;
 using Saito.Storage;
 using Saito.Storage.School;
 
 namespace Saito.Server.Dashboard.Pages.Student;
 
-internal sealed class DevicesModel(AssignmentEdits assignments) : StudentPage
+internal sealed class DevicesModel(AssignmentEdits assignments, WearerCorrections corrections) : StudentPage
 {
     public const int PageSize = 24;
 
@@ -14,27 +16,51 @@ internal sealed class DevicesModel(AssignmentEdits assignments) : StudentPage
 
     public List<Assignment> Spans { get; private set; } = [];
 
-    public async Task<IActionResult> OnPostAsync(long span, long studentId, DateTime from, DateTime? to)
+    /// <summary>This viewer's latest correction, if it concerns this student.</summary>
+    public Correction? Undoable
     {
-        var visible = await VisibleAssignmentsAsync();
-        if (visible.Find(assignment => assignment.Id == span) is not { } old)
+        get
         {
-            return NotFound();
+            var latest = corrections.LatestOf(Viewer.AccountId);
+            if (latest is null || !latest.Students.Contains(Student.Id))
+            {
+                return null;
+            }
+
+            return MayCorrect(latest.Stretches[0]) ? latest : null;
         }
+    }
+
+    public async Task<IActionResult> OnPostAsync(long span, long studentId, DateTime from, DateTime? to, bool isSwap)
+    {
+        var old = (await VisibleAssignmentsAsync()).Find(assignment => assignment.Id == span);
+        SchoolException.Unless(old is not null, "This span has been changed since the page was loaded.");
 
         // The form shows whole seconds. A time that was left alone keeps its fraction, and so still meets its
         // neighbour's.
         long Exact(long typed, long stored) => typed / UnixTime.Second == stored / UnixTime.Second ? stored : typed;
-        var corrected = old with
-        {
-            StudentId = studentId,
-            FromTime = Exact(Clock.At(from), old.FromTime),
-            ToTime = to is { } end ? Exact(Clock.At(end), old.ToTime) : UnixTime.End,
-        };
+        var range = new TimeRange(
+            Exact(Clock.At(from), old.FromTime),
+            to is { } end ? Exact(Clock.At(end), old.ToTime) : UnixTime.End
+        );
+
+        // A stretch can reach into other students' spans, so only the correction knows whom to name in the audit log.
+        List<long> students = [];
         return await ChangeAsync(
-            studentId == 0 ? () => assignments.Remove(old) : () => assignments.Correct(corrected),
-            $"Corrected who had {old.Device} on {Clock.DayAndTime(old.FromTime)}",
-            new[] { Student.Id, studentId }.Distinct()
+            () => students.AddRange(corrections.Correct(Viewer.AccountId, span, range, studentId, isSwap).Students),
+            $"Corrected who had {old.Device} on {Clock.DayAndTime(range.From)}",
+            students
+        );
+    }
+
+    public async Task<IActionResult> OnPostUndoAsync(long correction)
+    {
+        var latest = Undoable;
+        SchoolException.Unless(latest is not null, "This can no longer be undone. Correct the stretch again instead.");
+        return await ChangeAsync(
+            () => corrections.Undo(Viewer.AccountId, correction),
+            $"Undid a correction of who had {latest.Stretches[0].Device}",
+            latest.Students
         );
     }
 
@@ -44,10 +70,8 @@ internal sealed class DevicesModel(AssignmentEdits assignments) : StudentPage
         Spans = [.. (await VisibleAssignmentsAsync()).Skip(Skip).Take(PageSize)];
     }
 
+    private bool MayCorrect(Assignment span) => Viewer.SeesAll || Viewer.Class(State, span.ClassId) is not null;
+
     private Task<List<Assignment>> VisibleAssignmentsAsync() =>
-        QueryAsync(() =>
-            assignments
-                .OfStudent(Student.Id, TimeRange.All)
-                .FindAll(span => Viewer.SeesAll || Viewer.Class(State, span.ClassId) is not null)
-        );
+        QueryAsync(() => assignments.OfStudent(Student.Id, TimeRange.All).FindAll(MayCorrect));
 }
