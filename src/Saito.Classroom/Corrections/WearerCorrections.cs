@@ -44,6 +44,9 @@ public sealed class WearerCorrections(
 
         // The spans are right by now, so the correction can be undone even if the review fails.
         _latestByAccount[accountId] = made!;
+
+        // A change of wearer ends the open alerts, which must be stored so before they are judged.
+        alerts.Save();
         var reviewed = made! with { AlertsFound = made.Stretches.Sum(review.Judge) };
         _latestByAccount[accountId] = reviewed;
         alerts.Save();
@@ -98,6 +101,7 @@ public sealed class WearerCorrections(
         var correction = new Correction
         {
             Stretches = stretches,
+            AlsoWorn = [.. AlikeDuring(stretch, after).Select(other => other.Device).Distinct()],
             Removed = [.. before.Except(after)],
             Added = [.. after.Except(before)],
             Alerts = [.. stretches.SelectMany(review.AlertsOf)],
@@ -113,21 +117,7 @@ public sealed class WearerCorrections(
     private List<Assignment> InReturn(Assignment span, Assignment stretch, List<Assignment> spans, SchoolState state)
     {
         Unless(stretch.StudentId != 0 && stretch.StudentId != span.StudentId, "Choose whom the student swapped with.");
-        var device = live.Of(span.Device);
-        var theirs = spans.FindAll(other =>
-            other.StudentId == stretch.StudentId
-            && other.ClassId == span.ClassId
-            && other.Device != span.Device
-            && other.Range.Overlaps(stretch.Range)
-        );
-
-        // A cuff shares the pulse with a band, but is not what was swapped if there is a band too.
-        var alike = theirs.FindAll(other => live.Of(other.Device).Replaces(device));
-        if (alike.Count == 0)
-        {
-            alike = theirs.FindAll(other => live.Of(other.Device).Overlaps(device));
-        }
-
+        var alike = AlikeDuring(stretch, spans);
         Unless(alike.Count > 0, $"That student had nothing like {span.Device} then, so it was no swap.");
         var returned = alike.ConvertAll(other =>
             other with
@@ -141,6 +131,22 @@ public sealed class WearerCorrections(
         return returned;
     }
 
+    /// <summary>The spans in which a stretch's student has another device of the same kind.</summary>
+    private List<Assignment> AlikeDuring(Assignment stretch, List<Assignment> spans)
+    {
+        var device = live.Of(stretch.Device);
+        var theirs = spans.FindAll(other =>
+            other.StudentId == stretch.StudentId
+            && other.ClassId == stretch.ClassId
+            && other.Device != stretch.Device
+            && other.Range.Overlaps(stretch.Range)
+        );
+
+        // A cuff shares the pulse with a band, but is not the one meant if there is a band too.
+        var equal = theirs.FindAll(other => live.Of(other.Device).Replaces(device));
+        return equal.Count > 0 ? equal : theirs.FindAll(other => live.Of(other.Device).Overlaps(device));
+    }
+
     private bool CanUndo(Correction correction, SchoolState state)
     {
         var table = school.Store.Assignments;
@@ -148,14 +154,17 @@ public sealed class WearerCorrections(
         return correction.Added.All(span => table.Find(span.Id) == span)
             && inTheWay.All(correction.Added.Contains)
             && correction.Removed.All(old => state.People.ContainsKey(old.StudentId))
-            && correction.Removed.Where(old => old.IsOpen).All(old => IsStillInUse(old, state));
+            && correction.Removed.Where(old => old.IsOpen).All(old => IsStillInUse(old, correction, state));
     }
 
     /// <summary>Whether a span that was open would still be, had the correction not closed it.</summary>
-    private bool IsStillInUse(Assignment old, SchoolState state)
+    private bool IsStillInUse(Assignment old, Correction correction, SchoolState state)
     {
         var lastEnd = school.Store.Lessons.LastEnded(old.ClassId)?.ToTime ?? 0;
-        return state.IsIn(old.ClassId, old.StudentId) && lastEnd <= old.FromTime;
+
+        // Ids rise with time.
+        var hasNewerDevice = state.AssignmentsOf(old.StudentId).Any(own => own.Id > correction.Id);
+        return state.IsIn(old.ClassId, old.StudentId) && lastEnd <= old.FromTime && !hasNewerDevice;
     }
 
     /// <summary>Swaps one set of spans for another, and gives the stretches' alerts to whoever has them then.</summary>

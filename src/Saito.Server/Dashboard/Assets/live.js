@@ -1,5 +1,6 @@
 import { headline, showAlerts } from "./alerts.js";
 import { clock, one, say } from "./dom.js";
+import { showHandovers } from "./handovers.js";
 import { refresh } from "./page.js";
 import { follow } from "./stream.js";
 
@@ -32,6 +33,7 @@ const ageIfOld = (vital) => (vital.stale || vital.age >= 60 ? ` (${formatAge(vit
 /** @param {Tile} tile */
 function status(tile) {
   if (tile.state === "noDevice") return "○ No device";
+  if (tile.state === "noBand") return "○ No band";
   if (tile.state !== "live" && unwatched.includes(tile.id)) return "⊘ Saito cannot watch";
   if (tile.age === null) return "○ Waiting for a signal";
   if (tile.state === "stale") return `⊘ No signal for ${formatAge(tile.age)}`;
@@ -78,7 +80,8 @@ async function refreshLesson() {
  */
 function alertFor(tile, alerts) {
   const own = alerts.filter((alert) => alert.studentId === tile.id);
-  return own.find((alert) => alert.severity !== "Technical" || tile.state === "live");
+  const saysNoSignal = tile.state !== "live" && tile.state !== "noBand";
+  return own.find((alert) => alert.severity !== "Technical" || !saysNoSignal);
 }
 
 /**
@@ -123,6 +126,7 @@ function directionArrow(tile) {
 function showTile(tile, alert) {
   const element = one(`[data-student="${tile.id}"]`, grid);
   element.dataset.state = tile.state;
+  one(`[data-student="${tile.id}"] + .give`, grid).hidden = !["noDevice", "noBand"].includes(tile.state);
   one(".rhythm", element).hidden = !tile.isRhythmic;
   element.dataset.severity = alert?.severity ?? "";
   say(one(".hr", element), tile.hr ? tile.hr.value.toFixed(0) : "–");
@@ -134,11 +138,14 @@ function showTile(tile, alert) {
 }
 
 follow(grid.dataset.stream ?? "", (/** @type {Picture} */ picture) => {
-  const shown = [...grid.querySelectorAll("a")].map((tile) => tile.dataset.student);
+  const shown = [...grid.querySelectorAll("a.tile")].map((tile) => tile.getAttribute("data-student"));
   if (shown.join() !== picture.tiles.map((tile) => tile.id).join()) return location.reload();
   showAlerts(picture.alerts);
   unwatched = picture.unwatched;
   for (const tile of picture.tiles) showTile(tile, alertFor(tile, picture.alerts));
+  const devices = picture.tiles.flatMap((tile) => tile.devices);
+  one("#no-devices").hidden = picture.tiles.length === 0 || devices.length > 0;
+  showHandovers(JSON.stringify([picture.phase?.id, devices]));
   say(one("#away"), picture.notice ?? "");
   one("#away").hidden = picture.notice === null;
   if (one("#lesson").dataset.phase !== String(picture.phase?.id ?? "")) {
