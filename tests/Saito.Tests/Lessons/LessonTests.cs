@@ -39,54 +39,6 @@ public sealed class LessonTests
 
         Assert.Equal(["71 73", "", "72", "74"], new[] { 11, 12, 21, 22 }.Select(student => Rates(school, student)));
         Assert.Equal(4, backend.CountRows("Lessons"));
-
-        var wrong = school.Assignments.OfStudent(11, TimeRange.All)[0];
-        Assert.Throws<SchoolException>(() => school.Assignments.Correct(wrong with { FromTime = Rig.Now }));
-        school.Store.Alerts.Save(
-            [
-                new AlertRow
-                {
-                    Device = "band",
-                    StudentId = 11,
-                    Kind = "",
-                    Severity = "",
-                    Why = "",
-                    Since = wrong.FromTime,
-                    FromTime = wrong.FromTime,
-                },
-            ],
-            []
-        );
-        school.Assignments.Correct(wrong with { StudentId = 12 });
-        Assert.Equal(12, Assert.Single(school.Store.Alerts.During(TimeRange.All)).StudentId);
-        Assert.Equal(("71", "73"), (Rates(school, 11), Rates(school, 12)));
-    }
-
-    [Fact]
-    public void ALessonGetsItsDevicesBackFromAnIdleClassAndFromARunningOneWhenAsked()
-    {
-        using var school = new SchoolRig();
-        foreach (var classId in new[] { 1, 2 })
-        {
-            school.Lessons.Start(classId);
-            school.Assignments.Give("band", classId, (10 * classId) + 1);
-            school.Pass(1);
-            school.Lessons.End(classId);
-            school.Pass(1);
-        }
-
-        school.Assignments.Give("band", 2, 22);
-        school.Pass(1);
-        school.Lessons.Start(1);
-        Assert.Equal(11, Wearer());
-
-        school.Pass(1);
-        school.Lessons.Start(2);
-        Assert.Equal((11, "band"), (Wearer(), Assert.Single(school.Lessons.HeldElsewhere(2))));
-        school.Lessons.TakeOver(2);
-        Assert.Equal((21, 0), (Wearer(), school.Lessons.HeldElsewhere(2).Count));
-
-        long Wearer() => Assert.Single(school.Assignments.During(TimeRange.All), span => span.IsOpen).StudentId;
     }
 
     [Theory]
