@@ -48,12 +48,20 @@ internal static class Timeline
     {
         if (span.FromTime < stretch.FromTime)
         {
-            yield return span with { ToTime = stretch.FromTime, TakenByClassId = 0 };
+            yield return span with
+            {
+                ToTime = stretch.FromTime,
+                TakenByClassId = 0,
+            };
         }
 
         if (stretch.ToTime < span.ToTime)
         {
-            yield return span with { Id = SchoolRow.NextId(), FromTime = stretch.ToTime };
+            yield return span with
+            {
+                Id = SchoolRow.NextId(),
+                FromTime = stretch.ToTime,
+            };
         }
     }
 }

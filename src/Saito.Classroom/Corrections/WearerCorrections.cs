@@ -33,14 +33,16 @@ public sealed class WearerCorrections(
         );
         alerts.Save();
         Correction? made = null;
-        school.ChangeRoster((state, change) =>
-        {
-            var span = school.Store.Assignments.Find(spanId);
-            Unless(span is not null, "This span has been changed since the page was loaded.");
-            var stretch = span with { StudentId = studentId, FromTime = range.From, ToTime = range.To };
-            made = Decide(span, stretch, isSwap, state);
-            Replace(made.Removed, made.Added, made.Stretches, change);
-        });
+        school.ChangeRoster(
+            (state, change) =>
+            {
+                var span = school.Store.Assignments.Find(spanId);
+                Unless(span is not null, "This span has been changed since the page was loaded.");
+                var stretch = span with { StudentId = studentId, FromTime = range.From, ToTime = range.To };
+                made = Decide(span, stretch, isSwap, state);
+                Replace(made.Removed, made.Added, made.Stretches, change);
+            }
+        );
 
         // The spans are right by now, so the correction can be undone even if the review fails.
         _latestByAccount[accountId] = made!;
@@ -58,14 +60,16 @@ public sealed class WearerCorrections(
         var correction = LatestOf(accountId);
         Unless(correction?.Id == correctionId, "This can no longer be undone. Correct the stretch again instead.");
         alerts.Save();
-        school.ChangeRoster((state, change) =>
-        {
-            Unless(
-                CanUndo(correction!, state),
-                "These devices have changed hands since. Correct the stretch again instead."
-            );
-            Replace(correction!.Added, correction.Removed, correction.Stretches, change);
-        });
+        school.ChangeRoster(
+            (state, change) =>
+            {
+                Unless(
+                    CanUndo(correction!, state),
+                    "These devices have changed hands since. Correct the stretch again instead."
+                );
+                Replace(correction!.Added, correction.Removed, correction.Stretches, change);
+            }
+        );
         _latestByAccount.TryRemove(accountId, out _);
         review.Restore(correction!);
         alerts.Save();

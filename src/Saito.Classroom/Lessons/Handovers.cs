@@ -30,7 +30,9 @@ public sealed class Handovers(School school, SchoolClock clock, LiveReadings liv
             .OrderBy(lesson => lesson.FromTime)
             .SelectMany(lesson => state.StateOf(lesson.ClassId).Assignments)
             .Except(holders);
-        offers.AddRange(inOtherLessons.GroupBy(span => span.ClassId).Select(held => Offer(state, held, wereOurs: false)));
+        offers.AddRange(
+            inOtherLessons.GroupBy(span => span.ClassId).Select(held => Offer(state, held, wereOurs: false))
+        );
         return offers;
     }
 

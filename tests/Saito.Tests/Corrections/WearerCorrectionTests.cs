@@ -145,8 +145,9 @@ public sealed class WearerCorrectionTests : IDisposable
         );
         var review = new AlertReview(_school.Store, _school.Clock, history, query);
         _corrections = new WearerCorrections(_school.School, _school.Clock, _school.Live, _school.Alerts, review);
-        _school.School.ChangeRoster((state, change) =>
-            change.Save(WithLimit(state.People[Zoe], zoesLimit), WithLimit(state.People[Ben], bensLimit))
+        _school.School.ChangeRoster(
+            (state, change) =>
+                change.Save(WithLimit(state.People[Zoe], zoesLimit), WithLimit(state.People[Ben], bensLimit))
         );
         _school.Send("a", """{"hr":80}""");
         _school.Send("b", """{"hr":80}""");
