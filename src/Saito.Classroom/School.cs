@@ -18,7 +18,7 @@ public sealed class School(Store store)
 {
     private const int MostAttempts = 50;
 
-    // These spare this server's own changes a conflict with each other. It is the database that keeps them right.
+    // These locks only save retries between this server's own changes. Correctness comes from the database.
     private readonly Lock _changingRoster = new();
     private readonly ConcurrentDictionary<long, Lock> _changingClass = [];
 
@@ -39,7 +39,9 @@ public sealed class School(Store store)
 
     public SchoolState State => _state;
 
-    /// <summary>As <see cref="State"/>, for callers that an empty one would mislead.</summary>
+    /// <summary>
+    /// As <see cref="State"/>, but throws until it has been loaded, instead of showing an empty school.
+    /// </summary>
     public SchoolState LoadedState =>
         _state.IsLoaded
             ? _state

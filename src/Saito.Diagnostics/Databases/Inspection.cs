@@ -10,7 +10,7 @@ using Saito.Storage.SqlServer;
 namespace Saito.Diagnostics.Databases;
 
 /// <summary>
-/// What a database says of itself. Unlike a <see cref="Store"/>, this never creates, migrates or writes.
+/// What can be read about a database. Unlike a <see cref="Store"/>, this never creates, migrates or writes.
 /// </summary>
 /// <param name="Exists">False until a server has started on it.</param>
 /// <param name="Parts">What it has archived.</param>

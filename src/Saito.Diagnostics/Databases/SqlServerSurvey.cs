@@ -6,7 +6,7 @@ using Saito.Storage.SqlServer;
 namespace Saito.Diagnostics.Databases;
 
 /// <summary>
-/// Reads a database's files and settings. A question that this server or this login cannot answer gets the reason
+/// Reads a database's files and settings. Where this server or this login cannot run a query, it gives the reason
 /// instead.
 /// </summary>
 internal static class SqlServerSurvey

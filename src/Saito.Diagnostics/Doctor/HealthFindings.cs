@@ -3,7 +3,7 @@ using Saito.Pipeline.Monitoring;
 
 namespace Saito.Diagnostics.Doctor;
 
-/// <summary>Turns what the running server says of itself into findings.</summary>
+/// <summary>Turns the running server's health report into findings.</summary>
 public static class HealthFindings
 {
     public static IEnumerable<Finding> Of(Installation installation)

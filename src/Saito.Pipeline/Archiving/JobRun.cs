@@ -32,7 +32,7 @@ internal sealed class JobRun(
         Heartbeat();
     }
 
-    /// <summary>For a job that has no total to go by but the rows that it has done.</summary>
+    /// <summary>For a job whose total is not known in advance. The rows that it has done stand in for it.</summary>
     public void ReportProgress(long rowsDone) => ReportProgress(rowsDone, rowsInAll: rowsDone);
 
     public void AddRowsDone(long rows) => ReportProgress(Job.RowsDone + rows, Job.RowsInAll);

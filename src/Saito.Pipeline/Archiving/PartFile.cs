@@ -13,7 +13,7 @@ namespace Saito.Pipeline.Archiving;
 /// </summary>
 internal sealed class PartFile<T> : IDisposable
 {
-    // Higher levels take twice the time to save a tenth of the room.
+    // Higher levels take twice as long, and make the file only a tenth smaller.
     private static readonly ZLibCompressionOptions Compression = new() { CompressionLevel = 4 };
 
     private readonly RowText<T> _format = new(TextFormat.Csv);

@@ -13,10 +13,12 @@ namespace Saito.Pipeline.Clocks;
 /// </param>
 internal sealed class ClockCorrection(long offset = 0, long divisor = 1)
 {
-    /// <summary>A clock that is this near is left alone, as the network can delay a message as much.</summary>
+    /// <summary>
+    /// A clock within this of the server's is not corrected, as the network can delay a message that long.
+    /// </summary>
     public const long Tolerance = 10 * UnixTime.Second;
 
-    /// <summary>A clock that was wrong counts as right again once it is this near.</summary>
+    /// <summary>A clock that was wrong counts as right again once it is within this of the server's.</summary>
     public const long Precision = 2 * UnixTime.Second;
 
     // Coarse enough that servers which measure the same clock nearly always agree.

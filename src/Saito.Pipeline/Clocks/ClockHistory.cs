@@ -7,7 +7,7 @@ internal sealed class ClockHistory
 {
     private const int KeptCorrections = 8;
 
-    // A clock that has not been seen for this long may have been set since.
+    // A device that has been silent for this long may have had its clock set since.
     private const long Lifetime = 6 * 60 * UnixTime.Minute;
 
     // Newest first. It is replaced whole, never changed.

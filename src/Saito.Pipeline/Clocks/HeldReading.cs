@@ -28,7 +28,9 @@ internal record struct HeldReading
     /// <summary>How long after <see cref="SentTime"/> it was measured, if it is from a list of samples.</summary>
     public long SampleOffset { get; init; }
 
-    /// <summary>Its time if its message ended at the time of receipt.</summary>
+    /// <summary>
+    /// The time that it would have if the last sample of its message were dated at the time of receipt.
+    /// </summary>
     public long TimeByReceipt { get; init; }
 
     /// <summary>The time that it was given for now.</summary>

@@ -1,6 +1,9 @@
 namespace Saito.Pipeline.Clocks;
 
-/// <summary>Bounds the memory of all devices' held readings. What does not fit keeps the time that it has.</summary>
+/// <summary>
+/// Bounds the memory of all devices' held readings. A reading that does not fit is not held, so its time is never
+/// corrected.
+/// </summary>
 internal sealed class HoldingBudget
 {
     private const long MostBytes = 32 << 20;

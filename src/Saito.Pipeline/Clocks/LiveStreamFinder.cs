@@ -8,7 +8,7 @@ namespace Saito.Pipeline.Clocks;
 /// </summary>
 internal sealed class LiveStreamFinder
 {
-    // No device sends its uptime more often, while a backlog's readings are often this close.
+    // No device sends its uptime at shorter intervals than this, whereas a backlog's readings often are that close.
     private const long ShortestUptimeStep = UnixTime.Second / 100;
     private const long RecentlyHeard = 20 * UnixTime.Second;
 

@@ -218,7 +218,7 @@ internal sealed class MessageDating(
     {
         foreach (var moment in _timestamped)
         {
-            // A far older moment of the same message has nothing to do with the lead.
+            // A far older moment of the same message is a backlog, and is not shifted with the rest.
             var start = correction?.Apply(moment.Time) ?? moment.Time;
             var isOwnBatch = start + moment.Length >= Math.Min(_receivedAt + UnixTime.Second, end - UnixTime.Minute);
             if (isOwnBatch && start + moment.Length <= end)

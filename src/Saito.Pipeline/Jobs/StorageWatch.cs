@@ -74,7 +74,7 @@ public sealed partial class StorageWatch(
         _checkedAt = clock.GetTimestamp();
         var warnings = Check().Warnings;
 
-        // Forgetting a warning makes it be logged again: tomorrow, or as soon as it comes back.
+        // A warning that is removed from here is logged again: tomorrow, or as soon as its cause returns.
         _loggedAt = _loggedAt
             .Where(logged => warnings.Contains(logged.Key) && clock.GetElapsedTime(logged.Value) < ReminderPeriod)
             .ToDictionary();

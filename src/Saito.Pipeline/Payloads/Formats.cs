@@ -116,7 +116,7 @@ internal static class Formats
         }
         catch (JsonException)
         {
-            // The decoder mends it or says what is wrong.
+            // The decoder repairs it or says what is wrong.
         }
 
         return null;

@@ -14,7 +14,7 @@ internal sealed class Accounts(School school) : IDisposable
 
     private static readonly PasswordHasher<string> Hasher = new();
 
-    // Checked for a name that does not exist, so that the time taken does not tell.
+    // Checked for a name that does not exist, so that the time taken does not reveal that.
     private static readonly Lazy<string> NobodysHash = new(() => Hasher.HashPassword("", Guid.NewGuid().ToString()));
 
     // By address as well as name, so that guessing at a teacher's password cannot lock the teacher out.

@@ -48,7 +48,10 @@ internal sealed record AlertMerge(long Self, IReadOnlySet<long> Running, long No
         }
     }
 
-    /// <summary>Of twins, every server picks the same one to stay. The other's holder drops it.</summary>
+    /// <summary>
+    /// When two alerts are the same episode, every server picks the same one to keep. The server that holds the other
+    /// drops it.
+    /// </summary>
     private List<long> JoinTwins(BoardState state)
     {
         var dropped = new List<long>();
