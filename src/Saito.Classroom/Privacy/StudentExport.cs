@@ -86,97 +86,97 @@ public sealed class StudentExport(School school, AuditLog audit, ReadingQuery qu
                 Classes = rows.Memberships.Select(member => classes.GetValueOrDefault(member.ClassId)?.Name),
             },
             Contacts = rows
-                .Contacts.OrderBy(one => one.Id)
-                .Select(one => new
+                .Contacts.OrderBy(contact => contact.Id)
+                .Select(contact => new
                 {
-                    one.Name,
-                    one.Email,
-                    one.Phone,
-                    GetsArrivalMail = one.Notify,
+                    contact.Name,
+                    contact.Email,
+                    contact.Phone,
+                    GetsArrivalMail = contact.Notify,
                 }),
             Attendance = rows
-                .CheckIns.OrderBy(one => one.Time)
-                .Select(one => new
+                .CheckIns.OrderBy(checkIn => checkIn.Time)
+                .Select(checkIn => new
                 {
-                    Day = DateOnly.FromDayNumber(one.SchoolDay),
-                    Time = Time(one.Time),
-                    one.Source,
-                    one.IsUndone,
+                    Day = DateOnly.FromDayNumber(checkIn.SchoolDay),
+                    Time = Time(checkIn.Time),
+                    checkIn.Source,
+                    checkIn.IsUndone,
                 }),
             BadgeScans = record
-                .Scans.OrderBy(one => one.FromTime)
-                .Select(one => new { Time = Time(one.FromTime), Reader = one.Device }),
+                .Scans.OrderBy(scan => scan.FromTime)
+                .Select(scan => new { Time = Time(scan.FromTime), Reader = scan.Device }),
             Letters = rows
-                .Emails.OrderBy(one => one.CreatedAt)
-                .Select(one => new
+                .Emails.OrderBy(email => email.CreatedAt)
+                .Select(email => new
                 {
-                    Time = Time(one.CreatedAt),
-                    one.Recipient,
-                    one.Subject,
-                    one.Body,
-                    State = $"{one.State}",
-                    one.Problem,
+                    Time = Time(email.CreatedAt),
+                    email.Recipient,
+                    email.Subject,
+                    email.Body,
+                    State = $"{email.State}",
+                    email.Problem,
                 }),
             Alerts = record
-                .Alerts.OrderBy(one => one.FromTime)
-                .Select(one => new
+                .Alerts.OrderBy(alert => alert.FromTime)
+                .Select(alert => new
                 {
-                    Start = Time(one.FromTime),
-                    End = Time(one.ToTime),
-                    one.Device,
-                    one.Kind,
-                    one.Severity,
-                    one.Why,
-                    one.AnsweredBy,
-                    AnsweredAt = one.AnsweredBy is null ? null : Time(one.AnsweredAt),
-                    Outcome = one.Outcome.ToString(),
-                    one.OutcomeBy,
-                    OutcomeAt = Time(one.OutcomeAt),
-                    one.IsMissed,
+                    Start = Time(alert.FromTime),
+                    End = Time(alert.ToTime),
+                    alert.Device,
+                    alert.Kind,
+                    alert.Severity,
+                    alert.Why,
+                    alert.AnsweredBy,
+                    AnsweredAt = alert.AnsweredBy is null ? null : Time(alert.AnsweredAt),
+                    Outcome = alert.Outcome.ToString(),
+                    alert.OutcomeBy,
+                    OutcomeAt = Time(alert.OutcomeAt),
+                    alert.IsMissed,
                 }),
             ShakingBouts = rows
-                .ShakingBouts.OrderBy(one => one.FromTime)
-                .Select(one => new
+                .ShakingBouts.OrderBy(bout => bout.FromTime)
+                .Select(bout => new
                 {
-                    From = Time(one.FromTime),
-                    To = Time(one.ToTime),
-                    one.SteadySeconds,
-                    one.Hertz,
-                    StrengthG = one.Strength,
-                    one.RaisedAlert,
+                    From = Time(bout.FromTime),
+                    To = Time(bout.ToTime),
+                    bout.SteadySeconds,
+                    bout.Hertz,
+                    StrengthG = bout.Strength,
+                    bout.RaisedAlert,
                 }),
             Assignments = rows
-                .Assignments.OrderBy(one => one.FromTime)
-                .Select(one => new
+                .Assignments.OrderBy(assignment => assignment.FromTime)
+                .Select(assignment => new
                 {
-                    one.Device,
-                    Class = classes.GetValueOrDefault(one.ClassId)?.Name,
-                    From = Time(one.FromTime),
-                    To = Time(one.ToTime),
+                    assignment.Device,
+                    Class = classes.GetValueOrDefault(assignment.ClassId)?.Name,
+                    From = Time(assignment.FromTime),
+                    To = Time(assignment.ToTime),
                 }),
-            LessonNotes = record.Notes.Select(one => new
+            LessonNotes = record.Notes.Select(note => new
             {
-                Time = Time(one.Time),
-                one.Author,
-                one.Note,
+                Time = Time(note.Time),
+                note.Author,
+                note.Note,
             }),
             Rejects = store
                 .Rejects.Where(new SpanSet(record.Worn).Has)
-                .Select(one => new
+                .Select(reject => new
                 {
-                    Time = Time(one.Time),
-                    one.Device,
-                    one.Topic,
-                    one.Payload,
-                    one.Reason,
+                    Time = Time(reject.Time),
+                    reject.Device,
+                    reject.Topic,
+                    reject.Payload,
+                    reject.Reason,
                 }),
             Audit = rows
-                .Audit.OrderBy(one => one.Time)
-                .Select(one => new
+                .Audit.OrderBy(entry => entry.Time)
+                .Select(entry => new
                 {
-                    Time = Time(one.Time),
-                    one.Who,
-                    one.What,
+                    Time = Time(entry.Time),
+                    entry.Who,
+                    entry.What,
                 }),
         };
     }

@@ -49,7 +49,7 @@ public static class RosterEdits
         IEnumerable<Contact> contacts
     )
     {
-        var isBadgeTaken = school.People.Values.Any(other => other.Id != person.Id && HaveOneBadge(person, other));
+        var isBadgeTaken = school.People.Values.Any(other => other.Id != person.Id && ShareBadge(person, other));
         Unless(!isBadgeTaken, $"The badge id {person.Badge} is already someone else's.", "badge");
         change.SaveChecked(school, person, contacts.Select(Checked));
     }
@@ -141,7 +141,7 @@ public static class RosterEdits
     )
     {
         var contacts = school.Contacts[personId];
-        var contact = contacts.FirstOrDefault(one => one.Id == contactId);
+        var contact = contacts.FirstOrDefault(known => known.Id == contactId);
         Unless(contact is not null, "The contacts have changed since this page was loaded. Try again.");
         change.Delete(contact);
         if (!contacts.Any(other => other != contact && IsTheirs(other.Email)))
@@ -179,6 +179,6 @@ public static class RosterEdits
     private static bool IsPlainAddress(string email) =>
         MailboxAddress.TryParse(email, out var parsed) && parsed.Address == email && parsed.Domain.Contains('.');
 
-    private static bool HaveOneBadge(Person one, Person other) =>
-        one.Badge.Length > 0 && other.Badge.Length > 0 && Badge.Number(one.Badge) == Badge.Number(other.Badge);
+    private static bool ShareBadge(Person person, Person other) =>
+        person.Badge.Length > 0 && other.Badge.Length > 0 && Badge.Number(person.Badge) == Badge.Number(other.Badge);
 }

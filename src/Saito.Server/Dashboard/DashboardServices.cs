@@ -1,6 +1,5 @@
 using Microsoft.AspNetCore.Mvc;
 using Microsoft.Extensions.FileProviders;
-using Saito.Classroom.Alerts.Monitoring;
 using Saito.Server.Access;
 using Saito.Server.Api;
 using Saito.Server.Dashboard.Forms;
@@ -11,7 +10,7 @@ internal static class DashboardServices
 {
     public static IServiceCollection AddDashboard(this IServiceCollection services)
     {
-        services.AddSingleton<WearerHistory>().AddRazorPages(pages => pages.RootDirectory = "/Dashboard/Pages");
+        services.AddRazorPages(pages => pages.RootDirectory = "/Dashboard/Pages");
         return services
             .Configure<MvcOptions>(mvc =>
             {

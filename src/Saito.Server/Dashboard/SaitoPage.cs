@@ -33,7 +33,9 @@ internal abstract class SaitoPage : PageModel
     /// <summary>What has changed since the form was opened, if that is why it was refused.</summary>
     public List<string> NewerChanges { get; private set; } = [];
 
-    /// <summary>For a form's based-on attribute. A preview shows what was typed, and so keeps the older basis.</summary>
+    /// <summary>
+    /// For a form's based-on attribute. A preview shows what was typed, and so keeps the older basis.
+    /// </summary>
     public IReadOnlyDictionary<string, string> Basis =>
         (Error is null ? StaleForm.BasisOf(Request) : null) ?? StoredValues(State);
 

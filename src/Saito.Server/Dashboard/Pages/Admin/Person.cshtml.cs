@@ -110,7 +110,7 @@ internal sealed class PersonModel : SaitoPage
 
         Person = person;
         Contacts = [.. State.Contacts[person.Id]];
-        Classes = [.. State.ClassesOf(person.Id).Select(one => one.Id)];
+        Classes = [.. State.ClassesOf(person.Id).Select(schoolClass => schoolClass.Id)];
         return true;
     }
 }

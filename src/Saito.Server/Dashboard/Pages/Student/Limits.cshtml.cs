@@ -41,7 +41,7 @@ internal sealed class LimitsModel(AssignmentEdits assignments, WearerHistory his
     {
         var limits = Checked();
         var cancel = HttpContext.RequestAborted;
-        var lesson = await QueryAsync(() => assignments.LessonsOf(Student.Id).Find(one => one.Id == Lesson));
+        var lesson = await QueryAsync(() => assignments.LessonsOf(Student.Id).Find(taught => taught.Id == Lesson));
         SchoolException.Unless(lesson is not null, "Choose one of this student's lessons.");
         await database.CatchUpAsync(cancel);
         try
