@@ -1,6 +1,6 @@
 // The list is fixed to the bottom of the screen and grows at the top, so a new row moves no other. A row that is
 // answered keeps its place and its height, and one that has closed stays for a while.
-import { one, say } from "./dom.js";
+import { one, setText } from "./dom.js";
 import { changeSteadily } from "./steady.js";
 
 /** @import { Alert } from "./stream.js" */
@@ -87,8 +87,8 @@ function rowOf(alert) {
   row.classList.remove("closed");
   setAnswered(row, alert.answeredBy !== null);
   if (alert.link) one("a", row).setAttribute("href", alert.link);
-  say(one("a", row), `${alert.who} ${headline(alert)}`);
-  say(one(".why", row), describe(alert));
+  setText(one("a", row), `${alert.who} ${headline(alert)}`);
+  setText(one(".why", row), describe(alert));
   one(".answer", row).hidden = alert.severity === "Technical";
   one(".outcome", row).hidden = alert.studentId === 0;
   showOutcome(row, alert.outcome);
@@ -132,7 +132,7 @@ function draw() {
   panel.hidden = false;
   setRows(one("#sensor-alerts"), technical.map(rowOf));
   one("details", panel).hidden = technical.length === 0;
-  say(one("summary", panel), `◇ Sensors that need a look: ${technical.length}`);
+  setText(one("summary", panel), `◇ Sensors that need a look: ${technical.length}`);
   drawHealthAlerts(health.map(rowOf));
   panel.hidden = technical.length + list.children.length === 0;
 }

@@ -4,7 +4,7 @@ import { sayNotSaved } from "./notice.js";
 import { hold } from "./steady.js";
 import { follow } from "./stream.js";
 
-/** @import { Alert, Picture } from "./stream.js" */
+/** @import { Alert, Snapshot } from "./stream.js" */
 
 const panel = one("#alerts");
 const title = document.title;
@@ -98,5 +98,5 @@ setInterval(chime, 5000);
 
 // The class page gets its alerts with its tiles, as a browser has few connections to spare.
 if (!document.querySelector("#tiles")) {
-  follow("/api/alerts/live", (/** @type {Picture} */ picture) => showAlerts(picture.alerts), { sparing: true });
+  follow("/api/alerts/live", (/** @type {Snapshot} */ snapshot) => showAlerts(snapshot.alerts), { sparing: true });
 }

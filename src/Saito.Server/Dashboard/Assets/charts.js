@@ -1,4 +1,4 @@
-import { one, say, showLost } from "./dom.js";
+import { one, setText, showLost } from "./dom.js";
 
 /**
  * @typedef {{ time: string, channel: string, min: number, mean: number, max: number }} Bucket
@@ -86,7 +86,7 @@ async function load() {
     return { id: channel, data: trace(own, width), showSymbol: own.length < 30 };
   });
   chart.setOption({ xAxis: panels.map(() => ({ min, max })), series });
-  say(one("#summary"), summarize(buckets, from, to));
+  setText(one("#summary"), summarize(buckets, from, to));
   one("#download").setAttribute("href", `${route}/readings?format=csv&${range}`);
 }
 
@@ -119,7 +119,7 @@ async function loadMat(at) {
   const note = frame.time
     ? `At ${formatTime(Date.parse(frame.time))}. A stronger colour is more pressure.`
     : "There is no frame from a mat at this time.";
-  say(one("#mat-note"), `${note} Tap a chart to see the mat then.`);
+  setText(one("#mat-note"), `${note} Tap a chart to see the mat then.`);
   if (!frame.grid) return;
   const cells = frame.grid.flatMap((row, y) => row.flatMap((value, x) => (value === null ? [] : [[x, y, value]])));
   const axis = (/** @type {unknown[]} */ cellsAlong) => ({
@@ -152,7 +152,7 @@ async function showingErrors(work) {
   } catch (error) {
     // fetch throws a TypeError when the network fails.
     if (error instanceof TypeError) showLost(true);
-    else say(one("#summary"), /** @type {Error} */ (error).message);
+    else setText(one("#summary"), /** @type {Error} */ (error).message);
   }
 }
 

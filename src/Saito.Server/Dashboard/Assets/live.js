@@ -1,10 +1,10 @@
 import { headline, showAlerts } from "./alerts.js";
-import { clock, one, say } from "./dom.js";
+import { clock, one, setText } from "./dom.js";
 import { showHandovers } from "./handovers.js";
 import { refresh } from "./page.js";
 import { follow } from "./stream.js";
 
-/** @import { Alert, Picture, Tile, Vital } from "./stream.js" */
+/** @import { Alert, Snapshot, Tile, Vital } from "./stream.js" */
 
 const grid = one("#tiles");
 
@@ -129,29 +129,29 @@ function showTile(tile, alert) {
   one(`[data-student="${tile.id}"] + .give`, grid).hidden = !["noDevice", "noBand"].includes(tile.state);
   one(".rhythm", element).hidden = !tile.isRhythmic;
   element.dataset.severity = alert?.severity ?? "";
-  say(one(".hr", element), tile.hr ? tile.hr.value.toFixed(0) : "–");
-  say(one(".direction", element), directionArrow(tile));
-  say(one(".temp", element), temperatureText(tile));
-  say(one(".bp", element), pressureText(tile));
-  say(one(".status", element), statusWithAlert(tile, alert));
+  setText(one(".hr", element), tile.hr ? tile.hr.value.toFixed(0) : "–");
+  setText(one(".direction", element), directionArrow(tile));
+  setText(one(".temp", element), temperatureText(tile));
+  setText(one(".bp", element), pressureText(tile));
+  setText(one(".status", element), statusWithAlert(tile, alert));
   one("path", element).setAttribute("d", trendPath(tile.trend));
 }
 
-follow(grid.dataset.stream ?? "", (/** @type {Picture} */ picture) => {
+follow(grid.dataset.stream ?? "", (/** @type {Snapshot} */ snapshot) => {
   const shown = [...grid.querySelectorAll("a.tile")].map((tile) => tile.getAttribute("data-student"));
-  if (shown.join() !== picture.tiles.map((tile) => tile.id).join()) return location.reload();
-  showAlerts(picture.alerts);
-  unwatched = picture.unwatched;
-  for (const tile of picture.tiles) showTile(tile, alertFor(tile, picture.alerts));
-  const devices = picture.tiles.flatMap((tile) => tile.devices);
-  one("#no-devices").hidden = picture.tiles.length === 0 || devices.length > 0;
-  showHandovers(JSON.stringify([picture.phase?.id, devices]));
-  say(one("#away"), picture.notice ?? "");
-  one("#away").hidden = picture.notice === null;
-  if (one("#lesson").dataset.phase !== String(picture.phase?.id ?? "")) {
+  if (shown.join() !== snapshot.tiles.map((tile) => tile.id).join()) return location.reload();
+  showAlerts(snapshot.alerts);
+  unwatched = snapshot.unwatched;
+  for (const tile of snapshot.tiles) showTile(tile, alertFor(tile, snapshot.alerts));
+  const devices = snapshot.tiles.flatMap((tile) => tile.devices);
+  one("#no-devices").hidden = snapshot.tiles.length === 0 || devices.length > 0;
+  showHandovers(JSON.stringify([snapshot.phase?.id, devices]));
+  setText(one("#class-notice"), snapshot.notice ?? "");
+  one("#class-notice").hidden = snapshot.notice === null;
+  if (one("#lesson").dataset.phase !== String(snapshot.phase?.id ?? "")) {
     // Another tablet has moved the lesson on.
     refreshLesson();
-  } else if (picture.phase) {
-    say(one("#timer"), `${clock(picture.phase.seconds)} of ${picture.phase.minutes}:00`);
+  } else if (snapshot.phase) {
+    setText(one("#timer"), `${clock(snapshot.phase.seconds)} of ${snapshot.phase.minutes}:00`);
   }
 });

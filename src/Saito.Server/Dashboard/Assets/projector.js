@@ -1,7 +1,7 @@
-import { clock, one, say } from "./dom.js";
+import { clock, one, setText } from "./dom.js";
 import { follow } from "./stream.js";
 
-/** @import { Picture } from "./stream.js" */
+/** @import { Snapshot } from "./stream.js" */
 
 // A video also fails when the network drops for a moment.
 const retryMilliseconds = 15_000;
@@ -12,7 +12,7 @@ const elapsed = /** @type {HTMLProgressElement} */ (one("#elapsed"));
 // The step and the video that the player has. Either can change without the other.
 let playing = "";
 
-/** @param {Picture["phase"]} phase */
+/** @param {Snapshot["phase"]} phase */
 function showVideo(phase) {
   const wanted = phase?.video ? `${phase.id} ${phase.video}` : "";
   if (wanted === playing) return;
@@ -35,10 +35,10 @@ video.addEventListener("error", () => {
   }, retryMilliseconds);
 });
 
-follow(one("#projector").dataset.stream ?? "", (/** @type {Picture} */ { phase }) => {
+follow(one("#projector").dataset.stream ?? "", (/** @type {Snapshot} */ { phase }) => {
   const length = 60 * (phase?.minutes ?? 1);
-  say(one("#phase"), phase?.name ?? "Welcome");
-  say(one("#timer"), phase ? clock(Math.max(0, length - phase.seconds)) : "");
+  setText(one("#phase"), phase?.name ?? "Welcome");
+  setText(one("#timer"), phase ? clock(Math.max(0, length - phase.seconds)) : "");
   elapsed.hidden = !phase;
   elapsed.value = (phase?.seconds ?? 0) / length;
   showVideo(phase);

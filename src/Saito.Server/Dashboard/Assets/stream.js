@@ -10,7 +10,7 @@ import { showLost } from "./dom.js";
  *   what: string, why: string, since: string, hasEnded: boolean, isMissed: boolean, answeredBy: string | null,
  *   outcome: string, link: string | null }} Alert
  * @typedef {{ phase: Phase | null, notice: string | null, unwatched: number[], tiles: Tile[],
- *   alerts: Alert[] }} Picture
+ *   alerts: Alert[] }} Snapshot
  */
 
 // The server sends something every second.
@@ -21,7 +21,7 @@ const pauseMilliseconds = 1000;
  * Follows a live stream for good. A connection that dies silently looks open, so silence is what counts as loss.
  * @template T
  * @param {string} url
- * @param {(picture: T) => void} show
+ * @param {(snapshot: T) => void} show
  * @param {{ sparing?: boolean }} options Makes a tab in the background ask now and then,
  *   rather than keep one of the browser's few connections.
  */
