@@ -93,6 +93,15 @@ public sealed class VitalRuleTests
             values.Select((value, index) => new Sample<double>(Rig.Now + (index * 30 * UnixTime.Minute), value));
     }
 
+    [Fact]
+    public void AMatsFramesAreNotComparedWithItsLoad()
+    {
+        var onMat = new Wearer(Phase: PhaseKind.Standing, Place: Place.Mat);
+        var load = Wave(10, 60, _ => 500).Skip(45);
+
+        Assert.Empty(AlertPreview.Run("mat", onMat, [("grid", Steps(4300, 60)), ("load", load)]));
+    }
+
     [Theory]
     [InlineData(PhaseKind.Sitting, Place.Seat, "Warning LeftPlace at 45")]
     [InlineData(PhaseKind.Standing, Place.Mat, "Warning LeftPlace at 45")]

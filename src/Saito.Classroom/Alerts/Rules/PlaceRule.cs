@@ -1,3 +1,4 @@
+using Saito.Pipeline.Payloads;
 using Saito.Storage;
 
 namespace Saito.Classroom.Alerts.Rules;
@@ -14,9 +15,23 @@ internal sealed class PlaceRule(RuleContext context) : Rule
     private Baseline _weight;
     private Streak _away;
     private long _lastTime;
+    private bool _hasNewtons;
 
     public override void Add(in SensorReading reading)
     {
+        // A frame is in the mat's own units, so it counts only for a mat that gives no load.
+        var isFrame = reading.Sensor.Channel == MatFrame.Channel;
+        if (isFrame && _hasNewtons)
+        {
+            return;
+        }
+
+        if (!isFrame && !_hasNewtons)
+        {
+            _hasNewtons = true;
+            _weight = default;
+        }
+
         var whole = reading.Sensor.Part == Sensor.Whole ? reading : AddCorner(reading);
         var isNew = whole.Time > _lastTime || (whole.Time > 0 && whole.AfterGap);
         if (context.Wearer.ShouldStayHere && isNew)
