@@ -32,6 +32,46 @@ public sealed class CollapseTests
         }
     }
 
+    [Theory]
+    [InlineData("hr", 85, 0, 30, 2)]
+    [InlineData("hr", 85, 0, 10, 5)]
+    [InlineData("hr", 85, 0, 5, 10)]
+    [InlineData("spo2", 97, 35, 6, 10)]
+    [InlineData("spo2", 97, 35, 6, 15)]
+    public void AFallIsUrgentThoughASlowSensorSeesLittleOfIt(string channel, int from, int to, int pace, int period)
+    {
+        var fall = Wave(1.0 / period, 90, second => Math.Clamp(from - (pace * (second - FallStart)), to, from));
+
+        Assert.Equal(Severity.Urgent, Assert.Single(Run(channel, fall)).Severity);
+    }
+
+    [Theory]
+    [InlineData("hr", 85, 0)]
+    [InlineData("hr", 85, 1)]
+    [InlineData("spo2", 97, 0)]
+    public void ASlowSensorThatComesOffIsOnlyAFault(string channel, int from, int to)
+    {
+        var readings = Wave(0.1, 90, second => second < FallStart ? from : to);
+
+        Assert.Equal(AlertKind.SensorFault, Assert.Single(Run(channel, readings)).Kind);
+    }
+
+    [Theory]
+    [InlineData("hr", 85, 5, 20, true)]
+    [InlineData("hr", 85, 10, 5, true)]
+    [InlineData("spo2", 97, 6, 43, true)]
+    [InlineData("hr", 85, 60, 25, false)]
+    [InlineData("spo2", 97, 3, 82, false)]
+    public void SilenceIsUrgentOnlyAfterADeepFall(string channel, int from, int pace, int last, bool isUrgent)
+    {
+        var band = new LiveBand();
+        band.Stream(channel, FallStart, _ => from);
+
+        band.Stream(channel, 30, second => from - (pace * second) >= last ? from - (pace * second) : null);
+
+        Assert.Equal(isUrgent, band.Alerts.Any(alert => alert.Severity == Severity.Urgent));
+    }
+
     [Fact]
     public void AFallIsUrgentThoughTheSensorGivesUpHalfWay()
     {

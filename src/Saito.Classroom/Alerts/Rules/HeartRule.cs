@@ -43,6 +43,8 @@ internal sealed class HeartRule : Rule
 
     public override bool IsCollapse(in SensorReading reading) => _fall.Continues(reading);
 
+    public override void Tick(long now) => _low.CheckSilence(_fall, now);
+
     public override void Add(in SensorReading reading)
     {
         if (_filter.Correct(reading.Value, _context.Limits.HeartRateHigh) is { } rate)

@@ -38,6 +38,26 @@ internal sealed class LimitCheck(Episode episode, LimitPolicy policy)
         episode.EndAfterCalm(reading, isCalm, policy.CalmSeconds);
     }
 
+    /// <summary>Raises a fall whose sensor has gone silent, as no more evidence will come.</summary>
+    public void CheckSilence(in FallDetector fall, long now)
+    {
+        if (fall.EndedInSilence(now) is not { } last || !episode.ShouldRaise(Severity.Urgent, last.Time))
+        {
+            return;
+        }
+
+        var sensor = last.Sensor;
+        episode.Raise(
+            Severity.Urgent,
+            sensor.Channel,
+            last.Time,
+            now,
+            last.Value,
+            sensor.Minimum,
+            $"{sensor.Label} fell to {last.Value:0.#} {sensor.Unit}, and then its readings stopped."
+        );
+    }
+
     private bool IsPast(double value, double limit) => policy.IsUpper ? value >= limit : value < limit;
 
     private void Raise(in SensorReading reading, Severity severity, long since, double limit)

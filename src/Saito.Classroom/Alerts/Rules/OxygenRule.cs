@@ -16,6 +16,8 @@ internal sealed class OxygenRule(RuleContext context) : Rule
 
     public override bool IsCollapse(in SensorReading reading) => _fall.Continues(reading);
 
+    public override void Tick(long now) => _low.CheckSilence(_fall, now);
+
     public override void Add(in SensorReading reading)
     {
         var warning = context.Limits.OxygenLow;
