@@ -40,6 +40,17 @@ public sealed class MovementRuleTests
         Assert.Single(Play(rate, Circle));
     }
 
+    [Fact]
+    public void ShakingThatLooksLikeSawingIsUrgentAfterAMinute()
+    {
+        static Vector3 Strokes(double second) =>
+            new((float)Math.Sin(Math.Tau * 3.5 * second), 0.6f * (float)Math.Cos(Math.Tau * 3.5 * second), 0);
+
+        var alerts = Play(32, second => Strokes(second) + Shaking(0.5, 0.04, seconds: 130)(second + Onset));
+
+        Assert.InRange(SecondOf(Assert.Single(alerts).Start), 58, 64);
+    }
+
     [Theory]
     [MemberData(nameof(Rates))]
     public void WalkingRunningAndATremorAreQuiet(int rate)

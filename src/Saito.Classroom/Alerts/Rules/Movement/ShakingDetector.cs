@@ -20,6 +20,9 @@ internal sealed class ShakingDetector(
     private const int OtherSignFactor = 3;
     private const int ShortRunSeconds = DefaultSeconds / OtherSignFactor;
 
+    // A convulsion can look like sawing, so that excuses shaking only for so long.
+    private const int LongestWorkSeconds = 60;
+
     // A student's own length, which is at most 45 s, may be spread over 10 seconds for every 7.
     private const int MostWindows = 64;
     private const long WindowLength = 2 * UnixTime.Second;
@@ -48,9 +51,11 @@ internal sealed class ShakingDetector(
         // One more, as the first window may have caught only a moment of the shaking.
         var longRun = SteadyRun(seconds + 1, criteria.LeastStrength)
             ?? FlailingRun(seconds + 1, criteria.LeastFlailingStrength);
+        var longRunSeconds = longRun is null ? LongestWorkSeconds : seconds;
+        longRun ??= WorkLikeRun(LongestWorkSeconds + 1, criteria.LeastStrength);
         if ((shortRun ?? longRun) is { } median)
         {
-            var runSeconds = shortRun is null ? seconds : ShortRunSeconds;
+            var runSeconds = shortRun is null ? longRunSeconds : ShortRunSeconds;
             _bout ??= new BoutTracker(StartOfLast(runSeconds), runSeconds - 1);
             _bout.AddSecond(window.Time, median);
             _bout.WasAlarming |= longRun is not null;
@@ -121,6 +126,18 @@ internal sealed class ShakingDetector(
             leastStrength
         );
         return model.IsSteady(summary, leastStrength) ? summary.Median : null;
+    }
+
+    private WristWindow? WorkLikeRun(int length, double leastStrength)
+    {
+        if (_count < length || !_windows[_count - 1].IsLikeWork)
+        {
+            return null;
+        }
+
+        var windows = _windows.AsSpan(_count - length, length);
+        var summary = ShakingSummary.Of(windows, ShakingModel.IsShaking, leastStrength);
+        return model.IsSteadyEvenIfLikeWork(summary, leastStrength) ? summary.Median : null;
     }
 
     private WristWindow? FlailingRun(int length, double leastStrength)

@@ -24,17 +24,23 @@ internal sealed partial record ShakingModel(
 
     /// <summary>Whether a window, or the median of several, is strong and fast, and is not work.</summary>
     public static bool IsStrongShaking(in WristWindow window, double leastStrength) =>
-        window.Strength >= leastStrength && window.Hertz >= SlowestHertz && !window.IsLikeWork;
+        IsStrongAndFast(window, leastStrength) && !window.IsLikeWork;
 
     /// <summary>Whether a window could be part of a convulsion.</summary>
     public static bool IsShaking(WristWindow window, double leastStrength) =>
         window.FastStrength >= WeakestWindowShare * leastStrength && window.Hertz >= SlowestWindowHertz;
 
     public bool IsSteady(in ShakingSummary summary, double leastStrength) =>
+        !summary.Median.IsLikeWork && IsSteadyEvenIfLikeWork(summary, leastStrength);
+
+    public bool IsSteadyEvenIfLikeWork(in ShakingSummary summary, double leastStrength) =>
         summary.StartsShaking
-        && IsStrongShaking(summary.Median, leastStrength)
+        && IsStrongAndFast(summary.Median, leastStrength)
         && summary.ShakingShare >= LeastShakingShare
         && summary.PauseShare <= MostPauseShare
         && summary.Median.Evenness >= LeastEvenness
         && summary.Median.Purity >= LeastPurity;
+
+    private static bool IsStrongAndFast(in WristWindow window, double leastStrength) =>
+        window.Strength >= leastStrength && window.Hertz >= SlowestHertz;
 }
