@@ -18,7 +18,9 @@ public sealed class Escalation(
     MailOptions? mail = null
 ) : IDisposable
 {
-    private readonly HttpClient _http = new(new SocketsHttpHandler { AllowAutoRedirect = false })
+    private const int MostCallsAtOnce = 32;
+
+    private readonly HttpClient _http = new(new SocketsHttpHandler { AllowAutoRedirect = false, MaxConnectionsPerServer = MostCallsAtOnce })
     {
         Timeout = TimeSpan.FromSeconds(10),
     };
@@ -67,27 +69,31 @@ public sealed class Escalation(
             return;
         }
 
-        foreach (var alert in board.Shown.Where(alert => IsOverdue(alert) && !alert.IsPosted))
-        {
-            var body = new
-            {
-                id = $"{alert.Id}",
-                text = Text(alert),
-                device = alert.Device,
-                start = UnixTime.ToDateTime(alert.FromTime),
-            };
-            using var request = new HttpRequestMessage(HttpMethod.Post, options.Webhook);
-            request.Content = JsonContent.Create(body);
-
-            // A buffered body has a Content-Length, without which some receivers refuse it.
-            request.Content.LoadIntoBufferAsync(stop).GetAwaiter().GetResult();
-            using var response = _http.Send(request, HttpCompletionOption.ResponseHeadersRead, stop);
-            response.EnsureSuccessStatusCode();
-            board.Update(alert.Id, newest => newest with { IsPosted = true });
-        }
+        // The calls run side by side, so that one which hangs or is refused holds up no other student's.
+        var due = board.Shown.Where(alert => IsOverdue(alert) && !alert.IsPosted);
+        Task.WhenAll(due.Select(alert => PostAsync(alert, stop))).GetAwaiter().GetResult();
     }
 
     public void Dispose() => _http.Dispose();
+
+    private async Task PostAsync(BoardAlert alert, CancellationToken stop)
+    {
+        var body = new
+        {
+            id = $"{alert.Id}",
+            text = Text(alert),
+            device = alert.Device,
+            start = UnixTime.ToDateTime(alert.FromTime),
+        };
+        using var request = new HttpRequestMessage(HttpMethod.Post, options.Webhook);
+        request.Content = JsonContent.Create(body);
+
+        // A buffered body has a Content-Length, without which some receivers refuse it.
+        await request.Content.LoadIntoBufferAsync(stop);
+        using var response = await _http.SendAsync(request, HttpCompletionOption.ResponseHeadersRead, stop);
+        response.EnsureSuccessStatusCode();
+        board.Update(alert.Id, newest => newest with { IsPosted = true });
+    }
 
     private bool IsOverdue(BoardAlert alert)
     {

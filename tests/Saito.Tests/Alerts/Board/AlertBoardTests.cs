@@ -250,6 +250,28 @@ public sealed class AlertBoardTests
     }
 
     [Fact]
+    public async Task AWebhookCallThatFailsHoldsUpNoOtherAlert()
+    {
+        using var school = Wearing();
+        var builder = WebApplication.CreateEmptyBuilder(new());
+        builder.WebHost.UseKestrelCore().UseUrls("http://127.0.0.1:0");
+        builder.Services.AddRouting();
+        await using var hook = builder.Build();
+        hook.MapPost("/", (JsonObject body) => Results.StatusCode((string?)body["device"] == "band" ? 500 : 204));
+        await hook.StartAsync();
+        var options = new EscalationOptions { Webhook = new Uri(hook.Urls.First()) };
+        using var escalation = new Escalation(school.Board, school.School, school.Clock, options);
+        school.Rig.Directory.Get("other");
+        Beat(school, 200, seconds: 15);
+        Beat(school, 200, seconds: 15, device: "other");
+        school.Pass(1);
+
+        Assert.Throws<HttpRequestException>(() => escalation.Post(CancellationToken.None));
+
+        Assert.Equal("other", Assert.Single(school.Board.Shown, alert => alert.IsPosted).Device);
+    }
+
+    [Fact]
     public void AReportTakesInLateDataLeavesOutFaultsAndSurvivesArchiving()
     {
         using var school = Wearing();
