@@ -18,6 +18,8 @@ internal sealed class DeviceClock(HoldingBudget budget)
 
     private const int DeliveriesIfValuesChange = 3;
     private const int DeliveriesIfIdentical = 5;
+    private const int DeliveriesIfIdenticalAndSlow = 3;
+    private const long SlowRepeats = 9 * UnixTime.Second;
     private const long HoldingTime = 15 * UnixTime.Minute;
 
     private readonly ClockHistory _history = new();
@@ -188,8 +190,12 @@ internal sealed class DeviceClock(HoldingBudget budget)
             return Settle(DateByReceipt(sent.Newest), rewatch: !isWatched) with { IsStopped = true };
         }
 
+        // A slow sender's fifth message would come too late for a child in danger.
+        var isSlow = receivedAt - _repeated.Since >= SlowRepeats;
+        var deliveriesNeeded = isSlow ? DeliveriesIfIdenticalAndSlow : DeliveriesIfIdentical;
+
         // A list of samples never comes out the same twice.
-        if (!isWatched && _repeated.Deliveries >= DeliveriesIfIdentical && sent.Length == 0)
+        if (!isWatched && _repeated.Deliveries >= deliveriesNeeded && sent.Length == 0)
         {
             _watchedRepeat = sent.Newest;
             return verdict with { IsWatchedAtReceipt = true, Rewatch = DateByReceipt(sent.Newest) };

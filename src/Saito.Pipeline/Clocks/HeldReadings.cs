@@ -92,6 +92,12 @@ internal sealed class HeldReadings(HoldingBudget budget)
         var firsts = new Dictionary<(string Channel, long SampleOffset), HeldReading>();
         foreach (var reading in _readings)
         {
+            // The first value may have come while the clock was still right, and so not be held.
+            if (reading.SentTime == sentTime && reading.Outcome == WriteOutcome.Conflict)
+            {
+                return true;
+            }
+
             var key = (reading.Channel, reading.SampleOffset);
             if (reading.SentTime != sentTime || firsts.TryAdd(key, reading))
             {

@@ -21,6 +21,9 @@ internal sealed class StreamPace(long divisor)
     // Two messages are enough if they are this far apart.
     private const long SlowSenderPeriod = 9 * UnixTime.Second;
 
+    private const long ShortestDelay = UnixTime.Second / 4;
+    private const double MostDrift = 0.04;
+
     private LagTrend _earlierDeliveries;
     private long _deliveryAt;
     private long _deliveryLag;
@@ -56,7 +59,8 @@ internal sealed class StreamPace(long divisor)
         var lag = LagOf(sent, receivedAt);
         var gap = ((sent.Oldest - Latest.Newest) / divisor) - Latest.Length;
         var isNewDelivery = receivedAt - _deliveryAt >= DeliveryLength;
-        if (HeardAt == 0 || receivedAt < HeardAt || (gap > LongestBatch && !IsNear(sent, receivedAt)))
+        var isNewRun = HeardAt == 0 || receivedAt < HeardAt || (gap > LongestBatch && !IsNear(sent, receivedAt));
+        if (isNewRun || (isNewDelivery && FirstMessageWasDelayed(lag, receivedAt)))
         {
             _gained = 0;
             Restart(lag, receivedAt);
@@ -113,11 +117,19 @@ internal sealed class StreamPace(long divisor)
     private double AllowedDrift(long elapsed)
     {
         var secondsPerMessage = (double)elapsed / UnixTime.Second / _messages;
-        return Math.Clamp(secondsPerMessage / 5, 0.003, 0.04);
+        return Math.Clamp(secondsPerMessage / 5, 0.003, MostDrift);
     }
 
     private long LagOf(in SentTimes sent, long receivedAt) =>
         receivedAt - (divisor == 1 ? sent.Newest : sent.Newest / divisor) - sent.Length;
+
+    // A device's first message often waits for its connection. Counted in, it would look like a backlog's gain.
+    private bool FirstMessageWasDelayed(long lag, long receivedAt)
+    {
+        var gain = Lag - lag;
+        var allowedGain = Math.Max(ShortestDelay, MostDrift * (receivedAt - StartedAt));
+        return _messages == 1 && gain > allowedGain && gain <= Jitter;
+    }
 
     // The first messages of a batch are late, but the batch soon catches up.
     private bool StaysLate(long lag, long receivedAt)

@@ -71,6 +71,31 @@ public sealed class WrongClockTests : IDisposable
         Assert.Single(_rig.UrgentAt);
     }
 
+    [Theory]
+    [InlineData(5)]
+    [InlineData(10)]
+    public void ASlowSenderWhoseFirstMessageIsDelayedAlertsWithin20Seconds(int period)
+    {
+        for (var second = 0; second <= 20; second += period)
+        {
+            _rig.SendHeartRate(Math.Max(1.5, second), Ts(second - Hour), 205);
+        }
+
+        Assert.Single(_rig.UrgentAt);
+    }
+
+    [Fact]
+    public void AClockThatFreezesAsTheRateChangesOnceLosesNothing()
+    {
+        for (var second = 0; second < 40; second += 5)
+        {
+            _rig.SendHeartRate(second, Ts(Math.Min(second, 5)), second <= 5 ? 80 : 205);
+            _rig.Settle();
+        }
+
+        Assert.Equal(Seconds(8).Select(index => index * 5), _rig.StoredAt());
+    }
+
     [Fact]
     public void AJitteryNetworkDoesNotHideALiveStream()
     {
@@ -93,6 +118,19 @@ public sealed class WrongClockTests : IDisposable
 
         Assert.Single(_rig.UrgentAt);
         Assert.Equal([-Hour], _rig.StoredAt());
+    }
+
+    [Theory]
+    [InlineData(5)]
+    [InlineData(10)]
+    public void ASlowSenderWithAFrozenClockAndAnUnchangingRateAlertsWithin20Seconds(int period)
+    {
+        for (var second = 0; second <= 20; second += period)
+        {
+            _rig.SendHeartRate(second, Ts(-Hour), 205);
+        }
+
+        Assert.Single(_rig.UrgentAt);
     }
 
     [Fact]
