@@ -178,6 +178,8 @@ internal sealed class DemoSchool(
         change.AddPhase(lesson, LessonEdits.Taught(lesson, plan, 0, start));
         change.AddPhase(lesson, LessonEdits.Taught(lesson, plan, 1, start + UnixTime.Minute));
         change.AddPhase(lesson, LessonEdits.Taught(lesson, plan, 2, clock.Now - Past));
-        change.Add(DemoHistory.Assignments(state, lesson));
+
+        // The students have their devices only from when the readings begin.
+        change.Add(DemoHistory.Assignments(state, lesson with { FromTime = clock.Now - Past }));
     }
 }

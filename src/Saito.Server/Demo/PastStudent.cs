@@ -32,13 +32,13 @@ internal sealed class PastStudent
         };
     }
 
-    /// <summary>A seat or a mat is sampled only in the meditation that it measures.</summary>
+    /// <summary>Sway is sampled only in its meditation. The load goes on, so that no signal is lost.</summary>
     public Sample<double>[] Readings(DeviceKind kind, string channel)
     {
         return kind.Name switch
         {
-            "seat" => Samples(SwayHertz, onlyIn: PhaseKind.Sitting, Read),
-            "mat" => Samples(SwayHertz, onlyIn: PhaseKind.Standing, Read),
+            "seat" => Samples(SwayHertz, onlyIn: PhaseKind.Sitting, Read, thinlyElsewhere: channel == "load"),
+            "mat" => Samples(SwayHertz, onlyIn: PhaseKind.Standing, Read, thinlyElsewhere: channel == "load"),
             _ => Samples(VitalHertz, onlyIn: null, Read),
         };
 
@@ -48,7 +48,7 @@ internal sealed class PastStudent
     public Sample<string>[] Frames(DeviceKind mat) =>
         Samples(FrameHertz, onlyIn: null, seconds => JsonSerializer.Serialize(_student.Grid(mat, seconds)));
 
-    private Sample<T>[] Samples<T>(double hertz, PhaseKind? onlyIn, Func<double, T> read)
+    private Sample<T>[] Samples<T>(double hertz, PhaseKind? onlyIn, Func<double, T> read, bool thinlyElsewhere = false)
     {
         // So that no two lessons have the same readings.
         var offset = _lesson.FromTime / UnixTime.Second % 1_000_000;
@@ -58,7 +58,8 @@ internal sealed class PastStudent
         {
             var seconds = index / hertz;
             _phase = _plan[(int)seconds / PhaseSeconds].Kind;
-            if (onlyIn is null || onlyIn == _phase)
+            var isThinSample = thinlyElsewhere && index % (int)(hertz / VitalHertz) == 0;
+            if (onlyIn is null || onlyIn == _phase || isThinSample)
             {
                 var time = _lesson.FromTime + (long)Math.Round(seconds * UnixTime.Second);
                 samples.Add(new Sample<T>(time, read(offset + seconds)));
