@@ -126,6 +126,8 @@ internal static class AccessServices
 
     private static Task AskToSignInAsync(RedirectContext<CookieAuthenticationOptions> context)
     {
+        // Until the accounts are known, a good cookie looks bad. An open page must wait, and not be signed out.
+        _ = context.HttpContext.RequestServices.GetRequiredService<School>().LoadedState;
         if (!Problems.WantsPage(context.Request))
         {
             return Problems.UnauthorizedAsync(context.HttpContext);

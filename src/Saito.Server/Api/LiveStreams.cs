@@ -26,7 +26,8 @@ internal sealed class LiveStreams(
     /// </summary>
     public IResult Stream(HttpContext context, long? classId, bool withHealth)
     {
-        if (!MaySee(context, classId, school.State))
+        var state = classId is null ? school.State : school.LoadedState;
+        if (!MaySee(context, classId, state))
         {
             throw new BadHttpRequestException("There is no such class among yours.", StatusCodes.Status404NotFound);
         }

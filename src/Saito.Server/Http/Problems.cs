@@ -28,6 +28,12 @@ internal static class Problems
             return TypedResults.Problem(detail, statusCode: status).ExecuteAsync(context);
         }
 
+        // This page shows no alerts, so a screen that nobody touches must not stay on it once the trouble is over.
+        if (status == StatusCodes.Status503ServiceUnavailable && HttpMethods.IsGet(context.Request.Method))
+        {
+            context.Response.Headers["Refresh"] = "5";
+        }
+
         var heading = HtmlEncoder.Default.Encode(detail ?? DefaultText(status));
         var page = $"""
             <!DOCTYPE html>

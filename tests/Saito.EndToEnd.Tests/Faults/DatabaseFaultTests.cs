@@ -9,6 +9,28 @@ public sealed class DatabaseFaultTests
     private const string Failing = "Writing to the database is failing";
 
     [Fact]
+    public async Task AfterAStartWithoutTheDatabaseAnOpenPageIsToldToTryAgainAndNotToSignIn()
+    {
+        using var site = new TestInstallation();
+        using (var first = await site.StartAsync())
+        {
+            await Wait.UntilAsync(() => File.Exists(Path.Combine(site.Data, "devices.v1.json")));
+            first.Child.Kill();
+        }
+
+        using var locked = site.LockDatabase();
+        using var saito = await site.StartAsync();
+        using var browser = new HttpClient { BaseAddress = saito.Api.Http.BaseAddress };
+
+        using var stream = await browser.GetAsync("/api/alerts/live");
+        browser.DefaultRequestHeaders.Accept.ParseAdd("text/html");
+        using var page = await browser.GetAsync("/");
+
+        Assert.Equal(503, (int)stream.StatusCode);
+        Assert.True(page.Headers.Contains("Refresh"));
+    }
+
+    [Fact]
     public async Task WithTheDatabaseLockedTheJournalFillsPushesBackAndCatchesUp()
     {
         using var site = new TestInstallation();

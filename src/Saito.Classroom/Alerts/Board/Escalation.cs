@@ -20,7 +20,9 @@ public sealed class Escalation(
 {
     private const int MostCallsAtOnce = 32;
 
-    private readonly HttpClient _http = new(new SocketsHttpHandler { AllowAutoRedirect = false, MaxConnectionsPerServer = MostCallsAtOnce })
+    private readonly HttpClient _http = new(
+        new SocketsHttpHandler { AllowAutoRedirect = false, MaxConnectionsPerServer = MostCallsAtOnce }
+    )
     {
         Timeout = TimeSpan.FromSeconds(10),
     };
