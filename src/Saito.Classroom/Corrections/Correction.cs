@@ -13,7 +13,7 @@ public sealed record Correction
     /// <summary>How many alerts the new wearers' limits raise that were not raised at the time.</summary>
     public int AlertsFound { get; init; }
 
-    /// <summary>Devices of the same kind that the new wearer is down for at the same time.</summary>
+    /// <summary>Devices of the same kind that the new wearer has at the same time.</summary>
     public IReadOnlyList<string> AlsoWorn { get; init; } = [];
 
     /// <summary>The students who lost or gained readings.</summary>

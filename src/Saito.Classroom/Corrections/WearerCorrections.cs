@@ -117,7 +117,7 @@ public sealed class WearerCorrections(
         return correction;
     }
 
-    /// <summary>The other half of a swap: the device of the same kind that the other student was down for.</summary>
+    /// <summary>The other half of a swap: the device of the same kind that the other student had.</summary>
     private List<Assignment> InReturn(Assignment span, Assignment stretch, List<Assignment> spans, SchoolState state)
     {
         Unless(stretch.StudentId != 0 && stretch.StudentId != span.StudentId, "Choose whom the student swapped with.");

@@ -65,7 +65,9 @@ public sealed class AssignmentEdits(School school, SchoolClock clock, LiveReadin
             return [];
         }
 
-        return own.FindAll(other => given.Overlaps(live.Of(other)) && !given.Replaces(live.Of(other)));
+        // A spare is most often a band, so those come first.
+        var inDoubt = own.Where(other => given.Overlaps(live.Of(other)) && !given.Replaces(live.Of(other)));
+        return [.. inDoubt.OrderByDescending(other => live.Of(other).MaySendVitals)];
     }
 
     public void TakeBack(string device, long classId) => school.ChangeClass(classId, (state, change) =>

@@ -67,8 +67,9 @@ public sealed class WhoWearsWhatTests : TwoClasses
         await teacher.SeeAsync("Tap the device to give");
         await teacher.InspectAsync("give-a-band");
         await teacher.PressAsync("band · Wrist band");
-        await teacher.FollowAsync("spare ·");
-        await teacher.PressAsync("Student of Cranes");
+        await teacher.SeeAsync("Tap a device and then a student");
+        await teacher.GotoAsync($"/classes/{Cranes.Class}/devices?student={Cranes.Student}");
+        await teacher.PressAsync("spare ·");
         await teacher.SeeAsync("Is spare a replacement?");
         await teacher.InspectAsync("replacement");
         await teacher.PressAsync("Yes, take band back");
@@ -79,7 +80,7 @@ public sealed class WhoWearsWhatTests : TwoClasses
         Assert.NotEmpty(await span.GetByLabel("Until").InputValueAsync());
         await span.GetByLabel("Worn by").SelectOptionAsync("0");
         await span.GetByRole(AriaRole.Button).ClickAsync();
-        await teacher.SeeAsync("band is now down to nobody");
+        await teacher.SeeAsync("band now belongs to nobody");
         Assert.Equal(0, await span.CountAsync());
         await teacher.InspectAsync("corrected");
         await teacher.PressAsync("Undo");

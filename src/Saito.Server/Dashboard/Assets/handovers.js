@@ -1,4 +1,5 @@
 import { one } from "./dom.js";
+import { changeSteadily } from "./steady.js";
 
 const box = one("#handovers");
 const list = one("#handover-list");
@@ -22,8 +23,10 @@ export async function showHandovers(situation) {
     return;
   }
 
-  list.replaceChildren(...new DOMParser().parseFromString(markup, "text/html").body.children);
-  box.hidden = list.children.length === 0 || sessionStorage.getItem(dismissedKey) === list.textContent;
+  changeSteadily(() => {
+    list.replaceChildren(...new DOMParser().parseFromString(markup, "text/html").body.children);
+    box.hidden = list.children.length === 0 || sessionStorage.getItem(dismissedKey) === list.textContent;
+  });
 }
 
 /** @returns {Promise<string | null>} Null if the server or its database is unavailable. */

@@ -7,7 +7,7 @@ namespace Saito.Server.Dashboard.Pages.Class;
 internal sealed class DevicesModel(Handovers handovers) : ClassPage
 {
     private const int MaxFreeShown = 200;
-    private const int MaxOffersOnLive = 3;
+    private const int MaxOffersOnTop = 3;
 
     /// <summary>
     /// Unassigned devices, and those of other classes that have no lesson in progress. Devices that are switched on
@@ -23,7 +23,10 @@ internal sealed class DevicesModel(Handovers handovers) : ClassPage
     /// <summary>Whether the offers and notices are being shown on the Live page.</summary>
     public bool IsForLive { get; private set; }
 
+    /// <summary>Those that the teacher probably wants, which are shown first.</summary>
     public List<DeviceOffer> Offers { get; private set; } = [];
+
+    public List<DeviceOffer> OtherOffers { get; private set; } = [];
 
     /// <summary>The devices that this class has lately lost or taken.</summary>
     public List<Assignment> Taken { get; private set; } = [];
@@ -37,14 +40,6 @@ internal sealed class DevicesModel(Handovers handovers) : ClassPage
     {
         IsForLive = true;
         await LoadHandoversAsync();
-
-        // A student who is away has no device either, which is no reason to offer every other lesson's.
-        if (State.StateOf(Class.Id).Assignments.Count > 0 || Offers.Exists(offer => offer.WereOurs))
-        {
-            Offers = Offers.FindAll(offer => offer.WereOurs);
-        }
-
-        Offers = [.. Offers.Take(MaxOffersOnLive)];
         return Partial("/Dashboard/Pages/Shared/_Handovers.cshtml", this);
     }
 
@@ -69,7 +64,14 @@ internal sealed class DevicesModel(Handovers handovers) : ClassPage
 
     private async Task LoadHandoversAsync()
     {
-        Offers = await QueryAsync(() => handovers.OffersTo(Class.Id));
+        var offers = await QueryAsync(() => handovers.OffersTo(Class.Id));
+        var ours = offers.FindAll(offer => offer.WereOurs);
+
+        // A student who is away has no device either, which is no reason to press every other lesson's on a teacher.
+        var hasNothing = ours.Count == 0 && State.StateOf(Class.Id).Assignments.Count == 0;
+        var needsDevicesNow = !IsForLive || State.LessonOf(Class.Id) is not null;
+        Offers = hasNothing && needsDevicesNow ? [.. offers.Take(MaxOffersOnTop)] : ours;
+        OtherOffers = [.. offers.Except(Offers)];
         Taken = await QueryAsync(() => handovers.LatelyTaken(Class.Id));
     }
 
