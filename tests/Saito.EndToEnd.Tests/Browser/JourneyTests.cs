@@ -185,7 +185,7 @@ public sealed class JourneyTests
         await teacher.FollowAsync(Zoe);
         await teacher.SeeAsync("Heart rate from 81 to 95");
         await teacher.FollowAsync("Devices");
-        var span = teacher.Locator("form", new() { HasText = "band-1" });
+        var span = teacher.GetByRole(AriaRole.Form, new() { Name = "band-1 from" });
         await span.GetByLabel("Worn by").SelectOptionAsync(new SelectOptionValue { Label = "Ben" });
         await span.GetByRole(AriaRole.Button).ClickAsync();
         await span.WaitForAsync(new() { State = WaitForSelectorState.Detached });
