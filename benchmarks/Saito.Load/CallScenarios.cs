@@ -96,7 +96,7 @@ internal static class CallScenarios
         var data = folder["data"];
         var times = new Dictionary<string, double>();
         Account band;
-        SampleClass.Found(data, "old", Workload.Start + (120 * UnixTime.Minute), classes);
+        SampleClass.Create(data, "old", Workload.Start + (120 * UnixTime.Minute), classes);
         using (var first = await SaitoProcess.StartAsync(data))
         {
             band = (await first.Api.AddDevicesAsync(classes * ClassScenarios.Devices, "old"))[^1];

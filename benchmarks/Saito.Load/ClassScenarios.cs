@@ -29,7 +29,7 @@ internal static class ClassScenarios
     public static async Task OneClassAsync(Report report)
     {
         using var folder = new Scratch();
-        SampleClass.Found(folder.Path, "band", UnixTime.End, devicesEach: 4);
+        SampleClass.Create(folder.Path, "band", UnixTime.End, devicesEach: 4);
         using var saito = await SaitoProcess.StartAsync(folder.Path);
         using var publishers = new Publishers(saito.Api.MqttPort, await saito.Api.AddDevicesAsync(Devices));
         using var teacher = await Staff.FirstAdminAsync(saito);
@@ -73,7 +73,7 @@ internal static class ClassScenarios
         foreach (var classes in new[] { 10, 100 })
         {
             using var folder = new Scratch();
-            SampleClass.Found(folder.Path, "band", UnixTime.End, classes, devicesEach: 4);
+            SampleClass.Create(folder.Path, "band", UnixTime.End, classes, devicesEach: 4);
             using var saito = await SaitoProcess.StartAsync(folder.Path);
             using var publishers = new Publishers(
                 saito.Api.MqttPort,

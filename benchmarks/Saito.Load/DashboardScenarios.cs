@@ -31,7 +31,7 @@ internal static class DashboardScenarios
     public static async Task ViewersAsync(Report report)
     {
         using var folder = new Scratch();
-        Found(folder.Path, "band", lessonEnd: UnixTime.End);
+        Create(folder.Path, "band", lessonEnd: UnixTime.End);
         using var saito = await SaitoProcess.StartAsync(folder.Path);
         var devices = await saito.Api.AddDevicesAsync(Students);
         using (var admin = await Staff.FirstAdminAsync(saito))
@@ -71,7 +71,7 @@ internal static class DashboardScenarios
     {
         using var folder = new Scratch();
         ArchiveScenarios.Fill(folder.Path, days: 1, Students, rowsPerSeries: 112_500, step: 192_000);
-        Found(folder.Path, "old", lessonEnd: Workload.Start + (120 * UnixTime.Minute));
+        Create(folder.Path, "old", lessonEnd: Workload.Start + (120 * UnixTime.Minute));
         using var saito = await SaitoProcess.StartAsync(folder.Path);
         using var admin = await Staff.FirstAdminAsync(saito);
         await using var chromium = await Chromium.StartAsync();

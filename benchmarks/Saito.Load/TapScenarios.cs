@@ -19,7 +19,7 @@ internal static class TapScenarios
     public static async Task NextAsync(Report report)
     {
         using var folder = new Scratch();
-        SampleClass.Found(folder.Path, "band", classes: Classes, devicesEach: DevicesEach);
+        SampleClass.Create(folder.Path, "band", classes: Classes, devicesEach: DevicesEach);
         using var saito = await SaitoProcess.StartAsync(folder.Path);
         await saito.Api.AddDevicesAsync(Classes * SampleClass.Students * DevicesEach);
         using var admin = await Staff.FirstAdminAsync(saito);

@@ -17,7 +17,7 @@ public static class SampleClass
     /// Each student has devices, PREFIX-NUMBER, in a lesson with the default plan.
     /// Without an end, the lesson begins now. Further classes follow with the next ids.
     /// </summary>
-    public static void Found(
+    public static void Create(
         string folder,
         string devicePrefix,
         long lessonEnd = UnixTime.End,

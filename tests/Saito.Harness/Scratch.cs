@@ -10,5 +10,16 @@ public sealed class Scratch : IDisposable
     public static long SizeOf(string folder, string pattern = "*") =>
         new DirectoryInfo(folder).EnumerateFiles(pattern, SearchOption.AllDirectories).Sum(file => file.Length);
 
+    /// <summary>Copies a folder with all that is in it.</summary>
+    public static void Copy(string from, string to)
+    {
+        foreach (var path in Directory.GetFiles(from, "*", SearchOption.AllDirectories))
+        {
+            var target = System.IO.Path.Combine(to, System.IO.Path.GetRelativePath(from, path));
+            Directory.CreateDirectory(System.IO.Path.GetDirectoryName(target)!);
+            File.Copy(path, target);
+        }
+    }
+
     public void Dispose() => Directory.Delete(Path, recursive: true);
 }

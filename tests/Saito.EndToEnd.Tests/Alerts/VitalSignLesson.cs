@@ -44,7 +44,7 @@ public sealed class VitalSignLesson : IAsyncLifetime
 
     public async ValueTask InitializeAsync()
     {
-        SampleClass.Found(Folder.Path, "band");
+        SampleClass.Create(Folder.Path, "band");
         _saito = await SaitoProcess.StartAsync(Folder.Path);
         Admin = await Staff.FirstAdminAsync(_saito);
         var accounts = await _saito.Api.AddDevicesAsync(Cases.Count);

@@ -40,7 +40,7 @@ public sealed class ArchiveCommandTests(ArchiveCommandTests.ArchivedServer serve
     public async Task ADayIsRestoredIntoANewServerWithTheOtherKey()
     {
         using var folder = new Scratch();
-        Residue.Copy(server.Archive, folder["archive"]);
+        Scratch.Copy(server.Archive, folder["archive"]);
         using var saito = await SaitoProcess.StartAsync(
             folder["data"],
             "--archive",
@@ -60,7 +60,7 @@ public sealed class ArchiveCommandTests(ArchiveCommandTests.ArchivedServer serve
     public async Task VerifyingWithoutAServerNamesADamagedFile()
     {
         using var archive = new Scratch();
-        Residue.Copy(server.Archive, archive.Path);
+        Scratch.Copy(server.Archive, archive.Path);
         var damaged = ArchiveText.Files(archive.Path)[2];
         await File.AppendAllTextAsync(damaged, "x");
 

@@ -150,7 +150,11 @@ public sealed class LeakTests : AuthorizationFixture
                 },
                 policy
             );
-            Assert.All(policy, rule => Assert.Matches("^(img-src 'self' data:|[a-z-]+ '(self|none)')$", rule));
+
+            // The plan's page opens a chosen video from the user's own disk, which takes blob:.
+            Assert.All(policy, rule =>
+                Assert.Matches("^(img-src 'self' data:|media-src 'self' blob:|[a-z-]+ '(self|none)')$", rule)
+            );
             Assert.Equal(
                 ("nosniff", "same-origin"),
                 (answer.Headers["X-Content-Type-Options"], answer.Headers["Referrer-Policy"])

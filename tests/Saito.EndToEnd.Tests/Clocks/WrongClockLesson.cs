@@ -59,7 +59,7 @@ public sealed class WrongClockLesson : IAsyncLifetime
 
     public async ValueTask InitializeAsync()
     {
-        SampleClass.Found(_folder.Path, "band", classes: Classes);
+        SampleClass.Create(_folder.Path, "band", classes: Classes);
         _saito = await SaitoProcess.StartAsync(_folder.Path, "--time-zone", "America/Los_Angeles");
         var bands = await Api.AddDevicesAsync(Cases.Count);
         var hub = await Api.AddDeviceAsync("hub", gateway: true);

@@ -6,7 +6,7 @@ public sealed class LanguageTests
     public async Task AServerInAnotherLanguageReadsALimitAsTheBrowserPostsIt()
     {
         using var folder = new Scratch();
-        SampleClass.Found(folder.Path, "band");
+        SampleClass.Create(folder.Path, "band");
         using var german = await SaitoProcess.ReadyAsync(
             SaitoProcess.Launch(folder.Path, new Dictionary<string, string> { ["LC_ALL"] = "de_DE.UTF-8" }, []),
             folder.Path

@@ -41,12 +41,12 @@ public sealed class SharedDatabaseTests
         using var band = RawMqttClient.Connect(second.Api.MqttPort, school.Band);
         band.Publish("saito/band", FormattableString.Invariant($$"""{"hr":{{SmallSchool.Markers[1]}}}"""));
         await second.Api.SettleAsync(1);
-        byte[][] hers = [.. SmallSchool.Markers.SelectMany(Residue.Of)];
-        Assert.NotEmpty(Residue.FilesWith(folder["second"], hers));
+        byte[][] hers = [.. SmallSchool.Markers.SelectMany(DiskSearch.PatternsOf)];
+        Assert.NotEmpty(DiskSearch.FilesWith(folder["second"], hers));
         using var erasure = await first.Api.Http.DeleteAsync($"/api/students/{school.Student}");
         Assert.Equal("done", (string?)(await first.Api.JobEndAsync($"{erasure.Headers.Location}"))["state"]);
 
-        await Wait.UntilAsync(() => Residue.FilesWith(folder.Path, hers).Length == 0);
+        await Wait.UntilAsync(() => DiskSearch.FilesWith(folder.Path, hers).Length == 0);
         Assert.All(await second.Api.ReadingsAsync("device=band"), reading =>
             Assert.Contains(reading.Value, SmallSchool.ClassmatesMarkers)
         );

@@ -17,9 +17,9 @@ public sealed class ErasureTests
         byte[][][] hers =
         [
             .. new[] { SmallSchool.Name, SmallSchool.Notes, SmallSchool.Parent, SmallSchool.Rejected }.Select(text =>
-                Residue.Of(text)
+                DiskSearch.PatternsOf(text)
             ),
-            .. SmallSchool.Markers.Append(SmallSchool.Badge).Select(Residue.Of),
+            .. SmallSchool.Markers.Append(SmallSchool.Badge).Select(DiskSearch.PatternsOf),
         ];
         SmallSchool school;
         List<Reading> his;
@@ -37,7 +37,7 @@ public sealed class ErasureTests
                 StringComparison.Ordinal
             );
             Assert.All(backend.Database is null ? hers : hers[3..7], traces =>
-                Assert.NotEmpty(Residue.FilesWith(backend.Folder.Path, traces))
+                Assert.NotEmpty(DiskSearch.FilesWith(backend.Folder.Path, traces))
             );
 
             // As a backup would, this holds the job up until the kill.
@@ -54,7 +54,7 @@ public sealed class ErasureTests
         var job = await saito.Api.JobEndAsync("/api/archive/jobs/2");
 
         Assert.Equal(("erase", "done", 1204), ((string?)job["kind"], (string?)job["state"], (int?)job["rows"]));
-        Assert.Empty(Residue.FilesWith(backend.Folder.Path, [.. hers.SelectMany(traces => traces)]));
+        Assert.Empty(DiskSearch.FilesWith(backend.Folder.Path, [.. hers.SelectMany(traces => traces)]));
         Assert.Equal(his, await saito.Api.ReadingsAsync());
         Assert.Equal(
             (601, 600, 0, 0),
@@ -79,7 +79,12 @@ public sealed class ErasureTests
 
         using var second = await saito.Api.Http.DeleteAsync($"/api/students/{school.Classmate}");
         Assert.Equal("done", (string?)(await saito.Api.JobEndAsync($"{second.Headers.Location}"))["state"]);
-        Assert.Empty(Residue.FilesWith(backend.Folder.Path, [.. SmallSchool.ClassmatesMarkers.SelectMany(Residue.Of)]));
+        Assert.Empty(
+            DiskSearch.FilesWith(
+                backend.Folder.Path,
+                [.. SmallSchool.ClassmatesMarkers.SelectMany(DiskSearch.PatternsOf)]
+            )
+        );
     }
 
     [Fact]

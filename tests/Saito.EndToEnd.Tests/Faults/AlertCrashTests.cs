@@ -55,7 +55,7 @@ public sealed class AlertCrashTests
     private static async Task<Seen> PlayAsync()
     {
         using var site = new TestInstallation();
-        site.FoundClass();
+        site.CreateClass();
         var devices = Enumerable.Range(0, Hearts).Select(seat => $"band-{seat}").ToArray();
         Harness.Account gateway;
         List<JsonNode> before;

@@ -74,7 +74,7 @@ public sealed class CannotWatchTests
     {
         using var site = new TestInstallation();
         var disk = site.Mount();
-        var bands = site.FoundClass();
+        var bands = site.CreateClass();
         HandOutBandsAnHourEarlier(site);
         using var stopMail = new CancellationTokenSource();
         var mailbox = new Mailbox();

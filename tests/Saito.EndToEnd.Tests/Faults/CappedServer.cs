@@ -47,7 +47,7 @@ public sealed class CappedServer : IAsyncLifetime
         using var response = await Saito.Api.Http.SendAsync(request);
         var text = await response.Content.ReadAsStringAsync();
         var cost = Saito.Child.ProcessorTime - before;
-        TestInstallation.Say(
+        TestInstallation.Log(
             $"{(int)response.StatusCode} after {cost.TotalSeconds:F2} s of processor time "
                 + $"and {watch.Elapsed.TotalSeconds:F2} s in all. "
                 + $"The server has peaked at {Saito.Child.PeakMemoryBytes >> 20} MB."

@@ -23,7 +23,7 @@ public sealed class CrashTests
         var kills = 0;
         for (var step = FaultRun.Size(2, 1); await KillThenCutAsync(step) && FaultRun.IsLong; step++)
         {
-            TestInstallation.Say($"{++kills} kills");
+            TestInstallation.Log($"{++kills} kills");
         }
     }
 

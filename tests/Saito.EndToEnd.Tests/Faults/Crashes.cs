@@ -12,7 +12,7 @@ internal sealed class Crashes(string store, bool losesPower)
 {
     private const int RunsPerInstallation = 25;
 
-    private readonly Random _random = FaultRun.NewRandom(TestInstallation.Say);
+    private readonly Random _random = FaultRun.NewRandom(TestInstallation.Log);
     private readonly SortedDictionary<string, int> _counts = [];
     private TimeSpan _startProcessorTime = TimeSpan.FromSeconds(0.5);
     private string _currentWork = "";
@@ -47,7 +47,7 @@ internal sealed class Crashes(string store, bool losesPower)
                 (await last.Api.GetAsync("/api/archive/jobs")).AsArray().Select(job => (string?)job!["state"])
             );
             acknowledged += site.Ledger.Acknowledged;
-            TestInstallation.Say(
+            TestInstallation.Log(
                 $"{done} crashes, {acknowledged:N0} readings acknowledged and kept once, "
                     + $"{watch.Elapsed.TotalMinutes:F1} min. "
                     + string.Join(", ", _counts.Select(count => $"{count.Key}: {count.Value}"))

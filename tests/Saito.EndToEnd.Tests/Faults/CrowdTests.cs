@@ -46,7 +46,7 @@ public sealed class CrowdTests
                         ReconnectAsync(saito.Api.MqttPort, connectAndPublish, sockets.ElementAtOrDefault(device))
                 )
             );
-            TestInstallation.Say(
+            TestInstallation.Log(
                 $"{count:N0} devices connected {wave} and had a reading acknowledged "
                     + $"in {watch.Elapsed.TotalSeconds:F1} s. "
                     + $"The server peaked at {saito.Child.PeakMemoryBytes >> 20} MB."
@@ -62,7 +62,7 @@ public sealed class CrowdTests
     public async Task SlowSilentAndFloodingClientsKeepNoStudentFromConnectingOrRaisingAnAlert()
     {
         using var site = new TestInstallation();
-        var bands = site.FoundClass();
+        var bands = site.CreateClass();
         using var saito = await SaitoProcess.StartAsync(site.Data, "--journal-cap-mb", "128");
         var flooders = await saito.Api.AddDevicesAsync(4, "flooder");
         var port = saito.Api.MqttPort;
@@ -120,7 +120,7 @@ public sealed class CrowdTests
         await stop.CancelAsync();
         Assert.DoesNotContain(false, await Task.WhenAll(floods));
         stalled.ForEach(peer => peer.Dispose());
-        TestInstallation.Say(
+        TestInstallation.Log(
             $"From connecting to the alert, in ms. Alone: {string.Join(' ', alone)}. "
                 + $"During the floods: {string.Join(' ', flooded)}."
         );

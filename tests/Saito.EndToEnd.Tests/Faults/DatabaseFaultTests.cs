@@ -85,7 +85,7 @@ public sealed class DatabaseFaultTests
         Assert.Equal(site.Ledger.Acknowledged, (await restarted.Api.StatsAsync()).Waiting);
         cable.Mend();
         await site.AssertKeptAsync(restarted.Api);
-        TestInstallation.Say($"{site.Ledger.Acknowledged:N0} readings waited.");
+        TestInstallation.Log($"{site.Ledger.Acknowledged:N0} readings waited.");
     }
 
     [Fact]
@@ -109,7 +109,7 @@ public sealed class DatabaseFaultTests
             }));
 
         await site.AssertKeptAsync(saito.Api);
-        TestInstallation.Say($"{site.Ledger.Acknowledged:N0} readings were kept.");
+        TestInstallation.Log($"{site.Ledger.Acknowledged:N0} readings were kept.");
     }
 
     /// <summary>
@@ -140,7 +140,7 @@ public sealed class DatabaseFaultTests
                         });
                         return (await saito.Api.StatsAsync()).Duplicates > before;
                     });
-                    TestInstallation.Say($"A commit's answer was lost after {tries} broken connections.");
+                    TestInstallation.Log($"A commit's answer was lost after {tries} broken connections.");
                 }
             }));
 

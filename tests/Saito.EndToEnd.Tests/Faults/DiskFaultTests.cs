@@ -103,7 +103,7 @@ public sealed class DiskFaultTests
 
         var path = JournalFormat.SegmentPath(site.Journal, 1);
         var bytes = await File.ReadAllBytesAsync(path);
-        var random = FaultRun.NewRandom(TestInstallation.Say);
+        var random = FaultRun.NewRandom(TestInstallation.Log);
         var frame = JournalFormat.SegmentHeaderBytes;
         for (var skipped = random.Next(1, 19); skipped > 0; skipped--)
         {

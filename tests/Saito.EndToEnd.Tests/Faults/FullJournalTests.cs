@@ -93,7 +93,7 @@ public sealed class FullJournalTests(FullJournalTests.Scene scene) : IClassFixtu
         public async ValueTask InitializeAsync()
         {
             var site = Own(new TestInstallation());
-            var bands = site.FoundClass();
+            var bands = site.CreateClass();
             var broker = Broker.Program is null ? null : Own(new Broker());
             await (broker?.StartAsync() ?? Task.CompletedTask);
             string[] hub = broker is null ? [] : ["--hub", broker.Address];

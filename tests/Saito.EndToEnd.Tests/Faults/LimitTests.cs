@@ -166,7 +166,7 @@ public sealed class LimitTests(CappedServer server) : IClassFixture<CappedServer
         );
         Assert.Equal(5, await SendAllAsync(2_000, """{"f":1}"""));
         await Wait.UntilAsync(async () => (await own.Saito.Api.StatsAsync()).Stored == Limits.Series);
-        TestInstallation.Say($"The server peaked at {own.Saito.Child.PeakMemoryBytes >> 20} MB.");
+        TestInstallation.Log($"The server peaked at {own.Saito.Child.PeakMemoryBytes >> 20} MB.");
 
         async Task<int> SendAllAsync(int devices, string values)
         {

@@ -78,7 +78,7 @@ public sealed class ProcessFaultTests
         using var site = new TestInstallation();
         var clock = site.Backend.Folder["clock"];
         await File.WriteAllTextAsync(clock, "+0");
-        var accounts = site.FoundClass();
+        var accounts = site.CreateClass();
         Dictionary<string, string> environment = new()
         {
             ["LD_PRELOAD"] = faketime!,

@@ -24,7 +24,7 @@ public sealed class SoakTests
     {
         Assert.SkipUnless(FaultRun.IsLong, "The soak has only a long form. Set SAITO_FAULTS=long.");
         using var site = new TestInstallation();
-        SampleClass.Found(site.Data, "band");
+        SampleClass.Create(site.Data, "band");
         using var saito = await SaitoProcess.StartAsync(site.Data, [.. site.Options, "--archive-table-mb", "500"]);
         site.Ledger = new Ledger(
             await saito.Api.AddDevicesAsync(Devices),
@@ -55,7 +55,7 @@ public sealed class SoakTests
                 jobs.Add(await saito.Api.StartJobAsync());
             }
 
-            TestInstallation.Say(
+            TestInstallation.Log(
                 $"{watch.Elapsed.TotalMinutes:F1} min, {site.Ledger.Acknowledged:N0} readings, {jobs.Count} jobs, "
                     + string.Join(", ", Gauges.Zip(samples[^1], (gauge, value) => $"{gauge} {value:N0}"))
             );
@@ -72,14 +72,14 @@ public sealed class SoakTests
             .ToList();
         foreach (var (gauge, values) in Gauges.Zip(thirds))
         {
-            TestInstallation.Say(
+            TestInstallation.Log(
                 $"{gauge}, median and most in each third: "
                     + string.Join("; ", values.Select(third => $"{third[third.Count / 2]:N0}, {third[^1]:N0}"))
             );
         }
 
         var audit = await site.AuditAsync(saito.Api);
-        TestInstallation.Say(audit.ToString());
+        TestInstallation.Log(audit.ToString());
         Assert.Equal(new Audit(site.Ledger.Acknowledged, Lost: 0, Doubled: 0, Wrong: 0), audit);
         Assert.All(thirds, values => Assert.InRange(values[^1][values[^1].Count / 2], 0, 1.2 * values[0][^1]));
     }

@@ -36,7 +36,7 @@ internal sealed class TestInstallation(string backend = Backend.Sqlite) : IDispo
     /// <summary>Null until the devices are added.</summary>
     public Ledger Ledger { get; set; } = null!;
 
-    public static void Say(string line) => TestContext.Current.TestOutputHelper!.WriteLine(line);
+    public static void Log(string line) => TestContext.Current.TestOutputHelper!.WriteLine(line);
 
     /// <summary>Puts the folder on a faulty disk, or skips the test.</summary>
     public FaultyDisk Mount()
@@ -47,9 +47,9 @@ internal sealed class TestInstallation(string backend = Backend.Sqlite) : IDispo
     }
 
     /// <summary>Makes the sample class and its bands, before the first start.</summary>
-    public List<Account> FoundClass()
+    public List<Account> CreateClass()
     {
-        SampleClass.Found(Data, "band");
+        SampleClass.Create(Data, "band");
         using var store = new Store(new StoreOptions { DataFolder = Data });
         var bands = Enumerable
             .Range(0, SampleClass.Students)

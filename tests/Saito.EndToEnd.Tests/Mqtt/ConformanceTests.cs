@@ -232,7 +232,7 @@ public sealed class ConformanceTests(SharedServer server) : IClassFixture<Shared
     [Theory]
     [InlineData(3)]
     [InlineData(5)]
-    public void MangledPacketsAreReadOrRefusedAndNeverFailInAnotherWay(int version)
+    public void CorruptedPacketsAreReadOrRefusedAndNeverFailInAnotherWay(int version)
     {
         string List(string properties) => version == 5 ? Sized(properties) : "";
         byte[] sound =

@@ -9,6 +9,7 @@ namespace Saito.EndToEnd.Tests.Support;
 public abstract class TwoClasses : IAsyncLifetime
 {
     private readonly List<IDisposable> _parts = [];
+    private bool _isDisposed;
 
     protected Scratch Folder { get; } = new();
 
@@ -26,6 +27,20 @@ public abstract class TwoClasses : IAsyncLifetime
     protected List<string> Secrets { get; } = [Staff.Password];
 
     protected virtual string[] Options => [];
+
+    // xUnit does not dispose a test whose set-up failed, which would leave the server running.
+    async ValueTask IAsyncLifetime.InitializeAsync()
+    {
+        try
+        {
+            await InitializeAsync();
+        }
+        catch
+        {
+            await DisposeAsync();
+            throw;
+        }
+    }
 
     public virtual async ValueTask InitializeAsync()
     {
@@ -54,8 +69,13 @@ public abstract class TwoClasses : IAsyncLifetime
 
     public ValueTask DisposeAsync()
     {
-        _parts.ForEach(part => part.Dispose());
-        Folder.Dispose();
+        if (!_isDisposed)
+        {
+            _isDisposed = true;
+            _parts.ForEach(part => part.Dispose());
+            Folder.Dispose();
+        }
+
         GC.SuppressFinalize(this);
         return ValueTask.CompletedTask;
     }

@@ -20,10 +20,10 @@ public sealed class DeviceRulesTests
     private static void RunDevice()
     {
         var rules = new DeviceRules("band", (_, _) => { });
-        rules.SetWearer("ana", new Wearer(LessonSince: Rig.Now), Rig.Now);
+        rules.SetWearer("ana", new Wearer(LessonSince: TestPipeline.Now), TestPipeline.Now);
         for (var sample = 0; sample < 32 * 60; sample++)
         {
-            var time = Rig.Now + (sample * UnixTime.Second / 32);
+            var time = TestPipeline.Now + (sample * UnixTime.Second / 32);
             foreach (var sensor in Sensor.All)
             {
                 rules.Add(sensor, time, Math.Clamp(80, sensor.Minimum, sensor.Maximum), time);

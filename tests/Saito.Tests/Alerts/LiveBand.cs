@@ -3,7 +3,7 @@ using Saito.Storage;
 
 namespace Saito.Tests.Alerts;
 
-/// <summary>The rules of one device, in a lesson that starts at <see cref="Rig.Now"/>.</summary>
+/// <summary>The rules of one device, in a lesson that starts at <see cref="TestPipeline.Now"/>.</summary>
 internal sealed class LiveBand
 {
     private readonly OrderedDictionary<Guid, Alert> _alerts = [];
@@ -12,7 +12,7 @@ internal sealed class LiveBand
     public LiveBand(VitalSigns expected = VitalSigns.None)
     {
         _rules = new DeviceRules("band", (_, alert) => _alerts[alert.Id] = alert);
-        _rules.SetWearer("ana", new Wearer(LessonSince: Rig.Now) { Expected = expected }, Rig.Now);
+        _rules.SetWearer("ana", new Wearer(LessonSince: TestPipeline.Now) { Expected = expected }, TestPipeline.Now);
     }
 
     /// <summary>Seconds since the lesson began.</summary>
@@ -49,5 +49,5 @@ internal sealed class LiveBand
         }
     }
 
-    private static long TimeOf(int second) => Rig.Now + (second * UnixTime.Second);
+    private static long TimeOf(int second) => TestPipeline.Now + (second * UnixTime.Second);
 }

@@ -10,18 +10,18 @@ namespace Saito.Tests.Alerts;
 
 public sealed class LiveRulesTests : IDisposable
 {
-    private static readonly Wearer InLesson = new(LessonSince: Rig.Now);
+    private static readonly Wearer InLesson = new(LessonSince: TestPipeline.Now);
 
-    private readonly FakeTimeProvider _clock = new(UnixTime.ToDateTime(Rig.Now));
+    private readonly FakeTimeProvider _clock = new(UnixTime.ToDateTime(TestPipeline.Now));
     private readonly List<(AlertChange Change, Alert Alert)> _changes = [];
     private readonly LiveRules _rules;
-    private readonly Rig _rig;
+    private readonly TestPipeline _pipeline;
 
     public LiveRulesTests()
     {
         _rules = new LiveRules(_clock);
         _rules.Changed += (change, alert) => _changes.Add((change, alert));
-        _rig = new Rig(watchers: [_rules]);
+        _pipeline = new TestPipeline(watchers: [_rules]);
     }
 
     private string Changes => string.Join(", ", _changes.Select(change => $"{change.Change} {change.Alert.Kind}"));
@@ -73,7 +73,9 @@ public sealed class LiveRulesTests : IDisposable
             .Steps(100, 100, 190, 100, 100, 100, 101, 100, 100, 100, 190, 100)
             .Select(sample => sample.Value);
 
-        _rig.Send($$"""{"ts":{{Rig.Now - (600 * UnixTime.Second)}},"hz":1,"hr":[{{string.Join(',', rates)}}]}""");
+        _pipeline.Send(
+            $$"""{"ts":{{TestPipeline.Now - (600 * UnixTime.Second)}},"hz":1,"hr":[{{string.Join(',', rates)}}]}"""
+        );
 
         Assert.Equal(-100, Signals.SecondOf(Assert.Single(_changes).Alert.Since));
     }
@@ -81,7 +83,7 @@ public sealed class LiveRulesTests : IDisposable
     [Fact]
     public void LosingTheSignalIsOneAlertAndClearsNoOther()
     {
-        _rules.SetWearer(_rig.Band, "ana", InLesson);
+        _rules.SetWearer(_pipeline.Band, "ana", InLesson);
         Send(10, "\"hr\":190,\"skin_temp\":33");
         Pass(8);
         Assert.Equal("Raised Tachycardia", Changes);
@@ -97,7 +99,7 @@ public sealed class LiveRulesTests : IDisposable
     [Fact]
     public void SilenceIsScaledToThePeriodAndCountsOnlyInALesson()
     {
-        _rules.SetWearer(_rig.Band, "ana", InLesson);
+        _rules.SetWearer(_pipeline.Band, "ana", InLesson);
         for (var reading = 0; reading < 4; reading++)
         {
             Send(1, "\"core_temp\":37");
@@ -107,7 +109,7 @@ public sealed class LiveRulesTests : IDisposable
         Pass(55);
         Assert.Empty(_changes);
         Pass(10);
-        _rules.SetWearer(_rig.Band, "ana", Wearer.Unassigned);
+        _rules.SetWearer(_pipeline.Band, "ana", Wearer.Unassigned);
         Pass(600);
 
         Assert.Equal("Raised SignalLost, Ended SignalLost", Changes);
@@ -116,7 +118,7 @@ public sealed class LiveRulesTests : IDisposable
     [Fact]
     public void APulseThatStopsIsMissedWhileOtherReadingsGoOn()
     {
-        _rules.SetWearer(_rig.Band, "ana", InLesson);
+        _rules.SetWearer(_pipeline.Band, "ana", InLesson);
         Send(5, "\"hr\":80,\"skin_temp\":33");
         Send(15, "\"skin_temp\":33");
 
@@ -128,9 +130,9 @@ public sealed class LiveRulesTests : IDisposable
     [InlineData("ben", "")]
     public void ANewWearerStartsANewBaseline(string next, string expected)
     {
-        _rules.SetWearer(_rig.Band, "ana", InLesson);
+        _rules.SetWearer(_pipeline.Band, "ana", InLesson);
         Send(20, "\"hr\":55");
-        _rules.SetWearer(_rig.Band, next, InLesson);
+        _rules.SetWearer(_pipeline.Band, next, InLesson);
         Send(20, "\"hr\":150");
 
         Assert.Equal(expected, Changes);
@@ -144,10 +146,10 @@ public sealed class LiveRulesTests : IDisposable
     )]
     public void FramesAndCornersShowAStudentLeavingUntilThePhaseEnds(string occupied, string empty)
     {
-        _rules.SetWearer(_rig.Band, "ana", InLesson with { Phase = PhaseKind.Standing, Place = Place.Mat });
+        _rules.SetWearer(_pipeline.Band, "ana", InLesson with { Phase = PhaseKind.Standing, Place = Place.Mat });
         Send(10, occupied);
         Send(10, empty);
-        _rules.SetWearer(_rig.Band, "ana", InLesson with { Phase = PhaseKind.Movement, Place = Place.Mat });
+        _rules.SetWearer(_pipeline.Band, "ana", InLesson with { Phase = PhaseKind.Movement, Place = Place.Mat });
 
         Assert.Equal("Raised LeftPlace, Ended LeftPlace", Changes);
     }
@@ -160,8 +162,8 @@ public sealed class LiveRulesTests : IDisposable
             var values = Signals
                 .Wave(32, 40, second => 0.5 * Math.Sin(8 * Math.PI * second))
                 .Select(sample => FormattableString.Invariant($"{sample.Value:0.000}"));
-            _rig.Send(
-                $$"""{"ts":{{Rig.Now - (40 * UnixTime.Second)}},"hz":32,"acc_{{axis}}":[{{string.Join(',', values)}}]}"""
+            _pipeline.Send(
+                $$"""{"ts":{{TestPipeline.Now - (40 * UnixTime.Second)}},"hz":32,"acc_{{axis}}":[{{string.Join(',', values)}}]}"""
             );
         }
 
@@ -171,12 +173,15 @@ public sealed class LiveRulesTests : IDisposable
     [Fact]
     public void ReadingsAllocateNothing()
     {
-        Series[] series = [.. Sensor.All.Select(sensor => _rig.Directory.Get(new SeriesName("band", sensor.Channel)))];
+        Series[] series =
+        [
+            .. Sensor.All.Select(sensor => _pipeline.Directory.Get(new SeriesName("band", sensor.Channel))),
+        ];
         var rows = new Row[series.Length];
         var before = 0L;
         for (var tick = 0; tick < 3200; tick++)
         {
-            var time = Rig.Now + (tick * UnixTime.Second / 32);
+            var time = TestPipeline.Now + (tick * UnixTime.Second / 32);
             before = tick == 320 ? GC.GetAllocatedBytesForCurrentThread() : before;
             for (var slot = 0; slot < rows.Length; slot++)
             {
@@ -190,14 +195,14 @@ public sealed class LiveRulesTests : IDisposable
         Assert.InRange(GC.GetAllocatedBytesForCurrentThread() - before, 0, 20_000);
     }
 
-    public void Dispose() => _rig.Dispose();
+    public void Dispose() => _pipeline.Dispose();
 
     /// <summary>Sends the same fields once a second.</summary>
     private void Send(int seconds, string fields, int clockError = 0)
     {
         for (var second = 0; second < seconds; second++)
         {
-            _rig.Send($$"""{"ts":{{_clock.GetUtcNow().ToUnixTimeSeconds() + clockError}},{{fields}}}""");
+            _pipeline.Send($$"""{"ts":{{_clock.GetUtcNow().ToUnixTimeSeconds() + clockError}},{{fields}}}""");
             Pass(1);
         }
     }
@@ -206,7 +211,7 @@ public sealed class LiveRulesTests : IDisposable
     private void Resend(int fromSecond, int count, int rate)
     {
         var rates = string.Join(',', Enumerable.Repeat(rate, count));
-        _rig.Send($$"""{"ts":{{Rig.Now + (fromSecond * UnixTime.Second)}},"hz":1,"hr":[{{rates}}]}""");
+        _pipeline.Send($$"""{"ts":{{TestPipeline.Now + (fromSecond * UnixTime.Second)}},"hz":1,"hr":[{{rates}}]}""");
     }
 
     private void Pass(int seconds)
@@ -214,7 +219,7 @@ public sealed class LiveRulesTests : IDisposable
         for (var second = 0; second < seconds; second++)
         {
             _clock.Advance(TimeSpan.FromSeconds(1));
-            _rig.Clock.SetUtcNow(_clock.GetUtcNow());
+            _pipeline.Clock.SetUtcNow(_clock.GetUtcNow());
             _rules.Tick(_clock.UnixNow());
         }
     }

@@ -7,7 +7,6 @@ using Saito.Classroom.Lessons;
 using Saito.Classroom.Reports;
 using Saito.Storage;
 using Saito.Storage.School;
-using Saito.Tests.Classroom;
 
 namespace Saito.Tests.Alerts;
 
@@ -139,8 +138,8 @@ public sealed class MovementLearningTests
     public void LeavingTheMatMakesShakingUrgentInTenSeconds()
     {
         using var lesson = new Lesson();
-        var onMat = new Wearer(LessonSince: Rig.Now, Phase: PhaseKind.Standing, Place: Place.Mat);
-        lesson.School.Rules.SetWearer(lesson.School.Rig.Directory.Get("other"), $"{Student}", onMat);
+        var onMat = new Wearer(LessonSince: TestPipeline.Now, Phase: PhaseKind.Standing, Place: Place.Mat);
+        lesson.School.Rules.SetWearer(lesson.School.Pipeline.Directory.Get("other"), $"{Student}", onMat);
         lesson.Rest(10, """{"load":400}""");
 
         Assert.InRange(lesson.Shake(20, other: """{"load":0}""") ?? 0, 9, 13);
@@ -164,11 +163,11 @@ public sealed class MovementLearningTests
         lesson.Rest(30);
         lesson.Move(90, hertz: 1, strength: 0.2);
         lesson.Rest(30);
-        lesson.School.Rig.Settle();
+        lesson.School.Pipeline.Settle();
 
         var school = lesson.School;
-        var readings = new StudentReadings(school.Assignments, school.Rig.Query);
-        var reports = new LessonReports(school.Lessons, readings, school.Rig.Query, school.Live, new MatOptions());
+        var readings = new StudentReadings(school.Assignments, school.Pipeline.Query);
+        var reports = new LessonReports(school.Lessons, readings, school.Pipeline.Query, school.Live, new MatOptions());
         var running = school.School.State.LessonOf(1)!;
 
         Assert.Equal(1.5, Assert.Single(reports.Of(Student, running)).RhythmicMinutes!.Value, tolerance: 0.05);
@@ -189,10 +188,10 @@ public sealed class MovementLearningTests
 
         public Lesson(Backend? backend = null)
         {
-            School = new SchoolRig(backend);
+            School = new TestSchool(backend);
             Learning = new MovementLearning(School.Store, School.School, School.Clock, School.Rules);
-            School.Rig.Directory.Get("band");
-            School.Rig.Directory.Get("other");
+            School.Pipeline.Directory.Get("band");
+            School.Pipeline.Directory.Get("other");
             School.Lessons.Start(1);
             School.Assignments.Give("band", 1, Student);
             School.Assignments.Give("other", 1, Student);
@@ -205,7 +204,7 @@ public sealed class MovementLearningTests
             };
         }
 
-        public SchoolRig School { get; }
+        public TestSchool School { get; }
 
         public MovementLearning Learning { get; }
 
@@ -237,7 +236,7 @@ public sealed class MovementLearningTests
                     acc_y = new double[16],
                     acc_z = Enumerable.Repeat(1, 16),
                 };
-                School.Rig.Clock.Advance(TimeSpan.FromSeconds(1));
+                School.Pipeline.Clock.Advance(TimeSpan.FromSeconds(1));
                 School.Send("band", JsonSerializer.Serialize(message));
                 if (other is not null)
                 {
@@ -248,7 +247,7 @@ public sealed class MovementLearningTests
 
         public int CountAlertsInReplay()
         {
-            School.Rig.Settle();
+            School.Pipeline.Settle();
             var state = School.School.State;
             var history = new WearerHistory(
                 School.School,
@@ -256,7 +255,7 @@ public sealed class MovementLearningTests
                 School.Wearers,
                 School.Assignments,
                 School.Lessons,
-                School.Rig.Query
+                School.Pipeline.Query
             );
             var alerts = history.AlertsOfLesson(
                 state.People[Student],

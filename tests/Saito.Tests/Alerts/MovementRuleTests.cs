@@ -189,7 +189,7 @@ public sealed class MovementRuleTests
     {
         Vector3 At(double second) => Vector3.Transform(movement(second) + Vector3.UnitZ, turn ?? Quaternion.Identity);
         bool Arrives(Sample<double> sample) =>
-            arrives?.Invoke((double)(sample.Time - Rig.Now) / UnixTime.Second) ?? true;
+            arrives?.Invoke((double)(sample.Time - TestPipeline.Now) / UnixTime.Second) ?? true;
 
         var channels = "xyz".Select(
             (name, axis) => ($"acc_{name}", Wave(rate, 150, second => At(second)[axis]).Where(Arrives))

@@ -3,14 +3,14 @@ using Saito.Storage;
 
 namespace Saito.Tests.Alerts;
 
-/// <summary>Made-up signals that start at <see cref="Rig.Now"/>.</summary>
+/// <summary>Made-up signals that start at <see cref="TestPipeline.Now"/>.</summary>
 internal static class Signals
 {
     public static IEnumerable<Sample<double>> Wave(double hertz, double seconds, Func<double, double> valueAt) =>
         Enumerable
             .Range(0, (int)(seconds * hertz))
             .Select(index => new Sample<double>(
-                Rig.Now + (long)(index * UnixTime.Second / hertz),
+                TestPipeline.Now + (long)(index * UnixTime.Second / hertz),
                 valueAt(index / hertz)
             ));
 
@@ -27,7 +27,7 @@ internal static class Signals
         Wearer? wearer = null
     ) => AlertPreview.Run("band", wearer ?? Wearer.Unassigned, [(channel, samples)]);
 
-    public static long SecondOf(long time) => (time - Rig.Now) / UnixTime.Second;
+    public static long SecondOf(long time) => (time - TestPipeline.Now) / UnixTime.Second;
 
     /// <summary>Such as "Urgent Tachycardia at 35".</summary>
     public static string Summary(IEnumerable<Alert> alerts) =>

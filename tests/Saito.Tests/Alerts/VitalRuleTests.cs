@@ -90,7 +90,9 @@ public sealed class VitalRuleTests
         );
 
         static IEnumerable<Sample<double>> Cuff(params double[] values) =>
-            values.Select((value, index) => new Sample<double>(Rig.Now + (index * 30 * UnixTime.Minute), value));
+            values.Select(
+                (value, index) => new Sample<double>(TestPipeline.Now + (index * 30 * UnixTime.Minute), value)
+            );
     }
 
     [Fact]

@@ -2,7 +2,6 @@ using Saito.Classroom.Alerts.Monitoring;
 using Saito.Classroom.Alerts.Rules;
 using Saito.Storage;
 using Saito.Storage.School;
-using Saito.Tests.Classroom;
 
 namespace Saito.Tests.Alerts;
 
@@ -14,7 +13,7 @@ public sealed class WearerHistoryTests : IDisposable
 
     private static readonly int?[] Rates = [85, 85, 150, 175, 205, 30, 0, null];
 
-    private readonly SchoolRig _school = new();
+    private readonly TestSchool _school = new();
     private readonly Dictionary<Guid, Alert> _live = [];
     private readonly WearerHistory _history;
 
@@ -27,7 +26,7 @@ public sealed class WearerHistoryTests : IDisposable
             _school.Wearers,
             _school.Assignments,
             _school.Lessons,
-            _school.Rig.Query
+            _school.Pipeline.Query
         );
     }
 
@@ -84,12 +83,12 @@ public sealed class WearerHistoryTests : IDisposable
             }
 
             _school.Send("seat", $$"""{"ts":{{_school.Clock.Now}},"load":{{load}}}""");
-            _school.Rig.Clock.Advance(TimeSpan.FromSeconds(1));
+            _school.Pipeline.Clock.Advance(TimeSpan.FromSeconds(1));
         }
 
         _school.Rules.Tick(_school.Clock.Now);
         _school.Lessons.End(Class);
-        _school.Rig.Settle();
+        _school.Pipeline.Settle();
         return Assert.Single(_school.Assignments.LessonsOf(Student));
     }
 

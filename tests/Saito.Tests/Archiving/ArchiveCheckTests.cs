@@ -2,7 +2,7 @@ using System.Text.Json.Nodes;
 using Saito.Pipeline.Archiving;
 using Saito.Storage;
 using Saito.Storage.Archive;
-using static Saito.Tests.Archiving.ArchiveRig;
+using static Saito.Tests.Archiving.ArchiveHelpers;
 
 namespace Saito.Tests.Archiving;
 
@@ -11,9 +11,9 @@ public sealed class ArchiveCheckTests
     [Fact]
     public void VerifyCountsEveryRowOfAnIntactArchive()
     {
-        using var rig = Archived();
+        using var pipeline = Archived();
 
-        Assert.Equal(724, rig.RunJob(JobKind.Verify).AssertDone().RowsDone);
+        Assert.Equal(724, pipeline.RunJob(JobKind.Verify).AssertDone().RowsDone);
     }
 
     [Theory]
@@ -29,12 +29,12 @@ public sealed class ArchiveCheckTests
     [InlineData("manifest has too many rows to add up")]
     public void VerifyNamesTheDamagedFileAndNoOther(string damage)
     {
-        using var rig = Archived();
-        var file = ArchiveText.Files(rig.Archive.Folder)[0];
+        using var pipeline = Archived();
+        var file = ArchiveText.Files(pipeline.Archive.Folder)[0];
         var dayFolder = Path.GetDirectoryName(file)!;
         Damage(file, damage);
 
-        var job = rig.RunJob(JobKind.Verify);
+        var job = pipeline.RunJob(JobKind.Verify);
 
         Assert.Equal(JobState.Failed, job.State);
         Assert.Contains("part-0001", job.Problem, StringComparison.Ordinal);
@@ -46,9 +46,9 @@ public sealed class ArchiveCheckTests
     [Fact]
     public void AFlippedBitIsAlwaysFoundAndNeverGivesAWrongAnswer()
     {
-        using var rig = Archived(NoTable);
-        var readings = rig.Readings();
-        var file = ArchiveText.Files(rig.Archive.Folder)[0];
+        using var pipeline = Archived(NoTable);
+        var readings = pipeline.Readings();
+        var file = ArchiveText.Files(pipeline.Archive.Folder)[0];
         var intact = File.ReadAllBytes(file);
         var random = new Random(51);
         var refusals = 0;
@@ -58,10 +58,10 @@ public sealed class ArchiveCheckTests
             bytes[random.Next(bytes.Length)] ^= (byte)(1 << random.Next(8));
             File.WriteAllBytes(file, bytes);
 
-            Assert.Contains(file, Assert.Single(Check(rig, indexed: [])), StringComparison.Ordinal);
+            Assert.Contains(file, Assert.Single(Check(pipeline, indexed: [])), StringComparison.Ordinal);
             try
             {
-                Assert.Equal(readings, rig.Readings());
+                Assert.Equal(readings, pipeline.Readings());
             }
             catch (ArchiveException error) when (error.Message.Contains(file, StringComparison.Ordinal))
             {
@@ -74,27 +74,27 @@ public sealed class ArchiveCheckTests
     }
 
     [Fact]
-    public void AMangledFileOrManifestIsNamedOrStillReadsTheSame()
+    public void ACorruptedFileOrManifestIsNamedOrStillReadsTheSame()
     {
-        using var rig = new Rig(archive: NoTable);
-        rig.SendAround(Midnight, minutes: 2);
-        rig.RunJob().AssertDone();
-        var readings = rig.Readings();
-        var frames = rig.Frames();
-        var files = ArchiveText.Files(rig.Archive.Folder, "part-*");
+        using var pipeline = new TestPipeline(archive: NoTable);
+        pipeline.SendAround(Midnight, minutes: 2);
+        pipeline.RunJob().AssertDone();
+        var readings = pipeline.Readings();
+        var frames = pipeline.Frames();
+        var files = ArchiveText.Files(pipeline.Archive.Folder, "part-*");
         var random = Fuzzing.NewRandom();
         for (var round = 0; round < FaultRun.Size(300, 30_000); round++)
         {
             var file = files[random.Next(files.Length)];
             var intact = File.ReadAllBytes(file);
-            var mangled = Mangle.Bytes(intact, random);
-            File.WriteAllBytes(file, mangled);
+            var corrupted = Corrupt.Bytes(intact, random);
+            File.WriteAllBytes(file, corrupted);
 
-            var faults = Check(rig, rig.Store.Parts.All());
+            var faults = Check(pipeline, pipeline.Store.Parts.All());
             try
             {
-                Assert.True(readings.SequenceEqual(rig.Readings()));
-                Assert.True(frames.SequenceEqual(rig.Frames()));
+                Assert.True(readings.SequenceEqual(pipeline.Readings()));
+                Assert.True(frames.SequenceEqual(pipeline.Frames()));
             }
             catch (ArchiveException)
             {
@@ -103,7 +103,7 @@ public sealed class ArchiveCheckTests
 
             // A manifest can change in ways that do not matter, such as its white space.
             var isManifest = file.EndsWith(".json", StringComparison.Ordinal);
-            if (!isManifest && !mangled.SequenceEqual(intact))
+            if (!isManifest && !corrupted.SequenceEqual(intact))
             {
                 Assert.NotEmpty(faults);
             }
@@ -112,8 +112,8 @@ public sealed class ArchiveCheckTests
         }
     }
 
-    private static List<string> Check(Rig rig, List<Part> indexed) =>
-        new ArchiveCheck(rig.JobRunner.Folder).Run(TimeRange.All, indexed, progress: (_, _) => { });
+    private static List<string> Check(TestPipeline pipeline, List<Part> indexed) =>
+        new ArchiveCheck(pipeline.JobRunner.Folder).Run(TimeRange.All, indexed, progress: (_, _) => { });
 
     private static void Damage(string file, string damage)
     {

@@ -2,11 +2,13 @@ using Saito.Pipeline.Archiving;
 using Saito.Storage;
 using Saito.Storage.Archive;
 using Saito.Storage.Database;
-using static Saito.Tests.Archiving.ArchiveRig;
+using static Saito.Tests.Archiving.ArchiveHelpers;
 
 namespace Saito.Tests.Archiving;
 
-/// <summary>Whatever happens to a job, each reading ends up in the text once, and queries give it once meanwhile.</summary>
+/// <summary>
+/// Whatever happens to a job, each reading ends up in the text once, and queries give it once meanwhile.
+/// </summary>
 public sealed class ExactlyOnceTests
 {
     private static readonly TimeRange FirstThreeMinutes = new(0, Midnight + UnixTime.Minute);
@@ -18,36 +20,36 @@ public sealed class ExactlyOnceTests
     public void AJobMovesTheRowsBeforeItsTimeAndNoOthers(string name)
     {
         using var backend = new Backend(name);
-        using var rig = new Rig(backend, archive: SmallParts);
-        rig.SendAround(Midnight);
-        var readings = rig.Readings();
-        var frames = rig.Frames();
+        using var pipeline = new TestPipeline(backend, archive: SmallParts);
+        pipeline.SendAround(Midnight);
+        var readings = pipeline.Readings();
+        var frames = pipeline.Frames();
 
-        var job = rig.RunJob(range: FirstThreeMinutes).AssertDone();
+        var job = pipeline.RunJob(range: FirstThreeMinutes).AssertDone();
 
         Assert.Equal(543, job.RowsDone);
-        Assert.Equal(543, rig.TableRows());
+        Assert.Equal(543, pipeline.TableRows());
         Assert.Equal(180, backend.CountRows("Readings"));
         Assert.Equal(
             readings.Where(reading => reading.Time < FirstThreeMinutes.To),
-            ArchiveText.Readings(rig.Archive.Folder)
+            ArchiveText.Readings(pipeline.Archive.Folder)
         );
-        Assert.Equal(readings, rig.Readings());
+        Assert.Equal(readings, pipeline.Readings());
 
-        var nextJob = rig.RunJob().AssertDone();
+        var nextJob = pipeline.RunJob().AssertDone();
 
         Assert.Equal(181, nextJob.RowsDone);
-        rig.AssertAllArchived(readings, frames);
+        pipeline.AssertAllArchived(readings, frames);
     }
 
     [Fact]
     public void APreviewCountsTheRowsAndDaysThatAJobWouldMove()
     {
-        using var rig = new Rig();
-        rig.SendAround(Midnight);
-        rig.Settle();
+        using var pipeline = new TestPipeline();
+        pipeline.SendAround(Midnight);
+        pipeline.Settle();
 
-        var preview = rig.JobRunner.Preview(FirstThreeMinutes, CancellationToken.None);
+        var preview = pipeline.JobRunner.Preview(FirstThreeMinutes, CancellationToken.None);
 
         Assert.Equal(543, preview.Rows);
         Assert.Equal(2, preview.Days);
@@ -56,9 +58,9 @@ public sealed class ExactlyOnceTests
     [Fact]
     public void AJobAfterEverythingIsArchivedMovesNothing()
     {
-        using var rig = Archived();
+        using var pipeline = Archived();
 
-        Assert.Equal(0, rig.RunJob().AssertDone().RowsDone);
+        Assert.Equal(0, pipeline.RunJob().AssertDone().RowsDone);
     }
 
     [Theory]
@@ -66,7 +68,7 @@ public sealed class ExactlyOnceTests
     public void ACrashAfterAnyStepLosesAndDoublesNothing(string name)
     {
         using var backend = new Backend(name);
-        using var rig = new Rig(backend, archive: options =>
+        using var pipeline = new TestPipeline(backend, archive: options =>
             SmallParts(options) with
             {
                 TableRetention = TimeSpan.FromHours(1),
@@ -79,23 +81,23 @@ public sealed class ExactlyOnceTests
         foreach (var (round, crash) in crashes.Index())
         {
             // The last round's rows expire from the archive table, so this job also deletes from it.
-            rig.Clock.Advance(TimeSpan.FromHours(2));
-            rig.SendAround(Midnight - (2 * round * UnixTime.Day), minutes: 2);
-            var readings = rig.Readings();
-            var frames = rig.Frames();
-            rig.JobRunner.Queue(JobKind.Archive, TimeRange.All);
+            pipeline.Clock.Advance(TimeSpan.FromHours(2));
+            pipeline.SendAround(Midnight - (2 * round * UnixTime.Day), minutes: 2);
+            var readings = pipeline.Readings();
+            var frames = pipeline.Frames();
+            pipeline.JobRunner.Queue(JobKind.Archive, TimeRange.All);
 
-            rig.CrashAfter(crash.Step, crash.Occurrence);
+            pipeline.CrashAfter(crash.Step, crash.Occurrence);
 
-            Assert.Equal(readings, rig.Readings());
-            Assert.Distinct(ArchiveText.Rows(rig.Archive.Folder));
-            rig.JobRunner.RunDueJobs(CancellationToken.None);
-            Assert.Equal(362, rig.Store.Jobs.Newest(1)[0].AssertDone().RowsDone);
-            Assert.Equal(362, rig.TableRows());
-            rig.AssertAllArchived(readings, frames);
+            Assert.Equal(readings, pipeline.Readings());
+            Assert.Distinct(ArchiveText.Rows(pipeline.Archive.Folder));
+            pipeline.JobRunner.RunDueJobs(CancellationToken.None);
+            Assert.Equal(362, pipeline.Store.Jobs.Newest(1)[0].AssertDone().RowsDone);
+            Assert.Equal(362, pipeline.TableRows());
+            pipeline.AssertAllArchived(readings, frames);
         }
 
-        rig.RunJob(JobKind.Verify).AssertDone();
+        pipeline.RunJob(JobKind.Verify).AssertDone();
     }
 
     [Theory]
@@ -103,10 +105,10 @@ public sealed class ExactlyOnceTests
     public void LateRepeatedAndConflictingReadingsDuringAndAfterAJobEndUpOnce(string name)
     {
         using var backend = new Backend(name);
-        using var rig = new Rig(backend, archive: SmallParts);
-        rig.SendAround(Midnight);
-        var expected = rig.Readings();
-        var frames = rig.Frames();
+        using var pipeline = new TestPipeline(backend, archive: SmallParts);
+        pipeline.SendAround(Midnight);
+        var expected = pipeline.Readings();
+        var frames = pipeline.Frames();
         var random = new Random(41);
         var conflicts = new HashSet<Reading>();
         var steps = 0;
@@ -117,77 +119,79 @@ public sealed class ExactlyOnceTests
             var conflict = old with { Value = -1000 };
             foreach (var (time, _, channel, value) in new[] { old, late, conflict })
             {
-                rig.Send(FormattableString.Invariant($$"""{"ts":{{time}},"{{channel}}":{{value}}}"""));
+                pipeline.Send(FormattableString.Invariant($$"""{"ts":{{time}},"{{channel}}":{{value}}}"""));
             }
 
             conflicts.Add(conflict);
             expected = [.. expected.Append(late).OrderBy(reading => (reading.Channel, reading.Time))];
             var range = new TimeRange(old.Time - random.Next(100_000_000), old.Time + random.Next(100_000_000));
-            Assert.Equal(expected, rig.Readings());
-            Assert.Equal(expected.Where(reading => range.Contains(reading.Time)), rig.Readings(range: range));
+            Assert.Equal(expected, pipeline.Readings());
+            Assert.Equal(expected.Where(reading => range.Contains(reading.Time)), pipeline.Readings(range: range));
         }
 
-        rig.JobRunner.AfterStep = _ =>
+        pipeline.JobRunner.AfterStep = _ =>
         {
             if (++steps <= 40)
             {
                 Disturb();
             }
         };
-        rig.RunJob().AssertDone();
-        rig.JobRunner.AfterStep = null;
+        pipeline.RunJob().AssertDone();
+        pipeline.JobRunner.AfterStep = null;
         Disturb();
-        rig.SendAround(Midnight);
-        rig.RunJob().AssertDone();
+        pipeline.SendAround(Midnight);
+        pipeline.RunJob().AssertDone();
 
         Assert.True(steps > 40);
-        rig.AssertAllArchived(expected, frames);
-        Assert.Equal(conflicts.Count, rig.Rejects().Count);
+        pipeline.AssertAllArchived(expected, frames);
+        Assert.Equal(conflicts.Count, pipeline.Rejects().Count);
     }
 
     [Fact]
     public void ACancelledJobKeepsWhatItFinishedAndLeavesTheRest()
     {
-        using var rig = new Rig(archive: SmallParts);
-        rig.SendAround(Midnight);
-        var readings = rig.Readings();
-        var frames = rig.Frames();
-        rig.AtStep(JobStep.TextVerified, occurrence: 2, () => rig.Store.Jobs.TryCancel(id: 1, Rig.Now));
+        using var pipeline = new TestPipeline(archive: SmallParts);
+        pipeline.SendAround(Midnight);
+        var readings = pipeline.Readings();
+        var frames = pipeline.Frames();
+        pipeline.AtStep(JobStep.TextVerified, occurrence: 2, () =>
+            pipeline.Store.Jobs.TryCancel(id: 1, TestPipeline.Now)
+        );
 
-        var job = rig.RunJob();
+        var job = pipeline.RunJob();
 
         Assert.Equal(JobState.Cancelled, job.State);
         Assert.InRange(job.RowsDone, 1, 719);
-        Assert.Equal(job.RowsDone, ArchiveText.Rows(rig.Archive.Folder).Count());
-        Assert.Equal(720 - job.RowsDone, rig.Backend.CountRows("Readings"));
-        Assert.Empty(ArchiveText.Files(rig.Archive.Folder, "*.partial"));
-        rig.RunJob().AssertDone();
-        rig.AssertAllArchived(readings, frames);
+        Assert.Equal(job.RowsDone, ArchiveText.Rows(pipeline.Archive.Folder).Count());
+        Assert.Equal(720 - job.RowsDone, pipeline.Backend.CountRows("Readings"));
+        Assert.Empty(ArchiveText.Files(pipeline.Archive.Folder, "*.partial"));
+        pipeline.RunJob().AssertDone();
+        pipeline.AssertAllArchived(readings, frames);
     }
 
     [Fact]
     public void TextThatDoesNotReadBackKeepsItsRowsInTheHotTable()
     {
-        using var rig = new Rig();
-        rig.SendAround(Midnight);
-        rig.JobRunner.AfterStep = step =>
+        using var pipeline = new TestPipeline();
+        pipeline.SendAround(Midnight);
+        pipeline.JobRunner.AfterStep = step =>
         {
             if (step == JobStep.BlockWritten)
             {
-                var path = ArchiveText.Files(rig.Archive.Folder, "*.partial")[0];
+                var path = ArchiveText.Files(pipeline.Archive.Folder, "*.partial")[0];
                 using var file = new FileStream(path, FileMode.Open, FileAccess.Write, FileShare.ReadWrite);
                 file.Position = 60;
                 file.Write("rot"u8);
             }
         };
 
-        var job = rig.RunJob();
+        var job = pipeline.RunJob();
 
         Assert.Equal(JobState.Failed, job.State);
         Assert.Contains("is damaged", job.Problem, StringComparison.Ordinal);
-        Assert.Equal(720, rig.Backend.CountRows("Readings"));
-        Assert.Equal(4, rig.Backend.CountRows("Frames"));
-        Assert.Empty(ArchiveText.Files(rig.Archive.Folder, "part-*"));
+        Assert.Equal(720, pipeline.Backend.CountRows("Readings"));
+        Assert.Equal(4, pipeline.Backend.CountRows("Frames"));
+        Assert.Empty(ArchiveText.Files(pipeline.Archive.Folder, "part-*"));
     }
 
     [Theory]
@@ -198,7 +202,7 @@ public sealed class ExactlyOnceTests
         using var backend = new Backend(Backend.Sqlite);
         var folder = backend.Folder["archive"];
         var unmounted = backend.Folder["unmounted"];
-        using (var first = new Rig(backend))
+        using (var first = new TestPipeline(backend))
         {
             first.SendAround(Midnight);
             first.RunJob().AssertDone();
@@ -210,12 +214,12 @@ public sealed class ExactlyOnceTests
             Directory.CreateDirectory(folder);
         }
 
-        using var rig = new Rig(backend);
-        rig.SendAround(Midnight + (2 * UnixTime.Day));
+        using var pipeline = new TestPipeline(backend);
+        pipeline.SendAround(Midnight + (2 * UnixTime.Day));
 
-        Assert.Contains("Mount its disk", rig.RunJob().Problem, StringComparison.Ordinal);
-        Assert.Throws<ArchiveException>(() => rig.Readings());
-        Assert.Equal(720, rig.Readings(range: new TimeRange(Midnight + UnixTime.Day, Rig.Now)).Count);
+        Assert.Contains("Mount its disk", pipeline.RunJob().Problem, StringComparison.Ordinal);
+        Assert.Throws<ArchiveException>(() => pipeline.Readings());
+        Assert.Equal(720, pipeline.Readings(range: new TimeRange(Midnight + UnixTime.Day, TestPipeline.Now)).Count);
         Assert.Equal(leavesMountPoint, Directory.Exists(folder));
 
         if (leavesMountPoint)
@@ -224,29 +228,29 @@ public sealed class ExactlyOnceTests
         }
 
         Directory.Move(unmounted, folder);
-        var readings = rig.Readings();
-        var frames = rig.Frames();
-        rig.RunJob().AssertDone();
+        var readings = pipeline.Readings();
+        var frames = pipeline.Frames();
+        pipeline.RunJob().AssertDone();
         Assert.Equal(1440, readings.Count);
-        rig.AssertAllArchived(readings, frames);
+        pipeline.AssertAllArchived(readings, frames);
     }
 
     [Fact]
     public void ADiskThatGoesInMidJobFailsItAndLosesNothing()
     {
-        using var rig = new Rig(archive: SmallParts);
-        rig.SendAround(Midnight);
-        var readings = rig.Readings();
-        var frames = rig.Frames();
-        var unmounted = rig.Backend.Folder["unmounted"];
-        rig.AtStep(JobStep.TextVerified, occurrence: 2, () => Directory.Move(rig.Archive.Folder, unmounted));
+        using var pipeline = new TestPipeline(archive: SmallParts);
+        pipeline.SendAround(Midnight);
+        var readings = pipeline.Readings();
+        var frames = pipeline.Frames();
+        var unmounted = pipeline.Backend.Folder["unmounted"];
+        pipeline.AtStep(JobStep.TextVerified, occurrence: 2, () => Directory.Move(pipeline.Archive.Folder, unmounted));
 
-        var job = rig.RunJob();
+        var job = pipeline.RunJob();
 
         Assert.Equal(JobState.Failed, job.State);
         Assert.Contains("Mount its disk", job.Problem, StringComparison.Ordinal);
-        Directory.Move(unmounted, rig.Archive.Folder);
-        rig.RunJob().AssertDone();
-        rig.AssertAllArchived(readings, frames);
+        Directory.Move(unmounted, pipeline.Archive.Folder);
+        pipeline.RunJob().AssertDone();
+        pipeline.AssertAllArchived(readings, frames);
     }
 }

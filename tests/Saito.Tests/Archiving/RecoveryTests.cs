@@ -3,7 +3,7 @@ using System.Text.Json.Nodes;
 using Saito.Storage;
 using Saito.Storage.Archive;
 using Saito.Storage.Database;
-using static Saito.Tests.Archiving.ArchiveRig;
+using static Saito.Tests.Archiving.ArchiveHelpers;
 
 namespace Saito.Tests.Archiving;
 
@@ -16,8 +16,8 @@ public sealed class RecoveryTests
     [Fact]
     public void AManifestHasItsFilesRowCountAndSha256()
     {
-        using var rig = Archived();
-        var file = ArchiveText.Files(rig.Archive.Folder)[0];
+        using var pipeline = Archived();
+        var file = ArchiveText.Files(pipeline.Archive.Folder)[0];
 
         var manifest = JsonNode.Parse(File.ReadAllText(ManifestOf(file)))!;
 
@@ -31,15 +31,15 @@ public sealed class RecoveryTests
     public void TheArchiveTableStandsInForDamagedTextAndIsKeptWhileItDoes(string name)
     {
         using var backend = new Backend(name);
-        using var rig = Archived(backend: backend);
-        var readings = rig.Readings();
-        File.WriteAllBytes(ArchiveText.Files(rig.Archive.Folder)[0], []);
+        using var pipeline = Archived(backend: backend);
+        var readings = pipeline.Readings();
+        File.WriteAllBytes(ArchiveText.Files(pipeline.Archive.Folder)[0], []);
 
-        rig.Clock.Advance(TimeSpan.FromDays(31));
-        Assert.Equal(JobState.Failed, rig.RunJob().State);
+        pipeline.Clock.Advance(TimeSpan.FromDays(31));
+        Assert.Equal(JobState.Failed, pipeline.RunJob().State);
 
-        Assert.Equal(360, rig.TableRows());
-        Assert.Equal(readings, rig.Readings());
+        Assert.Equal(360, pipeline.TableRows());
+        Assert.Equal(readings, pipeline.Readings());
     }
 
     [Theory]
@@ -53,15 +53,20 @@ public sealed class RecoveryTests
         var frames = lost.Frames();
         File.Delete(lost.Store.ArchiveFile(lost.Archive.Folder));
         using var backend = new Backend(name);
-        using var rig = new Rig(backend, archive: options => options with { Folder = lost.Archive.Folder });
+        using var pipeline = new TestPipeline(backend, archive: options =>
+            options with
+            {
+                Folder = lost.Archive.Folder,
+            }
+        );
 
-        Assert.Equal(362, rig.RunJob(JobKind.Restore, TimeRange.DayOf(Midnight)).AssertDone().RowsDone);
-        Assert.Equal(readings.Where(reading => reading.Time >= Midnight), rig.Readings());
+        Assert.Equal(362, pipeline.RunJob(JobKind.Restore, TimeRange.DayOf(Midnight)).AssertDone().RowsDone);
+        Assert.Equal(readings.Where(reading => reading.Time >= Midnight), pipeline.Readings());
 
-        Assert.Equal(725, rig.RunJob(JobKind.Restore).AssertDone().RowsDone);
-        Assert.Equal(readings, rig.Readings());
-        Assert.Equal(frames, rig.Frames());
-        Assert.Equal(725, rig.TableRows());
+        Assert.Equal(725, pipeline.RunJob(JobKind.Restore).AssertDone().RowsDone);
+        Assert.Equal(readings, pipeline.Readings());
+        Assert.Equal(frames, pipeline.Frames());
+        Assert.Equal(725, pipeline.TableRows());
     }
 
     [Fact]
@@ -70,14 +75,14 @@ public sealed class RecoveryTests
         using var lost = Archived();
         var readings = lost.Readings();
         var frames = lost.Frames();
-        using var rig = new Rig(archive: options => options with { Folder = lost.Archive.Folder });
-        rig.Send("1", "saito/band/first");
-        rig.SendAround(Midnight);
+        using var pipeline = new TestPipeline(archive: options => options with { Folder = lost.Archive.Folder });
+        pipeline.Send("1", "saito/band/first");
+        pipeline.SendAround(Midnight);
 
-        rig.RunJob(range: new TimeRange(0, Rig.Now)).AssertDone();
+        pipeline.RunJob(range: new TimeRange(0, TestPipeline.Now)).AssertDone();
 
-        Assert.Equal(readings, ArchiveText.Readings(rig.Archive.Folder));
-        Assert.Equal(frames, rig.Frames());
-        Assert.Equal(724, rig.TableRows());
+        Assert.Equal(readings, ArchiveText.Readings(pipeline.Archive.Folder));
+        Assert.Equal(frames, pipeline.Frames());
+        Assert.Equal(724, pipeline.TableRows());
     }
 }

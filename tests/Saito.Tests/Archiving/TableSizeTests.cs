@@ -1,6 +1,6 @@
 using Saito.Pipeline.Archiving;
 using Saito.Storage;
-using static Saito.Tests.Archiving.ArchiveRig;
+using static Saito.Tests.Archiving.ArchiveHelpers;
 
 namespace Saito.Tests.Archiving;
 
@@ -19,14 +19,19 @@ public sealed class TableSizeTests
     {
         const long TableBytes = TableDays * RowsPerDay * ArchivePlan.TableBytesPerReading;
         using var backend = new Backend(name);
-        using var rig = new Rig(backend, archive: options => Nightly(options) with { TableBytes = TableBytes });
+        using var pipeline = new TestPipeline(backend, archive: options =>
+            Nightly(options) with
+            {
+                TableBytes = TableBytes,
+            }
+        );
         var sizes = new List<Sizes>();
         for (var day = 0; day < Days; day++)
         {
-            SendOneDay(rig);
-            rig.JobRunner.RunDueJobs(CancellationToken.None);
-            sizes.Add(Measure(rig));
-            rig.Clock.Advance(TimeSpan.FromDays(1));
+            SendOneDay(pipeline);
+            pipeline.JobRunner.RunDueJobs(CancellationToken.None);
+            sizes.Add(Measure(pipeline));
+            pipeline.Clock.Advance(TimeSpan.FromDays(1));
         }
 
         // Both tables have filled up by the eleventh day.
@@ -38,24 +43,24 @@ public sealed class TableSizeTests
             Assert.InRange(size.HotPages, 0, steady[0].HotPages * 1.1);
             Assert.InRange(size.TableBytes, 0, steady[0].TableBytes * 1.1);
         });
-        Assert.Equal(Days * RowsPerDay, rig.Readings().Count);
-        Assert.Equal((Days - HotDays) * RowsPerDay, ArchiveText.Rows(rig.Archive.Folder).Count());
+        Assert.Equal(Days * RowsPerDay, pipeline.Readings().Count);
+        Assert.Equal((Days - HotDays) * RowsPerDay, ArchiveText.Rows(pipeline.Archive.Folder).Count());
     }
 
-    private static void SendOneDay(Rig rig)
+    private static void SendOneDay(TestPipeline pipeline)
     {
-        var start = rig.Clock.UnixNow() - (60 * UnixTime.Minute);
+        var start = pipeline.Clock.UnixNow() - (60 * UnixTime.Minute);
         var values = $"[{string.Join(',', Enumerable.Range(0, RowsPerDay / 4).Select(n => $"{n % 89}.25"))}]";
-        rig.Send($$"""{"ts":{{start}},"hz":1,"a":{{values}},"b":{{values}},"c":{{values}},"d":{{values}}}""");
-        rig.Settle();
+        pipeline.Send($$"""{"ts":{{start}},"hz":1,"a":{{values}},"b":{{values}},"c":{{values}},"d":{{values}}}""");
+        pipeline.Settle();
     }
 
-    private static Sizes Measure(Rig rig) =>
+    private static Sizes Measure(TestPipeline pipeline) =>
         new(
-            HotRows: rig.Backend.CountRows("Readings"),
-            TableRows: rig.TableRows(),
-            HotPages: rig.Store.IsEmbedded ? (long)rig.Backend.Run("PRAGMA page_count")! : 0,
-            TableBytes: Scratch.SizeOf(rig.Archive.Folder, "archive-*.db*")
+            HotRows: pipeline.Backend.CountRows("Readings"),
+            TableRows: pipeline.TableRows(),
+            HotPages: pipeline.Store.IsEmbedded ? (long)pipeline.Backend.Run("PRAGMA page_count")! : 0,
+            TableBytes: Scratch.SizeOf(pipeline.Archive.Folder, "archive-*.db*")
         );
 
     private sealed record Sizes(long HotRows, long TableRows, long HotPages, long TableBytes);

@@ -6,9 +6,8 @@ using Saito.Pipeline.Backup;
 using Saito.Storage;
 using Saito.Storage.Archive;
 using Saito.Tests.Archiving;
-using Saito.Tests.Classroom;
 using Saito.Tests.Erasing;
-using static Saito.Tests.Archiving.ArchiveRig;
+using static Saito.Tests.Archiving.ArchiveHelpers;
 
 namespace Saito.Tests.Backup;
 
@@ -21,25 +20,25 @@ public sealed class BackupTests : IDisposable
     [Fact]
     public void ABackupTakenAtAnyStepOfAnArchiveJobRestoresEachReadingOnce()
     {
-        using var rig = new Rig();
-        rig.SendAround(Midnight);
-        var readings = rig.Readings();
-        var frames = rig.Frames();
+        using var pipeline = new TestPipeline();
+        pipeline.SendAround(Midnight);
+        var readings = pipeline.Readings();
+        var frames = pipeline.Frames();
         var backups = new Dictionary<JobStep, string>();
-        rig.JobRunner.AfterStep = step =>
+        pipeline.JobRunner.AfterStep = step =>
         {
             if (!backups.ContainsKey(step))
             {
-                backups[step] = BackUp(rig);
+                backups[step] = BackUp(pipeline);
             }
         };
-        rig.RunJob().AssertDone();
+        pipeline.RunJob().AssertDone();
 
         Assert.Equal(7, backups.Count);
         Assert.All(backups.Values, backup =>
         {
             using var backend = Restore(backup);
-            using var restored = new Rig(backend);
+            using var restored = new TestPipeline(backend);
             Assert.Equal(readings, restored.Readings());
             restored.RunJob().AssertDone();
             restored.AssertAllArchived(readings, frames);
@@ -54,15 +53,15 @@ public sealed class BackupTests : IDisposable
     [InlineData((int)JobStep.TextRenamed)]
     public void ABackupOfAnErasureThatCrashedFinishesItWhenRestored(int step)
     {
-        using var school = new SchoolRig();
+        using var school = new TestSchool();
         school.Wear(Midnight);
-        school.Rig.RunJob().AssertDone();
-        var (readings, frames) = school.Rig.Without(Midnight);
+        school.Pipeline.RunJob().AssertDone();
+        var (readings, frames) = school.Pipeline.Without(Midnight);
         school.AskToErase();
-        school.Rig.CrashAfter((JobStep)step);
+        school.Pipeline.CrashAfter((JobStep)step);
 
-        using var backend = Restore(BackUp(school.Rig));
-        using var restored = new Rig(backend);
+        using var backend = Restore(BackUp(school.Pipeline));
+        using var restored = new TestPipeline(backend);
 
         restored.RunJob(JobKind.Verify).AssertDone();
         restored.AssertAllArchived(readings, frames);
@@ -71,32 +70,32 @@ public sealed class BackupTests : IDisposable
     [Fact]
     public async Task ABackupWaitsForAnErasure()
     {
-        using var school = new SchoolRig();
+        using var school = new TestSchool();
         school.WearInBothTiers();
-        var readings = school.Rig.Without(Midnight, Midnight + (2 * UnixTime.Day)).Readings;
+        var readings = school.Pipeline.Without(Midnight, Midnight + (2 * UnixTime.Day)).Readings;
         using var waiting = new ManualResetEventSlim();
         Task<string>? backup = null;
-        school.Rig.JobRunner.AfterStep = _ =>
+        school.Pipeline.JobRunner.AfterStep = _ =>
         {
-            backup ??= Blocking.Run(() => BackUp(school.Rig, _ => waiting.Set()));
+            backup ??= Blocking.Run(() => BackUp(school.Pipeline, _ => waiting.Set()));
             Assert.True(waiting.Wait(Wait.Patience));
         };
 
         school.Erase().AssertDone();
 
         using var backend = Restore(await backup!);
-        using var restored = new Rig(backend);
+        using var restored = new TestPipeline(backend);
         Assert.Equal(readings, restored.Readings());
     }
 
     [Fact]
     public void ARestoreRefusesAnArchiveFolderThatIsInUse()
     {
-        using var rig = new Rig();
-        using var reader = new BackupReader(BackUp(rig), CancellationToken.None);
+        using var pipeline = new TestPipeline();
+        using var reader = new BackupReader(BackUp(pipeline), CancellationToken.None);
 
         var error = Assert.Throws<IOException>(() =>
-            reader.Restore(_backups["data"], rig.JobRunner.Folder, keepArchive: false)
+            reader.Restore(_backups["data"], pipeline.JobRunner.Folder, keepArchive: false)
         );
 
         Assert.Contains("--keep-archive", error.Message, StringComparison.Ordinal);
@@ -105,28 +104,28 @@ public sealed class BackupTests : IDisposable
     [Fact]
     public void AnArchiveThatSurvivedGivesBackTheDaysAfterTheBackup()
     {
-        using var rig = Archived();
-        var backup = BackUp(rig);
-        rig.SendAround(Midnight + (2 * UnixTime.Day));
-        rig.RunJob().AssertDone();
+        using var pipeline = Archived();
+        var backup = BackUp(pipeline);
+        pipeline.SendAround(Midnight + (2 * UnixTime.Day));
+        pipeline.RunJob().AssertDone();
         using var backend = new Backend(Backend.Sqlite);
-        Residue.Copy(rig.Archive.Folder, backend.Folder["archive"]);
+        Scratch.Copy(pipeline.Archive.Folder, backend.Folder["archive"]);
         using var reader = new BackupReader(backup, CancellationToken.None);
         var archive = new ArchiveFolder(backend.Folder["archive"]);
 
         reader.Restore(backend.Folder.Path, archive, keepArchive: true);
 
-        using var restored = new Rig(backend);
+        using var restored = new TestPipeline(backend);
         restored.RunJob(JobKind.Verify).AssertDone();
-        Assert.Equal(rig.Readings(), restored.Readings());
+        Assert.Equal(pipeline.Readings(), restored.Readings());
         Assert.Equal(2 * 724, restored.TableRows());
     }
 
     [Fact]
     public void ABackupWithAFlippedBitOrCutShortIsRefusedOrRestoresTheSame()
     {
-        using var rig = Archived();
-        var path = BackUp(rig);
+        using var pipeline = Archived();
+        var path = BackUp(pipeline);
         var intact = File.ReadAllBytes(path);
         var files = Files();
         var random = new Random(8);
@@ -189,10 +188,10 @@ public sealed class BackupTests : IDisposable
     [Fact]
     public void ADamagedPartIsReportedAndCostsNoOtherItsBackup()
     {
-        using var rig = Archived();
-        var files = ArchiveText.Files(rig.Archive.Folder);
+        using var pipeline = Archived();
+        var files = ArchiveText.Files(pipeline.Archive.Folder);
         File.AppendAllText(files[0], "x");
-        var writer = WriterOf(rig, warn: _ => { });
+        var writer = WriterOf(pipeline, warn: _ => { });
 
         writer.Write(_backups["backup.zip"]);
 
@@ -206,13 +205,13 @@ public sealed class BackupTests : IDisposable
     [InlineData(ArchiveFolder.Marker, 1)]
     public void MissingDaysOrAMissingArchiveAreFaultsOfABackupThatStillHasTheSchool(string lost, int faults)
     {
-        using var rig = Archived();
-        foreach (var path in Directory.GetFileSystemEntries(rig.Archive.Folder, lost))
+        using var pipeline = Archived();
+        foreach (var path in Directory.GetFileSystemEntries(pipeline.Archive.Folder, lost))
         {
             Directory.Move(path, _backups[Path.GetFileName(path)]);
         }
 
-        var writer = WriterOf(rig, warn: _ => { });
+        var writer = WriterOf(pipeline, warn: _ => { });
 
         var manifest = writer.Write(_backups["backup.zip"]);
 
@@ -220,8 +219,8 @@ public sealed class BackupTests : IDisposable
         Assert.Equal(faults, writer.Faults.Count);
     }
 
-    private static BackupWriter WriterOf(Rig rig, Action<string> warn) =>
-        new(rig.Backend.Folder.Path, rig.JobRunner.Folder, warn, CancellationToken.None);
+    private static BackupWriter WriterOf(TestPipeline pipeline, Action<string> warn) =>
+        new(pipeline.Backend.Folder.Path, pipeline.JobRunner.Folder, warn, CancellationToken.None);
 
     private static Backend Restore(string backup)
     {
@@ -231,10 +230,10 @@ public sealed class BackupTests : IDisposable
         return backend;
     }
 
-    private string BackUp(Rig rig, Action<string>? warn = null)
+    private string BackUp(TestPipeline pipeline, Action<string>? warn = null)
     {
         var path = _backups[$"{Guid.NewGuid():N}.zip"];
-        var writer = WriterOf(rig, warn ?? Assert.Fail);
+        var writer = WriterOf(pipeline, warn ?? Assert.Fail);
         writer.Write(path);
         Assert.Empty(writer.Faults);
         return path;

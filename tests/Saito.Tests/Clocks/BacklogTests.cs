@@ -1,4 +1,4 @@
-using static Saito.Tests.Clocks.ClockRig;
+using static Saito.Tests.Clocks.WatchedPipeline;
 
 namespace Saito.Tests.Clocks;
 
@@ -6,9 +6,9 @@ public sealed class BacklogTests : IDisposable
 {
     private const int Hour = 3600;
 
-    private readonly ClockRig _rig = new();
+    private readonly WatchedPipeline _watched = new();
 
-    public void Dispose() => _rig.Dispose();
+    public void Dispose() => _watched.Dispose();
 
     [Theory]
     [InlineData(1.1, 1)]
@@ -21,11 +21,11 @@ public sealed class BacklogTests : IDisposable
     {
         for (var index = 0; index < 200; index++)
         {
-            _rig.SendHeartRate(index / batch * batch / speed, Ts(index - Hour), 205);
+            _watched.SendHeartRate(index / batch * batch / speed, Ts(index - Hour), 205);
         }
 
-        Assert.Empty(_rig.Alerts);
-        Assert.Equal(Range(-Hour, 200), _rig.StoredAt());
+        Assert.Empty(_watched.Alerts);
+        Assert.Equal(Range(-Hour, 200), _watched.StoredAt());
     }
 
     [Fact]
@@ -33,10 +33,10 @@ public sealed class BacklogTests : IDisposable
     {
         for (var hour = 0; hour < 3; hour++)
         {
-            _rig.SendHeartRate(hour * Hour, Ts((hour * Hour) - 600), 80);
+            _watched.SendHeartRate(hour * Hour, Ts((hour * Hour) - 600), 80);
         }
 
-        Assert.Equal([-600, Hour - 600, (2 * Hour) - 600], _rig.StoredAt());
+        Assert.Equal([-600, Hour - 600, (2 * Hour) - 600], _watched.StoredAt());
     }
 
     [Fact]
@@ -47,10 +47,10 @@ public sealed class BacklogTests : IDisposable
         for (var index = 0; index < 2000; index++)
         {
             at += index < 500 ? 0.011 : 0.009;
-            _rig.SendHeartRate(at, Ts((index * 0.01) - Hour), 80);
+            _watched.SendHeartRate(at, Ts((index * 0.01) - Hour), 80);
         }
 
-        Assert.Null(_rig.Pipeline.Band.ClockProblem);
+        Assert.Null(_watched.Pipeline.Band.ClockProblem);
     }
 
     [Theory]
@@ -64,14 +64,14 @@ public sealed class BacklogTests : IDisposable
         {
             for (var index = second * speed; index < (second + 1) * speed; index++)
             {
-                _rig.SendHeartRate(second, Ts(index - 600 - slowBy), 205);
+                _watched.SendHeartRate(second, Ts(index - 600 - slowBy), 205);
             }
 
-            _rig.SendHeartRate(second, Ts(second - slowBy), 80);
+            _watched.SendHeartRate(second, Ts(second - slowBy), 80);
         }
 
-        Assert.Empty(_rig.Alerts);
-        Assert.Equal(Range(-600, 20 * speed).Concat(Range(0, 20)), _rig.StoredAt());
+        Assert.Empty(_watched.Alerts);
+        Assert.Equal(Range(-600, 20 * speed).Concat(Range(0, 20)), _watched.StoredAt());
     }
 
     [Theory]
@@ -82,11 +82,11 @@ public sealed class BacklogTests : IDisposable
         for (var second = 0; second < 600; second++)
         {
             var isOffline = second >= 10;
-            _rig.SendHeartRate(isOffline ? 600 : second, Ts(second - slowBy), second is > 100 and < 400 ? 205 : 80);
+            _watched.SendHeartRate(isOffline ? 600 : second, Ts(second - slowBy), second is > 100 and < 400 ? 205 : 80);
         }
 
-        Assert.Empty(_rig.UrgentAt);
-        Assert.Equal(Range(0, 600), _rig.StoredAt());
+        Assert.Empty(_watched.UrgentAt);
+        Assert.Equal(Range(0, 600), _watched.StoredAt());
     }
 
     [Fact]
@@ -94,10 +94,10 @@ public sealed class BacklogTests : IDisposable
     {
         for (var second = 0; second < 60; second++)
         {
-            _rig.SendHeartRate(second < 10 ? second : second + 20, Ts(second), 80);
+            _watched.SendHeartRate(second < 10 ? second : second + 20, Ts(second), 80);
         }
 
-        Assert.Equal(Range(0, 60), _rig.StoredAt());
+        Assert.Equal(Range(0, 60), _watched.StoredAt());
     }
 
     private static IEnumerable<double> Range(int start, int count) =>

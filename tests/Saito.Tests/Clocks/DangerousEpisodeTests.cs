@@ -1,5 +1,5 @@
 using Saito.Classroom.Alerts.Rules;
-using static Saito.Tests.Clocks.ClockRig;
+using static Saito.Tests.Clocks.WatchedPipeline;
 
 namespace Saito.Tests.Clocks;
 
@@ -12,14 +12,14 @@ public sealed class DangerousEpisodeTests
     [Fact]
     public void AnyMixOfClockFaultsGapsRepeatsAndRestartsGivesExactlyOneUrgentAlert()
     {
-        using var rig = new ClockRig();
+        using var watched = new WatchedPipeline();
         for (var seed = 0; seed < Seeds; seed++)
         {
             var device = $"seed-{seed}";
-            var start = rig.Seconds + 1;
-            var onset = Play(rig, device, start, new Random(seed));
+            var start = watched.Seconds + 1;
+            var onset = Play(watched, device, start, new Random(seed));
 
-            var urgent = rig.Alerts.FindAll(entry =>
+            var urgent = watched.Alerts.FindAll(entry =>
                 entry.Alert.Device == device && entry.Alert.Severity == Severity.Urgent
             );
             Assert.True(urgent.Count == 1, $"Seed {seed} gave {urgent.Count} urgent alerts.");
@@ -28,7 +28,7 @@ public sealed class DangerousEpisodeTests
     }
 
     /// <summary>Plays one device's three minutes, and returns the second in which its danger began.</summary>
-    private static int Play(ClockRig rig, string device, double start, Random random)
+    private static int Play(WatchedPipeline watched, string device, double start, Random random)
     {
         var clocks = WrongClock.All.Values.ToArray();
         var clock = random.GetItems(clocks, 1)[0];
@@ -59,10 +59,10 @@ public sealed class DangerousEpisodeTests
             var ts = clock.Ts(Ts(start + bootedAt), (second - bootedAt) * 1000);
             var payload = $$"""{"ts":{{ts}},"hr":{{rate}}}""";
             var at = start + second + (0.05 * random.NextDouble());
-            rig.Send(at, payload, $"saito/{device}");
+            watched.Send(at, payload, $"saito/{device}");
             if (random.Next(10) == 0)
             {
-                rig.Send(at + 0.3, payload, $"saito/{device}");
+                watched.Send(at + 0.3, payload, $"saito/{device}");
             }
         }
 

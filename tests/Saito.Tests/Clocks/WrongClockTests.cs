@@ -1,5 +1,5 @@
 using Saito.Pipeline.Writing;
-using static Saito.Tests.Clocks.ClockRig;
+using static Saito.Tests.Clocks.WatchedPipeline;
 
 namespace Saito.Tests.Clocks;
 
@@ -7,13 +7,13 @@ public sealed class WrongClockTests : IDisposable
 {
     private const int Hour = 3600;
 
-    private readonly ClockRig _rig = new();
+    private readonly WatchedPipeline _watched = new();
 
     public static TheoryData<string> Clocks => [.. WrongClock.All.Keys];
 
     public static TheoryData<string> Backends => Backend.All;
 
-    public void Dispose() => _rig.Dispose();
+    public void Dispose() => _watched.Dispose();
 
     [Theory]
     [MemberData(nameof(Clocks))]
@@ -21,17 +21,21 @@ public sealed class WrongClockTests : IDisposable
     {
         foreach (var onset in new[] { 0, 7, 9 })
         {
-            var start = _rig.Seconds;
+            var start = _watched.Seconds;
             for (var second = 0; second < 25; second++)
             {
                 var rate = second < onset ? 80 : 205;
                 var ts = WrongClock.All[clock].Ts(Ts(start), second * 1000);
-                _rig.SendHeartRate(start + second, Ts(start + second), rate + (second % 2), $"sound-{onset}");
-                _rig.Send(start + second, $$"""{"ts":{{ts}},"hr":{{rate + (second % 2)}}}""", $"saito/wrong-{onset}");
+                _watched.SendHeartRate(start + second, Ts(start + second), rate + (second % 2), $"sound-{onset}");
+                _watched.Send(
+                    start + second,
+                    $$"""{"ts":{{ts}},"hr":{{rate + (second % 2)}}}""",
+                    $"saito/wrong-{onset}"
+                );
             }
 
-            var sound = Assert.Single(_rig.Alerts, entry => entry.Alert.Device == $"sound-{onset}");
-            var wrong = Assert.Single(_rig.Alerts, entry => entry.Alert.Device == $"wrong-{onset}");
+            var sound = Assert.Single(_watched.Alerts, entry => entry.Alert.Device == $"sound-{onset}");
+            var wrong = Assert.Single(_watched.Alerts, entry => entry.Alert.Device == $"wrong-{onset}");
             Assert.Equal(sound.Alert.Severity, wrong.Alert.Severity);
             Assert.InRange(wrong.At, start + onset + 1, sound.At);
         }
@@ -43,9 +47,9 @@ public sealed class WrongClockTests : IDisposable
     {
         Stream(clock, seconds: 16);
 
-        Assert.Equal(Seconds(16), _rig.StoredAt());
-        Assert.Equal(new ReadingCounts(16, 16, 0, 0, 0), _rig.Settle());
-        Assert.Empty(_rig.Pipeline.Rejects());
+        Assert.Equal(Seconds(16), _watched.StoredAt());
+        Assert.Equal(new ReadingCounts(16, 16, 0, 0, 0), _watched.Settle());
+        Assert.Empty(_watched.Pipeline.Rejects());
     }
 
     [Theory]
@@ -54,7 +58,7 @@ public sealed class WrongClockTests : IDisposable
     {
         Stream(clock, seconds: 16);
 
-        Assert.Contains(WrongClock.All[clock].Flag, _rig.Pipeline.Band.ClockProblem, StringComparison.Ordinal);
+        Assert.Contains(WrongClock.All[clock].Flag, _watched.Pipeline.Band.ClockProblem, StringComparison.Ordinal);
     }
 
     [Theory]
@@ -65,10 +69,10 @@ public sealed class WrongClockTests : IDisposable
     {
         for (var second = 0; second <= 20; second += period)
         {
-            _rig.SendHeartRate(second, Ts(second - Hour), 205);
+            _watched.SendHeartRate(second, Ts(second - Hour), 205);
         }
 
-        Assert.Single(_rig.UrgentAt);
+        Assert.Single(_watched.UrgentAt);
     }
 
     [Theory]
@@ -78,10 +82,10 @@ public sealed class WrongClockTests : IDisposable
     {
         for (var second = 0; second <= 20; second += period)
         {
-            _rig.SendHeartRate(Math.Max(1.5, second), Ts(second - Hour), 205);
+            _watched.SendHeartRate(Math.Max(1.5, second), Ts(second - Hour), 205);
         }
 
-        Assert.Single(_rig.UrgentAt);
+        Assert.Single(_watched.UrgentAt);
     }
 
     [Fact]
@@ -89,11 +93,11 @@ public sealed class WrongClockTests : IDisposable
     {
         for (var second = 0; second < 40; second += 5)
         {
-            _rig.SendHeartRate(second, Ts(Math.Min(second, 5)), second <= 5 ? 80 : 205);
-            _rig.Settle();
+            _watched.SendHeartRate(second, Ts(Math.Min(second, 5)), second <= 5 ? 80 : 205);
+            _watched.Settle();
         }
 
-        Assert.Equal(Seconds(8).Select(index => index * 5), _rig.StoredAt());
+        Assert.Equal(Seconds(8).Select(index => index * 5), _watched.StoredAt());
     }
 
     [Fact]
@@ -102,10 +106,10 @@ public sealed class WrongClockTests : IDisposable
         var random = new Random(3);
         for (var second = 0; second < 19; second++)
         {
-            _rig.SendHeartRate(second + (0.9 * random.NextDouble()), Ts(second - Hour), 205);
+            _watched.SendHeartRate(second + (0.9 * random.NextDouble()), Ts(second - Hour), 205);
         }
 
-        Assert.Single(_rig.UrgentAt);
+        Assert.Single(_watched.UrgentAt);
     }
 
     [Fact]
@@ -113,11 +117,11 @@ public sealed class WrongClockTests : IDisposable
     {
         for (var second = 0; second < 10; second++)
         {
-            _rig.SendHeartRate(second, Ts(-Hour), 205);
+            _watched.SendHeartRate(second, Ts(-Hour), 205);
         }
 
-        Assert.Single(_rig.UrgentAt);
-        Assert.Equal([-Hour], _rig.StoredAt());
+        Assert.Single(_watched.UrgentAt);
+        Assert.Equal([-Hour], _watched.StoredAt());
     }
 
     [Theory]
@@ -127,10 +131,10 @@ public sealed class WrongClockTests : IDisposable
     {
         for (var second = 0; second <= 20; second += period)
         {
-            _rig.SendHeartRate(second, Ts(-Hour), 205);
+            _watched.SendHeartRate(second, Ts(-Hour), 205);
         }
 
-        Assert.Single(_rig.UrgentAt);
+        Assert.Single(_watched.UrgentAt);
     }
 
     [Fact]
@@ -138,10 +142,10 @@ public sealed class WrongClockTests : IDisposable
     {
         for (var second = 0; second < 15; second++)
         {
-            _rig.SendHeartRate((second / 5 * 5) + 4, Ts(second - Hour), 205);
+            _watched.SendHeartRate((second / 5 * 5) + 4, Ts(second - Hour), 205);
         }
 
-        Assert.Equal(Seconds(15), _rig.StoredAt());
+        Assert.Equal(Seconds(15), _watched.StoredAt());
     }
 
     [Fact]
@@ -149,10 +153,10 @@ public sealed class WrongClockTests : IDisposable
     {
         for (var second = 0; second < 6; second++)
         {
-            _rig.Send(second + 0.5, $$"""{"ts":{{Ts(second - Hour)}},"hz":2,"cop_x":[1,2]}""");
+            _watched.Send(second + 0.5, $$"""{"ts":{{Ts(second - Hour)}},"hz":2,"cop_x":[1,2]}""");
         }
 
-        Assert.Equal(Seconds(12).Select(index => index / 2), _rig.StoredAt("cop_x"));
+        Assert.Equal(Seconds(12).Select(index => index / 2), _watched.StoredAt("cop_x"));
     }
 
     [Fact]
@@ -160,11 +164,11 @@ public sealed class WrongClockTests : IDisposable
     {
         for (var second = 0; second < 6; second++)
         {
-            _rig.Send(second, $$"""{"ts":{{Ts(second - Hour)}},"grid":[[{{second}}]]}""");
+            _watched.Send(second, $$"""{"ts":{{Ts(second - Hour)}},"grid":[[{{second}}]]}""");
         }
 
-        _rig.Settle();
-        Assert.Equal(Seconds(6), _rig.Pipeline.Frames().Select(frame => Math.Round(SecondsOf(frame.Time), 1)));
+        _watched.Settle();
+        Assert.Equal(Seconds(6), _watched.Pipeline.Frames().Select(frame => Math.Round(SecondsOf(frame.Time), 1)));
     }
 
     [Fact]
@@ -173,11 +177,11 @@ public sealed class WrongClockTests : IDisposable
         for (var second = 0; second < 6; second++)
         {
             var payload = $$"""{"a":[{"ts":{{Ts(second - Hour)}},"hr":80}],"b":[{"ts":{{Ts(second)}},"spo2":97}]}""";
-            _rig.Send(second, payload, "v1/gateway/telemetry", _rig.Pipeline.Gateway());
+            _watched.Send(second, payload, "v1/gateway/telemetry", _watched.Pipeline.Gateway());
         }
 
-        Assert.Equal(Seconds(6), _rig.StoredAt("hr"));
-        Assert.Null(_rig.Pipeline.Directory.Get("b").ClockProblem);
+        Assert.Equal(Seconds(6), _watched.StoredAt("hr"));
+        Assert.Null(_watched.Pipeline.Directory.Get("b").ClockProblem);
     }
 
     [Fact]
@@ -185,10 +189,10 @@ public sealed class WrongClockTests : IDisposable
     {
         for (var second = 0; second < 40; second++)
         {
-            _rig.SendHeartRate(second, Ts(second < 30 ? second : second - 20), 80);
+            _watched.SendHeartRate(second, Ts(second < 30 ? second : second - 20), 80);
         }
 
-        Assert.Equal(Seconds(40), _rig.StoredAt());
+        Assert.Equal(Seconds(40), _watched.StoredAt());
     }
 
     [Theory]
@@ -200,13 +204,13 @@ public sealed class WrongClockTests : IDisposable
     public void WhatIsSentAgainIsStoredOnce(string clock)
     {
         Stream(clock, seconds: 16);
-        _rig.Settle();
+        _watched.Settle();
         for (var second = 0; second < 16; second++)
         {
             SendReading(clock, second, at: 40);
         }
 
-        Assert.Equal(new ReadingCounts(32, 16, 16, 0, 0), _rig.Settle());
+        Assert.Equal(new ReadingCounts(32, 16, 16, 0, 0), _watched.Settle());
     }
 
     [Theory]
@@ -216,15 +220,15 @@ public sealed class WrongClockTests : IDisposable
         using var backend = new Backend(store);
         foreach (var isFirstRun in new[] { true, false })
         {
-            using var rig = new ClockRig(backend);
-            rig.File.Load();
+            using var watched = new WatchedPipeline(backend);
+            watched.File.Load();
             for (var second = 0; second < 8; second++)
             {
-                rig.SendHeartRate(isFirstRun ? second : 60, Ts(second - Hour), 80 + second);
+                watched.SendHeartRate(isFirstRun ? second : 60, Ts(second - Hour), 80 + second);
             }
 
-            rig.File.SaveIfDue();
-            Assert.Equal(Seconds(8), rig.StoredAt());
+            watched.File.SaveIfDue();
+            Assert.Equal(Seconds(8), watched.StoredAt());
         }
     }
 
@@ -239,5 +243,5 @@ public sealed class WrongClockTests : IDisposable
     }
 
     private void SendReading(string clock, int second, double at) =>
-        _rig.Send(at, $$"""{"ts":{{WrongClock.All[clock].Ts(Ts(0), second * 1000)}},"hr":{{80 + second}}}""");
+        _watched.Send(at, $$"""{"ts":{{WrongClock.All[clock].Ts(Ts(0), second * 1000)}},"hr":{{80 + second}}}""");
 }

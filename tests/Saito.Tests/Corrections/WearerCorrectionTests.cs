@@ -5,7 +5,6 @@ using Saito.Classroom.Alerts.Rules;
 using Saito.Classroom.Corrections;
 using Saito.Storage;
 using Saito.Storage.School;
-using Saito.Tests.Classroom;
 
 namespace Saito.Tests.Corrections;
 
@@ -20,7 +19,7 @@ public sealed class WearerCorrectionTests : IDisposable
     private const int Open = -1;
 
     private Backend? _backend;
-    private SchoolRig _school = null!;
+    private TestSchool _school = null!;
     private WearerCorrections _corrections = null!;
     private long _start;
 
@@ -133,8 +132,8 @@ public sealed class WearerCorrectionTests : IDisposable
     private void Teach(string? store = null, int? zoesLimit = null, int? bensLimit = null)
     {
         _backend = store is null ? null : new Backend(store);
-        _school = new SchoolRig(_backend);
-        var query = _school.Rig.Query;
+        _school = new TestSchool(_backend);
+        var query = _school.Pipeline.Query;
         var history = new WearerHistory(
             _school.School,
             _school.Clock,
@@ -177,12 +176,12 @@ public sealed class WearerCorrectionTests : IDisposable
     {
         for (var second = 2; second <= 600; second += 2)
         {
-            _school.Rig.Clock.Advance(TimeSpan.FromSeconds(2));
+            _school.Pipeline.Clock.Advance(TimeSpan.FromSeconds(2));
             var rate = (second is > 360 and < 450 ? 115 : 85) + (second % 3);
             _school.Send("a", $$"""{"hr":{{rate}}}""");
         }
 
-        _school.Rig.Settle();
+        _school.Pipeline.Settle();
     }
 
     private Correction Correct(int fromMinute, int toMinute, long student, bool isSwap = false)

@@ -51,7 +51,7 @@ public sealed class StudyTests
     {
         var keys = Enumerable
             .Range(0, 25_600)
-            .Select(moment => RandomGuid.Of(new(1, 1), Rig.Now + (moment * 200_000L)))
+            .Select(moment => RandomGuid.Of(new(1, 1), TestPipeline.Now + (moment * 200_000L)))
             .ToList();
 
         Assert.Equal(keys.Count, keys.DistinctBy(Convert.ToHexString).Count());

@@ -5,7 +5,6 @@ using Saito.Classroom.District;
 using Saito.Storage;
 using Saito.Storage.Database;
 using Saito.Storage.School;
-using Saito.Tests.Classroom;
 
 namespace Saito.Tests.District;
 
@@ -13,9 +12,9 @@ namespace Saito.Tests.District;
 public sealed class DistrictTests : IDisposable
 {
     private readonly List<IDisposable> _parts = [];
-    private SchoolRig[] _running = [];
-    private SchoolRig _north = null!;
-    private SchoolRig _south = null!;
+    private TestSchool[] _running = [];
+    private TestSchool _north = null!;
+    private TestSchool _south = null!;
 
     public static TheoryData<string> Stores => Backend.BothStores;
 
@@ -158,16 +157,16 @@ public sealed class DistrictTests : IDisposable
 
     private void Start(string store)
     {
-        _north = Own(new SchoolRig(Own(new Backend(store))));
-        _south = Own(new SchoolRig(sharedStore: _north.Store));
+        _north = Own(new TestSchool(Own(new Backend(store))));
+        _south = Own(new TestSchool(sharedStore: _north.Store));
         _running = [_north, _south];
-        Array.ForEach(_running, server => server.Rig.Directory.Get("band"));
+        Array.ForEach(_running, server => server.Pipeline.Directory.Get("band"));
         _north.Assignments.Give("band", 1, 11);
         _north.Lessons.Start(1);
     }
 
     /// <summary>Each second, some servers hear a heart rate, and those that are running do their chores.</summary>
-    private void Pass(int seconds, int rate, params SchoolRig[] hearing)
+    private void Pass(int seconds, int rate, params TestSchool[] hearing)
     {
         for (var second = 0; second < seconds; second++)
         {
@@ -189,7 +188,7 @@ public sealed class DistrictTests : IDisposable
                 server.Alerts.Save();
             }
 
-            Array.ForEach([_north, _south], server => server.Rig.Clock.Advance(TimeSpan.FromSeconds(1)));
+            Array.ForEach([_north, _south], server => server.Pipeline.Clock.Advance(TimeSpan.FromSeconds(1)));
         }
     }
 }

@@ -126,7 +126,7 @@ public sealed class TwoServerTests(TwoServerTests.Databases databases) : IClassF
         var (north, south) = databases.Servers(store);
         var (classId, zoe) = NewClass(north, south);
 
-        south.School.ChangeRoster((state, change) => change.SetClasses(state, zoe, [], Rig.Now));
+        south.School.ChangeRoster((state, change) => change.SetClasses(state, zoe, [], TestPipeline.Now));
 
         Assert.Throws<SchoolException>(() => north.Assignments.Give($"band-{zoe}", classId, zoe));
     }
@@ -138,7 +138,9 @@ public sealed class TwoServerTests(TwoServerTests.Databases databases) : IClassF
         var (north, south) = databases.Servers(store);
         var (classId, zoe) = NewClass(north, south);
 
-        south.School.ChangeRoster((_, change) => change.Erase(south.Store.PersonalData.Find(zoe)!, "admin", Rig.Now));
+        south.School.ChangeRoster(
+            (_, change) => change.Erase(south.Store.PersonalData.Find(zoe)!, "admin", TestPipeline.Now)
+        );
 
         Assert.Throws<SchoolException>(() => north.Assignments.Give($"band-{zoe}", classId, zoe));
     }

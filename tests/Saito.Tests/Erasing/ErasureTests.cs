@@ -10,9 +10,8 @@ using Saito.Storage.Archive;
 using Saito.Storage.Database;
 using Saito.Storage.School;
 using Saito.Tests.Archiving;
-using Saito.Tests.Classroom;
-using static Saito.Tests.Archiving.ArchiveRig;
-using static Saito.Tests.Erasing.ErasureRig;
+using static Saito.Tests.Archiving.ArchiveHelpers;
+using static Saito.Tests.Erasing.ErasureHelpers;
 
 namespace Saito.Tests.Erasing;
 
@@ -27,8 +26,8 @@ public sealed class ErasureTests
     public void ACrashAfterAnyStepOfAnErasureLeavesOthersReadingsWholeAndIsFinished(string name)
     {
         using var backend = new Backend(name);
-        using var school = new SchoolRig(backend);
-        var rig = school.Rig;
+        using var school = new TestSchool(backend);
+        var pipeline = school.Pipeline;
         JobStep[] steps =
         [
             JobStep.HotRowsDeleted,
@@ -47,35 +46,35 @@ public sealed class ErasureTests
             school.Wear(midnights[step], StudentOf(step));
         }
 
-        rig.RunJob().AssertDone();
+        pipeline.RunJob().AssertDone();
 
         // Sent again, the readings are in the hot table too.
         foreach (var midnight in midnights.Values)
         {
-            rig.SendAround(midnight);
+            pipeline.SendAround(midnight);
         }
 
         foreach (var step in steps)
         {
-            var (readings, frames) = rig.Without(midnights[step]);
+            var (readings, frames) = pipeline.Without(midnights[step]);
             school.AskToErase(StudentOf(step));
 
-            rig.CrashAfter(step);
+            pipeline.CrashAfter(step);
 
-            Assert.Equal(readings, rig.Without(midnights[step]).Readings);
-            rig.JobRunner.RunDueJobs(CancellationToken.None);
-            Assert.Equal(JobKind.Erase, rig.Store.Jobs.Newest(1)[0].AssertDone().Kind);
-            Assert.Equal(readings, rig.Readings());
-            Assert.Equal(frames, rig.Frames());
-            Assert.Equal(readings, ArchiveText.Readings(rig.Archive.Folder));
+            Assert.Equal(readings, pipeline.Without(midnights[step]).Readings);
+            pipeline.JobRunner.RunDueJobs(CancellationToken.None);
+            Assert.Equal(JobKind.Erase, pipeline.Store.Jobs.Newest(1)[0].AssertDone().Kind);
+            Assert.Equal(readings, pipeline.Readings());
+            Assert.Equal(frames, pipeline.Frames());
+            Assert.Equal(readings, ArchiveText.Readings(pipeline.Archive.Folder));
         }
 
         // Each student wore the band for 181 of the 724 rows around a midnight.
         var rowsLeft = steps.Length * (724 - 181);
-        Assert.Equal(rowsLeft, rig.RunJob(JobKind.Verify).AssertDone().RowsDone);
-        Assert.Equal(rowsLeft, rig.TableRows());
+        Assert.Equal(rowsLeft, pipeline.RunJob(JobKind.Verify).AssertDone().RowsDone);
+        Assert.Equal(rowsLeft, pipeline.TableRows());
         Assert.Equal(0, backend.CountRows("ErasureSpans"));
-        Assert.Equal(0, rig.RunJob().AssertDone().RowsDone);
+        Assert.Equal(0, pipeline.RunJob().AssertDone().RowsDone);
 
         static long StudentOf(JobStep step) => 100 + (int)step;
     }
@@ -83,31 +82,31 @@ public sealed class ErasureTests
     [Fact]
     public void AnErasureAskedForInTheMiddleOfAnArchiveJobTakesWhatThatJobWrote()
     {
-        using var school = new SchoolRig();
+        using var school = new TestSchool();
         school.Wear(Midnight);
-        var (readings, frames) = school.Rig.Without(Midnight);
-        school.Rig.AtStep(JobStep.BlockWritten, occurrence: 1, () => school.AskToErase());
+        var (readings, frames) = school.Pipeline.Without(Midnight);
+        school.Pipeline.AtStep(JobStep.BlockWritten, occurrence: 1, () => school.AskToErase());
 
-        school.Rig.RunJob().AssertDone();
+        school.Pipeline.RunJob().AssertDone();
 
-        Assert.Equal(181, school.Rig.Store.Jobs.Newest(1)[0].AssertDone().RowsDone);
-        school.Rig.AssertAllArchived(readings, frames);
+        Assert.Equal(181, school.Pipeline.Store.Jobs.Newest(1)[0].AssertDone().RowsDone);
+        school.Pipeline.AssertAllArchived(readings, frames);
     }
 
     [Fact]
     public void AQueryThatBeganBeforeAnErasureGetsEveryOtherReading()
     {
-        using var school = new SchoolRig();
+        using var school = new TestSchool();
         school.Wear(Midnight);
-        school.Rig.RunJob().AssertDone();
+        school.Pipeline.RunJob().AssertDone();
         var expected = school
-            .Rig.Without(Midnight)
+            .Pipeline.Without(Midnight)
             .Readings.FindAll(reading => reading.Channel == "b" && reading.Time >= Midnight)
             .ConvertAll(reading => reading.Time);
         var times = new List<long>();
         var isErased = false;
 
-        foreach (var page in school.Rig.Query.Readings(new ReadingFilter("band", "b", TimeRange.All)))
+        foreach (var page in school.Pipeline.Query.Readings(new ReadingFilter("band", "b", TimeRange.All)))
         {
             times.AddRange(page.Samples.ToArray().Select(sample => sample.Time).Where(time => time >= Midnight));
             if (!isErased)
@@ -123,32 +122,32 @@ public sealed class ErasureTests
     [Fact]
     public void ADamagedFileFailsAnErasureWhichIsTriedAgainUntilItIsRepaired()
     {
-        using var school = new SchoolRig();
-        var rig = school.Rig;
+        using var school = new TestSchool();
+        var pipeline = school.Pipeline;
         school.WearInBothTiers();
-        var readings = rig.Without(Midnight, Later).Readings;
-        var file = ArchiveText.Files(rig.Archive.Folder)[0];
+        var readings = pipeline.Without(Midnight, Later).Readings;
+        var file = ArchiveText.Files(pipeline.Archive.Folder)[0];
         var intact = File.ReadAllBytes(file);
         DamageLastBlock(file);
         Assert.Contains(file, school.Erase().Problem, StringComparison.Ordinal);
 
         File.WriteAllBytes(file, intact);
         school.Pass(minutes: 61);
-        rig.JobRunner.RunDueJobs(CancellationToken.None);
+        pipeline.JobRunner.RunDueJobs(CancellationToken.None);
 
-        rig.Store.Jobs.Newest(1)[0].AssertDone();
-        Assert.Equal(readings, rig.Readings());
+        pipeline.Store.Jobs.Newest(1)[0].AssertDone();
+        Assert.Equal(readings, pipeline.Readings());
         Assert.Null(school.AskToErase());
     }
 
     [Fact]
     public void AnErasureThatKeepsFailingPurgesTheDatabaseOnlyOnce()
     {
-        using var school = new SchoolRig();
+        using var school = new TestSchool();
         school.WearInBothTiers();
-        DamageLastBlock(ArchiveText.Files(school.Rig.Archive.Folder)[0]);
+        DamageLastBlock(ArchiveText.Files(school.Pipeline.Archive.Folder)[0]);
         var steps = new List<JobStep>();
-        school.Rig.JobRunner.AfterStep = steps.Add;
+        school.Pipeline.JobRunner.AfterStep = steps.Add;
 
         Assert.Equal(JobState.Failed, school.Erase().State);
         Assert.Equal(JobState.Failed, school.Erase().State);
@@ -159,7 +158,7 @@ public sealed class ErasureTests
     [Fact]
     public void ABadgeThatChangedHandsAndAGatewaysRejectGoWithTheRightStudent()
     {
-        using var school = new SchoolRig();
+        using var school = new TestSchool();
         Arrive();
         school.School.ChangeRoster(
             (state, change) =>
@@ -170,15 +169,19 @@ public sealed class ErasureTests
         school.Assignments.Give("band", 1, Zoe);
         foreach (var device in new[] { "band", "other" })
         {
-            school.Rig.Send($$"""{"{{device}}":[{"hr":"nan"}]}""", "v1/gateway/telemetry", school.Rig.Gateway());
+            school.Pipeline.Send(
+                $$"""{"{{device}}":[{"hr":"nan"}]}""",
+                "v1/gateway/telemetry",
+                school.Pipeline.Gateway()
+            );
         }
 
-        school.Rig.Settle();
+        school.Pipeline.Settle();
 
         school.Erase().AssertDone();
 
-        Assert.Equal("door/checkin=12@0 door/checkin=12@60", school.Rig.Stored());
-        Assert.Contains("other", Assert.Single(school.Rig.Rejects()).Payload, StringComparison.Ordinal);
+        Assert.Equal("door/checkin=12@0 door/checkin=12@60", school.Pipeline.Stored());
+        Assert.Contains("other", Assert.Single(school.Pipeline.Rejects()).Payload, StringComparison.Ordinal);
 
         void Arrive()
         {
@@ -188,7 +191,7 @@ public sealed class ErasureTests
                 school.Pass(minutes: 1);
             }
 
-            school.Rig.Settle();
+            school.Pipeline.Settle();
             school.CheckIns.ReadScans(school.CheckIns.Scans);
         }
     }
@@ -196,10 +199,13 @@ public sealed class ErasureTests
     [Fact]
     public void ADeviceThatIsStillWornGoesWithWhatItsClockPutAheadAndTheNextWearersReadingsStay()
     {
-        using var school = new SchoolRig();
+        using var school = new TestSchool();
         school.Assignments.Give("band", 1, Zoe);
-        school.Send("band", $$"""[{"ts":{{Rig.Now}},"hr":71},{"ts":{{Rig.Now + UnixTime.Minute}},"hr":72}]""");
-        school.Rig.Settle();
+        school.Send(
+            "band",
+            $$"""[{"ts":{{TestPipeline.Now}},"hr":71},{"ts":{{TestPipeline.Now + UnixTime.Minute}},"hr":72}]"""
+        );
+        school.Pipeline.Settle();
 
         school.AskToErase();
 
@@ -207,8 +213,8 @@ public sealed class ErasureTests
         school.Pass(minutes: 2);
         school.Assignments.Give("band", 1, Ben);
         school.Send("band", """{"hr":73}""");
-        school.Rig.JobRunner.RunDueJobs(CancellationToken.None);
-        Assert.Equal("band/hr=73@120", school.Rig.Stored());
+        school.Pipeline.JobRunner.RunDueJobs(CancellationToken.None);
+        Assert.Equal("band/hr=73@120", school.Pipeline.Stored());
     }
 
     [Theory]
@@ -217,13 +223,13 @@ public sealed class ErasureTests
     public void AnExportHasWhatAnErasureTakesAndNothingOfAnotherStudent(string name)
     {
         using var backend = new Backend(name);
-        using var school = new SchoolRig(backend);
-        var rig = school.Rig;
+        using var school = new TestSchool(backend);
+        var pipeline = school.Pipeline;
         school.WearInBothTiers();
         school.Send("door", """[{"checkin":11},{"checkin":12}]""");
-        rig.Send($$"""{"ts":{{Later}},"a":999}""");
-        rig.Send($$"""{"ts":{{Later + UnixTime.Minute}},"a":999}""");
-        rig.Settle();
+        pipeline.Send($$"""{"ts":{{Later}},"a":999}""");
+        pipeline.Send($$"""{"ts":{{Later + UnixTime.Minute}},"a":999}""");
+        pipeline.Settle();
         school.CheckIns.ReadScans(school.CheckIns.Scans);
         school.Lessons.Start(1);
         school.Lessons.AddNote(1, "teacher", "陈 zoë felt dizzy.");
@@ -235,7 +241,7 @@ public sealed class ErasureTests
         [
             (Zoe, Midnight),
             (0, Later),
-            (0, Rig.Now),
+            (0, TestPipeline.Now),
             (Ben, Midnight - UnixTime.Minute),
         ];
         foreach (var (student, time) in events)
@@ -266,19 +272,19 @@ public sealed class ErasureTests
                 What = "Acknowledged an alert: Heart rate",
                 StudentId = student,
             };
-            rig.Store.Alerts.Save([alert], []);
-            rig.Store.Outbox.Add(email);
-            rig.Store.Audit.Add([entry]);
+            pipeline.Store.Alerts.Save([alert], []);
+            pipeline.Store.Outbox.Add(email);
+            pipeline.Store.Audit.Add([entry]);
         }
 
-        var before = rig.Readings();
-        var frames = rig.Frames();
+        var before = pipeline.Readings();
+        var frames = pipeline.Frames();
         using var file = new MemoryStream();
         new StudentExport(
             school.School,
-            new AuditLog(rig.Store, school.Clock, new() { DataFolder = rig.Backend.Folder.Path }),
-            rig.Query,
-            rig.Store
+            new AuditLog(pipeline.Store, school.Clock, new() { DataFolder = pipeline.Backend.Folder.Path }),
+            pipeline.Query,
+            pipeline.Store
         ).Write(Zoe, Admin, file, CancellationToken.None);
         Assert.Equal(363, school.Erase().AssertDone().RowsDone);
 
@@ -292,7 +298,7 @@ public sealed class ErasureTests
         );
         Assert.Equal("陈 Zoë", (string?)facts["profile"]!["name"]);
         Assert.Equal("Cranes", (string?)facts["profile"]!["classes"]![0]);
-        var gone = before.Except(rig.Readings()).ToLookup(reading => reading.Device);
+        var gone = before.Except(pipeline.Readings()).ToLookup(reading => reading.Device);
         Assert.Equal(
             gone["band"].OrderBy(reading => (reading.Time, reading.Channel)),
             Rows("readings.csv").Select(Reading.Parse).OrderBy(reading => (reading.Time, reading.Channel))
@@ -300,26 +306,26 @@ public sealed class ErasureTests
         Assert.Equal(360, gone["band"].Count());
         Assert.Equal(11, gone["door"].Single().Value);
         Assert.Equal(2, Rows("frames.csv").Length);
-        Assert.Equal(6, rig.Frames().Intersect(frames).Count());
+        Assert.Equal(6, pipeline.Frames().Intersect(frames).Count());
 
         Assert.Contains(
             $"{UnixTime.ToDateTime(Later + UnixTime.Minute):s}",
-            Assert.Single(rig.Rejects()).Payload,
+            Assert.Single(pipeline.Rejects()).Payload,
             StringComparison.Ordinal
         );
         Assert.Equal(
             ["[erased] felt dizzy.", "陈 Zoëy is new.", "Ben is tired."],
-            rig.Store.Lessons.AllNotes().Select(note => note.Note)
+            pipeline.Store.Lessons.AllNotes().Select(note => note.Note)
         );
         Assert.Equal(
             [0, Ben],
-            rig.Store.Alerts.During(TimeRange.All).OrderBy(alert => alert.Id).Select(alert => alert.StudentId)
+            pipeline.Store.Alerts.During(TimeRange.All).OrderBy(alert => alert.Id).Select(alert => alert.StudentId)
         );
-        Assert.Equal([0, 0, Ben], rig.Store.Outbox.Newest(10).Select(email => email.PersonId).Order());
-        Assert.Equal(Ben, Assert.Single(rig.Store.Attendance.AllCheckIns()).PersonId);
+        Assert.Equal([0, 0, Ben], pipeline.Store.Outbox.Newest(10).Select(email => email.PersonId).Order());
+        Assert.Equal(Ben, Assert.Single(pipeline.Store.Attendance.AllCheckIns()).PersonId);
         Assert.Equal(
             [AuditTable.Erased, AuditTable.Blanked, AuditTable.Blanked],
-            rig.Store.Audit.Newest(Zoe).Select(entry => entry.What)
+            pipeline.Store.Audit.Newest(Zoe).Select(entry => entry.What)
         );
         Assert.Equal(3, backend.CountRows("People"));
         Assert.Equal(6, backend.CountRows("Contacts"));
@@ -333,17 +339,17 @@ public sealed class ErasureTests
     public async Task AnotherServerOfTheDatabaseEmptiesItsJournalToo()
     {
         using var backend = new Backend(Backend.Sqlite);
-        using var rig = new Rig(backend);
-        rig.Send("""{"hr":71.234567}""");
-        rig.Settle();
-        Residue.Copy(backend.Folder["archive"], backend.Folder["journal/damaged"]);
-        Assert.NotEmpty(Residue.FilesWith(backend.Folder["journal"], Residue.Of(71.234567)));
+        using var pipeline = new TestPipeline(backend);
+        pipeline.Send("""{"hr":71.234567}""");
+        pipeline.Settle();
+        Scratch.Copy(backend.Folder["archive"], backend.Folder["journal/damaged"]);
+        Assert.NotEmpty(DiskSearch.FilesWith(backend.Folder["journal"], DiskSearch.PatternsOf(71.234567)));
 
-        rig.Store.Settings.Set("erasedAt", $"{DateTime.UtcNow.AddSeconds(1):O}");
-        rig.JobRunner.RunDueJobs(CancellationToken.None);
+        pipeline.Store.Settings.Set("erasedAt", $"{DateTime.UtcNow.AddSeconds(1):O}");
+        pipeline.JobRunner.RunDueJobs(CancellationToken.None);
 
         await Wait.UntilAsync(() => !File.Exists(backend.Folder["journal/0000000000000001.journal"]));
-        Assert.Empty(Residue.FilesWith(backend.Folder["journal"], Residue.Of(71.234567)));
+        Assert.Empty(DiskSearch.FilesWith(backend.Folder["journal"], DiskSearch.PatternsOf(71.234567)));
         Assert.Empty(Directory.GetFiles(backend.Folder["journal/damaged"]));
     }
 

@@ -48,7 +48,7 @@ public sealed class RowTextTests
 
     private static string WriteTwoRows(string channel, TextFormat format)
     {
-        Sample<double>[] samples = [new(Rig.Now + 50, -0.0), new(Rig.Now + UnixTime.Second, 0.1)];
+        Sample<double>[] samples = [new(TestPipeline.Now + 50, -0.0), new(TestPipeline.Now + UnixTime.Second, 0.1)];
         var text = new RowText<double>(format);
         var output = new ArrayBufferWriter<byte>();
         text.Begin(output);

@@ -7,17 +7,17 @@ public sealed class DatabaseCallsTests : IDisposable
     // More than any pool has threads.
     private const int StuckCalls = 40;
 
-    private readonly Rig _rig = new();
+    private readonly TestPipeline _pipeline = new();
     private readonly TaskCompletionSource _release = new();
     private readonly DatabaseCalls _database;
 
-    public DatabaseCallsTests() => _database = new DatabaseCalls(_rig.Writer, TimeProvider.System);
+    public DatabaseCallsTests() => _database = new DatabaseCalls(_pipeline.Writer, TimeProvider.System);
 
     public void Dispose()
     {
         _release.SetResult();
         _database.Dispose();
-        _rig.Dispose();
+        _pipeline.Dispose();
     }
 
     [Fact]

@@ -69,11 +69,11 @@ public sealed class ImportTests : IDisposable
             + AzureRecord("2026-09-21T14:13:19.0000000Z", """{"ts":1789999990,"hr":82,"skin":35}"""),
     ];
 
-    private readonly Rig _rig = new();
+    private readonly TestPipeline _pipeline = new();
 
     public static TheoryData<string> Files => new(Spellings);
 
-    public void Dispose() => _rig.Dispose();
+    public void Dispose() => _pipeline.Dispose();
 
     [Fact]
     public void LinesOfJsonGoToTheDevicesThatTheyName()
@@ -83,9 +83,9 @@ public sealed class ImportTests : IDisposable
             {"ts":1789999980,"DEVICE":"b","hr":82}
             """;
 
-        Assert.Equal(0, _rig.Import(Text, Band).Rejected);
+        Assert.Equal(0, _pipeline.Import(Text, Band).Rejected);
 
-        Assert.Equal("a/hr=81@-20 b/hr=82@-20", _rig.Stored());
+        Assert.Equal("a/hr=81@-20 b/hr=82@-20", _pipeline.Stored());
     }
 
     [Fact]
@@ -97,9 +97,9 @@ public sealed class ImportTests : IDisposable
             2026-09-21T14:13:00.000000Z,b,body_temp,98
             """;
 
-        Assert.Equal(0, _rig.Import(Text, Band).Rejected);
+        Assert.Equal(0, _pipeline.Import(Text, Band).Rejected);
 
-        Assert.Equal("=a/bpm=81@-20 b/body_temp=98@-20", _rig.Stored());
+        Assert.Equal("=a/bpm=81@-20 b/body_temp=98@-20", _pipeline.Stored());
     }
 
     [Theory]
@@ -108,11 +108,11 @@ public sealed class ImportTests : IDisposable
     {
         byte[] inUtf16 = [.. Encoding.Unicode.Preamble, .. Encoding.Unicode.GetBytes(file.TrimStart('\uFEFF'))];
 
-        Assert.Empty(_rig.Import(file, Pacific).Errors);
-        Assert.Equal(4, _rig.Import(inUtf16, Pacific).Readings);
+        Assert.Empty(_pipeline.Import(file, Pacific).Errors);
+        Assert.Equal(4, _pipeline.Import(inUtf16, Pacific).Readings);
 
-        Assert.Equal(Vitals, _rig.Stored());
-        Assert.Equal(new(Received: 8, Stored: 4, Duplicates: 4, Rejected: 0, Waiting: 0), _rig.Settle());
+        Assert.Equal(Vitals, _pipeline.Stored());
+        Assert.Equal(new(Received: 8, Stored: 4, Duplicates: 4, Rejected: 0, Waiting: 0), _pipeline.Settle());
     }
 
     [Theory]
@@ -133,11 +133,11 @@ public sealed class ImportTests : IDisposable
     [InlineData("Obj\u0001\0", "Avro", "JSON")]
     public void WhatIsUnclearGetsAQuestionAndNoGuess(string file, string question, string option)
     {
-        var asked = Assert.Throws<QuestionException>(() => _rig.Import(file, Band)).Message;
+        var asked = Assert.Throws<QuestionException>(() => _pipeline.Import(file, Band)).Message;
 
         Assert.Contains(question, asked, StringComparison.Ordinal);
         Assert.Contains(option, asked, StringComparison.Ordinal);
-        Assert.Empty(_rig.Readings());
+        Assert.Empty(_pipeline.Readings());
     }
 
     [Fact]
@@ -150,33 +150,33 @@ public sealed class ImportTests : IDisposable
             Columns = ["when=time", "t1=skin_temp[F]", "note="],
         };
 
-        _rig.Import("when;T1;steps;note\n09/01/2026 07:13:20;95;1.234;fine", options);
+        _pipeline.Import("when;T1;steps;note\n09/01/2026 07:13:20;95;1.234;fine", options);
 
-        Assert.Equal("band/skin_temp=35@-1728000 band/steps=1234@-1728000", _rig.Stored());
+        Assert.Equal("band/skin_temp=35@-1728000 band/steps=1234@-1728000", _pipeline.Stored());
     }
 
     [Fact]
     public void ElapsedTimesCountFromTheGivenStart()
     {
-        _rig.Import("Time[ms],COPx[mm]\n500,12", Pacific with { Start = "2026-09-21 07:13:00" });
+        _pipeline.Import("Time[ms],COPx[mm]\n500,12", Pacific with { Start = "2026-09-21 07:13:00" });
 
-        Assert.Equal("band/cop_x=1.2@-19.5", _rig.Stored());
+        Assert.Equal("band/cop_x=1.2@-19.5", _pipeline.Stored());
     }
 
     [Fact]
     public void AColumnCanBeReadAsExcelsDays()
     {
-        _rig.Import("day,hr\n46286.25,81", Pacific with { Columns = ["day=time[excel]"] });
+        _pipeline.Import("day,hr\n46286.25,81", Pacific with { Columns = ["day=time[excel]"] });
 
-        Assert.Equal("band/hr=81@-4400", _rig.Stored());
+        Assert.Equal("band/hr=81@-4400", _pipeline.Stored());
     }
 
     [Fact]
     public void ALaterRowSettlesTheOrderOfADateAndTheMarkOfANumber()
     {
-        _rig.Import("time;x\n01/09/2026 07:13:20;1,234\n21/09/2026 07:13:20;1.000,5", Pacific);
+        _pipeline.Import("time;x\n01/09/2026 07:13:20;1,234\n21/09/2026 07:13:20;1.000,5", Pacific);
 
-        Assert.Equal("band/x=1.234@-1728000 band/x=1000.5@0", _rig.Stored());
+        Assert.Equal("band/x=1.234@-1728000 band/x=1000.5@0", _pipeline.Stored());
     }
 
     [Fact]
@@ -185,9 +185,9 @@ public sealed class ImportTests : IDisposable
         string[] clockTimes = ["00:50", "01:10", "01:30", "01:50", "01:10", "01:30", "01:50", "02:10"];
         var rows = clockTimes.Select(time => $"2025-11-02 {time},1");
 
-        _rig.Import($"time,x\n{string.Join('\n', rows)}", Pacific);
+        _pipeline.Import($"time,x\n{string.Join('\n', rows)}", Pacific);
 
-        var minutes = _rig.Readings().ConvertAll(reading => reading.Time / UnixTime.Minute);
+        var minutes = _pipeline.Readings().ConvertAll(reading => reading.Time / UnixTime.Minute);
         var gaps = minutes.Zip(minutes.Skip(1), (earlier, later) => later - earlier);
         Assert.Equal(Enumerable.Repeat(20L, 7), gaps);
     }
@@ -208,19 +208,19 @@ public sealed class ImportTests : IDisposable
 
             """;
 
-        var summary = _rig.Import(Text, Pacific);
+        var summary = _pipeline.Import(Text, Pacific);
 
-        Assert.Equal("band/hr=81@-20 band/spo2=97@-19", _rig.Stored());
+        Assert.Equal("band/hr=81@-20 band/spo2=97@-19", _pipeline.Stored());
         Assert.Equal([4, 5, 6, 7, 8, 9], summary.Errors.Select(error => error.Line));
         Assert.Equal(2, summary.Readings);
         Assert.Equal(1, summary.Missing);
-        Assert.Empty(_rig.Rejects());
+        Assert.Empty(_pipeline.Rejects());
     }
 
     [Fact]
     public void AColumnOfRemarksIsCountedAndReportedOnce()
     {
-        var summary = _rig.Import("time,hr,note\n1789999980,81,warm-up\n1789999990,82,rest", Band);
+        var summary = _pipeline.Import("time,hr,note\n1789999980,81,warm-up\n1789999990,82,rest", Band);
 
         Assert.Equal(2, summary.Readings);
         Assert.Equal(2, summary.Rejected);
@@ -230,9 +230,12 @@ public sealed class ImportTests : IDisposable
     [Fact]
     public void ALineOfJsonIsNeverDatedByTheImport()
     {
-        var summary = _rig.Import("{\"hr\":1}\n{\"ts\":9,\"hr\":2}\n{\"ts\":\n{\"ts\":1789999980,\"hr\":81}", Band);
+        var summary = _pipeline.Import(
+            "{\"hr\":1}\n{\"ts\":9,\"hr\":2}\n{\"ts\":\n{\"ts\":1789999980,\"hr\":81}",
+            Band
+        );
 
-        Assert.Equal("band/hr=81@-20", _rig.Stored());
+        Assert.Equal("band/hr=81@-20", _pipeline.Stored());
         Assert.Equal([1, 2, 3], summary.Errors.Select(error => error.Line));
     }
 
@@ -244,7 +247,7 @@ public sealed class ImportTests : IDisposable
     {
         var file = start + string.Concat(Enumerable.Repeat(filling, 2 << 20));
 
-        var question = Assert.Throws<QuestionException>(() => _rig.Import(file, Band));
+        var question = Assert.Throws<QuestionException>(() => _pipeline.Import(file, Band));
 
         Assert.Matches($"{reason}|too long", question.Message);
     }
@@ -271,17 +274,20 @@ public sealed class ImportTests : IDisposable
     [InlineData("hr.csv", "time,hr\n1789999980,81\n", "band/hr=81@-20")]
     public void EmpaticasFilesAreKnownByName(string name, string file, string stored)
     {
-        Assert.Empty(_rig.Import(file, Band with { Name = name }).Errors);
-        Assert.Equal(stored, _rig.Stored());
+        Assert.Empty(_pipeline.Import(file, Band with { Name = name }).Errors);
+        Assert.Equal(stored, _pipeline.Stored());
     }
 
     [Fact]
     public void ATekscanExportBecomesFramesAndAShortOneCostsNoOther()
     {
-        Assert.Equal(15, Assert.Single(_rig.Import(Mat, Pacific).Errors).Line);
+        Assert.Equal(15, Assert.Single(_pipeline.Import(Mat, Pacific).Errors).Line);
         Assert.Equal(
-            [new(Rig.Now - 20_000_000, "[[null,1.5],[0,2]]"), new(Rig.Now - 19_000_000, "[[null,3],[4,5]]")],
-            _rig.Frames()
+            [
+                new(TestPipeline.Now - 20_000_000, "[[null,1.5],[0,2]]"),
+                new(TestPipeline.Now - 19_000_000, "[[null,3],[4,5]]"),
+            ],
+            _pipeline.Frames()
         );
     }
 
@@ -289,19 +295,19 @@ public sealed class ImportTests : IDisposable
     public void NoWatcherSeesAnImportAndNoDeviceSeemsLive()
     {
         var watcher = new CountingWatcher();
-        using var rig = new Rig(watchers: [watcher]);
+        using var pipeline = new TestPipeline(watchers: [watcher]);
         foreach (var file in Spellings)
         {
-            rig.Import(file, Pacific);
+            pipeline.Import(file, Pacific);
         }
 
-        Assert.Equal(Vitals, rig.Stored());
+        Assert.Equal(Vitals, pipeline.Stored());
         Assert.Equal(0, watcher.Rows);
-        Assert.Equal(0, rig.Band.LastSeen);
+        Assert.Equal(0, pipeline.Band.LastSeen);
     }
 
     [Fact]
-    public void AMangledFileGetsASummaryOrAQuestion()
+    public void ACorruptedFileGetsASummaryOrAQuestion()
     {
         string[] files =
         [
@@ -310,11 +316,11 @@ public sealed class ImportTests : IDisposable
             "1789999980,1789999980,1789999980\n32,32,32\n1,2,3\n4,5,6",
             "Time[s]\tFz[N]\tCOPx[cm]\n0.01\t539.1\t-7.98\n0.02\t0\t0\n",
         ];
-        Fuzzing.Run(1000, (rig, random, round) =>
+        Fuzzing.Run(1000, (pipeline, random, round) =>
         {
             var options = Pacific with { Name = "ACC.csv", Start = "2026-09-01", Device = $"band{round % 2}" };
             var failure = Xunit.Record.Exception(() =>
-                rig.Import(Mangle.Text(files[random.Next(files.Length)], random), options)
+                pipeline.Import(Corrupt.Text(files[random.Next(files.Length)], random), options)
             );
             Assert.True(failure is null or QuestionException, failure?.ToString());
         });

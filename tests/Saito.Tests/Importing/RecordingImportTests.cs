@@ -11,9 +11,9 @@ public sealed partial class RecordingImportTests : IDisposable
     private const string CuffVisits = "cuff-blood-pressure/readings.csv";
     private static readonly ImportOptions Cuff = new() { Device = "cuff", Start = "2026-01-05T09:00:00Z" };
 
-    private readonly Rig _rig = new();
+    private readonly TestPipeline _pipeline = new();
 
-    public void Dispose() => _rig.Dispose();
+    public void Dispose() => _pipeline.Dispose();
 
     [Theory]
     [InlineData("bds-force-plate/BDS00001.txt", "cop_x", 6000, "2026-01-05T09:00:00.01Z", -7.988789)]
@@ -43,13 +43,16 @@ public sealed partial class RecordingImportTests : IDisposable
             Start = path.StartsWith("bds", StringComparison.Ordinal) ? "2026-01-05 09:00" : null,
         };
 
-        var summary = _rig.Import(text, options);
+        var summary = _pipeline.Import(text, options);
         Assert.Empty(summary.Errors);
-        Assert.Empty(_rig.Import(AsEuropeanSpreadsheet(text), options).Errors);
+        Assert.Empty(_pipeline.Import(AsEuropeanSpreadsheet(text), options).Errors);
 
         var once = summary.Readings;
-        Assert.Equal(new(Received: 2 * once, Stored: once, Duplicates: once, Rejected: 0, Waiting: 0), _rig.Settle());
-        var readings = _rig.Readings(channel);
+        Assert.Equal(
+            new(Received: 2 * once, Stored: once, Duplicates: once, Rejected: 0, Waiting: 0),
+            _pipeline.Settle()
+        );
+        var readings = _pipeline.Readings(channel);
         Assert.Equal(count, readings.Count);
         Assert.Equal(UnixTime.From(DateTimeOffset.Parse(firstTime, CultureInfo.InvariantCulture)), readings[0].Time);
         Assert.Equal(firstValue, readings[0].Value, 9);
@@ -58,7 +61,7 @@ public sealed partial class RecordingImportTests : IDisposable
     [Fact]
     public void ATekscanRecordingGivesEachOfItsFrames()
     {
-        var summary = _rig.Import(
+        var summary = _pipeline.Import(
             Read("tekscan-insole/FrasP01L.asf"),
             new ImportOptions { Device = "insole", Zone = TimeZoneInfo.Utc }
         );
@@ -66,7 +69,7 @@ public sealed partial class RecordingImportTests : IDisposable
         Assert.Equal(205, summary.Readings);
         Assert.Equal(0, summary.Rejected);
         Assert.Equal(new DateTime(2017, 2, 16, 11, 26, 28, 528, DateTimeKind.Utc), summary.To);
-        Assert.Equal(60 * 21, _rig.Frames()[^1].Value.Split(',').Length);
+        Assert.Equal(60 * 21, _pipeline.Frames()[^1].Value.Split(',').Length);
     }
 
     [Fact]
@@ -74,21 +77,21 @@ public sealed partial class RecordingImportTests : IDisposable
     {
         var text = Read(CuffVisits);
 
-        var question = Assert.Throws<QuestionException>(() => _rig.Import(text, Cuff));
+        var question = Assert.Throws<QuestionException>(() => _pipeline.Import(text, Cuff));
 
         Assert.Contains("HEADING=device", question.Message, StringComparison.Ordinal);
-        Assert.Empty(_rig.Readings());
+        Assert.Empty(_pipeline.Readings());
     }
 
     [Fact]
     public void ATableOfManyVisitsGivesADeviceForEach()
     {
-        var summary = _rig.Import(Read(CuffVisits), Cuff with { Columns = ["visit=device"] });
+        var summary = _pipeline.Import(Read(CuffVisits), Cuff with { Columns = ["visit=device"] });
 
-        var secondVisit = _rig.Readings("bp_sys").Where(reading => reading.Device == "2");
+        var secondVisit = _pipeline.Readings("bp_sys").Where(reading => reading.Device == "2");
         Assert.Equal(["bp_dia", "bp_sys"], summary.Channels);
         Assert.Equal([140, 130, 128], secondVisit.Take(3).Select(reading => reading.Value));
-        Assert.Equal(0, _rig.Settle().Rejected);
+        Assert.Equal(0, _pipeline.Settle().Rejected);
     }
 
     /// <summary>The text with a title, semicolons, decimal commas and the day first.</summary>

@@ -5,17 +5,17 @@ namespace Saito.Tests.Ingest;
 
 public sealed class RepeatFilterTests : IDisposable
 {
-    private readonly ClockRig _rig = new();
+    private readonly WatchedPipeline _watched = new();
 
-    public void Dispose() => _rig.Dispose();
+    public void Dispose() => _watched.Dispose();
 
     [Fact]
     public void ASteadyFeverFromAHubAlertsAndIsStoredOnce()
     {
         Repeat("""{"core_temp":40.1}""", seconds: 20);
 
-        Assert.Single(_rig.UrgentAt);
-        Assert.Single(_rig.StoredAt("core_temp"));
+        Assert.Single(_watched.UrgentAt);
+        Assert.Single(_watched.StoredAt("core_temp"));
     }
 
     [Fact]
@@ -23,8 +23,8 @@ public sealed class RepeatFilterTests : IDisposable
     {
         Repeat("""{"hr":72}""", seconds: 600);
 
-        Assert.InRange(ClockRig.SecondsOf(_rig.Live.Of("band").Latest("hr")!.Time), 60, 120);
-        Assert.DoesNotContain(_rig.Alerts, entry => entry.Alert.Kind == AlertKind.SensorFault);
+        Assert.InRange(WatchedPipeline.SecondsOf(_watched.Live.Of("band").Latest("hr")!.Time), 60, 120);
+        Assert.DoesNotContain(_watched.Alerts, entry => entry.Alert.Kind == AlertKind.SensorFault);
     }
 
     [Fact]
@@ -32,14 +32,14 @@ public sealed class RepeatFilterTests : IDisposable
     {
         Repeat("""{"bp_sys":120}""", seconds: 60);
 
-        Assert.InRange(ClockRig.SecondsOf(_rig.Live.Of("band").Latest("bp_sys")!.Time), 0, 1);
+        Assert.InRange(WatchedPipeline.SecondsOf(_watched.Live.Of("band").Latest("bp_sys")!.Time), 0, 1);
     }
 
     private void Repeat(string payload, int seconds)
     {
         for (var second = 0; second <= seconds; second += 2)
         {
-            _rig.Send(second, payload, "zigbee2mqtt/band", _rig.Pipeline.Gateway());
+            _watched.Send(second, payload, "zigbee2mqtt/band", _watched.Pipeline.Gateway());
         }
     }
 }

@@ -5,7 +5,7 @@ using Saito.Storage;
 using Saito.Storage.Archive;
 using Saito.Storage.Database;
 using Saito.Tests.Archiving;
-using static Saito.Tests.Archiving.ArchiveRig;
+using static Saito.Tests.Archiving.ArchiveHelpers;
 
 namespace Saito.Tests.Jobs;
 
@@ -16,23 +16,23 @@ public sealed class ArchiveScheduleTests
     [InlineData("30 2 * * *", "2027-03-13T00:00:00Z", "03-13 10:30", "03-14 10:00", "03-15 09:30")]
     public void ANightlyJobRunsOnceANightAcrossAClockChange(string cron, string start, params string[] runs)
     {
-        using var rig = new Rig(archive: options =>
+        using var pipeline = new TestPipeline(archive: options =>
             options with
             {
                 Schedule = CronExpression.Parse(cron),
                 Zone = Zone,
             }
         );
-        rig.Clock.SetUtcNow(DateTimeOffset.Parse(start, null));
+        pipeline.Clock.SetUtcNow(DateTimeOffset.Parse(start, null));
 
         const int HalfHoursInThreeDays = 3 * 48;
         for (var step = 0; step < HalfHoursInThreeDays; step++)
         {
-            rig.JobRunner.RunDueJobs(CancellationToken.None);
-            rig.Clock.Advance(TimeSpan.FromMinutes(30));
+            pipeline.JobRunner.RunDueJobs(CancellationToken.None);
+            pipeline.Clock.Advance(TimeSpan.FromMinutes(30));
         }
 
-        var jobs = rig.Store.Jobs.Newest(10);
+        var jobs = pipeline.Store.Jobs.Newest(10);
         var startTimes = jobs.Select(job => $"{UnixTime.ToDateTime(job.AssertDone().CreatedAt):MM-dd HH':'mm}");
         Assert.Equal(runs, startTimes.Reverse());
         Assert.All(jobs, job => Assert.Equal(job.CreatedAt - (2 * UnixTime.Day), job.ToTime));
@@ -45,12 +45,12 @@ public sealed class ArchiveScheduleTests
         (int Day, int JobsSoFar)[] restarts = [(0, 0), (0, 0), (5, 1), (5, 1), (4, 1)];
         foreach (var (day, jobs) in restarts)
         {
-            using var rig = new Rig(backend, archive: Nightly);
-            rig.Clock.Advance(TimeSpan.FromDays(day));
+            using var pipeline = new TestPipeline(backend, archive: Nightly);
+            pipeline.Clock.Advance(TimeSpan.FromDays(day));
 
-            rig.JobRunner.RunDueJobs(CancellationToken.None);
+            pipeline.JobRunner.RunDueJobs(CancellationToken.None);
 
-            Assert.Equal(jobs, rig.Store.Jobs.Newest(10).Count);
+            Assert.Equal(jobs, pipeline.Store.Jobs.Newest(10).Count);
         }
     }
 
@@ -58,46 +58,46 @@ public sealed class ArchiveScheduleTests
     public void ServersThatShareADatabaseRunOneJobAtATimeAndEachNightOnce()
     {
         using var backend = new Backend(Backend.SqlServer);
-        using var rig = new Rig(backend, archive: Nightly);
+        using var pipeline = new TestPipeline(backend, archive: Nightly);
         using var otherStore = new Store(backend.Options);
         using var other = new JobRunner(
             otherStore,
-            rig.Journal,
-            rig.Archive,
-            rig.Clock,
+            pipeline.Journal,
+            pipeline.Archive,
+            pipeline.Clock,
             NullLogger<JobRunner>.Instance
         );
-        rig.JobRunner.RunDueJobs(CancellationToken.None);
-        rig.SendAround(Midnight);
-        var readings = rig.Readings();
-        var frames = rig.Frames();
+        pipeline.JobRunner.RunDueJobs(CancellationToken.None);
+        pipeline.SendAround(Midnight);
+        var readings = pipeline.Readings();
+        var frames = pipeline.Frames();
         var othersSteps = 0;
-        rig.Clock.Advance(TimeSpan.FromDays(1));
+        pipeline.Clock.Advance(TimeSpan.FromDays(1));
         other.Queue(JobKind.Archive, TimeRange.All);
         other.AfterStep = _ => othersSteps++;
-        rig.JobRunner.AfterStep = _ => other.RunDueJobs(CancellationToken.None);
+        pipeline.JobRunner.AfterStep = _ => other.RunDueJobs(CancellationToken.None);
 
-        rig.JobRunner.RunDueJobs(CancellationToken.None);
+        pipeline.JobRunner.RunDueJobs(CancellationToken.None);
         other.RunDueJobs(CancellationToken.None);
 
         Assert.Equal(0, othersSteps);
         Assert.Equal(
             [(true, 0), (false, 724)],
-            rig.Store.Jobs.Newest(10).Select(job => (job.AssertDone().Scheduled, job.RowsDone))
+            pipeline.Store.Jobs.Newest(10).Select(job => (job.AssertDone().Scheduled, job.RowsDone))
         );
-        rig.AssertAllArchived(readings, frames);
+        pipeline.AssertAllArchived(readings, frames);
     }
 
     [Fact]
     public void AScheduleWhoseSavedTimeIsUnreadableStartsAgainFromNow()
     {
-        using var rig = new Rig(archive: Nightly);
-        rig.Store.Settings.Set("archiveScheduleServedTo", "last Tuesday");
+        using var pipeline = new TestPipeline(archive: Nightly);
+        pipeline.Store.Settings.Set("archiveScheduleServedTo", "last Tuesday");
 
-        rig.JobRunner.RunDueJobs(CancellationToken.None);
-        rig.Clock.Advance(TimeSpan.FromDays(1));
-        rig.JobRunner.RunDueJobs(CancellationToken.None);
+        pipeline.JobRunner.RunDueJobs(CancellationToken.None);
+        pipeline.Clock.Advance(TimeSpan.FromDays(1));
+        pipeline.JobRunner.RunDueJobs(CancellationToken.None);
 
-        Assert.True(Assert.Single(rig.Store.Jobs.Newest(10)).AssertDone().Scheduled);
+        Assert.True(Assert.Single(pipeline.Store.Jobs.Newest(10)).AssertDone().Scheduled);
     }
 }

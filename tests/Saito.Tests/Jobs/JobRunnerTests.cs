@@ -4,9 +4,8 @@ using Saito.Pipeline.Jobs;
 using Saito.Storage;
 using Saito.Storage.Archive;
 using Saito.Tests.Archiving;
-using Saito.Tests.Classroom;
 using Saito.Tests.Erasing;
-using static Saito.Tests.Archiving.ArchiveRig;
+using static Saito.Tests.Archiving.ArchiveHelpers;
 
 namespace Saito.Tests.Jobs;
 
@@ -18,16 +17,16 @@ public sealed class JobRunnerTests
     [Fact]
     public void AnUnexpectedExceptionFailsItsJobAndIsLoggedWithItsStackTrace()
     {
-        using var rig = new Rig();
-        rig.SendAround(Midnight);
-        rig.Settle();
-        using var runner = new JobRunner(rig.Store, rig.Journal, rig.Archive, rig.Clock, _log);
+        using var pipeline = new TestPipeline();
+        pipeline.SendAround(Midnight);
+        pipeline.Settle();
+        using var runner = new JobRunner(pipeline.Store, pipeline.Journal, pipeline.Archive, pipeline.Clock, _log);
         runner.AfterStep = _ => throw _bug;
         var queued = runner.Queue(JobKind.Archive, TimeRange.All);
 
         runner.RunDueJobs(CancellationToken.None);
 
-        var job = rig.Store.Jobs.Find(queued.Id)!;
+        var job = pipeline.Store.Jobs.Find(queued.Id)!;
         Assert.Equal(JobState.Failed, job.State);
         Assert.Contains(_bug.Message, job.Problem, StringComparison.Ordinal);
         Assert.Contains(_log.Entries, entry => entry.Error == _bug);
@@ -36,68 +35,68 @@ public sealed class JobRunnerTests
     [Fact]
     public void TheNextJobFinishesWhatAnUnexpectedExceptionLeft()
     {
-        using var rig = new Rig();
-        rig.SendAround(Midnight);
-        var readings = rig.Readings();
-        var frames = rig.Frames();
-        rig.AtStep(JobStep.ManifestWritten, occurrence: 1, () => throw _bug);
-        Assert.Equal(JobState.Failed, rig.RunJob().State);
+        using var pipeline = new TestPipeline();
+        pipeline.SendAround(Midnight);
+        var readings = pipeline.Readings();
+        var frames = pipeline.Frames();
+        pipeline.AtStep(JobStep.ManifestWritten, occurrence: 1, () => throw _bug);
+        Assert.Equal(JobState.Failed, pipeline.RunJob().State);
 
-        rig.RunJob().AssertDone();
+        pipeline.RunJob().AssertDone();
 
-        rig.AssertAllArchived(readings, frames);
+        pipeline.AssertAllArchived(readings, frames);
     }
 
     [Fact]
     public void AnErasureThatAnUnexpectedExceptionStoppedIsTriedAgainAnHourLater()
     {
-        using var school = new SchoolRig();
+        using var school = new TestSchool();
         school.Wear(Midnight);
-        var (readings, _) = school.Rig.Without(Midnight);
-        school.Rig.AtStep(JobStep.HotRowsDeleted, occurrence: 1, () => throw _bug);
+        var (readings, _) = school.Pipeline.Without(Midnight);
+        school.Pipeline.AtStep(JobStep.HotRowsDeleted, occurrence: 1, () => throw _bug);
         Assert.Equal(JobState.Failed, school.Erase().State);
 
         school.Pass(minutes: 61);
-        school.Rig.JobRunner.RunDueJobs(CancellationToken.None);
+        school.Pipeline.JobRunner.RunDueJobs(CancellationToken.None);
 
-        Assert.Equal(readings, school.Rig.Readings());
+        Assert.Equal(readings, school.Pipeline.Readings());
     }
 
     [Fact]
     public async Task AnExceptionBetweenJobsDoesNotEndTheJobThread()
     {
-        using var rig = new Rig();
-        using var runner = new JobRunner(rig.Store, rig.Journal, rig.Archive, rig.Clock, _log);
+        using var pipeline = new TestPipeline();
+        using var runner = new JobRunner(pipeline.Store, pipeline.Journal, pipeline.Archive, pipeline.Clock, _log);
         using var stop = new CancellationTokenSource();
         runner.JobEnded += () => throw _bug;
         runner.Queue(JobKind.Verify, TimeRange.All);
         var second = runner.Queue(JobKind.Verify, TimeRange.All);
 
         var thread = Blocking.Run(() => runner.Run(stop.Token));
-        await Wait.UntilAsync(() => thread.IsCompleted || rig.Store.Jobs.Next() is null);
+        await Wait.UntilAsync(() => thread.IsCompleted || pipeline.Store.Jobs.Next() is null);
         await stop.CancelAsync();
         await thread;
 
-        rig.Store.Jobs.Find(second.Id)!.AssertDone();
+        pipeline.Store.Jobs.Find(second.Id)!.AssertDone();
         Assert.Contains(_log.Entries, entry => entry.Error == _bug);
     }
 
     [Fact]
     public void AnUnreadableTimeOfTheLastErasureDoesNotHoldUpJobs()
     {
-        using var rig = new Rig();
-        rig.Store.Settings.Set("erasedAt", "last Tuesday");
+        using var pipeline = new TestPipeline();
+        pipeline.Store.Settings.Set("erasedAt", "last Tuesday");
 
-        rig.RunJob().AssertDone();
+        pipeline.RunJob().AssertDone();
     }
 
     [Fact]
     public void AJobThatHasEndedCannotBeCancelled()
     {
-        using var rig = new Rig();
-        var job = rig.JobRunner.Queue(JobKind.Archive, TimeRange.All);
-        Assert.True(rig.Store.Jobs.TryCancel(job.Id, Rig.Now));
+        using var pipeline = new TestPipeline();
+        var job = pipeline.JobRunner.Queue(JobKind.Archive, TimeRange.All);
+        Assert.True(pipeline.Store.Jobs.TryCancel(job.Id, TestPipeline.Now));
 
-        Assert.False(rig.Store.Jobs.TryCancel(job.Id, Rig.Now));
+        Assert.False(pipeline.Store.Jobs.TryCancel(job.Id, TestPipeline.Now));
     }
 }

@@ -1,9 +1,8 @@
 using Saito.Storage;
 using Saito.Storage.Archive;
 using Saito.Tests.Archiving;
-using Saito.Tests.Classroom;
 using Saito.Tests.Erasing;
-using static Saito.Tests.Archiving.ArchiveRig;
+using static Saito.Tests.Archiving.ArchiveHelpers;
 
 namespace Saito.Tests.Jobs;
 
@@ -22,44 +21,44 @@ public sealed class ReconcileTests
     public void ANewerDatabaseWritesTheMissingTextFromItsTableAndErasesTheOldTextAgain(string name)
     {
         using var backend = new Backend(name);
-        using var school = new SchoolRig(backend);
-        var rig = school.Rig;
+        using var school = new TestSchool(backend);
+        var pipeline = school.Pipeline;
         school.WearInBothTiers();
-        Residue.Copy(rig.Archive.Folder, backend.Folder["older"]);
-        var (readings, frames) = rig.Without(Midnight, Later);
-        rig.RunJob().AssertDone();
+        Scratch.Copy(pipeline.Archive.Folder, backend.Folder["older"]);
+        var (readings, frames) = pipeline.Without(Midnight, Later);
+        pipeline.RunJob().AssertDone();
         school.Erase().AssertDone();
-        ReplaceDays(rig.Archive.Folder, source: backend.Folder["older"]);
-        Assert.Equal(JobState.Failed, rig.RunJob(JobKind.Verify).State);
+        ReplaceDays(pipeline.Archive.Folder, source: backend.Folder["older"]);
+        Assert.Equal(JobState.Failed, pipeline.RunJob(JobKind.Verify).State);
 
-        rig.RunJob(JobKind.Reconcile).AssertDone();
+        pipeline.RunJob(JobKind.Reconcile).AssertDone();
 
-        rig.AssertAllArchived(readings, frames);
-        rig.RunJob(JobKind.Verify).AssertDone();
+        pipeline.AssertAllArchived(readings, frames);
+        pipeline.RunJob(JobKind.Verify).AssertDone();
     }
 
     [Theory]
     [MemberData(nameof(Stores))]
     public void AnOlderDatabaseTakesInTheLaterTextAndTheRewrittenText(string name)
     {
-        using var newer = new SchoolRig();
+        using var newer = new TestSchool();
         using var backend = new Backend(name);
-        using var older = new SchoolRig(backend);
+        using var older = new TestSchool(backend);
         newer.WearInBothTiers();
         older.Wear(Midnight);
-        older.Rig.RunJob().AssertDone();
-        var (readings, frames) = newer.Rig.Without(Midnight, Later);
-        newer.Rig.RunJob().AssertDone();
+        older.Pipeline.RunJob().AssertDone();
+        var (readings, frames) = newer.Pipeline.Without(Midnight, Later);
+        newer.Pipeline.RunJob().AssertDone();
         newer.Erase().AssertDone();
-        ReplaceDays(older.Rig.Archive.Folder, source: newer.Rig.Archive.Folder);
-        Assert.Equal(JobState.Failed, older.Rig.RunJob(JobKind.Verify).State);
+        ReplaceDays(older.Pipeline.Archive.Folder, source: newer.Pipeline.Archive.Folder);
+        Assert.Equal(JobState.Failed, older.Pipeline.RunJob(JobKind.Verify).State);
 
-        older.Rig.RunJob(JobKind.Reconcile).AssertDone();
+        older.Pipeline.RunJob(JobKind.Reconcile).AssertDone();
 
-        older.Rig.AssertAllArchived(readings, frames);
-        older.Rig.RunJob(JobKind.Verify).AssertDone();
+        older.Pipeline.AssertAllArchived(readings, frames);
+        older.Pipeline.RunJob(JobKind.Verify).AssertDone();
         older.Erase().AssertDone();
-        Assert.Equal(readings.Count + frames.Count, older.Rig.TableRows());
+        Assert.Equal(readings.Count + frames.Count, older.Pipeline.TableRows());
     }
 
     [Theory]
@@ -67,38 +66,38 @@ public sealed class ReconcileTests
     public void ASalvageGivesUpOnlyWhatCannotBeRead(string name)
     {
         using var backend = new Backend(name);
-        using var rig = new Rig(backend, archive: NoTable);
-        rig.SendAround(Midnight);
-        var kept = rig.Readings().FindAll(reading => reading.Time >= Midnight && reading.Channel != "c");
-        rig.RunJob().AssertDone();
-        var files = ArchiveText.Files(rig.Archive.Folder);
+        using var pipeline = new TestPipeline(backend, archive: NoTable);
+        pipeline.SendAround(Midnight);
+        var kept = pipeline.Readings().FindAll(reading => reading.Time >= Midnight && reading.Channel != "c");
+        pipeline.RunJob().AssertDone();
+        var files = ArchiveText.Files(pipeline.Archive.Folder);
 
         // The first day is lost whole, and the second loses its last block, which is channel c.
         Directory.Delete(Path.GetDirectoryName(files[0])!, recursive: true);
         File.WriteAllBytes(files[1], File.ReadAllBytes(files[1])[..^20]);
-        Assert.Equal(JobState.Failed, rig.RunJob(JobKind.Reconcile).State);
+        Assert.Equal(JobState.Failed, pipeline.RunJob(JobKind.Reconcile).State);
 
-        Assert.Equal(362 + 120, rig.RunJob(JobKind.Salvage).AssertDone().RowsDone);
+        Assert.Equal(362 + 120, pipeline.RunJob(JobKind.Salvage).AssertDone().RowsDone);
 
-        Assert.Equal(kept, rig.Readings());
-        rig.RunJob(JobKind.Verify).AssertDone();
-        rig.RunJob(JobKind.Reconcile).AssertDone();
+        Assert.Equal(kept, pipeline.Readings());
+        pipeline.RunJob(JobKind.Verify).AssertDone();
+        pipeline.RunJob(JobKind.Reconcile).AssertDone();
     }
 
     [Fact]
     public void TextThatIsNowhereOrIsAnotherDatabasesIsNamedAndLeftAlone()
     {
-        using var rig = Archived(NoTable);
-        using var other = new Rig();
+        using var pipeline = Archived(NoTable);
+        using var other = new TestPipeline();
         other.SendAround(Midnight, minutes: 8);
         other.RunJob().AssertDone();
-        var files = ArchiveText.Files(rig.Archive.Folder);
+        var files = ArchiveText.Files(pipeline.Archive.Folder);
         var foreign = ArchiveText.Files(other.Archive.Folder)[0];
         Directory.Delete(Path.GetDirectoryName(files[0])!, recursive: true);
-        Residue.Copy(Path.GetDirectoryName(foreign)!, Path.GetDirectoryName(files[0])!);
+        Scratch.Copy(Path.GetDirectoryName(foreign)!, Path.GetDirectoryName(files[0])!);
         File.Delete(files[1]);
 
-        var job = rig.RunJob(JobKind.Reconcile);
+        var job = pipeline.RunJob(JobKind.Reconcile);
 
         Assert.Contains(
             $"{files[0]} is not the file that this database archived",
@@ -118,7 +117,7 @@ public sealed class ReconcileTests
 
         foreach (var day in Directory.GetDirectories(source))
         {
-            Residue.Copy(day, Path.Combine(archive, Path.GetFileName(day)));
+            Scratch.Copy(day, Path.Combine(archive, Path.GetFileName(day)));
         }
     }
 }

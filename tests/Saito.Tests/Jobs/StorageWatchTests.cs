@@ -2,7 +2,7 @@ using Microsoft.Extensions.Logging.Abstractions;
 using Saito.Pipeline.Jobs;
 using Saito.Storage.Archive;
 using Saito.Tests.Archiving;
-using static Saito.Tests.Archiving.ArchiveRig;
+using static Saito.Tests.Archiving.ArchiveHelpers;
 
 namespace Saito.Tests.Jobs;
 
@@ -11,42 +11,48 @@ public sealed class StorageWatchTests
     [Fact]
     public void AFailedJobIsAWarningUntilOneSucceeds()
     {
-        using var rig = new Rig();
-        var unmounted = rig.Backend.Folder["unmounted"];
-        Directory.Move(rig.Archive.Folder, unmounted);
-        rig.RunJob();
-        Directory.Move(unmounted, rig.Archive.Folder);
-        Assert.StartsWith("Archive job 1 failed", Assert.Single(Warnings(rig)), StringComparison.Ordinal);
+        using var pipeline = new TestPipeline();
+        var unmounted = pipeline.Backend.Folder["unmounted"];
+        Directory.Move(pipeline.Archive.Folder, unmounted);
+        pipeline.RunJob();
+        Directory.Move(unmounted, pipeline.Archive.Folder);
+        Assert.StartsWith("Archive job 1 failed", Assert.Single(Warnings(pipeline)), StringComparison.Ordinal);
 
-        rig.RunJob().AssertDone();
+        pipeline.RunJob().AssertDone();
 
-        Assert.Empty(Warnings(rig));
+        Assert.Empty(Warnings(pipeline));
     }
 
     [Fact]
     public void ALostDayIsAWarningUntilItIsSalvaged()
     {
-        using var rig = Archived(NoTable);
-        var file = ArchiveText.Files(rig.Archive.Folder)[0];
+        using var pipeline = Archived(NoTable);
+        var file = ArchiveText.Files(pipeline.Archive.Folder)[0];
         Directory.Delete(Path.GetDirectoryName(file)!, recursive: true);
-        rig.RunJob(JobKind.Reconcile);
+        pipeline.RunJob(JobKind.Reconcile);
         Assert.Collection(
-            Warnings(rig),
+            Warnings(pipeline),
             warning => Assert.Contains("text files are missing", warning, StringComparison.Ordinal),
             warning => Assert.StartsWith("Reconcile job", warning, StringComparison.Ordinal)
         );
 
-        rig.RunJob(JobKind.Salvage).AssertDone();
-        rig.RunJob(JobKind.Reconcile).AssertDone();
+        pipeline.RunJob(JobKind.Salvage).AssertDone();
+        pipeline.RunJob(JobKind.Reconcile).AssertDone();
 
-        Assert.Empty(Warnings(rig));
+        Assert.Empty(Warnings(pipeline));
     }
 
     /// <summary>All but the warnings about free space, which depend on the machine that runs the test.</summary>
-    private static List<string> Warnings(Rig rig)
+    private static List<string> Warnings(TestPipeline pipeline)
     {
         var log = NullLogger<StorageWatch>.Instance;
-        var watch = new StorageWatch(rig.Store, rig.Archive, rig.Backend.Folder.Path, rig.Clock, log);
+        var watch = new StorageWatch(
+            pipeline.Store,
+            pipeline.Archive,
+            pipeline.Backend.Folder.Path,
+            pipeline.Clock,
+            log
+        );
         return watch.Check().Warnings.FindAll(warning => !warning.StartsWith("Less than", StringComparison.Ordinal));
     }
 }

@@ -80,7 +80,7 @@ public sealed class JournalTests : IDisposable
     }
 
     [Fact]
-    public async Task AMangledJournalGivesOnlyWhatWasWrittenAndCountsWhatIsMissing()
+    public async Task ACorruptedJournalGivesOnlyWhatWasWrittenAndCountsWhatIsMissing()
     {
         var random = Fuzzing.NewRandom();
         var records = new List<byte[]>();
@@ -97,7 +97,7 @@ public sealed class JournalTests : IDisposable
             {
                 var content = random.Next(5) switch
                 {
-                    0 => Mangle.Bytes(whole, random),
+                    0 => Corrupt.Bytes(whole, random),
                     1 => whole[..random.Next(whole.Length)],
                     2 => intactSegments.Values.ElementAt(random.Next(intactSegments.Count)),
                     _ => whole,

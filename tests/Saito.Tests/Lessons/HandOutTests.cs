@@ -1,6 +1,5 @@
 using Saito.Classroom;
 using Saito.Classroom.Lessons;
-using Saito.Tests.Classroom;
 
 namespace Saito.Tests.Lessons;
 
@@ -23,7 +22,7 @@ public sealed class HandOutTests
     [InlineData("""{"cop_x":1}""", false)]
     public void TheTeacherIsAskedOnlyIfANewDeviceMayOrMayNotReplaceTheBand(string? sent, bool isAsked)
     {
-        using var school = new SchoolRig();
+        using var school = new TestSchool();
         school.Send("band", Band);
         school.Assignments.Give("band", Cranes, Zoe);
         if (sent is not null)
@@ -37,7 +36,7 @@ public sealed class HandOutTests
     [Fact]
     public void TheBandThatASpareReplacesIsTakenBack()
     {
-        using var school = new SchoolRig();
+        using var school = new TestSchool();
         school.Send("band", Band);
         school.Assignments.Give("band", Cranes, Zoe);
 
@@ -49,7 +48,7 @@ public sealed class HandOutTests
     [Fact]
     public void StartDoesNotAddLastTimesBandToASpareThatHasNeverSent()
     {
-        using var school = new SchoolRig();
+        using var school = new TestSchool();
         TeachOnceWithTheBand(school);
         school.Assignments.Give("spare", Cranes, Zoe);
 
@@ -61,7 +60,7 @@ public sealed class HandOutTests
     [Fact]
     public void StartOffersABandThatAnotherClassHasHandedOutAndDoesNotTakeIt()
     {
-        using var school = new SchoolRig();
+        using var school = new TestSchool();
         TeachOnceWithTheBand(school);
         school.Assignments.Give("band", Tigers, Cy);
 
@@ -77,7 +76,7 @@ public sealed class HandOutTests
     public void ATakenBandGoesToItsLastWearerAndBothClassesAreTold(string store)
     {
         using var backend = new Backend(store);
-        using var school = new SchoolRig(backend);
+        using var school = new TestSchool(backend);
         var handovers = HandoversOf(school);
         TeachOnceWithTheBand(school);
         school.Assignments.Give("band", Tigers, Cy);
@@ -96,7 +95,7 @@ public sealed class HandOutTests
     [Fact]
     public void AFirstLessonCanFreeTheDevicesOfALessonThatWasNotEnded()
     {
-        using var school = new SchoolRig();
+        using var school = new TestSchool();
         school.Lessons.Start(Tigers);
         school.Assignments.Give("band", Tigers, Cy);
         school.Lessons.Start(Cranes);
@@ -110,7 +109,7 @@ public sealed class HandOutTests
     [Fact]
     public void AClassThatLostItsBandBeforeEndingItsLessonGetsItBackNextTime()
     {
-        using var school = new SchoolRig();
+        using var school = new TestSchool();
         school.Lessons.Start(Tigers);
         school.Assignments.Give("band", Tigers, Cy);
         school.Pass(1);
@@ -127,7 +126,7 @@ public sealed class HandOutTests
     [Fact]
     public void ABandInAnotherLessonIsGivenOnlyWhenTheTeacherNamesThatClass()
     {
-        using var school = new SchoolRig();
+        using var school = new TestSchool();
         school.Lessons.Start(Tigers);
         school.Assignments.Give("band", Tigers, Cy);
 
@@ -137,11 +136,11 @@ public sealed class HandOutTests
         Assert.Equal(Zoe, WearerOfBand(school));
     }
 
-    private static Handovers HandoversOf(SchoolRig school) => new(school.School, school.Clock, school.Live);
+    private static Handovers HandoversOf(TestSchool school) => new(school.School, school.Clock, school.Live);
 
-    private static long? WearerOfBand(SchoolRig school) => school.School.State.AssignmentOf("band")?.StudentId;
+    private static long? WearerOfBand(TestSchool school) => school.School.State.AssignmentOf("band")?.StudentId;
 
-    private static void TeachOnceWithTheBand(SchoolRig school)
+    private static void TeachOnceWithTheBand(TestSchool school)
     {
         school.Send("band", Band);
         school.Lessons.Start(Cranes);

@@ -3,7 +3,6 @@ using Saito.Classroom.Lessons;
 using Saito.Classroom.Live;
 using Saito.Storage;
 using Saito.Storage.School;
-using Saito.Tests.Classroom;
 
 namespace Saito.Tests.Lessons;
 
@@ -16,7 +15,7 @@ public sealed class LessonTests
     public void OneBandServesClassAfterClassAndEachStudentGetsOnlyTheirOwnReadings(string store)
     {
         using var backend = new Backend(store);
-        using var school = new SchoolRig(backend);
+        using var school = new TestSchool(backend);
         foreach (var (classId, giveTo, rate) in new[] { (1, 11, 71), (2, 21, 72), (1, 0, 73), (2, 22, 74) })
         {
             school.Lessons.Start(classId);
@@ -47,7 +46,7 @@ public sealed class LessonTests
     [InlineData("""{"hr":1,"spo2":1}""", "band new")]
     public void OnlyALikeDeviceTakesBackABand(string payload, string worn)
     {
-        using var school = new SchoolRig();
+        using var school = new TestSchool();
         school.Send("band", """{"hr":1,"skin_temp":1}""");
         school.Send("new", payload);
 
@@ -59,7 +58,7 @@ public sealed class LessonTests
     [Fact]
     public void AForgottenLessonEndsByItselfWithItsPhasesAsTheyWereTaught()
     {
-        using var school = new SchoolRig();
+        using var school = new TestSchool();
         school.Lessons.Start(1);
         school.Assignments.Give("band", 1, 11);
         school.Pass(2);
@@ -99,7 +98,7 @@ public sealed class LessonTests
     [InlineData("a", """{"humidity":40}""", DeviceRole.Unknown)]
     public void ADevicesChannelsSayWhatItIs(string name, string payload, DeviceRole role)
     {
-        using var school = new SchoolRig();
+        using var school = new TestSchool();
 
         school.Send(name, payload);
 
@@ -109,7 +108,7 @@ public sealed class LessonTests
     [Fact]
     public void ATileKeepsTheNewestValueAndGoesStaleAtItsSensorsPace()
     {
-        using var school = new SchoolRig();
+        using var school = new TestSchool();
         school.Assignments.Give("band", 1, 11);
         Tile Tile() =>
             Saito.Classroom.Live.Tile.Of(
@@ -131,12 +130,12 @@ public sealed class LessonTests
         Assert.Equal((TileState.Stale, 15, false), (Tile().State, Tile().Age, Tile().SkinTemp!.Stale));
     }
 
-    private static string Rates(SchoolRig school, long student)
+    private static string Rates(TestSchool school, long student)
     {
-        school.Rig.Settle();
+        school.Pipeline.Settle();
         return string.Join(
             ' ',
-            new StudentReadings(school.Assignments, school.Rig.Query)
+            new StudentReadings(school.Assignments, school.Pipeline.Query)
                 .Readings(student, TimeRange.All, [])
                 .SelectMany(page => page.Samples.ToArray())
                 .Select(sample => sample.Value)

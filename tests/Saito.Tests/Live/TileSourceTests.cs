@@ -1,6 +1,5 @@
 using Saito.Classroom.Alerts.Rules;
 using Saito.Classroom.Live;
-using Saito.Tests.Classroom;
 
 namespace Saito.Tests.Live;
 
@@ -9,7 +8,7 @@ public sealed class TileSourceTests : IDisposable
     private const long Cranes = 1;
     private const long Zoe = 11;
 
-    private readonly SchoolRig _school = new();
+    private readonly TestSchool _school = new();
 
     public void Dispose() => _school.Dispose();
 
@@ -84,7 +83,7 @@ public sealed class TileSourceTests : IDisposable
         }
     }
 
-    private void Wait(int seconds) => _school.Rig.Clock.Advance(TimeSpan.FromSeconds(seconds));
+    private void Wait(int seconds) => _school.Pipeline.Clock.Advance(TimeSpan.FromSeconds(seconds));
 
     private Tile TileOfZoe() =>
         Tile.Of(_school.School.State.People[Zoe], _school.School.State, _school.Live, _school.Clock.Now);

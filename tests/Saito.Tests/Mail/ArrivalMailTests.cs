@@ -2,7 +2,6 @@ using MailKit.Security;
 using Saito.Classroom.Attendance;
 using Saito.Classroom.Mail;
 using Saito.Storage.School;
-using Saito.Tests.Classroom;
 using SmtpServer.Protocol;
 
 namespace Saito.Tests.Mail;
@@ -25,7 +24,7 @@ public sealed class ArrivalMailTests : IDisposable
     public void ParentsHearOfAnArrivalAnAbsenceAndALateArrivalOnceEach(string store)
     {
         using var backend = new Backend(store);
-        using var school = new SchoolRig(backend);
+        using var school = new TestSchool(backend);
         _mailbox.Start(_stop.Token);
 
         school.Send("door-1", """{"checkin":"011"}""");
@@ -43,7 +42,7 @@ public sealed class ArrivalMailTests : IDisposable
     [Fact]
     public void AHubThatIsDownPutsOffTheEmailOfAbsenceButDoesNotStopIt()
     {
-        using var school = new SchoolRig();
+        using var school = new TestSchool();
         _mailbox.Start(_stop.Token);
         school.Store.Outbox.Add(
             new EmailMessage
@@ -66,7 +65,7 @@ public sealed class ArrivalMailTests : IDisposable
     [Fact]
     public void AHolidaySendsNothingAndNorDoesATapThatIsUndone()
     {
-        using var school = new SchoolRig();
+        using var school = new TestSchool();
         _mailbox.Start(_stop.Token);
         school.Send("door", """{"checkin":11}""");
         Assert.Empty(MailAfter(school, minutes: 0.1));
@@ -93,7 +92,7 @@ public sealed class ArrivalMailTests : IDisposable
     [Fact]
     public void AnEmailWaitsForAServerThatIsDownOrBusyAndARefusedOneIsNotRetried()
     {
-        using var school = new SchoolRig();
+        using var school = new TestSchool();
         school.CheckIns.Set(11, present: true, "teacher");
         Assert.Throws<IOException>(() => MailAfter(school, minutes: 1));
 
@@ -115,7 +114,7 @@ public sealed class ArrivalMailTests : IDisposable
     [Fact]
     public void AnEmailIsMarkedBeforeItIsHandedOverSoARestartNeverSendsItTwice()
     {
-        using var school = new SchoolRig();
+        using var school = new TestSchool();
         _mailbox.Start(_stop.Token);
         EmailMessage? atCrash = null;
         _mailbox.OnMessage = () => atCrash = Outbox(school).Newest(1)[0];
@@ -129,7 +128,7 @@ public sealed class ArrivalMailTests : IDisposable
         Assert.Single(MailAfter(school, minutes: 0));
     }
 
-    private Outbox Outbox(SchoolRig school) =>
+    private Outbox Outbox(TestSchool school) =>
         new(
             school.School,
             school.Clock,
@@ -143,10 +142,10 @@ public sealed class ArrivalMailTests : IDisposable
         );
 
     /// <summary>Runs the tasks with new objects, as after a restart. Returns what the mail server took.</summary>
-    private List<string> MailAfter(SchoolRig school, double minutes, bool hubIsDown = false)
+    private List<string> MailAfter(TestSchool school, double minutes, bool hubIsDown = false)
     {
         school.Pass(minutes);
-        school.Rig.Settle();
+        school.Pipeline.Settle();
         school.CheckIns.ReadScans(school.CheckIns.Scans);
         new ArrivalMail(school.School, school.Clock, school.CheckIns).Write(hubIsDown);
         Outbox(school).Send(CancellationToken.None);

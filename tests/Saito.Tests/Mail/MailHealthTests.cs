@@ -1,14 +1,13 @@
 using MailKit.Security;
 using Saito.Classroom.Attendance;
 using Saito.Classroom.Mail;
-using Saito.Tests.Classroom;
 using SmtpServer.Protocol;
 
 namespace Saito.Tests.Mail;
 
 public sealed class MailHealthTests : IDisposable
 {
-    private readonly SchoolRig _school = new();
+    private readonly TestSchool _school = new();
     private readonly Mailbox _mailbox = new();
     private readonly CancellationTokenSource _stop = new();
 

@@ -5,9 +5,9 @@ namespace Saito.Tests.Payloads;
 
 public sealed class BadInputTests : IDisposable
 {
-    private readonly Rig _rig = new();
+    private readonly TestPipeline _pipeline = new();
 
-    public void Dispose() => _rig.Dispose();
+    public void Dispose() => _pipeline.Dispose();
 
     [Theory]
     [InlineData("nan", "missing")]
@@ -29,12 +29,15 @@ public sealed class BadInputTests : IDisposable
     [InlineData("[33,34]", "needs \"hz\"")]
     public void ABadValueCostsNothingBesideIt(string value, string reason)
     {
-        _rig.Send($$"""{"spo2":97,"temp":{{value}},"hr":188}""");
+        _pipeline.Send($$"""{"spo2":97,"temp":{{value}},"hr":188}""");
 
-        Assert.Equal([("hr", 188), ("spo2", 97)], _rig.Readings().Select(reading => (reading.Channel, reading.Value)));
-        var reject = Assert.Single(_rig.Rejects());
+        Assert.Equal(
+            [("hr", 188), ("spo2", 97)],
+            _pipeline.Readings().Select(reading => (reading.Channel, reading.Value))
+        );
+        var reject = Assert.Single(_pipeline.Rejects());
         Assert.Contains(reason, reject.Reason, StringComparison.Ordinal);
-        Assert.Equal(("band", "saito/band", Rig.Now), (reject.Device, reject.Topic, reject.Time));
+        Assert.Equal(("band", "saito/band", TestPipeline.Now), (reject.Device, reject.Topic, reject.Time));
     }
 
     [Theory]
@@ -47,10 +50,10 @@ public sealed class BadInputTests : IDisposable
     [InlineData("\"8.1e1\"", "saito/band/x", 81)]
     public void NumbersAreReadAsDevicesSpellThem(string payload, string topic, double value)
     {
-        _rig.Send(payload, topic);
+        _pipeline.Send(payload, topic);
 
-        Assert.Equal([("x", value)], _rig.Readings().Select(reading => (reading.Channel, reading.Value)));
-        Assert.Empty(_rig.Rejects());
+        Assert.Equal([("x", value)], _pipeline.Readings().Select(reading => (reading.Channel, reading.Value)));
+        Assert.Empty(_pipeline.Rejects());
     }
 
     [Theory]
@@ -67,10 +70,10 @@ public sealed class BadInputTests : IDisposable
     [InlineData("81", "saito/other/hr", "gateway")]
     public void WhatCannotBeUsedIsKeptWithItsReason(string payload, string topic, string reason)
     {
-        _rig.Send(payload, topic);
+        _pipeline.Send(payload, topic);
 
-        Assert.Equal(new(1, 0, 0, 1, 0), _rig.Settle());
-        var reject = Assert.Single(_rig.Rejects());
+        Assert.Equal(new(1, 0, 0, 1, 0), _pipeline.Settle());
+        var reject = Assert.Single(_pipeline.Rejects());
         Assert.Equal((topic, payload), (reject.Topic, reject.Payload));
         Assert.Contains(reason, reject.Reason, StringComparison.Ordinal);
     }
@@ -78,57 +81,57 @@ public sealed class BadInputTests : IDisposable
     [Fact]
     public void AMissingSampleLeavesAGapAndMovesNoOther()
     {
-        _rig.Send("""{"ts":1790000000,"x":[1,null,nan,4],"hz":10}""");
+        _pipeline.Send("""{"ts":1790000000,"x":[1,null,nan,4],"hz":10}""");
 
         Assert.Equal(
             [(0, 1), (300_000, 4)],
-            _rig.Readings().Select(reading => (reading.Time - Rig.Now, reading.Value))
+            _pipeline.Readings().Select(reading => (reading.Time - TestPipeline.Now, reading.Value))
         );
-        Assert.Equal(2, _rig.Settle().Rejected);
+        Assert.Equal(2, _pipeline.Settle().Rejected);
     }
 
     [Fact]
     public void OneNameOfFiveThousandCharactersCostsOneReadingOfAThousand()
     {
-        _rig.Send(
+        _pipeline.Send(
             $"[{string.Join(',', Enumerable.Range(0, 1000).Select(n => $$"""{"ts":{{1_789_000_000 + n}},"{{(n == 500 ? new string('n', 5000) : "hr")}}":80}"""))}]"
         );
 
-        Assert.Equal(new(1000, 999, 0, 1, 0), _rig.Settle());
-        Assert.Equal(Reject.MaxTextLength, Assert.Single(_rig.Rejects()).Payload.Length);
+        Assert.Equal(new(1000, 999, 0, 1, 0), _pipeline.Settle());
+        Assert.Equal(Reject.MaxTextLength, Assert.Single(_pipeline.Rejects()).Payload.Length);
     }
 
     [Fact]
     public void ChannelsPastTheLimitAreRefusedAndTheOthersGoOn()
     {
-        _rig.Send(
+        _pipeline.Send(
             $"{{{string.Join(',', Enumerable.Range(0, Limits.ChannelsPerDevice + 100).Select(n => $"\"c{n}\":1"))}}}"
         );
-        _rig.Send("2", "saito/band/c0");
+        _pipeline.Send("2", "saito/band/c0");
 
-        Assert.Equal(Limits.ChannelsPerDevice + 1, _rig.Settle().Stored);
-        Assert.Equal(100, Assert.Single(_rig.Rejects()).Readings);
+        Assert.Equal(Limits.ChannelsPerDevice + 1, _pipeline.Settle().Stored);
+        Assert.Equal(100, Assert.Single(_pipeline.Rejects()).Readings);
     }
 
     [Fact]
     public void AMessageOfManyFaultsIsCountedInFullAndKeptInAFewRejects()
     {
-        _rig.Send($"{{{string.Join(',', Enumerable.Range(0, 5000).Select(n => $"\"c{n}\":\"x\""))}}}");
+        _pipeline.Send($"{{{string.Join(',', Enumerable.Range(0, 5000).Select(n => $"\"c{n}\":\"x\""))}}}");
 
-        Assert.Equal(5000, _rig.Rejects().Sum(reject => reject.Readings));
-        Assert.InRange(_rig.Rejects().Count, 2, 9);
+        Assert.Equal(5000, _pipeline.Rejects().Sum(reject => reject.Readings));
+        Assert.InRange(_pipeline.Rejects().Count, 2, 9);
     }
 
     [Fact]
     public void AGatewayPublishesForDevicesThatNobodyAdded()
     {
-        var gateway = _rig.Directory.Get("hub");
+        var gateway = _pipeline.Directory.Get("hub");
         gateway.IsGateway = true;
-        _rig.Send("81", "saito/Band 7/hr", gateway);
-        _rig.Send("81", $"saito/{new string('n', 200)}/hr", gateway);
+        _pipeline.Send("81", "saito/Band 7/hr", gateway);
+        _pipeline.Send("81", $"saito/{new string('n', 200)}/hr", gateway);
 
-        Assert.Equal("Band 7", Assert.Single(_rig.Readings()).Device);
-        Assert.False(_rig.Directory.Find("Band 7")!.CanSignIn);
-        Assert.Contains("128 bytes", Assert.Single(_rig.Rejects()).Reason, StringComparison.Ordinal);
+        Assert.Equal("Band 7", Assert.Single(_pipeline.Readings()).Device);
+        Assert.False(_pipeline.Directory.Find("Band 7")!.CanSignIn);
+        Assert.Contains("128 bytes", Assert.Single(_pipeline.Rejects()).Reason, StringComparison.Ordinal);
     }
 }

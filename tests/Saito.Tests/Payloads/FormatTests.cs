@@ -73,20 +73,20 @@ public sealed class FormatTests : IDisposable
         ),
     ];
 
-    private readonly Rig _rig = new();
+    private readonly TestPipeline _pipeline = new();
 
     public static TheoryData<string, string, string> Cases => new(Samples);
 
-    public void Dispose() => _rig.Dispose();
+    public void Dispose() => _pipeline.Dispose();
 
     [Theory]
     [MemberData(nameof(Cases))]
     public void EachFormatBecomesSaitosChannels(string topic, string payload, string stored)
     {
-        _rig.Send(payload, topic);
+        _pipeline.Send(payload, topic);
 
-        Assert.Empty(_rig.Rejects());
-        Assert.Equal(stored, _rig.Stored());
+        Assert.Empty(_pipeline.Rejects());
+        Assert.Equal(stored, _pipeline.Stored());
     }
 
     [Theory]
@@ -97,10 +97,10 @@ public sealed class FormatTests : IDisposable
     [InlineData("node/sensor/temperature/state", "39")]
     public void NoOtherTemperaturePassesForAStudents(string topic, string payload)
     {
-        _rig.Send(payload, topic);
+        _pipeline.Send(payload, topic);
 
-        Assert.NotEmpty(_rig.Readings());
-        Assert.DoesNotContain(_rig.Readings(), reading => reading.Channel is "skin_temp" or "core_temp");
+        Assert.NotEmpty(_pipeline.Readings());
+        Assert.DoesNotContain(_pipeline.Readings(), reading => reading.Channel is "skin_temp" or "core_temp");
     }
 
     [Theory]
@@ -111,9 +111,9 @@ public sealed class FormatTests : IDisposable
     [InlineData("""{"hz":1,"payload":[1,2]}""", "band/payload=1@-1 band/payload=2@0")]
     public void SaitosOwnJsonIsNeverTakenForAnotherFormat(string payload, string stored)
     {
-        _rig.Send(payload);
+        _pipeline.Send(payload);
 
-        Assert.Equal(stored, _rig.Stored());
+        Assert.Equal(stored, _pipeline.Stored());
     }
 
     [Theory]
@@ -129,48 +129,48 @@ public sealed class FormatTests : IDisposable
     )]
     public void AValueThatIsNotStoredIsCountedAndShown(string topic, string payload, string reason)
     {
-        _rig.Send(payload, topic);
+        _pipeline.Send(payload, topic);
 
-        Assert.Equal("band/hr=188@0", _rig.Stored());
-        Assert.Equal(new(2, 1, 0, 1, 0), _rig.Settle());
-        Assert.Contains(reason, Assert.Single(_rig.Rejects()).Reason, StringComparison.Ordinal);
+        Assert.Equal("band/hr=188@0", _pipeline.Stored());
+        Assert.Equal(new(2, 1, 0, 1, 0), _pipeline.Settle());
+        Assert.Contains(reason, Assert.Single(_pipeline.Rejects()).Reason, StringComparison.Ordinal);
     }
 
     [Fact]
     public void OneInstantInFourPrecisionsIsOneRow()
     {
         Array.ForEach(["", "000", "000000", "000000000"], zeros =>
-            _rig.Send($"vitals,device=w1 hr=80 1789999999{zeros}")
+            _pipeline.Send($"vitals,device=w1 hr=80 1789999999{zeros}")
         );
 
-        Assert.Equal("band/hr=80@-1", _rig.Stored());
-        Assert.Equal(3, _rig.Settle().Duplicates);
+        Assert.Equal("band/hr=80@-1", _pipeline.Stored());
+        Assert.Equal(3, _pipeline.Settle().Duplicates);
     }
 
     [Fact]
     public void ATasmotaWithoutAClockIsStampedAndFlagged()
     {
-        _rig.Send("""{"Time":"1970-01-01T00:00:09","DS18B20":{"Temperature":33.4}}""", "tele/x/SENSOR");
+        _pipeline.Send("""{"Time":"1970-01-01T00:00:09","DS18B20":{"Temperature":33.4}}""", "tele/x/SENSOR");
 
-        Assert.Equal("band/DS18B20_Temperature=33.4@0", _rig.Stored());
-        Assert.Equal(Rig.Now, _rig.Band.LastBadClock);
+        Assert.Equal("band/DS18B20_Temperature=33.4@0", _pipeline.Stored());
+        Assert.Equal(TestPipeline.Now, _pipeline.Band.LastBadClock);
     }
 
     [Fact]
     public void EspHomesUnitComesFromItsDiscoveryMessage()
     {
-        _rig.Send(
+        _pipeline.Send(
             """{"name":"Skin","unit_of_meas":"\u00b0F","stat_t":"node/sensor/skin_temp/state"}""",
             "homeassistant/sensor/node/skin_temp/config",
             isReplay: true
         );
-        _rig.Send("95", "node/sensor/skin_temp/state");
+        _pipeline.Send("95", "node/sensor/skin_temp/state");
 
-        Assert.Equal("band/skin_temp=35@0", _rig.Stored());
+        Assert.Equal("band/skin_temp=35@0", _pipeline.Stored());
     }
 
     [Fact]
-    public void MangledPayloadsOfEveryFormatStoreNothingImpossible()
+    public void CorruptedPayloadsOfEveryFormatStoreNothingImpossible()
     {
         var inputs = Samples
             .Select(sample => (sample.Topic, sample.Payload))
@@ -186,11 +186,11 @@ public sealed class FormatTests : IDisposable
                 ),
             ])
             .ToArray();
-        Fuzzing.Run(16_000, (rig, random, round) =>
+        Fuzzing.Run(16_000, (pipeline, random, round) =>
         {
             var (topic, payload) = inputs[random.Next(inputs.Length)];
-            topic = round % 10 == 0 ? Encoding.UTF8.GetString(Mangle.Text(topic, random)) : topic;
-            rig.Send(Mangle.Text(payload, random), topic, rig.Gateway($"hub{round % 20}"));
+            topic = round % 10 == 0 ? Encoding.UTF8.GetString(Corrupt.Text(topic, random)) : topic;
+            pipeline.Send(Corrupt.Text(payload, random), topic, pipeline.Gateway($"hub{round % 20}"));
         });
     }
 }

@@ -6,9 +6,9 @@ public sealed class GatewayTests : IDisposable
 {
     private const string Strap = """{"id":"a0:9e:1a:00:00:07","brand":"Polar","model_id":"H10","bpm":81}""";
 
-    private readonly Rig _rig = new();
+    private readonly TestPipeline _pipeline = new();
 
-    public void Dispose() => _rig.Dispose();
+    public void Dispose() => _pipeline.Dispose();
 
     [Theory]
     [InlineData(
@@ -33,10 +33,10 @@ public sealed class GatewayTests : IDisposable
     )]
     public void AGatewaysMessagesGoToTheDevicesThatTheyName(string topic, string payload, string stored)
     {
-        _rig.Directory.Get("band");
-        _rig.Send(payload, topic, _rig.Gateway());
+        _pipeline.Directory.Get("band");
+        _pipeline.Send(payload, topic, _pipeline.Gateway());
 
-        Assert.Equal(stored, _rig.Stored());
+        Assert.Equal(stored, _pipeline.Stored());
     }
 
     [Theory]
@@ -45,19 +45,19 @@ public sealed class GatewayTests : IDisposable
     [InlineData("devices/other/messages/events/", """{"hr":81}""")]
     public void NoOtherDeviceSpeaksForAnother(string topic, string payload)
     {
-        _rig.Send(payload, topic);
+        _pipeline.Send(payload, topic);
 
-        Assert.Empty(_rig.Readings());
-        Assert.Contains("gateway", Assert.Single(_rig.Rejects()).Reason, StringComparison.Ordinal);
+        Assert.Empty(_pipeline.Readings());
+        Assert.Contains("gateway", Assert.Single(_pipeline.Rejects()).Reason, StringComparison.Ordinal);
     }
 
     [Fact]
     public void AMessageFromABrokerHasToNameItsDevice()
     {
-        _rig.Send("""{"hr":81}""", "v1/devices/me/telemetry", Device.Link("broker"));
+        _pipeline.Send("""{"hr":81}""", "v1/devices/me/telemetry", Device.Link("broker"));
 
-        Assert.Empty(_rig.Readings());
-        Assert.Contains("which device", Assert.Single(_rig.Rejects()).Reason, StringComparison.Ordinal);
+        Assert.Empty(_pipeline.Readings());
+        Assert.Contains("which device", Assert.Single(_pipeline.Rejects()).Reason, StringComparison.Ordinal);
     }
 
     [Fact]
@@ -82,20 +82,20 @@ public sealed class GatewayTests : IDisposable
             "v1/gateway/connect",
             "v1/devices/me/attributes",
         ];
-        Array.ForEach(topics, topic => _rig.Send("""{"uptime":5}""", topic));
+        Array.ForEach(topics, topic => _pipeline.Send("""{"uptime":5}""", topic));
 
-        Assert.Equal(0, _rig.Settle().Received);
-        Assert.Equal(topics.Length, _rig.Directory.Skipped[SkipReason.Chatter]);
+        Assert.Equal(0, _pipeline.Settle().Received);
+        Assert.Equal(topics.Length, _pipeline.Directory.Skipped[SkipReason.Chatter]);
     }
 
     [Fact]
     public void ARetainedValueIsNotStoredAgain()
     {
         Array.ForEach([false, true, true, true], isReplay =>
-            _rig.Send("78", "node/sensor/hr/state", isReplay: isReplay)
+            _pipeline.Send("78", "node/sensor/hr/state", isReplay: isReplay)
         );
 
-        Assert.Equal("band/hr=78@0", _rig.Stored());
+        Assert.Equal("band/hr=78@0", _pipeline.Stored());
     }
 
     [Fact]
@@ -110,12 +110,12 @@ public sealed class GatewayTests : IDisposable
             }
         )
         {
-            _rig.Send(payload, "zigbee2mqtt/air", _rig.Gateway());
-            _rig.Clock.Advance(TimeSpan.FromMinutes(1));
+            _pipeline.Send(payload, "zigbee2mqtt/air", _pipeline.Gateway());
+            _pipeline.Clock.Advance(TimeSpan.FromMinutes(1));
         }
 
-        Assert.Equal("air/humidity=40@0 air/humidity=41@60 air/temperature=24@0", _rig.Stored());
-        Assert.Equal(3, _rig.Directory.Skipped[SkipReason.Repeat]);
+        Assert.Equal("air/humidity=40@0 air/humidity=41@60 air/temperature=24@0", _pipeline.Stored());
+        Assert.Equal(3, _pipeline.Directory.Skipped[SkipReason.Repeat]);
     }
 
     [Theory]
@@ -123,12 +123,12 @@ public sealed class GatewayTests : IDisposable
     [InlineData("saito/hub/BTtoMQTT/A09E1A000007")]
     public void NothingIsKeptOfAStrangersBluetoothDevice(string topic)
     {
-        _rig.Send(Strap, topic, _rig.Gateway());
-        _rig.Send(Strap, topic);
+        _pipeline.Send(Strap, topic, _pipeline.Gateway());
+        _pipeline.Send(Strap, topic);
 
-        Assert.Equal(0, _rig.Settle().Received);
-        Assert.Equal(["band", "hub"], _rig.Directory.All.Select(device => device.Name).Order());
-        Assert.Equal(2, _rig.Directory.Skipped[SkipReason.Stranger]);
+        Assert.Equal(0, _pipeline.Settle().Received);
+        Assert.Equal(["band", "hub"], _pipeline.Directory.All.Select(device => device.Name).Order());
+        Assert.Equal(2, _pipeline.Directory.Skipped[SkipReason.Stranger]);
     }
 
     [Theory]
@@ -136,14 +136,14 @@ public sealed class GatewayTests : IDisposable
     [InlineData("A0:9E:1A:00:00:07")]
     public void AStrapThatTwoGatewaysHearIsStoredOnce(string name)
     {
-        _rig.Directory.Get(name);
-        for (var second = 0; second < 2; second++, _rig.Clock.Advance(TimeSpan.FromSeconds(1)))
+        _pipeline.Directory.Get(name);
+        for (var second = 0; second < 2; second++, _pipeline.Clock.Advance(TimeSpan.FromSeconds(1)))
         {
             Array.ForEach(["east", "west"], gateway =>
-                _rig.Send(Strap, $"home/{gateway}/BTtoMQTT/A09E1A000007", _rig.Gateway(gateway))
+                _pipeline.Send(Strap, $"home/{gateway}/BTtoMQTT/A09E1A000007", _pipeline.Gateway(gateway))
             );
         }
 
-        Assert.Equal($"{name}/hr=81@0 {name}/hr=81@1", _rig.Stored());
+        Assert.Equal($"{name}/hr=81@0 {name}/hr=81@1", _pipeline.Stored());
     }
 }

@@ -5,9 +5,9 @@ namespace Saito.Tests.Payloads;
 
 public sealed class NameTests : IDisposable
 {
-    private readonly Rig _rig = new();
+    private readonly TestPipeline _pipeline = new();
 
-    public void Dispose() => _rig.Dispose();
+    public void Dispose() => _pipeline.Dispose();
 
     [Theory]
     [InlineData("saito/band", """{"heartRate":190,"SpO2":80}""", "band/hr=190@0 band/spo2=80@0")]
@@ -17,28 +17,28 @@ public sealed class NameTests : IDisposable
     [InlineData("saito/band/heart_rate", "190", "band/hr=190@0")]
     public void KnownNamesMeanTheSameOnSaitosOwnTopics(string topic, string payload, string stored)
     {
-        _rig.Send(payload, topic);
+        _pipeline.Send(payload, topic);
 
-        Assert.Equal(stored, _rig.Stored());
+        Assert.Equal(stored, _pipeline.Stored());
     }
 
     [Fact]
     public void AChannelThatWasStoredUnderAnotherNameIsNotContinued()
     {
-        _rig.Directory.Get(new SeriesName("band", "bpm"));
-        _rig.Send("""{"ts":1789999999,"bpm":70}""");
-        _rig.Send("""{"ts":1790000000,"bpm":71}""");
+        _pipeline.Directory.Get(new SeriesName("band", "bpm"));
+        _pipeline.Send("""{"ts":1789999999,"bpm":70}""");
+        _pipeline.Send("""{"ts":1790000000,"bpm":71}""");
 
-        Assert.Equal("band/hr=70@-1 band/hr=71@0", _rig.Stored());
+        Assert.Equal("band/hr=70@-1 band/hr=71@0", _pipeline.Stored());
     }
 
     [Fact]
     public void AMappingFromAKnownNameStillApplies()
     {
-        ChannelMaps.Apply(_rig.Band, """[{"from":"body_temp","to":"core_temp","unit":"F"}]""");
-        _rig.Send("""{"body_temp":104}""");
+        ChannelMaps.Apply(_pipeline.Band, """[{"from":"body_temp","to":"core_temp","unit":"F"}]""");
+        _pipeline.Send("""{"body_temp":104}""");
 
-        Assert.Equal("band/core_temp=40@0", _rig.Stored());
+        Assert.Equal("band/core_temp=40@0", _pipeline.Stored());
     }
 
     [Theory]
@@ -48,9 +48,9 @@ public sealed class NameTests : IDisposable
     [InlineData("""{"ts":1789999940,"Timestamp":1789999000,"hr":81}""")]
     public void TimeAndTimestampAreTheTime(string payload)
     {
-        _rig.Send(payload);
-        _rig.Send(payload);
+        _pipeline.Send(payload);
+        _pipeline.Send(payload);
 
-        Assert.Equal("band/hr=81@-60", _rig.Stored());
+        Assert.Equal("band/hr=81@-60", _pipeline.Stored());
     }
 }

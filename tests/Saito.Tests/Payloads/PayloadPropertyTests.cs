@@ -16,17 +16,17 @@ public sealed class PayloadPropertyTests
     ];
 
     [Fact]
-    public void MangledPayloadsAreAllAccountedForAndStoreNothingImpossible() =>
-        Fuzzing.Run(8000, (rig, random, round) =>
-            rig.Send(
-                Mangle.Text(Seeds[random.Next(Seeds.Length)], random),
+    public void CorruptedPayloadsAreAllAccountedForAndStoreNothingImpossible() =>
+        Fuzzing.Run(8000, (pipeline, random, round) =>
+            pipeline.Send(
+                Corrupt.Text(Seeds[random.Next(Seeds.Length)], random),
                 $"saito/band{round % 50}",
-                rig.Directory.Get($"band{round % 50}")
+                pipeline.Directory.Get($"band{round % 50}")
             )
         );
 
     [Fact]
-    public void AnyInstantIsReadExactlyAndAMangledOneNeverThrows()
+    public void AnyInstantIsReadExactlyAndACorruptedOneNeverThrows()
     {
         var (random, zone) = (Fuzzing.NewRandom(), TimeZoneInfo.FindSystemTimeZoneById("America/Los_Angeles"));
         for (var round = 0; round < FaultRun.Size(10_000, 1_000_000); round++)
@@ -46,10 +46,11 @@ public sealed class PayloadPropertyTests
             foreach (var text in spellings)
             {
                 Assert.True(
-                    Timestamps.TryRead(Encoding.UTF8.GetBytes(text), Rig.Now, zone, out var read) && read == time,
+                    Timestamps.TryRead(Encoding.UTF8.GetBytes(text), TestPipeline.Now, zone, out var read)
+                        && read == time,
                     text
                 );
-                Timestamps.TryRead(Mangle.Text(text, random), Rig.Now, zone, out _);
+                Timestamps.TryRead(Corrupt.Text(text, random), TestPipeline.Now, zone, out _);
             }
         }
     }
@@ -57,7 +58,7 @@ public sealed class PayloadPropertyTests
     [Fact]
     public void AnyFiniteDoubleComesBackBitForBit()
     {
-        using var rig = new Rig();
+        using var pipeline = new TestPipeline();
         var random = new Random(3);
         var values = Enumerable
             .Range(0, 20_000)
@@ -68,24 +69,27 @@ public sealed class PayloadPropertyTests
             )
             .Where(double.IsFinite)
             .ToList();
-        rig.Send(
+        pipeline.Send(
             $$"""{"ts":1789000000,"hz":100,"x":[{{string.Join(',', values.Select(value => value.ToString("R", CultureInfo.InvariantCulture)))}}]}"""
         );
 
         Assert.Equal(
             values.Select(BitConverter.DoubleToInt64Bits),
-            rig.Readings().Select(reading => BitConverter.DoubleToInt64Bits(reading.Value))
+            pipeline.Readings().Select(reading => BitConverter.DoubleToInt64Bits(reading.Value))
         );
     }
 
     [Fact]
     public void AFrameHasOneTextHoweverItWasSpelled()
     {
-        using var rig = new Rig();
-        rig.Send("""{"ts":1790000000,"grid":[[0,12,0.1],[-3,null,1e300]]}""");
-        rig.Send("""{"grid":[ [0.0, "12", 1e-1], [-3, nan, 1E+300] ],"ts":1790000000000}""");
+        using var pipeline = new TestPipeline();
+        pipeline.Send("""{"ts":1790000000,"grid":[[0,12,0.1],[-3,null,1e300]]}""");
+        pipeline.Send("""{"grid":[ [0.0, "12", 1e-1], [-3, nan, 1E+300] ],"ts":1790000000000}""");
 
-        Assert.Equal(new Sample<string>(Rig.Now, "[[0,12,0.1],[-3,null,1E+300]]"), Assert.Single(rig.Frames()));
-        Assert.Equal(new(2, 1, 1, 0, 0), rig.Settle());
+        Assert.Equal(
+            new Sample<string>(TestPipeline.Now, "[[0,12,0.1],[-3,null,1E+300]]"),
+            Assert.Single(pipeline.Frames())
+        );
+        Assert.Equal(new(2, 1, 1, 0, 0), pipeline.Settle());
     }
 }

@@ -5,9 +5,9 @@ namespace Saito.Tests.Payloads;
 
 public sealed class SenMlTests : IDisposable
 {
-    private readonly Rig _rig = new();
+    private readonly TestPipeline _pipeline = new();
 
-    public void Dispose() => _rig.Dispose();
+    public void Dispose() => _pipeline.Dispose();
 
     [Theory]
     [InlineData("actuator")]
@@ -33,20 +33,20 @@ public sealed class SenMlTests : IDisposable
                 (
                     Channel: pack == "multiple-measurements" ? $"{record["n"]}/{record["u"]}" : (string)record["n"]!,
                     Milliseconds: (decimal)record["t"]! == ResolvedAt
-                        ? Rig.Now / 1000
+                        ? TestPipeline.Now / 1000
                         : (long)((decimal)record["t"]! * 1000),
                     Value: (double?)record["v"] ?? ((bool)record["vb"]! ? 1 : 0)
                 )
             )
             .ToList();
 
-        _rig.Send(File.ReadAllText($"{path}.json"));
+        _pipeline.Send(File.ReadAllText($"{path}.json"));
 
         Assert.Equal(
             numbers.Order(),
-            _rig.Readings().Select(reading => (reading.Channel, reading.Time / 1000, reading.Value)).Order()
+            _pipeline.Readings().Select(reading => (reading.Channel, reading.Time / 1000, reading.Value)).Order()
         );
-        Assert.Equal(records.Count - numbers.Count, _rig.Settle().Rejected);
+        Assert.Equal(records.Count - numbers.Count, _pipeline.Settle().Rejected);
     }
 
     [Theory]
@@ -70,10 +70,10 @@ public sealed class SenMlTests : IDisposable
     [InlineData("""[{"bn":"w7","u":"beat/min","v":81}]""", "band/hr=81@0")]
     public void RecordsAreResolvedByTheRules(string pack, string stored)
     {
-        _rig.Send(pack);
+        _pipeline.Send(pack);
 
-        Assert.Equal(stored, _rig.Stored());
-        Assert.Empty(_rig.Rejects());
+        Assert.Equal(stored, _pipeline.Stored());
+        Assert.Empty(_pipeline.Rejects());
     }
 
     [Theory]
@@ -87,19 +87,21 @@ public sealed class SenMlTests : IDisposable
     [InlineData("""{"n":"b","t":"noon","v":1}""", 1, "are numbers")]
     public void ABadRecordCostsItselfOrThePackAsTheStandardSays(string record, int stored, string reason)
     {
-        _rig.Send($$"""[{"n":"a","v":1},{{record}}]""");
+        _pipeline.Send($$"""[{"n":"a","v":1},{{record}}]""");
 
-        Assert.Equal(new(2, stored, 0, 2 - stored, 0), _rig.Settle());
-        Assert.Contains(reason, Assert.Single(_rig.Rejects()).Reason, StringComparison.Ordinal);
+        Assert.Equal(new(2, stored, 0, 2 - stored, 0), _pipeline.Settle());
+        Assert.Contains(reason, Assert.Single(_pipeline.Rejects()).Reason, StringComparison.Ordinal);
     }
 
     [Fact]
     public void RelativeTimesOfTwoPacksNeverCollide()
     {
-        _rig.Send("""[{"n":"hr","t":-1,"v":80},{"n":"hr","v":81}]""");
-        _rig.Send("""[{"n":"hr","t":-1,"v":82},{"n":"hr","v":83}]""");
+        _pipeline.Send("""[{"n":"hr","t":-1,"v":80},{"n":"hr","v":81}]""");
+        _pipeline.Send("""[{"n":"hr","t":-1,"v":82},{"n":"hr","v":83}]""");
 
-        Assert.Equal(new(4, 4, 0, 0, 0), _rig.Settle());
-        Assert.All(_rig.Readings(), reading => Assert.InRange(reading.Time, Rig.Now - UnixTime.Second, Rig.Now + 10));
+        Assert.Equal(new(4, 4, 0, 0, 0), _pipeline.Settle());
+        Assert.All(_pipeline.Readings(), reading =>
+            Assert.InRange(reading.Time, TestPipeline.Now - UnixTime.Second, TestPipeline.Now + 10)
+        );
     }
 }

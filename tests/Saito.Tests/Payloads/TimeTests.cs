@@ -6,9 +6,9 @@ public sealed class TimeTests : IDisposable
 {
     private const long Hour = 60 * UnixTime.Minute;
 
-    private readonly Rig _rig = new();
+    private readonly TestPipeline _pipeline = new();
 
-    public void Dispose() => _rig.Dispose();
+    public void Dispose() => _pipeline.Dispose();
 
     [Theory]
     [InlineData("1789999999", -1_000_000)]
@@ -25,10 +25,10 @@ public sealed class TimeTests : IDisposable
     [InlineData("\"2026-09-21 07:13:22\"", 2_000_000)]
     public void EachSpellingOfATimeIsReadToTheMicrosecond(string ts, long afterNow)
     {
-        _rig.Send($$"""{"hr":80,"ts":{{ts}}}""");
+        _pipeline.Send($$"""{"hr":80,"ts":{{ts}}}""");
 
-        Assert.Equal(Rig.Now + afterNow, Assert.Single(_rig.Readings()).Time);
-        Assert.Equal(0, _rig.Band.LastBadClock);
+        Assert.Equal(TestPipeline.Now + afterNow, Assert.Single(_pipeline.Readings()).Time);
+        Assert.Equal(0, _pipeline.Band.LastBadClock);
     }
 
     [Fact]
@@ -36,11 +36,11 @@ public sealed class TimeTests : IDisposable
     {
         foreach (var zeros in new[] { "", "000", "000000", "000000000" })
         {
-            _rig.Send($$$"""{"ts":1790000000{{{zeros}}},"values":{"hr":80}}""");
+            _pipeline.Send($$$"""{"ts":1790000000{{{zeros}}},"values":{"hr":80}}""");
         }
 
-        Assert.Equal(new Reading(Rig.Now, "band", "hr", 80), Assert.Single(_rig.Readings()));
-        Assert.Equal(3, _rig.Settle().Duplicates);
+        Assert.Equal(new Reading(TestPipeline.Now, "band", "hr", 80), Assert.Single(_pipeline.Readings()));
+        Assert.Equal(3, _pipeline.Settle().Duplicates);
     }
 
     [Theory]
@@ -56,31 +56,31 @@ public sealed class TimeTests : IDisposable
     [InlineData("\"01/02/2026 10:00:00\"")]
     public void AClockThatCannotBeRightGivesWayToTheTimeOfReceipt(string ts)
     {
-        _rig.Send($$"""{"ts":{{ts}},"skin_temp":33.4}""");
+        _pipeline.Send($$"""{"ts":{{ts}},"skin_temp":33.4}""");
 
-        Assert.InRange(Assert.Single(_rig.Readings()).Time, Rig.Now, Rig.Now + 1);
-        Assert.Equal(Rig.Now, _rig.Band.LastBadClock);
+        Assert.InRange(Assert.Single(_pipeline.Readings()).Time, TestPipeline.Now, TestPipeline.Now + 1);
+        Assert.Equal(TestPipeline.Now, _pipeline.Band.LastBadClock);
     }
 
     [Fact]
     public void LateDataAndASmallLeadAreKeptAsSent()
     {
-        _rig.Send("""[{"ts":1790000600,"hr":185},{"ts":946900000,"hr":70}]""");
+        _pipeline.Send("""[{"ts":1790000600,"hr":185},{"ts":946900000,"hr":70}]""");
 
         Assert.Equal(
-            [946_900_000 * UnixTime.Second, Rig.Now + (10 * UnixTime.Minute)],
-            _rig.Readings().Select(reading => reading.Time)
+            [946_900_000 * UnixTime.Second, TestPipeline.Now + (10 * UnixTime.Minute)],
+            _pipeline.Readings().Select(reading => reading.Time)
         );
     }
 
     [Fact]
     public void AReadingFromAClockThatIsAheadDoesNotStayTheLatest()
     {
-        _rig.Send($$"""{"ts":{{Rig.Now + (3 * Hour)}},"hr":80}""");
-        _rig.Clock.Advance(TimeSpan.FromSeconds(1));
-        _rig.Send("""{"ts":1790000001,"hr":190}""");
+        _pipeline.Send($$"""{"ts":{{TestPipeline.Now + (3 * Hour)}},"hr":80}""");
+        _pipeline.Clock.Advance(TimeSpan.FromSeconds(1));
+        _pipeline.Send("""{"ts":1790000001,"hr":190}""");
 
-        Assert.Equal([80, 190], _rig.Readings().Select(reading => reading.Value));
+        Assert.Equal([80, 190], _pipeline.Readings().Select(reading => reading.Value));
     }
 
     [Theory]
@@ -90,12 +90,12 @@ public sealed class TimeTests : IDisposable
     [InlineData("""[{"ts":1890000000000,"x":1},{"ts":1890000000250,"x":2},{"ts":1890000000500,"x":3}]""")]
     public void RestampedSamplesKeepTheirSpacingAndEndAtTheTimeOfReceipt(string payload)
     {
-        _rig.Send("""{"hr":70}""");
-        _rig.Send(payload);
+        _pipeline.Send("""{"hr":70}""");
+        _pipeline.Send(payload);
 
         Assert.Equal(
             [(-499_999, 1), (-249_999, 2), (1, 3)],
-            _rig.Readings("x").Select(reading => (reading.Time - Rig.Now, reading.Value))
+            _pipeline.Readings("x").Select(reading => (reading.Time - TestPipeline.Now, reading.Value))
         );
     }
 
@@ -104,11 +104,13 @@ public sealed class TimeTests : IDisposable
     {
         var random = new Random(7);
         var sent = 0;
-        _rig.Send($$"""{"ts":{{Rig.Now}},"hz":1000,"x":[{{string.Join(',', Enumerable.Repeat(1, 50))}}]}""");
+        _pipeline.Send(
+            $$"""{"ts":{{TestPipeline.Now}},"hz":1000,"x":[{{string.Join(',', Enumerable.Repeat(1, 50))}}]}"""
+        );
         for (var message = 0; message < 3000; message++)
         {
-            _rig.Clock.AdjustTime(
-                _rig.Clock.GetUtcNow().AddMilliseconds(random.Next(50) == 0 ? -500 : 10 * random.Next(3))
+            _pipeline.Clock.AdjustTime(
+                _pipeline.Clock.GetUtcNow().AddMilliseconds(random.Next(50) == 0 ? -500 : 10 * random.Next(3))
             );
             var (payload, topic, readings) = random.Next(5) switch
             {
@@ -117,31 +119,31 @@ public sealed class TimeTests : IDisposable
                 2 => ("""[{"ts":0,"x":1},{"ts":0,"x":1},{"ts":0,"x":1}]""", "saito/band", 3),
                 _ => ("""{"hz":100,"x":[1,1,1,1,1,1,1,1,1,1]}""", "saito/band", 10),
             };
-            _rig.Send(payload, topic);
+            _pipeline.Send(payload, topic);
             sent += readings;
         }
 
-        Assert.Equal(sent + 50, _rig.Readings().Count);
+        Assert.Equal(sent + 50, _pipeline.Readings().Count);
     }
 
     [Fact]
     public void TheHourThatComesTwiceInAutumnGivesDistinctRows()
     {
         var first = DateTimeOffset.Parse("2026-11-01T01:30:00-07:00", null);
-        _rig.Clock.SetUtcNow(first.ToUniversalTime());
-        _rig.Send("""{"ts":"2026-11-01T01:30:00","a":1}""");
-        _rig.Clock.Advance(TimeSpan.FromHours(1));
-        _rig.Send("""{"ts":"2026-11-01T01:30:00","a":1}""");
-        _rig.Send("""[{"ts":"2026-11-01T01:30:00-07:00","b":1},{"ts":"2026-11-01T01:30:00-08:00","b":1}]""");
+        _pipeline.Clock.SetUtcNow(first.ToUniversalTime());
+        _pipeline.Send("""{"ts":"2026-11-01T01:30:00","a":1}""");
+        _pipeline.Clock.Advance(TimeSpan.FromHours(1));
+        _pipeline.Send("""{"ts":"2026-11-01T01:30:00","a":1}""");
+        _pipeline.Send("""[{"ts":"2026-11-01T01:30:00-07:00","b":1},{"ts":"2026-11-01T01:30:00-08:00","b":1}]""");
 
-        Assert.Equal([0, Hour, 0, Hour], _rig.Readings().Select(reading => reading.Time - UnixTime.From(first)));
+        Assert.Equal([0, Hour, 0, Hour], _pipeline.Readings().Select(reading => reading.Time - UnixTime.From(first)));
     }
 
     [Fact]
     public void SamplesDoNotDriftAtARateThatIsNoWholeNumberOfMicroseconds()
     {
-        _rig.Send($$"""{"ts":1789000000,"hz":3,"x":[{{string.Join(',', Enumerable.Range(0, 3001))}}]}""");
+        _pipeline.Send($$"""{"ts":1789000000,"hz":3,"x":[{{string.Join(',', Enumerable.Range(0, 3001))}}]}""");
 
-        Assert.Equal(1_789_001_000 * UnixTime.Second, _rig.Readings()[^1].Time);
+        Assert.Equal(1_789_001_000 * UnixTime.Second, _pipeline.Readings()[^1].Time);
     }
 }

@@ -11,14 +11,15 @@ public sealed class BucketsTests
     [Fact]
     public void BucketsSpanPagesAndNeverMixSeries()
     {
-        using var rig = new Rig();
+        using var pipeline = new TestPipeline();
         var values = string.Join(',', Enumerable.Range(0, 70_000).Select(n => n % 977));
-        rig.Send($$"""{"ts":1789000001,"hz":100,"a":[{{values}}],"b":[5,6]}""");
-        var expected = rig.Readings()
+        pipeline.Send($$"""{"ts":1789000001,"hz":100,"a":[{{values}}],"b":[5,6]}""");
+        var expected = pipeline
+            .Readings()
             .GroupBy(reading => (reading.Channel, Time: reading.Time / Width * Width), reading => reading.Value)
             .ToList();
 
-        var buckets = Summarise(rig.Query.Readings(new ReadingFilter(null, null, TimeRange.All)));
+        var buckets = Summarise(pipeline.Query.Readings(new ReadingFilter(null, null, TimeRange.All)));
 
         Assert.Equal(expected.Select(group => group.Key), buckets.Select(found => (found.Channel, found.Time)));
         foreach (var (readings, bucket) in expected.Zip(buckets.Select(found => found.Bucket)))

@@ -3,7 +3,6 @@ using ClosedXML.Excel;
 using Saito.Classroom;
 using Saito.Classroom.Roster;
 using Saito.Pipeline.Importing;
-using Saito.Tests.Classroom;
 
 namespace Saito.Tests.Roster;
 
@@ -11,7 +10,7 @@ public sealed class RosterFileTests : IDisposable
 {
     private const string Expected = "Zoë Ruiz 2015-03-25 Owls z@example.org|Al Wu 2014-04-05 Owls ";
 
-    private readonly SchoolRig _school = new();
+    private readonly TestSchool _school = new();
 
     public void Dispose() => _school.Dispose();
 

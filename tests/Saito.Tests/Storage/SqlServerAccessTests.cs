@@ -74,7 +74,9 @@ public sealed class SqlServerAccessTests
                 SqlServerDatabase.Run("SELECT CAST(SERVERPROPERTY('Babelfish') AS int)") is 1,
                 "Babelfish answers SqlBulkCopy's catalogue query only for a sysadmin."
             );
-            Assert.True(store.Hot.Readings.TryInsert([new(series, new Sample<double>[] { new(Rig.Now, 81) })]));
+            Assert.True(
+                store.Hot.Readings.TryInsert([new(series, new Sample<double>[] { new(TestPipeline.Now, 81) })])
+            );
             Assert.Equal(1, backend.CountRows("Readings"));
         }
         finally

@@ -37,7 +37,9 @@ public sealed class StoreContractTests
             2.2250738585072014e-308,
             double.Epsilon,
         ];
-        var samples = values.Select((value, index) => new Sample<double>(Rig.Now + (index * 222_221), value)).ToArray();
+        var samples = values
+            .Select((value, index) => new Sample<double>(TestPipeline.Now + (index * 222_221), value))
+            .ToArray();
 
         Assert.True(store.Hot.Readings.TryInsert([new(Series, samples)]));
 
@@ -52,7 +54,7 @@ public sealed class StoreContractTests
         using var backend = new Backend(name);
         using var store = new Store(backend.Options);
         var random = new Random(5);
-        var midnight = UnixTime.StartOfDay(Rig.Now);
+        var midnight = UnixTime.StartOfDay(TestPipeline.Now);
 
         // Times around midnights, and ids, at which a byte of the GUID key carries over into the next.
         long[] edges =
@@ -87,7 +89,10 @@ public sealed class StoreContractTests
     {
         using var backend = new Backend(name);
         using var store = new Store(backend.Options);
-        var samples = Enumerable.Range(0, 20_000).Select(index => new Sample<double>(Rig.Now + index, index)).ToArray();
+        var samples = Enumerable
+            .Range(0, 20_000)
+            .Select(index => new Sample<double>(TestPipeline.Now + index, index))
+            .ToArray();
         Assert.True(store.Hot.Readings.TryInsert([new(Series, samples[15_000..15_001])]));
 
         Assert.False(store.Hot.Readings.TryInsert([new(Series, samples)]));
@@ -105,8 +110,8 @@ public sealed class StoreContractTests
         using var store = new Store(backend.Options);
         Sample<string>[] frames =
         [
-            new(Rig.Now, "[[1]]"),
-            new(Rig.Now + 1, $"[[{string.Join(',', Enumerable.Range(0, 100_000))}]]"),
+            new(TestPipeline.Now, "[[1]]"),
+            new(TestPipeline.Now + 1, $"[[{string.Join(',', Enumerable.Range(0, 100_000))}]]"),
         ];
 
         Assert.True(store.Hot.Frames.TryInsert([new(Series, frames)]));
@@ -176,7 +181,7 @@ public sealed class StoreContractTests
         using var store = new Store(backend.Options);
         var quiet = new Reject
         {
-            Time = Rig.Now,
+            Time = TestPipeline.Now,
             Device = Zoe,
             Topic = "t",
             Payload = new string('陈', Reject.MaxTextLength),

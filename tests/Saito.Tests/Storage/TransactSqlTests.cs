@@ -134,7 +134,7 @@ public sealed partial class TransactSqlTests
             .Select(_ =>
                 (
                     Series: new SeriesKey(Id(), Id()),
-                    Time: Rig.Now + (random.NextInt64(UnixTime.Day * 40_000) >> random.Next(50))
+                    Time: TestPipeline.Now + (random.NextInt64(UnixTime.Day * 40_000) >> random.Next(50))
                 )
             )
             .Distinct()

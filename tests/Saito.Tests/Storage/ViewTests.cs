@@ -6,9 +6,8 @@ using Microsoft.Data.Sqlite;
 using Saito.Storage;
 using Saito.Storage.School;
 using Saito.Tests.Archiving;
-using Saito.Tests.Classroom;
 using Saito.Tests.Erasing;
-using static Saito.Tests.Archiving.ArchiveRig;
+using static Saito.Tests.Archiving.ArchiveHelpers;
 
 namespace Saito.Tests.Storage;
 
@@ -26,12 +25,15 @@ public sealed class ViewTests
     public void TheViewsGiveEachStudentTheirOwnReadingsOnceWithNamesAndTimes(string name)
     {
         using var backend = new Backend(name);
-        using var school = new SchoolRig(backend);
+        using var school = new TestSchool(backend);
         var later = Midnight + (2 * UnixTime.Day);
         school.WearInBothTiers();
-        school.Rig.SendAround(Midnight);
+        school.Pipeline.SendAround(Midnight);
         Array.ForEach(["band", "Band", "band "], device =>
-            school.Send(device, $$"""[{"ts":{{Rig.Now + 123_456}},"hr":1},{"ts":{{Rig.Now + 123_457}},"hr":2.5}]""")
+            school.Send(
+                device,
+                $$"""[{"ts":{{TestPipeline.Now + 123_456}},"hr":1},{"ts":{{TestPipeline.Now + 123_457}},"hr":2.5}]"""
+            )
         );
         school.School.ChangeRoster(
             (_, change) =>
@@ -41,11 +43,11 @@ public sealed class ViewTests
                         Device = "band",
                         StudentId = 21,
                         ClassId = 2,
-                        FromTime = Rig.Now + 123_457,
+                        FromTime = TestPipeline.Now + 123_457,
                     }
                 )
         );
-        var all = school.Rig.Readings();
+        var all = school.Pipeline.Readings();
         using var connection = Open(backend);
 
         Assert.Equal(all.ToHashSet(), Read("SELECT Time, Device, Channel, Value FROM DeviceReadings").ToHashSet());
@@ -54,8 +56,8 @@ public sealed class ViewTests
             all.Where(reading =>
                 reading.Channel == "b"
                 && reading.Time >= Midnight
-                && !ErasureRig.Hers(Midnight).Contains(reading.Time)
-                && !ErasureRig.Hers(later).Contains(reading.Time)
+                && !ErasureHelpers.Hers(Midnight).Contains(reading.Time)
+                && !ErasureHelpers.Hers(later).Contains(reading.Time)
             ),
             Read(OfBen + " ORDER BY Time")
         );
@@ -67,17 +69,17 @@ public sealed class ViewTests
             )
         );
         Assert.Equal(
-            [new Reading(Rig.Now + 123_457, "band", "hr", 2.5)],
+            [new Reading(TestPipeline.Now + 123_457, "band", "hr", 2.5)],
             Read("SELECT Time, Device, Channel, Value FROM StudentReadings WHERE StudentId = 21")
         );
         Assert.Equal(
-            (UnixTime.ToDateTime(Rig.Now + 123_457), null),
+            (UnixTime.ToDateTime(TestPipeline.Now + 123_457), null),
             connection.QuerySingle<(DateTime, DateTime?)>(
                 "SELECT FromTime, ToTime FROM StudentDevices WHERE Student = 'Cy' AND Class = 'Tigers'"
             )
         );
 
-        school.Rig.RunJob().AssertDone();
+        school.Pipeline.RunJob().AssertDone();
         Assert.Equal(backend.Database is null ? 0 : all.Count, backend.CountRows("DeviceReadings"));
 
         List<Reading> Read(string sql) =>
@@ -99,7 +101,7 @@ public sealed class ViewTests
     public void OnSqliteAStudentsReadingsAreFoundByTheKey(string name, string key)
     {
         using var backend = new Backend(name);
-        using var rig = new Rig(backend);
+        using var pipeline = new TestPipeline(backend);
         using var connection = Open(backend);
 
         var plan = connection
@@ -113,7 +115,7 @@ public sealed class ViewTests
     public void OnSqlServerAStudentsReadingsAreFoundByTheKeyAndALoginCanBeKeptToTheViews()
     {
         using var backend = new Backend(Backend.SqlServer);
-        using var school = new SchoolRig(backend);
+        using var school = new TestSchool(backend);
         school.WearInBothTiers();
         var login = $"{backend.Database!.Name}_r";
         var password = $"Aa1-{Guid.NewGuid():N}";

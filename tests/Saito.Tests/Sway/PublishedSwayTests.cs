@@ -78,12 +78,12 @@ public sealed class PublishedSwayTests
             .ConvertAll(row =>
                 Number(row[5]) is var load && load > 0
                     ? new SwayPoint(
-                        Rig.Now + (long)(Number(row[0]) * 10_000),
+                        TestPipeline.Now + (long)(Number(row[0]) * 10_000),
                         100 * Number(row[6]) / load,
                         100 * Number(row[7]) / load,
                         load
                     )
-                    : new SwayPoint(Rig.Now + (long)(Number(row[0]) * 10_000), 0, 0, load)
+                    : new SwayPoint(TestPipeline.Now + (long)(Number(row[0]) * 10_000), 0, 0, load)
             );
 
     private static void AssertNear(string[] expected, double?[] actual, double share)

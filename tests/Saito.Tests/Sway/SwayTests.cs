@@ -100,16 +100,20 @@ public sealed class SwayTests
     [Fact]
     public void ARangeOverTheLimitIsRefused()
     {
-        using var rig = new Rig();
-        rig.Send("""{"ts":1789999000,"hz":1,"cop_x":[1,2,3]}""");
-        rig.Settle();
+        using var pipeline = new TestPipeline();
+        pipeline.Send("""{"ts":1789999000,"hz":1,"cop_x":[1,2,3]}""");
+        pipeline.Settle();
 
-        Assert.Equal(3, Read(rig.Query, 3));
-        Assert.Throws<RangeTooLongException>(() => Read(rig.Query, 2));
+        Assert.Equal(3, Read(pipeline.Query, 3));
+        Assert.Throws<RangeTooLongException>(() => Read(pipeline.Query, 2));
         static int Read(ReadingQuery query, int most) =>
             new StoredSamples(query, "band", TimeRange.All, most, default).Readings("cop_x").Count();
     }
 
     private static SwayPoint Circle(double second) =>
-        new(Rig.Now + (long)(second * UnixTime.Second), 5 + Math.Cos(Speed * second), 3 + Math.Sin(Speed * second));
+        new(
+            TestPipeline.Now + (long)(second * UnixTime.Second),
+            5 + Math.Cos(Speed * second),
+            3 + Math.Sin(Speed * second)
+        );
 }

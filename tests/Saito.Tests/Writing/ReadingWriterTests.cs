@@ -16,19 +16,19 @@ public sealed class ReadingWriterTests
         var model = new Dictionary<(string Channel, long Time), double>();
         for (var start = 0; start < 3; start++)
         {
-            using var rig = new Rig(backend, lanes: 3);
+            using var pipeline = new TestPipeline(backend, lanes: 3);
             var stored = 0;
             var duplicates = 0;
             var conflicts = 0;
             for (var message = 0; message < 40; message++)
             {
                 var channel = $"c{random.Next(8)}";
-                var first = UnixTime.StartOfDay(Rig.Now) + (random.Next(-5000, 5000) * UnixTime.Second);
+                var first = UnixTime.StartOfDay(TestPipeline.Now) + (random.Next(-5000, 5000) * UnixTime.Second);
                 var count = random.Next(1, 1500);
 
                 // Nearly every value is 1, so most repeats are duplicates and a few are conflicts.
                 var values = Enumerable.Range(0, count).Select(_ => random.Next(300) == 0 ? 2 : 1).ToList();
-                rig.Send($$"""{"ts":{{first}},"hz":1,"{{channel}}":[{{string.Join(',', values)}}]}""");
+                pipeline.Send($$"""{"ts":{{first}},"hz":1,"{{channel}}":[{{string.Join(',', values)}}]}""");
                 foreach (var (index, value) in values.Index())
                 {
                     var key = (channel, first + (index * UnixTime.Second));
@@ -48,7 +48,7 @@ public sealed class ReadingWriterTests
 
                 if (message == 30)
                 {
-                    rig.Settle();
+                    pipeline.Settle();
                 }
             }
 
@@ -56,8 +56,8 @@ public sealed class ReadingWriterTests
             var expected = model
                 .OrderBy(row => row.Key)
                 .Select(row => new Reading(row.Key.Time, "band", row.Key.Channel, row.Value));
-            Assert.Equal(new ReadingCounts(received, stored, duplicates, conflicts, Waiting: 0), rig.Settle());
-            Assert.Equal(expected, rig.Readings());
+            Assert.Equal(new ReadingCounts(received, stored, duplicates, conflicts, Waiting: 0), pipeline.Settle());
+            Assert.Equal(expected, pipeline.Readings());
         }
     }
 
@@ -67,17 +67,17 @@ public sealed class ReadingWriterTests
     {
         using var backend = new Backend(name);
         List<Reading> before;
-        using (var rig = new Rig(backend))
+        using (var pipeline = new TestPipeline(backend))
         {
-            rig.Send("""{"ts":1790000000,"hr":81,"temp":nan,"grid":[[1]]}""");
-            rig.Send("""{"ts":1790000000,"hr":82,"grid":[[2]]}""");
-            rig.Send("83", "saito/band/hr");
-            before = rig.Readings();
+            pipeline.Send("""{"ts":1790000000,"hr":81,"temp":nan,"grid":[[1]]}""");
+            pipeline.Send("""{"ts":1790000000,"hr":82,"grid":[[2]]}""");
+            pipeline.Send("83", "saito/band/hr");
+            before = pipeline.Readings();
         }
 
         File.Delete(backend.Folder["journal/checkpoint"]);
 
-        using var replay = new Rig(backend);
+        using var replay = new TestPipeline(backend);
         Assert.Equal(
             new ReadingCounts(Received: 6, Stored: 0, Duplicates: 3, Rejected: 3, Waiting: 0),
             replay.Settle()
@@ -91,11 +91,11 @@ public sealed class ReadingWriterTests
     [Fact]
     public void ASecondValueForATimeIsRejectedAsAConflict()
     {
-        using var rig = new Rig();
-        rig.Send("""{"ts":1790000000,"hr":81}""");
-        rig.Send("""{"ts":1790000000,"hr":82}""");
+        using var pipeline = new TestPipeline();
+        pipeline.Send("""{"ts":1790000000,"hr":81}""");
+        pipeline.Send("""{"ts":1790000000,"hr":82}""");
 
-        var reject = Assert.Single(rig.Rejects());
+        var reject = Assert.Single(pipeline.Rejects());
 
         Assert.StartsWith("Conflict", reject.Reason, StringComparison.Ordinal);
         Assert.Equal("""{"ts":"2026-09-21T14:13:20.000000Z","value":82}""", reject.Payload);
@@ -104,8 +104,8 @@ public sealed class ReadingWriterTests
     [Fact]
     public void ARowThatTheDatabaseRefusesIsSetAsideAlone()
     {
-        using var rig = new Rig();
-        rig.Backend.Run(
+        using var pipeline = new TestPipeline();
+        pipeline.Backend.Run(
             """
             CREATE TRIGGER Picky BEFORE INSERT ON Readings WHEN NEW.Value = 613
             BEGIN SELECT RAISE(ABORT, 'not this one'); END
@@ -113,27 +113,27 @@ public sealed class ReadingWriterTests
         );
         var values = string.Join(',', Enumerable.Range(0, 998));
 
-        rig.Send($$"""{"ts":1789000000,"hz":1,"a":[1],"b":[{{values}}],"c":[1]}""");
+        pipeline.Send($$"""{"ts":1789000000,"hz":1,"a":[1],"b":[{{values}}],"c":[1]}""");
 
         Assert.Equal(
             new ReadingCounts(Received: 1000, Stored: 999, Duplicates: 0, Rejected: 1, Waiting: 0),
-            rig.Settle()
+            pipeline.Settle()
         );
-        Assert.Equal(999, rig.Readings().Count);
-        Assert.Contains("not this one", Assert.Single(rig.Rejects()).Reason, StringComparison.Ordinal);
+        Assert.Equal(999, pipeline.Readings().Count);
+        Assert.Contains("not this one", Assert.Single(pipeline.Rejects()).Reason, StringComparison.Ordinal);
     }
 
     [Fact]
     public async Task CatchingUpCoversWhatIsAppendedAndNotYetSynced()
     {
-        using var rig = new Rig();
+        using var pipeline = new TestPipeline();
         for (var sent = 1; sent <= 50; sent++)
         {
-            rig.Send("1", "saito/band/checkin");
+            pipeline.Send("1", "saito/band/checkin");
 
-            Assert.True(await rig.Writer.CatchUpAsync(Wait.Patience, CancellationToken.None));
+            Assert.True(await pipeline.Writer.CatchUpAsync(Wait.Patience, CancellationToken.None));
 
-            Assert.Equal(sent, rig.Writer.Counts.Stored);
+            Assert.Equal(sent, pipeline.Writer.Counts.Stored);
         }
     }
 }

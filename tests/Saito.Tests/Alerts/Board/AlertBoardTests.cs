@@ -12,7 +12,6 @@ using Saito.Classroom.Live;
 using Saito.Classroom.Reports;
 using Saito.Storage;
 using Saito.Storage.School;
-using Saito.Tests.Classroom;
 
 namespace Saito.Tests.Alerts.Board;
 
@@ -31,7 +30,7 @@ public sealed class AlertBoardTests
         Assert.True(Assert.Single(school.Board.Shown).HasEnded);
         school.Alerts.Save();
 
-        using var server = new SchoolRig(sharedStore: school.Store);
+        using var server = new TestSchool(sharedStore: school.Store);
         var restarted = server.Board;
         server.Alerts.Save();
         restarted.Answer(Assert.Single(restarted.Shown).Id, "teacher");
@@ -94,7 +93,7 @@ public sealed class AlertBoardTests
     {
         using var school = Wearing();
         var random = new Random(1);
-        for (var beat = 0; beat < 1_000; beat++, school.Rig.Clock.Advance(TimeSpan.FromMilliseconds(200)))
+        for (var beat = 0; beat < 1_000; beat++, school.Pipeline.Clock.Advance(TimeSpan.FromMilliseconds(200)))
         {
             school.Send("band", $$"""{"bp_sys":{{random.Next(50, 200)}}}""");
         }
@@ -142,13 +141,13 @@ public sealed class AlertBoardTests
         using var school = Wearing();
         school.Send(
             "band",
-            $$"""{"ts":{{Rig.Now + (9 * UnixTime.Minute)}},"hz":1,"hr":[200,201,200,201,200,201,200,202]}"""
+            $$"""{"ts":{{TestPipeline.Now + (9 * UnixTime.Minute)}},"hz":1,"hr":[200,201,200,201,200,201,200,202]}"""
         );
         school.Pass(1);
 
         var tile = Tile.Of(school.School.State.People[11], school.School.State, school.Live, school.Clock.Now);
         Assert.Equal(
-            (Rig.Now, TileState.Stale, 202),
+            (TestPipeline.Now, TileState.Stale, 202),
             (Assert.Single(school.Board.Shown).FromTime, tile.State, tile.Hr!.Value)
         );
     }
@@ -192,7 +191,7 @@ public sealed class AlertBoardTests
         school.Send("band", """{"hr":80}""");
         school.Live.SampleRates(school.Clock.Now);
 
-        school.Rig.Clock.AdjustTime(school.Rig.Clock.GetUtcNow().AddHours(-1));
+        school.Pipeline.Clock.AdjustTime(school.Pipeline.Clock.GetUtcNow().AddHours(-1));
         school.Live.SampleRates(school.Clock.Now);
         school.Send("band", """{"hr":190}""");
 
@@ -261,7 +260,7 @@ public sealed class AlertBoardTests
         await hook.StartAsync();
         var options = new EscalationOptions { Webhook = new Uri(hook.Urls.First()) };
         using var escalation = new Escalation(school.Board, school.School, school.Clock, options);
-        school.Rig.Directory.Get("other");
+        school.Pipeline.Directory.Get("other");
         Beat(school, 200, seconds: 15);
         Beat(school, 200, seconds: 15, device: "other");
         school.Pass(1);
@@ -295,12 +294,12 @@ public sealed class AlertBoardTests
             "seat",
             $$"""{"ts":1790000060,"hz":25,"cop_x":[{{Circle(Math.Cos)}}],"cop_y":[{{Circle(Math.Sin)}}]}"""
         );
-        school.Rig.RunJob();
+        school.Pipeline.RunJob();
 
         var reports = new LessonReports(
             school.Lessons,
-            new(school.Assignments, school.Rig.Query),
-            school.Rig.Query,
+            new(school.Assignments, school.Pipeline.Query),
+            school.Pipeline.Query,
             school.Live,
             new()
         );
@@ -318,17 +317,17 @@ public sealed class AlertBoardTests
         );
     }
 
-    private static SchoolRig Wearing(Backend? backend = null)
+    private static TestSchool Wearing(Backend? backend = null)
     {
-        var school = new SchoolRig(backend);
-        school.Rig.Directory.Get("band");
+        var school = new TestSchool(backend);
+        school.Pipeline.Directory.Get("band");
         school.Assignments.Give("band", 1, 11);
         return school;
     }
 
-    private static void Beat(SchoolRig school, int rate, int seconds, string device = "band")
+    private static void Beat(TestSchool school, int rate, int seconds, string device = "band")
     {
-        for (var second = 0; second < seconds; second++, school.Rig.Clock.Advance(TimeSpan.FromSeconds(1)))
+        for (var second = 0; second < seconds; second++, school.Pipeline.Clock.Advance(TimeSpan.FromSeconds(1)))
         {
             school.Send(device, $$"""{"hr":{{rate + (second % 2)}}}""");
         }

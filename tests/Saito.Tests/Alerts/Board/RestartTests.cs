@@ -1,7 +1,6 @@
 using Saito.Classroom.Alerts.Board;
 using Saito.Classroom.Alerts.Rules;
 using Saito.Storage;
-using Saito.Tests.Classroom;
 
 namespace Saito.Tests.Alerts.Board;
 
@@ -9,21 +8,21 @@ namespace Saito.Tests.Alerts.Board;
 public sealed class RestartTests : IDisposable
 {
     private readonly Scratch _folder = new();
-    private readonly SchoolRig _before = new();
-    private readonly SchoolRig _after;
+    private readonly TestSchool _before = new();
+    private readonly TestSchool _after;
     private readonly long _id;
 
     public RestartTests()
     {
-        _before.Rig.Directory.Get("band");
+        _before.Pipeline.Directory.Get("band");
         _before.Assignments.Give("band", 1, 11);
         Beat(_before, 205, seconds: 15);
         _id = Assert.Single(_before.Board.Shown).Id;
         _before.Alerts.Save();
         _before.Board.Answer(_id, "teacher");
         SpoolOf(_before).Write();
-        _after = new SchoolRig(sharedStore: _before.Store);
-        _after.Rig.Directory.Get("band");
+        _after = new TestSchool(sharedStore: _before.Store);
+        _after.Pipeline.Directory.Get("band");
         _after.Pass(0.5);
     }
 
@@ -94,17 +93,17 @@ public sealed class RestartTests : IDisposable
         Assert.Equal(AlertKind.SignalLost, Assert.Single(_after.Board.Shown).Kind);
     }
 
-    private static void Beat(SchoolRig server, int rate, int seconds)
+    private static void Beat(TestSchool server, int rate, int seconds)
     {
         for (var second = 0; second < seconds; second++)
         {
             server.Send("band", $$"""{"hr":{{rate + (second % 2)}}}""");
-            server.Rig.Clock.Advance(TimeSpan.FromSeconds(1));
+            server.Pipeline.Clock.Advance(TimeSpan.FromSeconds(1));
             server.Board.PassTime();
         }
     }
 
-    private AlertSpool SpoolOf(SchoolRig server) => new(server.Board, new StoreOptions { DataFolder = _folder.Path });
+    private AlertSpool SpoolOf(TestSchool server) => new(server.Board, new StoreOptions { DataFolder = _folder.Path });
 
     private void Restart()
     {

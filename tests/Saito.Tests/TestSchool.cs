@@ -9,31 +9,31 @@ using Saito.Classroom.Live;
 using Saito.Storage.Database;
 using Saito.Storage.School;
 
-namespace Saito.Tests.Classroom;
+namespace Saito.Tests;
 
 /// <summary>Two classes of two students, in Los Angeles. It is Monday 07:13, and Cranes begin at 08:00.</summary>
-internal sealed class SchoolRig : IDisposable
+internal sealed class TestSchool : IDisposable
 {
-    public SchoolRig(Backend? backend = null, Store? sharedStore = null)
+    public TestSchool(Backend? backend = null, Store? sharedStore = null)
     {
         Rules = new LiveRules(new LateClock(this));
-        Rig = new Rig(backend, watchers: [Live, Rules]);
-        Store = sharedStore ?? Rig.Store;
+        Pipeline = new TestPipeline(backend, watchers: [Live, Rules]);
+        Store = sharedStore ?? Pipeline.Store;
         School = new School(Store);
-        Clock = new SchoolClock(Rig.Clock, TimeZoneInfo.FindSystemTimeZoneById("America/Los_Angeles"));
+        Clock = new SchoolClock(Pipeline.Clock, TimeZoneInfo.FindSystemTimeZoneById("America/Los_Angeles"));
         Lessons = new LessonEdits(School, Clock, Live);
         Assignments = new AssignmentEdits(School, Clock, Live);
-        CheckIns = new CheckIns(School, Clock, Live, Rig.Query);
+        CheckIns = new CheckIns(School, Clock, Live, Pipeline.Query);
         Peers = new Peers(School);
         Board = new AlertBoard(Rules, Clock, Peers);
         Alerts = new AlertStore(Board, Store, School, Clock, Peers);
-        Wearers = new Wearers(School, Clock, Rig.Directory, Live, Rules, Peers);
+        Wearers = new Wearers(School, Clock, Pipeline.Directory, Live, Rules, Peers);
         School.Changed += Wearers.SyncRules;
         School.ClassChanged += Wearers.SyncDevices;
         School.ChangeRoster(Found);
     }
 
-    public Rig Rig { get; }
+    public TestPipeline Pipeline { get; }
 
     public Store Store { get; }
 
@@ -59,11 +59,12 @@ internal sealed class SchoolRig : IDisposable
 
     public Wearers Wearers { get; }
 
-    public void Pass(double minutes) => Rig.Clock.Advance(TimeSpan.FromMinutes(minutes));
+    public void Pass(double minutes) => Pipeline.Clock.Advance(TimeSpan.FromMinutes(minutes));
 
-    public void Send(string device, string payload) => Rig.Send(payload, $"saito/{device}", Rig.Directory.Get(device));
+    public void Send(string device, string payload) =>
+        Pipeline.Send(payload, $"saito/{device}", Pipeline.Directory.Get(device));
 
-    public void Dispose() => Rig.Dispose();
+    public void Dispose() => Pipeline.Dispose();
 
     /// <summary>A second server on the same database finds the school already there.</summary>
     private static void Found(SchoolState state, RosterChange change)
@@ -122,9 +123,9 @@ internal sealed class SchoolRig : IDisposable
         }
     }
 
-    /// <summary>The rig's clock, for a watcher that has to exist before the rig.</summary>
-    private sealed class LateClock(SchoolRig school) : TimeProvider
+    /// <summary>The pipeline's clock, for a watcher that has to exist before the pipeline.</summary>
+    private sealed class LateClock(TestSchool school) : TimeProvider
     {
-        public override DateTimeOffset GetUtcNow() => school.Rig.Clock.GetUtcNow();
+        public override DateTimeOffset GetUtcNow() => school.Pipeline.Clock.GetUtcNow();
     }
 }

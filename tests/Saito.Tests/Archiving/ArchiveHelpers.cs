@@ -7,9 +7,9 @@ using Saito.Storage.Database;
 
 namespace Saito.Tests.Archiving;
 
-internal static class ArchiveRig
+internal static class ArchiveHelpers
 {
-    public static readonly long Midnight = UnixTime.StartOfDay(Rig.Now) - (5 * UnixTime.Day);
+    public static readonly long Midnight = UnixTime.StartOfDay(TestPipeline.Now) - (5 * UnixTime.Day);
 
     public static readonly TimeZoneInfo Zone = TimeZoneInfo.FindSystemTimeZoneById("America/Los_Angeles");
 
@@ -24,22 +24,22 @@ internal static class ArchiveRig
             Zone = Zone,
         };
 
-    /// <summary>A rig whose archive has two days, each with 360 readings and 2 frames.</summary>
-    public static Rig Archived(Func<ArchiveOptions, ArchiveOptions>? options = null, Backend? backend = null)
+    /// <summary>A pipeline whose archive has two days, each with 360 readings and 2 frames.</summary>
+    public static TestPipeline Archived(Func<ArchiveOptions, ArchiveOptions>? options = null, Backend? backend = null)
     {
-        var rig = new Rig(backend, archive: options);
-        rig.SendAround(Midnight);
-        rig.RunJob().AssertDone();
-        return rig;
+        var pipeline = new TestPipeline(backend, archive: options);
+        pipeline.SendAround(Midnight);
+        pipeline.RunJob().AssertDone();
+        return pipeline;
     }
 
     public static string ManifestOf(string file) => file.Replace(".csv.gz", ".manifest.json", StringComparison.Ordinal);
 
     /// <summary>Has the next jobs do something once, when they have passed a step so many times.</summary>
-    public static void AtStep(this Rig rig, JobStep step, int occurrence, Action action)
+    public static void AtStep(this TestPipeline pipeline, JobStep step, int occurrence, Action action)
     {
         var seen = 0;
-        rig.JobRunner.AfterStep = passed =>
+        pipeline.JobRunner.AfterStep = passed =>
         {
             if (passed == step && ++seen == occurrence)
             {
@@ -52,36 +52,36 @@ internal static class ArchiveRig
     /// Runs the queued job up to a step, and leaves it there as a killed server would. Nothing handles an exception
     /// that is thrown while the server stops, so the job cleans nothing up and stays marked as running.
     /// </summary>
-    public static void CrashAfter(this Rig rig, JobStep step, int occurrence = 1)
+    public static void CrashAfter(this TestPipeline pipeline, JobStep step, int occurrence = 1)
     {
         using var stop = new CancellationTokenSource();
-        rig.AtStep(step, occurrence, () =>
+        pipeline.AtStep(step, occurrence, () =>
         {
             stop.Cancel();
             throw new CrashException();
         });
 
-        Assert.Throws<CrashException>(() => rig.JobRunner.RunDueJobs(stop.Token));
-        rig.JobRunner.AfterStep = null;
+        Assert.Throws<CrashException>(() => pipeline.JobRunner.RunDueJobs(stop.Token));
+        pipeline.JobRunner.AfterStep = null;
     }
 
     /// <summary>Sends three channels each second and a frame each minute, for some minutes around a midnight.</summary>
-    public static void SendAround(this Rig rig, long midnight, int minutes = 4)
+    public static void SendAround(this TestPipeline pipeline, long midnight, int minutes = 4)
     {
         var start = midnight - (minutes / 2 * UnixTime.Minute);
         var numbers = Enumerable.Range(0, minutes * 60).Select(n => (n * 0.37) - 5);
         var values = string.Join(',', numbers.Select(number => number.ToString(CultureInfo.InvariantCulture)));
-        rig.Send($$"""{"ts":{{start}},"hz":1,"a":[{{values}}],"b":[{{values}}],"c":[{{values}}]}""");
+        pipeline.Send($$"""{"ts":{{start}},"hz":1,"a":[{{values}}],"b":[{{values}}],"c":[{{values}}]}""");
         for (var minute = 0; minute < minutes; minute++)
         {
-            rig.Send($$"""{"ts":{{start + (minute * UnixTime.Minute)}},"grid":[[{{minute}},null],[0.5,7]]}""");
+            pipeline.Send($$"""{"ts":{{start + (minute * UnixTime.Minute)}},"grid":[[{{minute}},null],[0.5,7]]}""");
         }
     }
 
-    public static long TableRows(this Rig rig)
+    public static long TableRows(this TestPipeline pipeline)
     {
-        using var tables = rig.Store.OpenArchive(rig.Archive.Folder);
-        return rig
+        using var tables = pipeline.Store.OpenArchive(pipeline.Archive.Folder);
+        return pipeline
             .Store.Series.Find()
             .Sum(series =>
                 tables.Readings.Count(series.Key, TimeRange.All) + tables.Frames.Count(series.Key, TimeRange.All)
@@ -95,14 +95,18 @@ internal static class ArchiveRig
     }
 
     /// <summary>The text and queries have exactly these readings and frames, and the hot table is empty.</summary>
-    public static void AssertAllArchived(this Rig rig, List<Reading> readings, List<Sample<string>> frames)
+    public static void AssertAllArchived(
+        this TestPipeline pipeline,
+        List<Reading> readings,
+        List<Sample<string>> frames
+    )
     {
-        Assert.Equal(readings, ArchiveText.Readings(rig.Archive.Folder));
-        Assert.Equal(frames.Count, ArchiveText.Rows(rig.Archive.Folder, "*.frames.gz").Count());
-        Assert.Equal(readings, rig.Readings());
-        Assert.Equal(frames, rig.Frames());
-        Assert.Equal(0, rig.Backend.CountRows("Readings") + rig.Backend.CountRows("Frames"));
-        Assert.Empty(ArchiveText.Files(rig.Archive.Folder, "*.partial"));
+        Assert.Equal(readings, ArchiveText.Readings(pipeline.Archive.Folder));
+        Assert.Equal(frames.Count, ArchiveText.Rows(pipeline.Archive.Folder, "*.frames.gz").Count());
+        Assert.Equal(readings, pipeline.Readings());
+        Assert.Equal(frames, pipeline.Frames());
+        Assert.Equal(0, pipeline.Backend.CountRows("Readings") + pipeline.Backend.CountRows("Frames"));
+        Assert.Empty(ArchiveText.Files(pipeline.Archive.Folder, "*.partial"));
     }
 
     private sealed class CrashException : Exception;

@@ -22,7 +22,7 @@ namespace Saito.Tests;
 /// The pipeline without the listener, on a real journal and database. Its time of receipt stands still at
 /// <see cref="Now"/>.
 /// </summary>
-internal sealed class Rig : IDisposable
+internal sealed class TestPipeline : IDisposable
 {
     /// <summary>2026-09-21T14:13:20Z.</summary>
     public const long Now = 1_790_000_000 * UnixTime.Second;
@@ -32,7 +32,7 @@ internal sealed class Rig : IDisposable
     private readonly Task _writing;
     private readonly Intake _intake;
 
-    public Rig(
+    public TestPipeline(
         Backend? backend = null,
         int lanes = 1,
         Func<ArchiveOptions, ArchiveOptions>? archive = null,

@@ -7,24 +7,24 @@ using Saito.EndToEnd.Tests.Support;
 
 namespace Saito.EndToEnd.Tests.Faults;
 
-public sealed class MangledPacketTests
+public sealed class CorruptedPacketTests
 {
     [Theory]
     [InlineData(4)]
     [InlineData(5)]
-    public async Task AMangledConversationEndsWithoutAFaultAndCostsOthersNothing(int version)
+    public async Task ACorruptedConversationEndsWithoutAFaultAndCostsOthersNothing(int version)
     {
         using var site = new TestInstallation();
         using var saito = await site.StartAsync();
         var account = await saito.Api.AddDeviceAsync("fuzzed");
-        var random = FaultRun.NewRandom(TestInstallation.Say);
+        var random = FaultRun.NewRandom(TestInstallation.Log);
         using var codec = new RawMqttClient(saito.Api.MqttPort, version);
         var packets = Conversation(account, version == 5).Select(codec.Encode).ToArray();
         var welcomes = 0;
         Assert.True(
             await site.UnderLoadAsync(saito.Api, perSecond: 5, meanwhile: () =>
                 Parallel.ForEachAsync(
-                    Enumerable.Range(0, FaultRun.Size(500, 50_000)).Select(_ => Mangled()),
+                    Enumerable.Range(0, FaultRun.Size(500, 50_000)).Select(_ => Corrupted()),
                     new ParallelOptions { MaxDegreeOfParallelism = 8 },
                     async (bytes, _) =>
                     {
@@ -41,15 +41,15 @@ public sealed class MangledPacketTests
         Assert.DoesNotMatch(" (fail|crit): ", saito.Child.Output);
         Assert.Equal(0, (await site.AuditAsync(saito.Api)).Lost);
 
-        // Most of a packet's body is mangled under a length that still fits, or few would get past the framing.
-        byte[] Mangled()
+        // Most of a packet's body is corrupted under a length that still fits, or few would get past the framing.
+        byte[] Corrupted()
         {
             var victim = random.Next(packets.Length);
-            var body = Mangle.Bytes(packets[victim][2..].DefaultIfEmpty().ToArray(), random);
+            var body = Corrupt.Bytes(packets[victim][2..].DefaultIfEmpty().ToArray(), random);
             byte[] packet =
                 packets[victim][1] < 0x80 && body.Length < 0x80 && random.Next(4) > 0
                     ? [packets[victim][0], (byte)body.Length, .. body]
-                    : Mangle.Bytes(packets[victim], random);
+                    : Corrupt.Bytes(packets[victim], random);
             return [.. packets.SelectMany((whole, index) => index == victim ? packet : whole)];
         }
     }

@@ -10,14 +10,14 @@ using Saito.Storage;
 namespace Saito.Tests.Clocks;
 
 /// <summary>The pipeline with the live rules and values watching it, on a clock that the test moves.</summary>
-internal sealed class ClockRig : IDisposable
+internal sealed class WatchedPipeline : IDisposable
 {
     private readonly Intake _intake;
     private readonly LiveRules _rules;
 
-    public ClockRig(Backend? backend = null)
+    public WatchedPipeline(Backend? backend = null)
     {
-        Pipeline = new Rig(backend);
+        Pipeline = new TestPipeline(backend);
         _rules = new LiveRules(Pipeline.Clock);
         _rules.Changed += (change, alert) =>
         {
@@ -36,7 +36,7 @@ internal sealed class ClockRig : IDisposable
         );
     }
 
-    public Rig Pipeline { get; }
+    public TestPipeline Pipeline { get; }
 
     public LiveReadings Live { get; } = new();
 
@@ -48,13 +48,13 @@ internal sealed class ClockRig : IDisposable
     public IEnumerable<double> UrgentAt =>
         Alerts.Where(entry => entry.Alert.Severity == Severity.Urgent).Select(entry => entry.At);
 
-    /// <summary>The server's time, counted from <see cref="Rig.Now"/>.</summary>
+    /// <summary>The server's time, counted from <see cref="TestPipeline.Now"/>.</summary>
     public double Seconds => SecondsOf(Pipeline.Clock.UnixNow());
 
-    public static double SecondsOf(long time) => (double)(time - Rig.Now) / UnixTime.Second;
+    public static double SecondsOf(long time) => (double)(time - TestPipeline.Now) / UnixTime.Second;
 
-    /// <summary>Unix milliseconds for a time that is counted from <see cref="Rig.Now"/>.</summary>
-    public static long Ts(double seconds) => (Rig.Now / 1000) + (long)Math.Round(seconds * 1000);
+    /// <summary>Unix milliseconds for a time that is counted from <see cref="TestPipeline.Now"/>.</summary>
+    public static long Ts(double seconds) => (TestPipeline.Now / 1000) + (long)Math.Round(seconds * 1000);
 
     public void Send(double at, string payload, string topic = "saito/band", Device? sender = null)
     {

@@ -3,7 +3,7 @@ using System.Text;
 namespace Saito.Harness;
 
 /// <summary>Turns good input into nearly good input, which gets further into a parser than noise does.</summary>
-public static class Mangle
+public static class Corrupt
 {
     private static readonly byte[] Alphabet = "{}[]\",:\\-+.eE0199 nZT\0=/;\n"u8.ToArray();
 

@@ -4,17 +4,17 @@ using System.Text;
 namespace Saito.Harness;
 
 /// <summary>Searches every byte of a folder, as someone who had the disk would.</summary>
-public static class Residue
+public static class DiskSearch
 {
     /// <summary>A number as the text, the journal and SQLite each store it.</summary>
-    public static byte[][] Of(double value) =>
+    public static byte[][] PatternsOf(double value) =>
         [
             Encoding.UTF8.GetBytes(value.ToString(System.Globalization.CultureInfo.InvariantCulture)),
             BitConverter.GetBytes(value),
             [.. BitConverter.GetBytes(value).Reverse()],
         ];
 
-    public static byte[][] Of(params string[] texts) => [.. texts.Select(Encoding.UTF8.GetBytes)];
+    public static byte[][] PatternsOf(params string[] texts) => [.. texts.Select(Encoding.UTF8.GetBytes)];
 
     /// <summary>The files, below the folder, that hold any of the patterns once they are gunzipped.</summary>
     public static string[] FilesWith(string folder, params byte[][] patterns) =>
@@ -24,17 +24,6 @@ public static class Residue
             where patterns.Any(pattern => bytes.AsSpan().IndexOf(pattern) >= 0)
             select Path.GetRelativePath(folder, path).Replace('\\', '/'),
         ];
-
-    /// <summary>Copies a folder with all that is in it.</summary>
-    public static void Copy(string from, string to)
-    {
-        foreach (var path in Directory.GetFiles(from, "*", SearchOption.AllDirectories))
-        {
-            var target = Path.Combine(to, Path.GetRelativePath(from, path));
-            Directory.CreateDirectory(Path.GetDirectoryName(target)!);
-            File.Copy(path, target);
-        }
-    }
 
     private static byte[] Read(string path)
     {

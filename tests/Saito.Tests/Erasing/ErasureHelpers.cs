@@ -5,13 +5,12 @@ using Saito.Storage.Archive;
 using Saito.Storage.Database;
 using Saito.Storage.School;
 using Saito.Tests.Archiving;
-using Saito.Tests.Classroom;
-using static Saito.Tests.Archiving.ArchiveRig;
+using static Saito.Tests.Archiving.ArchiveHelpers;
 
 namespace Saito.Tests.Erasing;
 
 /// <summary>Zoë wears a band for a minute across a midnight, and Ben wears it before and after.</summary>
-internal static class ErasureRig
+internal static class ErasureHelpers
 {
     public const long Zoe = 11;
     public const long Ben = 12;
@@ -21,9 +20,9 @@ internal static class ErasureRig
     public static TimeRange Hers(long midnight) =>
         new(midnight - (30 * UnixTime.Second), midnight + (30 * UnixTime.Second));
 
-    public static void Wear(this SchoolRig school, long midnight, long student = Zoe)
+    public static void Wear(this TestSchool school, long midnight, long student = Zoe)
     {
-        school.Rig.SendAround(midnight);
+        school.Pipeline.SendAround(midnight);
         school.School.ChangeRoster(
             (_, change) =>
                 change.Add(
@@ -57,36 +56,40 @@ internal static class ErasureRig
 
     /// <summary>What should be left of all that is stored now, once the wearer of these midnights is erased.</summary>
     public static (List<Reading> Readings, List<Sample<string>> Frames) Without(
-        this Rig rig,
+        this TestPipeline pipeline,
         params long[] midnights
     ) =>
         (
-            rig.Readings().FindAll(reading => !midnights.Any(midnight => Hers(midnight).Contains(reading.Time))),
-            rig.Frames().FindAll(frame => !midnights.Any(midnight => Hers(midnight).Contains(frame.Time)))
+            pipeline.Readings().FindAll(reading => !midnights.Any(midnight => Hers(midnight).Contains(reading.Time))),
+            pipeline.Frames().FindAll(frame => !midnights.Any(midnight => Hers(midnight).Contains(frame.Time)))
         );
 
     /// <summary>Asks for an erasure, and leaves its job in the queue.</summary>
-    public static Job? AskToErase(this SchoolRig school, long student = Zoe) =>
+    public static Job? AskToErase(this TestSchool school, long student = Zoe) =>
         new StudentErasure(
             school.School,
             school.Clock,
-            new AuditLog(school.Rig.Store, school.Clock, new() { DataFolder = school.Rig.Backend.Folder.Path }),
-            school.Rig.Query,
-            school.Rig.JobRunner
+            new AuditLog(
+                school.Pipeline.Store,
+                school.Clock,
+                new() { DataFolder = school.Pipeline.Backend.Folder.Path }
+            ),
+            school.Pipeline.Query,
+            school.Pipeline.JobRunner
         ).Erase(student, Admin);
 
-    public static Job Erase(this SchoolRig school, long student = Zoe)
+    public static Job Erase(this TestSchool school, long student = Zoe)
     {
         var job = school.AskToErase(student)!;
-        school.Rig.JobRunner.RunDueJobs(CancellationToken.None);
-        return school.Rig.Store.Jobs.Find(job.Id)!;
+        school.Pipeline.JobRunner.RunDueJobs(CancellationToken.None);
+        return school.Pipeline.Store.Jobs.Find(job.Id)!;
     }
 
     /// <summary>Two midnights, of which the first is archived.</summary>
-    public static void WearInBothTiers(this SchoolRig school)
+    public static void WearInBothTiers(this TestSchool school)
     {
         school.Wear(Midnight);
-        school.Rig.RunJob().AssertDone();
+        school.Pipeline.RunJob().AssertDone();
         school.Wear(Midnight + (2 * UnixTime.Day));
     }
 }
