@@ -122,7 +122,7 @@ internal static class ClassScenarios
     {
         using var stop = new CancellationTokenSource(TimeSpan.FromMinutes(10));
         publishers.Latencies.Clear();
-        var sending = Blocking.Run(() => publishers.Run(write, 64, stop.Token, speed * MessagesPerSecond));
+        var sending = DedicatedThread.Run(() => publishers.Run(write, 64, stop.Token, speed * MessagesPerSecond));
         await meanwhile();
         await stop.CancelAsync();
         Report.Check(await sending ? 0 : 1, 0, "Disconnects");

@@ -154,7 +154,7 @@ internal static class DashboardScenarios
                     PayloadSegment = Encoding.UTF8.GetBytes(episode),
                 }
             );
-            alertDelays.Add(await shown.WaitAsync(Wait.Patience) - now);
+            alertDelays.Add(await shown.WaitAsync(Wait.HangTimeout) - now);
             await Task.Delay(237);
         }
 

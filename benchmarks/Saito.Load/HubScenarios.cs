@@ -95,7 +95,7 @@ internal static class HubScenarios
             };
             Publishers.Send(_socket, new MqttSubscribePacket { PacketIdentifier = 1, TopicFilters = [filter] });
             _socket.Receive(new byte[5]);
-            _ = Pipeline.Blocking.Run(Acknowledge);
+            _ = Pipeline.DedicatedThread.Run(Acknowledge);
         }
 
         public long Messages => Volatile.Read(ref _messages);

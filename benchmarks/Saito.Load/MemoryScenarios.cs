@@ -21,7 +21,7 @@ internal static class MemoryScenarios
         {
             locker.Open();
             using var transaction = locker.BeginTransaction();
-            flood = Pipeline.Blocking.Run(() => publishers.Run(workload.Write, 256, stop.Token));
+            flood = Pipeline.DedicatedThread.Run(() => publishers.Run(workload.Write, 256, stop.Token));
             await Wait.UntilAsync(async () => !(await saito.Api.Http.GetAsync("/healthz")).IsSuccessStatusCode);
             await Task.Delay(report.Duration);
             Report.Figure(

@@ -33,7 +33,7 @@ internal static class Mosquitto
         );
         subscriber.Receive(new byte[5]);
         var delivered = 0L;
-        _ = Pipeline.Blocking.Run(() =>
+        _ = Pipeline.DedicatedThread.Run(() =>
         {
             // Reading seldom and much at a time leaves the processor to the broker. Each payload has one closing brace.
             var buffer = new byte[4 << 20];

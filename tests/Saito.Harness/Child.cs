@@ -61,7 +61,7 @@ public sealed class Child : IDisposable
 
     public async Task<int> ExitAsync()
     {
-        await _process.WaitForExitAsync().WaitAsync(Wait.Patience);
+        await _process.WaitForExitAsync().WaitAsync(Wait.HangTimeout);
         return _process.ExitCode;
     }
 

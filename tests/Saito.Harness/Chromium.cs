@@ -36,7 +36,7 @@ public sealed class Chromium(IPlaywright playwright, IBrowser browser) : IAsyncD
             }
         );
         var page = await context.NewPageAsync();
-        page.SetDefaultTimeout((float)Wait.Patience.TotalMilliseconds / 2);
+        page.SetDefaultTimeout((float)Wait.HangTimeout.TotalMilliseconds / 2);
         page.PageError += (_, error) => Errors.Add(error);
         page.Console += (_, message) =>
         {

@@ -39,7 +39,7 @@ public sealed class Ledger(IReadOnlyList<Account> devices, long start, long step
     /// Sends messages, at a rate for each device or flat out, until told to stop. False if a connection broke first.
     /// </summary>
     public Task<bool> SendAsync(int port, double perSecond, CancellationToken stop) =>
-        Pipeline.Blocking.Run(() =>
+        Pipeline.DedicatedThread.Run(() =>
         {
             using var publishers = new Publishers(port, devices);
             _acknowledgedOnConnection = () => publishers.Acknowledged;

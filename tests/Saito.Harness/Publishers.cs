@@ -121,7 +121,7 @@ public sealed class Publishers : IDisposable
                     }
                 }
 
-                if (isStopping && (readable.Count == 0 || watch.Elapsed - stoppedAt > (drain ?? Wait.Patience)))
+                if (isStopping && (readable.Count == 0 || watch.Elapsed - stoppedAt > (drain ?? Wait.HangTimeout)))
                 {
                     return true;
                 }

@@ -6,7 +6,7 @@ namespace Saito.Harness;
 public static class Wait
 {
     /// <summary>Only there to end a run that hangs, so far longer than anything should take.</summary>
-    public static readonly TimeSpan Patience = TimeSpan.FromSeconds(90);
+    public static readonly TimeSpan HangTimeout = TimeSpan.FromSeconds(90);
 
     public static async Task UntilAsync(
         Func<Task<bool>> condition,
@@ -16,7 +16,7 @@ public static class Wait
         var watch = Stopwatch.StartNew();
         while (!await condition())
         {
-            if (watch.Elapsed > Patience)
+            if (watch.Elapsed > HangTimeout)
             {
                 throw new TimeoutException($"Never came true: {what}");
             }

@@ -66,7 +66,7 @@ internal sealed class TestPipeline : IDisposable
             watchers ?? []
         );
         JobRunner.ClaimFolder();
-        _writing = Blocking.Run(() => Writer.Run(_stop.Token));
+        _writing = DedicatedThread.Run(() => Writer.Run(_stop.Token));
     }
 
     public FakeTimeProvider Clock { get; } = new(UnixTime.ToDateTime(Now));
@@ -116,7 +116,7 @@ internal sealed class TestPipeline : IDisposable
         _intake.Commit().Wait();
         var settled = Wait.UntilAsync(async () =>
         {
-            await Writer.CatchUpAsync(Wait.Patience, CancellationToken.None);
+            await Writer.CatchUpAsync(Wait.HangTimeout, CancellationToken.None);
             return Writer.Counts.Waiting == 0;
         });
         Task.WhenAny(_writing, settled).Unwrap().Wait();

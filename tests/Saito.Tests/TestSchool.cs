@@ -30,7 +30,7 @@ internal sealed class TestSchool : IDisposable
         Wearers = new Wearers(School, Clock, Pipeline.Directory, Live, Rules, Peers);
         School.Changed += Wearers.SyncRules;
         School.ClassChanged += Wearers.SyncDevices;
-        School.ChangeRoster(Found);
+        School.ChangeRoster(CreateRoster);
     }
 
     public TestPipeline Pipeline { get; }
@@ -67,7 +67,7 @@ internal sealed class TestSchool : IDisposable
     public void Dispose() => Pipeline.Dispose();
 
     /// <summary>A second server on the same database finds the school already there.</summary>
-    private static void Found(SchoolState state, RosterChange change)
+    private static void CreateRoster(SchoolState state, RosterChange change)
     {
         if (state.Classes.Count > 0)
         {

@@ -72,7 +72,7 @@ public sealed class AssignmentEdits(School school, SchoolClock clock, LiveReadin
 
     public void TakeBack(string device, long classId) => school.ChangeClass(classId, (state, change) =>
         {
-            if (state.StateOf(classId).Assignments.FirstOrDefault(one => one.Device == device) is { } holder)
+            if (state.StateOf(classId).Assignments.FirstOrDefault(open => open.Device == device) is { } holder)
             {
                 change.End(holder, clock.Now);
             }

@@ -235,7 +235,7 @@ internal sealed class Trial(
     /// <summary>Gives each item a thread of its own, and waits for them all.</summary>
     private static void InParallel<T>(IEnumerable<T> items, Action<T> work)
     {
-        var threads = items.Select(item => Blocking.Run(() => work(item)));
+        var threads = items.Select(item => DedicatedThread.Run(() => work(item)));
         Task.WhenAll(threads).GetAwaiter().GetResult();
     }
 

@@ -69,7 +69,10 @@ internal sealed class DeviceClock(HoldingBudget budget)
         }
     }
 
-    /// <summary>Notes that a reading got no row of its own, so that moving it would delete no other's.</summary>
+    /// <summary>
+    /// Notes that a reading was a duplicate or a conflict. The row at its time then belongs to another reading, and a
+    /// move must leave it.
+    /// </summary>
     public void NoteOutcome(in HeldReading written)
     {
         if (_held is null)
@@ -87,7 +90,10 @@ internal sealed class DeviceClock(HoldingBudget budget)
         }
     }
 
-    /// <summary>Ends a verdict's move, and returns its readings. Call it once they have all been written.</summary>
+    /// <summary>
+    /// Returns the readings that a verdict said to move, and stops holding them. Call it once the writer has stored
+    /// them all.
+    /// </summary>
     public HeldReading[] Release(HeldReadings move)
     {
         lock (_history)

@@ -14,7 +14,7 @@ internal sealed class HeldReadings(HoldingBudget budget)
 
     public Span<HeldReading> All => CollectionsMarshal.AsSpan(_readings);
 
-    /// <summary>Past the limits, the older readings make room.</summary>
+    /// <summary>When a limit is reached, older readings are dropped to make room.</summary>
     public void Add(ReadOnlySpan<HeldReading> readings)
     {
         var bytes = SizeOf(readings);

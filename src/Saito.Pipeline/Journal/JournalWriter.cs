@@ -78,7 +78,7 @@ public sealed class JournalWriter : IDisposable
             throw;
         }
 
-        _thread = Blocking.Run(WriteGroups);
+        _thread = DedicatedThread.Run(WriteGroups);
     }
 
     /// <summary>The number of the first item that this run has to store, whether recovered or new.</summary>

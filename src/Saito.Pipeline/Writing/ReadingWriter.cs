@@ -215,7 +215,7 @@ public sealed partial class ReadingWriter(
         _unstored = new UnstoredSamples(clock, directory);
         _frameBytes = 0;
 
-        var readAhead = isBehind ? Blocking.Run(() => TryReadMore(reader)) : Task.CompletedTask;
+        var readAhead = isBehind ? DedicatedThread.Run(() => TryReadMore(reader)) : Task.CompletedTask;
         try
         {
             WriteInLanes(store.Hot.Readings, readings, unstored, stop);
@@ -276,7 +276,7 @@ public sealed partial class ReadingWriter(
             return;
         }
 
-        var writes = lanes.Select(lane => Blocking.Run(lane.Write));
+        var writes = lanes.Select(lane => DedicatedThread.Run(lane.Write));
         Task.WhenAll(writes).GetAwaiter().GetResult();
     }
 

@@ -63,7 +63,7 @@ internal static class ImportRoutes
                 );
             }
 
-            return await Blocking.Run(() => importer.Run(context.Request.Body, options, context.RequestAborted));
+            return await DedicatedThread.Run(() => importer.Run(context.Request.Body, options, context.RequestAborted));
         }
         catch (QuestionException question)
         {

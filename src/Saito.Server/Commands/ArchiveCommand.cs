@@ -169,7 +169,7 @@ internal static class ArchiveCommand
                 progress((double)rowsDone / Math.Max(1, totalRows));
             }
 
-            faults = await Blocking.Run(() => check.Run(range, [], OnProgress));
+            faults = await DedicatedThread.Run(() => check.Run(range, [], OnProgress));
         });
         return PrintOutcome("Verify", faults.Count == 0 ? JobState.Done : JobState.Failed, rows, faults);
     }

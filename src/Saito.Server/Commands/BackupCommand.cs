@@ -42,7 +42,7 @@ internal static class BackupCommand
         var path = BackupPath(parsed.GetRequiredValue(Target));
 
         var writer = new BackupWriter(data, archive, Console.Error.WriteLine, cancel);
-        var backup = await Blocking.Run(() => writer.Write(path));
+        var backup = await DedicatedThread.Run(() => writer.Write(path));
         var size = Readable.Size(new FileInfo(path).Length);
         Console.WriteLine($"Wrote and checked {path}: {backup.Files.Count} files in {size}.");
         if (!backup.HasDatabase)

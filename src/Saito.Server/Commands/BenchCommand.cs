@@ -95,7 +95,7 @@ internal static class BenchCommand
         DriveProbe.EnsureWritable(Path.GetDirectoryName(files.Html)!);
         BenchReport report = null!;
         await Terminal.WithProgressAsync("Measuring", async bar =>
-            report = await Blocking.Run(() => Measure(run, bar))
+            report = await DedicatedThread.Run(() => Measure(run, bar))
         );
         BenchOutput.Print(report, files);
         await files.WriteAsync(report);

@@ -34,7 +34,7 @@ internal static class RestoreCommand
             KeepArchive,
             CheckOnly,
         };
-        command.SetAction((parsed, cancel) => Blocking.Run(() => Run(parsed, cancel)));
+        command.SetAction((parsed, cancel) => DedicatedThread.Run(() => Run(parsed, cancel)));
         return command;
     }
 

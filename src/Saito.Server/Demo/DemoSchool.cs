@@ -94,7 +94,7 @@ internal sealed class DemoSchool(
             };
         return Task.WhenAll([
             .. simulated.Select(device => device.RunAsync(server, stop)),
-            Blocking.Run(() => new DemoHistory(school, clock, store).Write(_classes, stop)),
+            DedicatedThread.Run(() => new DemoHistory(school, clock, store).Write(_classes, stop)),
         ]);
     }
 

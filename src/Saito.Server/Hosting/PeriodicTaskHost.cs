@@ -31,7 +31,7 @@ internal sealed partial class PeriodicTaskHost(
     }
 
     public Task StopAsync(CancellationToken cancellationToken) =>
-        Task.WhenAny(Blocking.Run(RunLastSteps), Task.Delay(StopTime, clock, CancellationToken.None));
+        Task.WhenAny(DedicatedThread.Run(RunLastSteps), Task.Delay(StopTime, clock, CancellationToken.None));
 
     private void RunLastSteps()
     {

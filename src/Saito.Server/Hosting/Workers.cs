@@ -16,7 +16,7 @@ internal sealed partial class Workers(IHostApplicationLifetime lifetime, ILogger
     public void Start(Action<CancellationToken> work)
     {
         var stop = _stop.Token;
-        _threads.Add(Blocking.Run(() => RunOrStopServer(work, stop)));
+        _threads.Add(DedicatedThread.Run(() => RunOrStopServer(work, stop)));
     }
 
     /// <summary>False if a thread is still waiting for a database that hangs. Leaving it loses nothing.</summary>

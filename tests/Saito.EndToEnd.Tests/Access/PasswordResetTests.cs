@@ -13,7 +13,7 @@ public sealed class PasswordResetTests : TwoClasses
 
         await Admin.SubmitAsync("/admin/accounts?handler=Change", ("reset", TeacherId));
 
-        await stream.ReadToEndAsync().WaitAsync(Wait.Patience);
+        await stream.ReadToEndAsync().WaitAsync(Wait.HangTimeout);
         Assert.Equal(HttpStatusCode.Unauthorized, await Teacher.Http.StatusOfAsync("/api/classes"));
     }
 

@@ -114,7 +114,7 @@ public sealed class EndpointTests : AuthorizationFixture
         await Admin.SubmitAsync("/admin/accounts?handler=Change", ("disable", TeacherId));
         await Admin.SubmitAsync("/admin/accounts?handler=Change", ("disable", adminId));
 
-        await Task.WhenAll(streams.Select(stream => stream.CopyToAsync(Stream.Null))).WaitAsync(Wait.Patience);
+        await Task.WhenAll(streams.Select(stream => stream.CopyToAsync(Stream.Null))).WaitAsync(Wait.HangTimeout);
         foreach (var visitor in visitors)
         {
             await AssertRefusedAsync(visitor);
@@ -138,7 +138,7 @@ public sealed class EndpointTests : AuthorizationFixture
 
         await Admin.SubmitAsync($"/admin/classes/{Classes[0].Class}", ("name", "Cranes"), ("grace", 15));
 
-        await Task.WhenAll(streams.Select(stream => stream.CopyToAsync(Stream.Null))).WaitAsync(Wait.Patience);
+        await Task.WhenAll(streams.Select(stream => stream.CopyToAsync(Stream.Null))).WaitAsync(Wait.HangTimeout);
         await Wait.UntilAsync(async () =>
             (await alerts.ReadLineAsync())!.EndsWith("\"alerts\":[]}", StringComparison.Ordinal)
         );

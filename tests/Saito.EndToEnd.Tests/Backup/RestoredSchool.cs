@@ -65,8 +65,8 @@ public sealed class RestoredSchool : IAsyncLifetime
     {
         LoadDevices = await Original.Api.AddDevicesAsync(2, "load");
         using var publishers = new Publishers(Original.Api.MqttPort, LoadDevices);
-        using var stop = new CancellationTokenSource(Wait.Patience);
-        var sending = Blocking.Run(() => publishers.Run(Workload.Write, 20, stop.Token, perSecond: 300));
+        using var stop = new CancellationTokenSource(Wait.HangTimeout);
+        var sending = DedicatedThread.Run(() => publishers.Run(Workload.Write, 20, stop.Token, perSecond: 300));
         var archiving = ArchiveUntilAsync(stop.Token);
         await Wait.UntilAsync(() => publishers.Acknowledged.Min() > 200);
         AcknowledgedBefore = publishers.Acknowledged;

@@ -30,7 +30,7 @@ public sealed class DemoTests : IClassFixture<RunningDemo>, IDisposable
     public Task TheLinkOpensAClassOfSixteenLiveStudents() =>
         Assertions
             .Expect(Page.Locator(".tile[data-state=live]"))
-            .ToHaveCountAsync(16, new() { Timeout = (float)Wait.Patience.TotalMilliseconds });
+            .ToHaveCountAsync(16, new() { Timeout = (float)Wait.HangTimeout.TotalMilliseconds });
 
     [Fact]
     public async Task AnAnswerToAnAlertReachesEveryScreenAlsoAHiddenOne()

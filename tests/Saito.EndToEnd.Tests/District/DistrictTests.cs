@@ -32,8 +32,8 @@ public sealed class DistrictTests : IDisposable
             _broker.Port,
             Enumerable.Range(0, 4).Select(number => new Account($"band-{number}", "none"))
         );
-        using var stop = new CancellationTokenSource(Wait.Patience);
-        var load = Blocking.Run(() => publishers.Run(workload.Write, 16, stop.Token, perSecond: 1_000));
+        using var stop = new CancellationTokenSource(Wait.HangTimeout);
+        var load = DedicatedThread.Run(() => publishers.Run(workload.Write, 16, stop.Token, perSecond: 1_000));
         await Wait.UntilAsync(async () => (await _servers[1].Api.StatsAsync()).Stored > 1_000);
 
         await StartAsync(1, topics[1]);

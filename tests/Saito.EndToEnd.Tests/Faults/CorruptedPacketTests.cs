@@ -98,7 +98,7 @@ public sealed class CorruptedPacketTests
     private static async Task<byte[]> AnswerAsync(int port, byte[] bytes)
     {
         using var client = new TcpClient { LingerState = new(true, 0) };
-        using var giveUp = new CancellationTokenSource(Wait.Patience);
+        using var giveUp = new CancellationTokenSource(Wait.HangTimeout);
         using var answer = new MemoryStream();
         await client.ConnectAsync(IPAddress.Loopback, port, giveUp.Token);
         var stream = client.GetStream();

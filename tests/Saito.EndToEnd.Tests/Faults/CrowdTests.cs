@@ -93,7 +93,7 @@ public sealed class CrowdTests
         var floods = payloads
             .Select(
                 (payload, flooder) =>
-                    Blocking.Run(() =>
+                    DedicatedThread.Run(() =>
                     {
                         using var flood = new Publishers(port, [flooders[flooder + 1]]);
                         return flood.Run(
@@ -147,7 +147,7 @@ public sealed class CrowdTests
     {
         old?.Dispose();
         var socket = new Socket(AddressFamily.InterNetwork, SocketType.Stream, ProtocolType.Tcp);
-        using var giveUp = new CancellationTokenSource(Wait.Patience);
+        using var giveUp = new CancellationTokenSource(Wait.HangTimeout);
         await socket.ConnectAsync(IPAddress.Loopback, port, giveUp.Token);
         await using var stream = new NetworkStream(socket);
         await stream.WriteAsync(connectAndPublish, giveUp.Token);

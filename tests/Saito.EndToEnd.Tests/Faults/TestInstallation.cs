@@ -127,7 +127,7 @@ internal sealed class TestInstallation(string backend = Backend.Sqlite) : IDispo
     {
         await api.SettleAsync();
         using var csv = new StreamReader(await api.OpenCsvAsync("/api/readings"));
-        return await Pipeline.Blocking.Run(() => Ledger.Check(Lines().Skip(1)));
+        return await Pipeline.DedicatedThread.Run(() => Ledger.Check(Lines().Skip(1)));
 
         IEnumerable<string> Lines()
         {

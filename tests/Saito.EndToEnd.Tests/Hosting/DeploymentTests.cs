@@ -70,7 +70,7 @@ public sealed class DeploymentTests : IDisposable
             var notice = new byte[100];
             Assert.Equal(
                 "READY=1",
-                Encoding.ASCII.GetString(notice, 0, await notices.ReceiveAsync(notice).WaitAsync(Wait.Patience))
+                Encoding.ASCII.GetString(notice, 0, await notices.ReceiveAsync(notice).WaitAsync(Wait.HangTimeout))
             );
             await Wait.UntilAsync(() => service.Output.Contains("welcome.txt", StringComparison.Ordinal));
             using var admin = new Staff(new Uri((await File.ReadAllTextAsync(_folder["data/welcome.txt"])).Trim()));

@@ -207,7 +207,7 @@ public sealed class ConformanceTests(SharedServer server) : IClassFixture<Shared
     [Fact]
     public async Task AWebSocketSpeaksMqttInBinaryFramesThatNeedNotMatchPackets()
     {
-        using var patience = new CancellationTokenSource(Wait.Patience);
+        using var patience = new CancellationTokenSource(Wait.HangTimeout);
         using var socket = new ClientWebSocket { Options = { Proxy = null } };
         Array.ForEach(["mqttv3.1", "mqtt"], socket.Options.AddSubProtocol);
         await socket.ConnectAsync(new Uri($"ws://{server.Api.Http.BaseAddress!.Authority}/"), patience.Token);

@@ -225,14 +225,14 @@ public sealed class HubTests : IDisposable
     /// <summary>The bands publishing to the broker, each the same readings every time.</summary>
     private sealed class Load : IDisposable
     {
-        private readonly CancellationTokenSource _stop = new(Wait.Patience);
+        private readonly CancellationTokenSource _stop = new(Wait.HangTimeout);
         private readonly Publishers _publishers;
         private readonly Task _running;
 
         public Load(HubTests test)
         {
             _publishers = new Publishers(test._broker.Port, Bands);
-            _running = Blocking.Run(() =>
+            _running = DedicatedThread.Run(() =>
                 _publishers.Run(test._workload.Write, 16, _stop.Token, perSecond: MessagesEach)
             );
         }

@@ -14,7 +14,7 @@ internal sealed class RawMqttClient : IDisposable
     private readonly Socket _socket = new(AddressFamily.InterNetwork, SocketType.Stream, ProtocolType.Tcp)
     {
         NoDelay = true,
-        ReceiveTimeout = (int)Wait.Patience.TotalMilliseconds,
+        ReceiveTimeout = (int)Wait.HangTimeout.TotalMilliseconds,
     };
     private readonly MqttPacketFormatterAdapter _codec;
     private readonly BinaryReader _input;

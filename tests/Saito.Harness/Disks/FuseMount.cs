@@ -79,13 +79,13 @@ internal sealed partial class FuseMount : IDisposable
             throw new IOException($"Cannot mount {folder}: {error.Message}");
         }
 
-        _serving = Pipeline.Blocking.Run(() => Serve(answer));
+        _serving = Pipeline.DedicatedThread.Run(() => Serve(answer));
     }
 
     public void Dispose()
     {
         _ = Unmount(_folder, Detach);
-        _serving.Wait(Wait.Patience);
+        _serving.Wait(Wait.HangTimeout);
     }
 
     private void Serve(Func<Request, BinaryWriter, int> answer)

@@ -77,8 +77,8 @@ public sealed class BackupTests : IDisposable
         Task<string>? backup = null;
         school.Pipeline.JobRunner.AfterStep = _ =>
         {
-            backup ??= Blocking.Run(() => BackUp(school.Pipeline, _ => waiting.Set()));
-            Assert.True(waiting.Wait(Wait.Patience));
+            backup ??= DedicatedThread.Run(() => BackUp(school.Pipeline, _ => waiting.Set()));
+            Assert.True(waiting.Wait(Wait.HangTimeout));
         };
 
         school.Erase().AssertDone();

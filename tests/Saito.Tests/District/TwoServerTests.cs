@@ -199,7 +199,7 @@ public sealed class TwoServerTests(TwoServerTests.Databases databases) : IClassF
         void TapAndWait()
         {
             tap.Start();
-            Assert.True(tap.Join(Wait.Patience));
+            Assert.True(tap.Join(Wait.HangTimeout));
         }
     }
 

@@ -72,7 +72,7 @@ public sealed class JobRunnerTests
         runner.Queue(JobKind.Verify, TimeRange.All);
         var second = runner.Queue(JobKind.Verify, TimeRange.All);
 
-        var thread = Blocking.Run(() => runner.Run(stop.Token));
+        var thread = DedicatedThread.Run(() => runner.Run(stop.Token));
         await Wait.UntilAsync(() => thread.IsCompleted || pipeline.Store.Jobs.Next() is null);
         await stop.CancelAsync();
         await thread;

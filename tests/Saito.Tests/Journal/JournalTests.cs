@@ -153,7 +153,7 @@ public sealed class JournalTests : IDisposable
         Assert.False(room.IsCompleted);
 
         Assert.Equal(appended, ReadAll(journal, commit: true).Count);
-        await room.WaitAsync(Wait.Patience);
+        await room.WaitAsync(Wait.HangTimeout);
         Assert.Single(SegmentPaths());
     }
 
@@ -168,7 +168,7 @@ public sealed class JournalTests : IDisposable
         Assert.False(synced.IsCompleted);
 
         File.Delete(JournalFormat.SegmentPath(_folder.Path, 1));
-        await synced.WaitAsync(Wait.Patience);
+        await synced.WaitAsync(Wait.HangTimeout);
         Assert.Equal(
             [
                 [1, 2, 3],

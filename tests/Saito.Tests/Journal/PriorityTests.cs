@@ -42,7 +42,7 @@ public sealed class PriorityTests : IDisposable
         }
 
         Assert.False(_journal.CanTake("flooding band"));
-        await _journal.Append(Record, 1, "band").WaitAsync(Wait.Patience);
+        await _journal.Append(Record, 1, "band").WaitAsync(Wait.HangTimeout);
     }
 
     [Fact]
@@ -55,7 +55,7 @@ public sealed class PriorityTests : IDisposable
         Assert.False(held.IsCompleted || repeat.IsCompleted);
 
         _journal.SetPrioritySenders(["other"]);
-        await Task.WhenAll(held, repeat).WaitAsync(Wait.Patience);
+        await Task.WhenAll(held, repeat).WaitAsync(Wait.HangTimeout);
 
         Assert.Equal(endItem + 2, _journal.EndItem);
     }

@@ -89,7 +89,7 @@ public sealed class GroupCommitTests : IDisposable
         }
 
         _firstMayCommit.Set();
-        Assert.All(threads, thread => Assert.True(thread.Join(Wait.Patience)));
+        Assert.All(threads, thread => Assert.True(thread.Join(Wait.HangTimeout)));
         return results;
     }
 

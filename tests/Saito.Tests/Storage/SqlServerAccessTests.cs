@@ -97,7 +97,7 @@ public sealed class SqlServerAccessTests
             SqlServerDatabase.Run($"CREATE DATABASE {backend.Database!.Name}");
         }
 
-        await Task.WhenAll(Enumerable.Range(0, 3).Select(_ => Pipeline.Blocking.Run(StartServer)));
+        await Task.WhenAll(Enumerable.Range(0, 3).Select(_ => Pipeline.DedicatedThread.Run(StartServer)));
 
         Assert.Equal(1, backend.CountRows("Settings WHERE Name = 'key'"));
 

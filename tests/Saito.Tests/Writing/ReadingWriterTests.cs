@@ -131,7 +131,7 @@ public sealed class ReadingWriterTests
         {
             pipeline.Send("1", "saito/band/checkin");
 
-            Assert.True(await pipeline.Writer.CatchUpAsync(Wait.Patience, CancellationToken.None));
+            Assert.True(await pipeline.Writer.CatchUpAsync(Wait.HangTimeout, CancellationToken.None));
 
             Assert.Equal(sent, pipeline.Writer.Counts.Stored);
         }

@@ -5,7 +5,7 @@ namespace Saito.Pipeline;
 /// acknowledgements, so a database that hangs must never hold its threads. A request's calls use the server's
 /// bounded pools instead.
 /// </summary>
-public static class Blocking
+public static class DedicatedThread
 {
     public static Task Run(Action work) =>
         Task.Factory.StartNew(work, CancellationToken.None, TaskCreationOptions.LongRunning, TaskScheduler.Default);
