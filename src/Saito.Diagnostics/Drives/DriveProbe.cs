@@ -124,7 +124,9 @@ public static class DriveProbe
         var watch = new Stopwatch();
         using var allReady = new Barrier(pattern.QueueDepth, _ => watch.Start());
 
-        var threads = Enumerable.Range(0, pattern.QueueDepth).Select(thread => DedicatedThread.Run(() => RunThread(thread)));
+        var threads = Enumerable
+            .Range(0, pattern.QueueDepth)
+            .Select(thread => DedicatedThread.Run(() => RunThread(thread)));
         var times = Task.WhenAll(threads).GetAwaiter().GetResult();
         var requestsPerSecond = times.Sum(ofThread => ofThread.Count) / watch.Elapsed.TotalSeconds;
         return new PatternFigures(pattern, requestsPerSecond, Latency.Of(times.SelectMany(ofThread => ofThread)));

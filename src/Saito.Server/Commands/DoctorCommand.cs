@@ -65,7 +65,9 @@ internal static class DoctorCommand
         var installation = await InstallationOfAsync(configuration, cancel);
         var checkup = new Checkup(installation, TimeSpan.FromSeconds(seconds), cancel);
         CheckupReport report = null!;
-        await Terminal.WithProgressAsync("Measuring", async bar => report = await DedicatedThread.Run(() => checkup.Run(bar)));
+        await Terminal.WithProgressAsync("Measuring", async bar =>
+            report = await DedicatedThread.Run(() => checkup.Run(bar))
+        );
         if (parsed.GetValue(Json))
         {
             Console.WriteLine(Figures.ToJson(report));

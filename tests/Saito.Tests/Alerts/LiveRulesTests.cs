@@ -162,9 +162,8 @@ public sealed class LiveRulesTests : IDisposable
             var values = Signals
                 .Wave(32, 40, second => 0.5 * Math.Sin(8 * Math.PI * second))
                 .Select(sample => FormattableString.Invariant($"{sample.Value:0.000}"));
-            _pipeline.Send(
-                $$"""{"ts":{{TestPipeline.Now - (40 * UnixTime.Second)}},"hz":32,"acc_{{axis}}":[{{string.Join(',', values)}}]}"""
-            );
+            var start = TestPipeline.Now - (40 * UnixTime.Second);
+            _pipeline.Send($$"""{"ts":{{start}},"hz":32,"acc_{{axis}}":[{{string.Join(',', values)}}]}""");
         }
 
         Assert.Equal("Raised RhythmicMovement", Changes);

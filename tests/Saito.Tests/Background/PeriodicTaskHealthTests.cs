@@ -24,7 +24,9 @@ public sealed class PeriodicTaskHealthTests
                 throw new IOException("Connection refused.");
             }
         });
-        var running = DedicatedThread.Run(() => task.Repeat(TimeProvider.System, NullLogger.Instance, _health, stop.Token));
+        var running = DedicatedThread.Run(() =>
+            task.Repeat(TimeProvider.System, NullLogger.Instance, _health, stop.Token)
+        );
 
         await Wait.UntilAsync(() => Task.FromResult(_health.Problems().Any()));
         Assert.EndsWith("Calling the webhook. Connection refused.", Assert.Single(_health.Problems()).Text);

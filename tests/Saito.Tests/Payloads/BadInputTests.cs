@@ -93,9 +93,10 @@ public sealed class BadInputTests : IDisposable
     [Fact]
     public void OneNameOfFiveThousandCharactersCostsOneReadingOfAThousand()
     {
-        _pipeline.Send(
-            $"[{string.Join(',', Enumerable.Range(0, 1000).Select(n => $$"""{"ts":{{1_789_000_000 + n}},"{{(n == 500 ? new string('n', 5000) : "hr")}}":80}"""))}]"
-        );
+        var names = Enumerable.Repeat("hr", 1000).ToArray();
+        names[500] = new string('n', 5000);
+        var moments = names.Select((name, index) => $$"""{"ts":{{1_789_000_000 + index}},"{{name}}":80}""");
+        _pipeline.Send($"[{string.Join(',', moments)}]");
 
         Assert.Equal(new(1000, 999, 0, 1, 0), _pipeline.Settle());
         Assert.Equal(Reject.MaxTextLength, Assert.Single(_pipeline.Rejects()).Payload.Length);

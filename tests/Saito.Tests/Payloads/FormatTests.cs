@@ -12,7 +12,8 @@ public sealed class FormatTests : IDisposable
         """;
 
     private const string PhoneStored =
-        "band/acc_x=1@-0.65 band/acc_y=0@-0.65 band/acc_z=-0.5@-0.65 band/battery=50@0 band/battery_temperature=39@0 band/hr=81@0";
+        "band/acc_x=1@-0.65 band/acc_y=0@-0.65 band/acc_z=-0.5@-0.65 "
+        + "band/battery=50@0 band/battery_temperature=39@0 band/hr=81@0";
 
     private static readonly (string Topic, string Payload, string Stored)[] Samples =
     [
@@ -68,7 +69,8 @@ public sealed class FormatTests : IDisposable
         ),
         (
             "saito/band",
-            """[{"bn":"w7/","bt":1790000000,"bu":"beat/min","n":"hr","v":81},{"n":"hr","t":-2,"v":79},{"n":"skin","u":"Cel","v":33.2}]""",
+            """[{"bn":"w7/","bt":1790000000,"bu":"beat/min","n":"hr","v":81},"""
+                + """{"n":"hr","t":-2,"v":79},{"n":"skin","u":"Cel","v":33.2}]""",
             "band/hr=79@-2 band/hr=81@0 band/skin_temp=33.2@0"
         ),
     ];
@@ -178,7 +180,8 @@ public sealed class FormatTests : IDisposable
                 ("v1/gateway/telemetry", """{"a":[{"ts":7,"values":{"hr":81}}],"b":[{"hz":1,"x":[1,2]}]}"""),
                 (
                     "any",
-                    """[{"bn":"a/","bv":1e308,"bs":1,"bver":5,"n":"x","t":-1e9,"v":1e308},{"n":"y","t":-3,"s":2},{"bt":1e9,"vb":true}]"""
+                    """[{"bn":"a/","bv":1e308,"bs":1,"bver":5,"n":"x","t":-1e9,"v":1e308},"""
+                        + """{"n":"y","t":-3,"s":2},{"bt":1e9,"vb":true}]"""
                 ),
                 (
                     "homeassistant/sensor/x/config",

@@ -69,9 +69,8 @@ public sealed class PayloadPropertyTests
             )
             .Where(double.IsFinite)
             .ToList();
-        pipeline.Send(
-            $$"""{"ts":1789000000,"hz":100,"x":[{{string.Join(',', values.Select(value => value.ToString("R", CultureInfo.InvariantCulture)))}}]}"""
-        );
+        var texts = values.Select(value => value.ToString("R", CultureInfo.InvariantCulture));
+        pipeline.Send($$"""{"ts":1789000000,"hz":100,"x":[{{string.Join(',', texts)}}]}""");
 
         Assert.Equal(
             values.Select(BitConverter.DoubleToInt64Bits),

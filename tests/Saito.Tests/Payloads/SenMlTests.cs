@@ -64,7 +64,8 @@ public sealed class SenMlTests : IDisposable
         "band/battery=1@0 band/hr=90@0 band/spo2=97@0"
     )]
     [InlineData(
-        """[{"n":"skin","u":"K","v":306.15},{"n":"accX","u":"m/s2","v":9.80665},{"n":"systolic","u":"Pa","v":15998.6865}]""",
+        """[{"n":"skin","u":"K","v":306.15},{"n":"accX","u":"m/s2","v":9.80665},"""
+            + """{"n":"systolic","u":"Pa","v":15998.6865}]""",
         "band/acc_x=1@0 band/bp_sys=120@0 band/skin_temp=33@0"
     )]
     [InlineData("""[{"bn":"w7","u":"beat/min","v":81}]""", "band/hr=81@0")]
