@@ -34,7 +34,7 @@ internal abstract class SaitoPage : PageModel
     public List<string> NewerChanges { get; private set; } = [];
 
     /// <summary>
-    /// For a form's based-on attribute. A preview shows what was typed, and so keeps the older basis.
+    /// For a form's based-on attribute. A preview shows what was typed, so it keeps the old one.
     /// </summary>
     public IReadOnlyDictionary<string, string> Basis =>
         (Error is null ? StaleForm.BasisOf(Request) : null) ?? StoredValues(State);

@@ -113,6 +113,21 @@ public sealed class FormTests(FormServer server) : IClassFixture<FormServer>
     }
 
     [Fact]
+    public async Task ANextButtonDrawnBeforeThePlanChangedStartsNothing()
+    {
+        var live = $"/classes/{await server.AddClassAsync("Rails")}";
+        await Admin.SubmitAsync($"{live}/plan", Plan("Bow", "Sit", "Stand"));
+        await Admin.SubmitAsync($"{live}?handler=Start");
+        var next = await OpenForm.OpenAsync(Admin, live, "Step");
+        await Admin.SubmitAsync($"{live}/plan", Plan("Bow", "", "Stand"));
+
+        var refusal = await next.SendAsync(("step", 1));
+
+        Assert.Contains(Stale, refusal);
+        Assert.Contains("Next: Stand", refusal);
+    }
+
+    [Fact]
     public async Task TheRunningStepGetsItsNewVideo()
     {
         var classId = await server.AddClassAsync("Ibises");

@@ -98,5 +98,5 @@ setInterval(chime, 5000);
 
 // The class page gets its alerts with its tiles, as a browser has few connections to spare.
 if (!document.querySelector("#tiles")) {
-  follow("/api/alerts/live", (/** @type {Snapshot} */ snapshot) => showAlerts(snapshot.alerts), { sparing: true });
+  follow("/api/alerts/live", (/** @type {Snapshot} */ snapshot) => showAlerts(snapshot.alerts));
 }

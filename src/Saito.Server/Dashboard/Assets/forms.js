@@ -99,7 +99,8 @@ async function send(form, submitter) {
   clearMarks();
   if (isInPlace) {
     if (error) {
-      sayNotSaved(one(".reason", error).textContent ?? "");
+      const sentences = [...error.querySelectorAll(".reason, li")].map((part) => part.textContent);
+      sayNotSaved(sentences.join(" "));
     } else {
       renew(form);
       saySaved();

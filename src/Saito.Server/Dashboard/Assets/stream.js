@@ -19,13 +19,12 @@ const pauseMilliseconds = 1000;
 
 /**
  * Follows a live stream for good. A connection that dies silently looks open, so silence is what counts as loss.
+ * A tab in the background asks now and then instead, as a browser has only six connections for all its tabs.
  * @template T
  * @param {string} url
  * @param {(snapshot: T) => void} show
- * @param {{ sparing?: boolean }} options Makes a tab in the background ask now and then,
- *   rather than keep one of the browser's few connections.
  */
-export function follow(url, show, options = {}) {
+export function follow(url, show) {
   const source = new EventSource(url);
   const reconnect = async () => {
     source.close();
@@ -35,14 +34,14 @@ export function follow(url, show, options = {}) {
 
     // Signed out, or taken off the class: the page must not stay on screen.
     if (answer && [401, 403, 404].includes(answer.status)) return location.reload();
-    follow(url, show, options);
+    follow(url, show);
   };
   let watchdog = setTimeout(reconnect, silenceMilliseconds);
   source.onmessage = (message) => {
     clearTimeout(watchdog);
-    if (options.sparing && document.hidden) {
+    if (document.hidden) {
       source.close();
-      setTimeout(() => follow(url, show, options), pauseMilliseconds);
+      setTimeout(() => follow(url, show), pauseMilliseconds);
     } else {
       watchdog = setTimeout(reconnect, silenceMilliseconds);
     }

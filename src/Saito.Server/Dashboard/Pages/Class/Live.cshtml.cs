@@ -1,4 +1,5 @@
 using Microsoft.AspNetCore.Mvc;
+using Saito.Classroom;
 using Saito.Classroom.Lessons;
 
 namespace Saito.Server.Dashboard.Pages.Class;
@@ -16,4 +17,8 @@ internal sealed class LiveModel(LessonEdits lessons) : ClassPage
 
     public Task<IActionResult> OnPostNoteAsync(string? note) =>
         ChangeAsync(() => lessons.AddNote(Class.Id, Viewer.Name, note), $"Added a note to the lesson of {Class.Name}");
+
+    /// <summary>Next and Back name a step by its place in the plan, so they hold for that plan only.</summary>
+    protected override Dictionary<string, string> StoredValues(SchoolState state) =>
+        new() { ["The plan"] = string.Join("; ", state.PlanOf(Class.Id).Select(step => step.Name)) };
 }
