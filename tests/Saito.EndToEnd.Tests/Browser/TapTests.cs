@@ -133,6 +133,20 @@ public sealed class TapTests(FormServer server) : IClassFixture<FormServer>
         Assert.DoesNotContain("spare-3", await page.ContentAsync());
     }
 
+    [Fact]
+    public async Task TheProjectorOpensInOneTab()
+    {
+        var classId = await server.AddClassAsync("Doves");
+        await using var chromium = await PageChecks.StartChromiumAsync();
+        var page = await OpenAsync(chromium, $"/classes/{classId}");
+        var projector = await page.RunAndWaitForPopupAsync(() => page.FollowAsync("Projector"));
+        await projector.SeeAsync("Welcome");
+
+        await projector.RunAndWaitForRequestAsync(() => page.FollowAsync("Projector"), "**/projector");
+
+        Assert.Equal(2, page.Context.Pages.Count);
+    }
+
     private static async Task StopClockAsync(IPage page)
     {
         var now = await page.EvaluateAsync<long>("Date.now()");

@@ -1,6 +1,6 @@
 using Saito.Classroom;
 using Saito.Classroom.Lessons;
-using Saito.Tests.Classroom;
+using 
 
 namespace Saito.Tests.Lessons;
 
@@ -37,7 +37,8 @@ public sealed class PlanEditsTests
     }
 
     private static void KeepSteps(SchoolRig school, params int[] indexes) =>
-        school.School.ChangeRoster((state, change) =>
-            change.SavePlan(state, Cranes, [.. indexes.Select(index => (state.PlanOf(Cranes)[index], index))])
+        school.School.ChangeRoster(
+            (state, change) =>
+                change.SavePlan(state, Cranes, [.. indexes.Select(index => (state.PlanOf(Cranes)[index], index))])
         );
 }

@@ -20,6 +20,11 @@ function markField(form, name) {
   field.focus();
 }
 
+/** For the page that follows a form, where the second half of a double tap may land. */
+function holdPageButtons() {
+  for (const button of document.querySelectorAll("main button")) hold(button);
+}
+
 function clearMarks() {
   document.getElementById("error")?.remove();
   for (const field of document.querySelectorAll(".is-invalid")) {
@@ -40,7 +45,8 @@ function showRefusal(form, error) {
   markField(form, error.dataset.field);
 
   // The marked field may be a long way from the reason.
-  if (error.getBoundingClientRect().top < 0) sayNotSaved(one(".reason", error).innerText);
+  const isOutOfSight = error.getBoundingClientRect().top < 0;
+  sayNotSaved(isOutOfSight ? one(".reason", error).innerText : "");
 }
 
 /**
@@ -60,10 +66,12 @@ function renew(form) {
 function showNextPage(response, page) {
   if (!response.redirected) {
     // A preview, or a password that is shown once. Reloading this page asks for neither again.
-    changeSteadily(() => {
-      one("main").replaceWith(one("main", page));
-      document.querySelector("main .alert-info")?.scrollIntoView({ block: "nearest" });
-    });
+    one("main").replaceWith(one("main", page));
+    document.querySelector("main .alert-info")?.scrollIntoView({ block: "nearest" });
+    holdPageButtons();
+
+    // A form without an action is sent to the page's address.
+    if (new URL(response.url).pathname !== location.pathname) history.replaceState(null, "", response.url);
   } else if (!isLeaving) {
     if (!isSignInPage(response)) sessionStorage.setItem(savedFlag, "true");
     location.assign(response.url);
@@ -137,7 +145,5 @@ addEventListener("beforeunload", () => {
 if (sessionStorage.getItem(savedFlag)) {
   sessionStorage.removeItem(savedFlag);
   saySaved();
-
-  // The second half of a double tap may arrive only now.
-  for (const button of document.querySelectorAll("main button")) hold(button);
+  holdPageButtons();
 }
