@@ -97,17 +97,6 @@ public sealed class LessonEdits(School school, SchoolClock clock, LiveReadings l
         );
     }
 
-    public void SavePlan(long classId, IReadOnlyList<Phase> plan)
-    {
-        Unless(plan.Count is > 0 and <= 50, "A plan has from 1 to 50 steps.");
-        Unless(
-            plan.All(phase => phase.Minutes is >= 1 and <= 240 && Enum.IsDefined(phase.Kind)),
-            "A step lasts from 1 to 240 minutes."
-        );
-        var steps = plan.Select(phase => phase with { Name = Required(phase.Name, "the step's name") }).ToList();
-        school.ChangeRoster((_, change) => change.ReplacePlan(classId, steps));
-    }
-
     /// <summary>A lesson's phases in order, each with the time that it lasted.</summary>
     public List<(LessonPhase Phase, TimeRange Range)> PhasesOf(Lesson lesson)
     {

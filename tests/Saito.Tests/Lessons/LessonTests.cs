@@ -64,17 +64,13 @@ public sealed class LessonTests
         school.Pass(2);
         school.Lessons.GoTo(1, 1);
         school.Lessons.GoTo(1, 1);
-        school.Lessons.SavePlan(
-            1,
-            [
-                new Phase
-                {
-                    Name = "Other",
-                    Kind = PhaseKind.Other,
-                    Minutes = 1,
-                },
-            ]
-        );
+        var renamed = new Phase
+        {
+            Name = "Other",
+            Kind = PhaseKind.Other,
+            Minutes = 1,
+        };
+        school.School.ChangeRoster((state, change) => change.SavePlan(state, classId: 1, [(renamed, FormerIndex: 1)]));
         school.Pass(600);
 
         school.Lessons.EndForgotten();

@@ -1,6 +1,5 @@
 using Saito.Classroom;
 using Saito.Classroom.Lessons;
-using 
 
 namespace Saito.Tests.Lessons;
 
@@ -15,7 +14,7 @@ public sealed class PlanEditsTests
     public void TheRunningStepIsFollowedToItsNewPlace(string store)
     {
         using var backend = new Backend(store);
-        using var school = new SchoolRig(backend);
+        using var school = new TestSchool(backend);
         school.Lessons.Start(Cranes);
         school.Lessons.GoTo(Cranes, 2);
 
@@ -28,7 +27,7 @@ public sealed class PlanEditsTests
     [Fact]
     public void TheRunningStepCannotBeRemoved()
     {
-        using var school = new SchoolRig();
+        using var school = new TestSchool();
         school.Lessons.Start(Cranes);
 
         var refusal = Assert.Throws<SchoolException>(() => KeepSteps(school, 1, 2));
@@ -36,7 +35,7 @@ public sealed class PlanEditsTests
         Assert.Contains("doing Bow now", refusal.Message);
     }
 
-    private static void KeepSteps(SchoolRig school, params int[] indexes) =>
+    private static void KeepSteps(TestSchool school, params int[] indexes) =>
         school.School.ChangeRoster(
             (state, change) =>
                 change.SavePlan(state, Cranes, [.. indexes.Select(index => (state.PlanOf(Cranes)[index], index))])
