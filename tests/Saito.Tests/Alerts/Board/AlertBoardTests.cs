@@ -145,9 +145,11 @@ public sealed class AlertBoardTests
         );
         school.Pass(1);
 
+        // The samples end at the time of receipt, and the sixth of the eight raises the alert.
+        var raisedAt = TestPipeline.Now - (2 * UnixTime.Second);
         var tile = Tile.Of(school.School.State.People[11], school.School.State, school.Live, school.Clock.Now);
         Assert.Equal(
-            (TestPipeline.Now, TileState.Stale, 202),
+            (raisedAt, TileState.Stale, 202),
             (Assert.Single(school.Board.Shown).FromTime, tile.State, tile.Hr!.Value)
         );
     }
