@@ -37,6 +37,8 @@ public sealed class PatchySignalTests
 
     [Theory]
     [InlineData(new double[] { 85, 255 })]
+    [InlineData(new double[] { 0, 255 })]
+    [InlineData(new double[] { 0, 0, 0, 0, 255 })]
     [InlineData(new double[] { 85, 86, 255, 255, 85, 84 })]
     [InlineData(new double[] { 100, 101, 200 })]
     [InlineData(new double[] { 85, 86, 85, 230, 0, 0, 0, 0, 0, 0, 230, 85, 86, 85 })]

@@ -47,7 +47,7 @@ internal sealed class HeartRule : Rule
 
     public override void Add(in SensorReading reading)
     {
-        if (_filter.Correct(reading.Value, _context.Limits.HeartRateHigh) is { } rate)
+        if (_filter.Correct(reading, _context.Limits.HeartRateHigh) is { } rate)
         {
             Judge(reading with { Value = rate });
         }

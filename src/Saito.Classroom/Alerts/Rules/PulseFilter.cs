@@ -10,19 +10,24 @@ internal struct PulseFilter
     private const int FewestFlips = 3;
 
     private double _previous;
+    private long _previousTime;
     private int _flips;
 
     /// <summary>The rate to judge, or null to pass the reading over.</summary>
-    public double? Correct(double rate, double highLimit)
+    public double? Correct(in SensorReading reading, double highLimit)
     {
+        var rate = reading.Value;
         var previous = _previous;
+        var followsAtOnce = reading.Time - _previousTime <= reading.UsualInterval * 3 / 2;
         _previous = rate;
+        _previousTime = reading.Time;
         var isHalved = previous >= highLimit && previous != NoReading && IsHalf(rate, previous);
         var isRestored = _flips > 0 && IsHalf(previous, rate);
         _flips = isHalved || isRestored ? _flips + 1 : 0;
 
-        // If it comes again, it may be a real rate that the sensor cannot count beyond.
-        if (rate == NoReading && previous < highLimit)
+        // If it comes again at once, it may be a real rate that the sensor cannot count beyond.
+        var followsHighRate = previous == NoReading ? followsAtOnce : previous >= highLimit;
+        if (rate == NoReading && !followsHighRate)
         {
             return null;
         }
