@@ -60,6 +60,15 @@ function renew(form) {
 }
 
 /**
+ * A browser finishes sending a small form even if the user leaves the page. It refuses to promise that for a large one.
+ * @param {FormData} body
+ */
+function isSmall(body) {
+  const fields = [...body];
+  return fields.length < 100 && new Blob(fields.flat()).size < 16_000;
+}
+
+/**
  * @param {Response} response
  * @param {Document} page
  */
@@ -94,7 +103,8 @@ async function send(form, submitter) {
   }
 
   const isInPlace = form.hasAttribute("data-in-place");
-  const answer = await fetchPage(url, { method: "POST", body }, { isPatient: !isInPlace }).catch(() => null);
+  const request = { method: "POST", body, keepalive: isSmall(body) };
+  const answer = await fetchPage(url, request, { isPatient: !isInPlace }).catch(() => null);
   if (!answer) return sayNotSaved();
 
   const { response, page } = answer;
