@@ -23,6 +23,8 @@ public sealed class AuditLog(Store store, SchoolClock clock, StoreOptions option
     private readonly Lock _flushing = new();
     private readonly List<AuditEntry> _waiting = [];
     private readonly Dictionary<(string Who, string What, long Student), long> _viewedAt = [];
+    private readonly Lock _gatheringGate = new();
+    private SpoolGroup _gathering = new();
     private bool _isSpoolStale = true;
 
     /// <summary>Takes up the entries that an earlier run did not get into the database.</summary>
@@ -120,28 +122,52 @@ public sealed class AuditLog(Store store, SchoolClock clock, StoreOptions option
         return store.Audit.Newest(studentId, before, limit);
     }
 
+    /// <summary>Entries that arrive during one write to the spool share the next, and so one sync.</summary>
     private bool TrySpool(List<AuditEntry> entries)
     {
+        SpoolGroup group;
+        lock (_gatheringGate)
+        {
+            group = _gathering;
+            group.Entries.AddRange(entries);
+        }
+
         lock (_gate)
         {
-            if (_waiting.Count >= MaxWaitingEntries)
+            if (group.IsSpooled is null)
             {
-                return false;
+                lock (_gatheringGate)
+                {
+                    _gathering = new SpoolGroup();
+                }
+
+                group.IsSpooled = TryAppend(group.Entries);
             }
 
-            try
-            {
-                _spool.Append(entries);
-            }
-            catch (Exception error) when (Disk.IsFailure(error))
-            {
-                _isSpoolStale = true;
-                return false;
-            }
-
-            _waiting.AddRange(entries);
-            return true;
+            return group.IsSpooled.Value;
         }
+    }
+
+    // Called under _gate.
+    private bool TryAppend(List<AuditEntry> entries)
+    {
+        if (_waiting.Count >= MaxWaitingEntries)
+        {
+            return false;
+        }
+
+        try
+        {
+            _spool.Append(entries);
+        }
+        catch (Exception error) when (Disk.IsFailure(error))
+        {
+            _isSpoolStale = true;
+            return false;
+        }
+
+        _waiting.AddRange(entries);
+        return true;
     }
 
     private bool WasViewedLately((string Who, string What, long Student) view, long now)
@@ -164,5 +190,13 @@ public sealed class AuditLog(Store store, SchoolClock clock, StoreOptions option
                 }
             }
         }
+    }
+
+    private sealed class SpoolGroup
+    {
+        public List<AuditEntry> Entries { get; } = [];
+
+        /// <summary>Null until the write has been tried.</summary>
+        public bool? IsSpooled { get; set; }
     }
 }

@@ -2,6 +2,7 @@ using System.Buffers;
 using System.Diagnostics.CodeAnalysis;
 using System.IO.Pipelines;
 using System.Net.WebSockets;
+using System.Runtime.CompilerServices;
 using System.Threading.RateLimiting;
 using MQTTnet.Packets;
 using MQTTnet.Protocol;
@@ -37,7 +38,6 @@ internal sealed class MqttConnection(MqttListener listener, PipeReader input, Pi
     private const double KeepAliveGraceFactor = 1.5;
     private static readonly TimeSpan ConnectTimeout = TimeSpan.FromSeconds(10);
     private static readonly TimeSpan LargePacketTimeout = TimeSpan.FromSeconds(30);
-    private static readonly TimeSpan RecheckPeriod = TimeSpan.FromSeconds(1);
     private static readonly TimeSpan OverflowPause = TimeSpan.FromMilliseconds(20);
     private static readonly TimeSpan CloseTimeout = TimeSpan.FromSeconds(2);
 
@@ -240,12 +240,13 @@ internal sealed class MqttConnection(MqttListener listener, PipeReader input, Pi
     }
 
     /// <summary>Waits for a working disk, but not for a journal that is holding this client back.</summary>
+    [AsyncMethodBuilder(typeof(PoolingAsyncValueTaskMethodBuilder))]
     private async ValueTask WaitForSyncAsync(Task synced)
     {
         SuspendDeadline();
         while (!synced.IsCompleted && !listener.Journal.IsHoldingBack(Device!))
         {
-            await synced.WaitAsync(RecheckPeriod).ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
+            await listener.Syncs.WaitBrieflyAsync(synced).ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
         }
 
         // Held responses have a bound too.

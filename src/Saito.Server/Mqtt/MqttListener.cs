@@ -58,6 +58,8 @@ internal sealed partial class MqttListener : ConnectionHandler, IDisposable
 
     public Sessions Sessions { get; }
 
+    public SyncWaiter Syncs { get; } = new();
+
     public TimeProvider Clock { get; }
 
     /// <summary>The calling thread's intake.</summary>
