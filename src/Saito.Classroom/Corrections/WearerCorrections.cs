@@ -18,6 +18,7 @@ public sealed class WearerCorrections(
 )
 {
     private readonly ConcurrentDictionary<long, Correction> _latestByAccount = [];
+    private readonly BoutMover _bouts = new(school.Store, live);
 
     /// <summary>The correction that an account can undo: its latest since this server started.</summary>
     public Correction? LatestOf(long accountId) => _latestByAccount.GetValueOrDefault(accountId);
@@ -171,7 +172,7 @@ public sealed class WearerCorrections(
         return state.IsIn(old.ClassId, old.StudentId) && lastEnd <= old.FromTime && !hasNewerDevice;
     }
 
-    /// <summary>Swaps one set of spans for another, and gives the stretches' alerts to whoever has them then.</summary>
+    /// <summary>Swaps one set of spans for another, and gives alerts and bouts to whoever has them then.</summary>
     private void Replace(
         IReadOnlyList<Assignment> removed,
         IReadOnlyList<Assignment> added,
@@ -185,6 +186,7 @@ public sealed class WearerCorrections(
         }
 
         change.Add(added);
+        _bouts.Move(removed, added, change);
         foreach (var alert in stretches.SelectMany(review.AlertsOf))
         {
             bool Covers(Assignment span) => span.Device == alert.Device && span.Range.Contains(alert.FromTime);

@@ -30,7 +30,7 @@ public sealed class MailHealth(Outbox outbox, SchoolClock clock) : IHealthCheck
         if (!outbox.CanSend && waiting.Count > 0)
         {
             yield return HealthProblem.Warning(
-                $"There is no mail server, so {Emails(waiting.Count)} cannot be sent. Set Smtp:Host and Smtp:From."
+                $"There is no mail server, so {Emails(waiting.Count)} cannot be sent. {MailOptions.HowToSetUp}"
             );
         }
 

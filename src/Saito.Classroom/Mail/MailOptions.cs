@@ -5,6 +5,9 @@ namespace Saito.Classroom.Mail;
 /// <summary>The section <c>Smtp</c> of the configuration.</summary>
 public sealed record MailOptions
 {
+    /// <summary>The advice of every check that misses a mail server.</summary>
+    public const string HowToSetUp = "Set Smtp:Host and Smtp:From.";
+
     /// <summary>The SMTP server. Without one, e-mails stay in the outbox.</summary>
     public string? Host { get; init; }
 

@@ -38,7 +38,7 @@ public sealed class Checkup(Installation installation, TimeSpan timePerVolume, C
         findings.AddRange(installation.TlsFindings);
         findings.Add(TryMailServer());
         findings.AddRange(HealthFindings.Of(installation));
-        return new CheckupReport(drives, findings);
+        return new CheckupReport(drives, MailFindings.WithoutRepeats(findings));
     }
 
     private (Inspection? Database, Finding Finding) InspectDatabase()

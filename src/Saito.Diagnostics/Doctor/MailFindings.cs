@@ -17,7 +17,7 @@ public static class MailFindings
             return Finding.Warning(
                 Subject,
                 "There is no mail server, so e-mails to families stay in the outbox.",
-                "Set Smtp:Host and Smtp:From."
+                MailOptions.HowToSetUp
             );
         }
 
@@ -42,6 +42,16 @@ public static class MailFindings
 
         var signIn = mail.User is null ? "" : " and takes the password";
         return Finding.Sound(Subject, $"{server} answers over TLS{signIn}. No e-mail was sent.");
+    }
+
+    /// <summary>Several checks miss a mail server. One setting mends them all, so only the gravest is kept.</summary>
+    public static List<Finding> WithoutRepeats(List<Finding> findings)
+    {
+        var missing = findings.FindAll(finding =>
+            (finding.Advice ?? finding.Found).EndsWith(MailOptions.HowToSetUp, StringComparison.Ordinal)
+        );
+        var gravest = missing.Find(finding => finding.Verdict == Verdict.Fault) ?? missing.FirstOrDefault();
+        return findings.FindAll(finding => finding == gravest || !missing.Contains(finding));
     }
 
     private static bool AllowsPlainText(SecureSocketOptions? security) =>

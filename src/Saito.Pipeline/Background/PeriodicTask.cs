@@ -16,6 +16,9 @@ public sealed record PeriodicTask(string Name, TimeSpan Period, Action<Cancellat
     /// <summary>Runs once when the server has stopped listening, in the reverse order of registration.</summary>
     public Action? OnStop { get; init; }
 
+    /// <summary>Whether another part of the Status page reports its failures.</summary>
+    public bool HasOwnHealthCheck { get; init; }
+
     /// <summary>Blocks until <paramref name="stop"/> is cancelled.</summary>
     public void Repeat(TimeProvider clock, ILogger log, PeriodicTaskHealth health, CancellationToken stop)
     {
@@ -35,7 +38,7 @@ public sealed record PeriodicTask(string Name, TimeSpan Period, Action<Cancellat
                 retry.Failed(error);
             }
 
-            health.RunEnded(Name, retry.Problem);
+            health.RunEnded(Name, HasOwnHealthCheck ? null : retry.Problem);
         }
     }
 }

@@ -100,6 +100,10 @@ public class ClassChange(Func<long, ClassState> stateOf)
     public void ReassignAlert(long alertId, long studentId) =>
         Write(AlertTable.ReassignSql, new { alertId, studentId });
 
+    public void Add(ShakingBoutRow bout) => Write(ShakingBoutTable.InsertSql, bout);
+
+    public void Delete(ShakingBoutRow bout) => Write(ShakingBoutTable.DeleteSql, bout);
+
     internal void Write(string sql, object arguments) => Statements.Add((sql, arguments));
 
     internal void WriteEach(string sql, IEnumerable<SchoolRow> rows)

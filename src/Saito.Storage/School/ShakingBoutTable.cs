@@ -8,11 +8,12 @@ public sealed class ShakingBoutTable
 {
     internal const string OfStudentSql = "SELECT * FROM ShakingBouts WHERE StudentId = @id ORDER BY FromTime DESC";
     internal const string DeleteOfStudentSql = "DELETE FROM ShakingBouts WHERE StudentId = @id";
+    internal const string DeleteSql = "DELETE FROM ShakingBouts WHERE StudentId = @StudentId AND FromTime = @FromTime";
 
     private const string DeleteBeforeSql = "DELETE FROM ShakingBouts WHERE ToTime < @time";
 
     // The student may have been erased since the bout ended.
-    private const string InsertSql = """
+    internal const string InsertSql = """
         INSERT INTO ShakingBouts (StudentId, FromTime, ToTime, SteadySeconds, Hertz, Strength, RaisedAlert)
         SELECT @StudentId, @FromTime, @ToTime, @SteadySeconds, @Hertz, @Strength, @RaisedAlert
         WHERE EXISTS (SELECT 1 FROM People WHERE Id = @StudentId)

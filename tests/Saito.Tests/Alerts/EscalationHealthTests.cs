@@ -1,5 +1,6 @@
 using Saito.Classroom.Alerts.Board;
 using Saito.Classroom.Mail;
+using Saito.Diagnostics.Doctor;
 using Saito.Pipeline.Monitoring;
 
 namespace Saito.Tests.Alerts;
@@ -24,5 +25,18 @@ public sealed class EscalationHealthTests
         var health = PartHealth.Of(new EscalationHealth(escalation, new MailOptions { Host = mailHost }));
 
         Assert.Equal(expected, health.Level);
+    }
+
+    [Fact]
+    public void DoctorMissesAMailServerOnceAndAsAFaultIfEscalationNeedsIt()
+    {
+        var mail = new MailOptions();
+        var health = new EscalationHealth(new EscalationOptions { To = "nurse@example.org" }, mail);
+        var escalation = new Finding(Verdict.Fault, "Escalation", health.Problems().Single().Text, Advice: null);
+        var other = Finding.Sound("Database", "It can be read.");
+
+        var findings = MailFindings.WithoutRepeats([other, MailFindings.Of(mail, problem: null), escalation]);
+
+        Assert.Equal([other, escalation], findings);
     }
 }

@@ -120,7 +120,7 @@ public sealed class MovementLearningTests
     public void ALeapInHeartRateOnAnotherDeviceMakesShakingUrgentInTenSeconds()
     {
         using var lesson = new Lesson();
-        lesson.Rest(10, """{"hr":80}""");
+        lesson.Rest(20, """{"hr":80}""");
 
         Assert.InRange(lesson.Shake(20, other: """{"hr":130}""") ?? 0, 9, 13);
     }
@@ -129,7 +129,7 @@ public sealed class MovementLearningTests
     public void ARateThatWasAlreadyHighIsNoLeap()
     {
         using var lesson = new Lesson();
-        lesson.Rest(10, """{"hr":125}""");
+        lesson.Rest(20, """{"hr":125}""");
 
         Assert.Null(lesson.Shake(20, other: """{"hr":130}"""));
     }

@@ -26,6 +26,9 @@ public sealed class PatchySignalTests
     [InlineData(new double[] { 205, 0 }, 6)]
     [InlineData(new double[] { 205, 205, 102, 102 }, 9)]
     [InlineData(new double[] { 205, 205, 205, 102, 102, 102 }, 8)]
+    [InlineData(new double[] { 205, 205, 205, 205, 102, 102, 102, 102, 102, 102 }, 11)]
+    [InlineData(new double[] { 205, 102, 102 }, 15)]
+    [InlineData(new double[] { 90, 91, 205 }, 17)]
     public void EvidenceAddsUpAcrossWrongReadings(double[] cycle, int latestSecond)
     {
         _band.Stream("hr", 120, second => cycle[second % cycle.Length]);
@@ -40,7 +43,8 @@ public sealed class PatchySignalTests
     [InlineData(new double[] { 0, 255 })]
     [InlineData(new double[] { 0, 0, 0, 0, 255 })]
     [InlineData(new double[] { 85, 86, 255, 255, 85, 84 })]
-    [InlineData(new double[] { 100, 101, 200 })]
+    [InlineData(new double[] { 100, 101, 100, 200 })]
+    [InlineData(new double[] { 205, 205, 85, 86, 85, 84, 85, 86, 85, 84 })]
     [InlineData(new double[] { 85, 86, 85, 230, 0, 0, 0, 0, 0, 0, 230, 85, 86, 85 })]
     public void StrayReadingsAddUpToNothing(double[] cycle)
     {

@@ -19,6 +19,12 @@ public sealed class VitalRuleTests
     [InlineData("hr", new double[] { 60, 10, 30, 20 }, "Urgent LowHeartRate at 20")]
     [InlineData("hr", new double[] { 60, 10, 0, 60 }, "Technical SensorFault at 15")]
     [InlineData("hr", new double[] { 72, 300 }, "Technical SensorFault at 180")]
+    [InlineData("hr", new double[] { 255, 60 }, "Technical SensorFault at 5")]
+    [InlineData("hr", new double[] { 85, 30, 255, 60 }, "Technical SensorFault at 35")]
+    [InlineData("hr", new double[] { 85, 30, 140, 1, 200, 1, 255, 60 }, "Urgent Tachycardia at 36")]
+    [InlineData("hr", new double[] { 85, 30, 255, 1, 254, 1, 255, 3, 256, 1, 255, 30 }, "Urgent Tachycardia at 36")]
+    [InlineData("hr", new double[] { 45, 4, 105, 60 }, "")]
+    [InlineData("hr", new double[] { 45, 4, 205, 60 }, "Urgent Tachycardia at 9")]
     [InlineData("spo2", new double[] { 98, 600, 90, 20 }, "Warning LowOxygen at 615")]
     [InlineData("spo2", new double[] { 98, 10, 85, 20 }, "Urgent LowOxygen at 20")]
     [InlineData(

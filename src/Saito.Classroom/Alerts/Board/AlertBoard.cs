@@ -16,6 +16,7 @@ public sealed class AlertBoard
 
     private readonly SchoolClock _clock;
     private readonly Peers _peers;
+    private readonly InheritedEpisodes _inheritedEpisodes;
     private readonly Lock _gate = new();
     private readonly Dictionary<AlertCause, long> _lastUrgentId = [];
 
@@ -31,6 +32,7 @@ public sealed class AlertBoard
     {
         _clock = clock;
         _peers = peers;
+        _inheritedEpisodes = rules.Inherited;
         rules.Changed += Apply;
     }
 
@@ -163,7 +165,7 @@ public sealed class AlertBoard
         lock (_gate)
         {
             (_state, var dropped) = merge.Of(_state, stored);
-            _mayHaveChanged = true;
+            NoteChange();
             _hasReachedDatabase = true;
             return dropped;
         }
@@ -217,8 +219,16 @@ public sealed class AlertBoard
         lock (_gate)
         {
             change(_state);
-            _mayHaveChanged = true;
+            NoteChange();
         }
+    }
+
+    private void NoteChange()
+    {
+        _mayHaveChanged = true;
+        var inherited = _state.Inherited.Keys.Select(id => _state.Alerts[id]);
+        var urgent = inherited.Where(alert => alert.Severity == Severity.Urgent && !alert.HasEnded);
+        _inheritedEpisodes.Set(urgent.Select(alert => (alert.Device, alert.Kind, $"{alert.StudentId}")));
     }
 
     private BoardAlert[] ListShown()

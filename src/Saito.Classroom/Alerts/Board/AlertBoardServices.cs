@@ -26,8 +26,11 @@ public static class AlertBoardServices
             )
             .AddPeriodicTask<Escalation>(escalation =>
                 new("Escalating alerts by e-mail", TimeSpan.FromSeconds(1), escalation.Mail)
+                {
+                    HasOwnHealthCheck = true,
+                }
             )
             .AddPeriodicTask<Escalation>(escalation =>
-                new("Calling the webhook", TimeSpan.FromSeconds(5), escalation.Post)
+                new("Calling the webhook", TimeSpan.FromSeconds(5), escalation.Post) { HasOwnHealthCheck = true }
             );
 }

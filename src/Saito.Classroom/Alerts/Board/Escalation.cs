@@ -1,3 +1,4 @@
+using System.Collections.Concurrent;
 using System.Net.Http.Json;
 using Saito.Classroom.Alerts.Rules;
 using Saito.Classroom.Mail;
@@ -20,6 +21,7 @@ public sealed class Escalation(
 {
     private const int MostCallsAtOnce = 32;
 
+    private readonly ConcurrentDictionary<string, (long Time, string Problem)> _failures = [];
     private readonly HttpClient _http = new(
         new SocketsHttpHandler { AllowAutoRedirect = false, MaxConnectionsPerServer = MostCallsAtOnce }
     )
@@ -34,9 +36,61 @@ public sealed class Escalation(
             return;
         }
 
+        Attempt("e-mail", alert => !alert.IsMailed, due => MailEach(due, stop));
+    }
+
+    public void Post(CancellationToken stop)
+    {
+        if (options.Webhook is null)
+        {
+            return;
+        }
+
+        // The calls run side by side, so that one which hangs or is refused holds up no other student's.
+        Attempt(
+            "webhook",
+            alert => !alert.IsPosted,
+            due => Task.WhenAll(due.Select(alert => PostAsync(alert, stop))).GetAwaiter().GetResult()
+        );
+    }
+
+    public void Dispose() => _http.Dispose();
+
+    /// <summary>Each way of escalating whose last attempt failed, if that was in the last day.</summary>
+    internal IEnumerable<string> Failures() =>
+        _failures
+            .Where(failure => clock.Now - failure.Value.Time < UnixTime.Day)
+            .Select(failure =>
+                $"The last attempt to escalate by {failure.Key}, at {clock.Time(failure.Value.Time)}, failed. "
+                + failure.Value.Problem
+            );
+
+    /// <summary>Only a success clears a failure. An answer to the alert does not mend the way it was to go.</summary>
+    private void Attempt(string way, Func<BoardAlert, bool> isUnsent, Action<List<BoardAlert>> send)
+    {
+        var due = board.Shown.Where(alert => IsOverdue(alert) && isUnsent(alert)).ToList();
+        if (due.Count == 0)
+        {
+            return;
+        }
+
+        try
+        {
+            send(due);
+            _failures.TryRemove(way, out _);
+        }
+        catch (Exception error)
+        {
+            _failures[way] = (clock.Now, error.Message);
+            throw;
+        }
+    }
+
+    private void MailEach(List<BoardAlert> due, CancellationToken stop)
+    {
         var hasMailServer = !string.IsNullOrEmpty(mail?.Host);
         var isOutboxFailing = false;
-        foreach (var alert in board.Shown.Where(alert => IsOverdue(alert) && !alert.IsMailed))
+        foreach (var alert in due)
         {
             var emails = EmailsOf(alert);
 
@@ -63,20 +117,6 @@ public sealed class Escalation(
             board.Update(alert.Id, newest => newest with { IsMailed = true });
         }
     }
-
-    public void Post(CancellationToken stop)
-    {
-        if (options.Webhook is null)
-        {
-            return;
-        }
-
-        // The calls run side by side, so that one which hangs or is refused holds up no other student's.
-        var due = board.Shown.Where(alert => IsOverdue(alert) && !alert.IsPosted);
-        Task.WhenAll(due.Select(alert => PostAsync(alert, stop))).GetAwaiter().GetResult();
-    }
-
-    public void Dispose() => _http.Dispose();
 
     private async Task PostAsync(BoardAlert alert, CancellationToken stop)
     {

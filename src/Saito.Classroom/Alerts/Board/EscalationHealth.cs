@@ -4,20 +4,26 @@ using Saito.Pipeline.Monitoring;
 namespace Saito.Classroom.Alerts.Board;
 
 /// <summary>
-/// Says whether the settings let an unanswered urgent alert reach anyone. An e-mail or a webhook call that fails is
-/// reported by the mail and by the periodic task that makes the call.
+/// Says whether an unanswered urgent alert reaches anyone, by the settings and, in a running server, by the last
+/// attempts. An e-mail that fails after the outbox took it is reported by the mail.
 /// </summary>
-public sealed class EscalationHealth(EscalationOptions escalation, MailOptions mail) : IHealthCheck
+public sealed class EscalationHealth(EscalationOptions escalation, MailOptions mail, Escalation? running = null)
+    : IHealthCheck
 {
     public string Part => "Escalation";
 
     public IEnumerable<HealthProblem> Problems()
     {
+        foreach (var failure in running?.Failures() ?? [])
+        {
+            yield return HealthProblem.Fault(failure);
+        }
+
         var usesMail = escalation.Addresses().Length > 0;
         if (usesMail && string.IsNullOrEmpty(mail.Host))
         {
             yield return HealthProblem.Fault(
-                "Unanswered alerts are to be mailed, and there is no mail server. Set Smtp:Host and Smtp:From."
+                $"Unanswered alerts are to be mailed, and there is no mail server. {MailOptions.HowToSetUp}"
             );
         }
 

@@ -17,6 +17,8 @@ public sealed class Wearers(
     Peers peers
 )
 {
+    private const int MostNamesInAlert = 3;
+
     private readonly Lock _gate = new();
     private readonly Dictionary<string, (long Student, Wearer Wearer)> _sentToRules = [];
     private SchoolState? _state;
@@ -44,6 +46,7 @@ public sealed class Wearers(
         return new Wearer(age, LimitsOf(student), lesson?.FromTime, phase ?? PhaseKind.Other, place)
         {
             Expected = ExpectedOf(device, allDevices),
+            UnknownNames = UnknownNamesOf(device),
         };
     }
 
@@ -146,6 +149,24 @@ public sealed class Wearers(
         }
 
         return expected;
+    }
+
+    private string? UnknownNamesOf(string device)
+    {
+        if (HasSent(device, "hr") || !live.Of(device).MaySendVitals)
+        {
+            return null;
+        }
+
+        var unknown = live.Of(device).Channels.Keys.Where(channel => Sensor.Of(channel) is null);
+        var quoted = unknown.Order(StringComparer.Ordinal).Select(channel => $"\"{channel}\"").ToList();
+        var names = string.Join(", ", quoted.Take(MostNamesInAlert));
+        if (quoted.Count > MostNamesInAlert)
+        {
+            return $"{names} and more";
+        }
+
+        return quoted.Count == 0 ? null : names;
     }
 
     private bool HasSent(string device, string channel) => live.Of(device).Channels.ContainsKey(channel);

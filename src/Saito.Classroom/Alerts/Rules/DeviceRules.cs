@@ -15,9 +15,9 @@ internal sealed class DeviceRules
     private SignalMonitor _signal;
     private HeartLeapSign _heartLeap;
 
-    public DeviceRules(string device, Action<AlertChange, Alert> report)
+    public DeviceRules(string device, Action<AlertChange, Alert> report, InheritedEpisodes? inherited = null)
     {
-        _context = new RuleContext(device, report);
+        _context = new RuleContext(device, report, inherited);
         _signal = new SignalMonitor(_context);
     }
 

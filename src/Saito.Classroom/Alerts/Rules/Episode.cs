@@ -16,6 +16,9 @@ internal sealed class Episode(RuleContext context, AlertKind kind)
 
     public bool IsOpen => _alert is not null;
 
+    /// <summary>Whether a stopped server left an urgent alert of this kind open for the device.</summary>
+    public bool IsInherited => context.HasInherited(kind);
+
     /// <summary>Whether an alert of this severity would be news. Ask first, to build no sentence in vain.</summary>
     public bool ShouldRaise(Severity severity, long time)
     {

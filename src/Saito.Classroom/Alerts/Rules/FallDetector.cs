@@ -39,8 +39,15 @@ internal struct FallDetector
     }
 
     /// <summary>Whether a reading under the plausible range carries on a fall, and so is to be believed.</summary>
-    public readonly bool Continues(in SensorReading reading)
+    /// <param name="isInherited">Whether it was urgent before a restart, so that the fall itself went unseen.</param>
+    public readonly bool Continues(in SensorReading reading, bool isInherited)
     {
+        var hasRecovered = _last.Time != 0 && !_isInUrgentRange;
+        if (isInherited && !hasRecovered && reading.Value >= 0)
+        {
+            return true;
+        }
+
         var isRecent = reading.Time - _last.Time <= Math.Max(UnixTime.Minute, 3 * reading.UsualInterval);
         if (reading.Value < 0 || !isRecent)
         {

@@ -20,7 +20,8 @@ internal sealed class FaultCheck(RuleContext context)
         var sensor = reading.Sensor;
         var isPlausible = reading.Value >= sensor.Minimum && reading.Value <= sensor.Maximum;
         var isCollapse = reading.Value < sensor.Minimum && rule is not null && rule.IsCollapse(reading);
-        var isBelievable = isPlausible || isCollapse;
+        var isCode = reading.Value == sensor.NoValueCode && rule?.HasReachedCode(reading) != true;
+        var isBelievable = (isPlausible && !isCode) || isCollapse;
         var isFault = _impossible.Lasts(reading, !isBelievable, sensor.FaultSeconds);
         if (isFault && _episode.ShouldRaise(Severity.Technical, reading.Time))
         {
@@ -54,6 +55,7 @@ internal sealed class FaultCheck(RuleContext context)
     private void RaiseImpossible(in SensorReading reading)
     {
         var sensor = reading.Sensor;
+        var meaning = reading.Value == sensor.NoValueCode ? "is a code for no value" : "cannot be right";
         _episode.Raise(
             Severity.Technical,
             sensor.Channel,
@@ -61,7 +63,7 @@ internal sealed class FaultCheck(RuleContext context)
             reading.Time,
             reading.Value,
             reading.Value < sensor.Minimum ? sensor.Minimum : sensor.Maximum,
-            $"{sensor.Label} reads {reading.Value:G5} {sensor.Unit}, which cannot be right, so check the sensor."
+            $"{sensor.Label} reads {reading.Value:G5} {sensor.Unit}, which {meaning}, so check the sensor."
         );
     }
 

@@ -24,7 +24,7 @@ internal struct HeartLeapSign
         }
 
         _lastTime = reading.Time;
-        var isLeaping = _baseline.IsKnown && reading.Value >= Math.Max(LowestLeap, LeapFactor * _baseline.Level);
+        var isLeaping = _baseline.HasSettled && reading.Value >= Math.Max(LowestLeap, LeapFactor * _baseline.Level);
         if (!isLeaping)
         {
             _leapingSince = 0;

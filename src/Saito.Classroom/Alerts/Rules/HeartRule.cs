@@ -25,6 +25,7 @@ internal sealed class HeartRule : Rule
 
     private readonly RuleContext _context;
     private readonly Episode _fast;
+    private readonly Episode _slow;
     private readonly LimitCheck _high;
     private readonly LimitCheck _low;
     private PulseFilter _filter;
@@ -37,20 +38,22 @@ internal sealed class HeartRule : Rule
     {
         _context = context;
         _fast = context.NewEpisode(AlertKind.Tachycardia);
+        _slow = context.NewEpisode(AlertKind.LowHeartRate);
         _high = new LimitCheck(_fast, High);
-        _low = new LimitCheck(context.NewEpisode(AlertKind.LowHeartRate), Low);
+        _low = new LimitCheck(_slow, Low);
     }
 
-    public override bool IsCollapse(in SensorReading reading) => _fall.Continues(reading);
+    public override bool IsCollapse(in SensorReading reading) => _fall.Continues(reading, _slow.IsInherited);
+
+    public override bool HasReachedCode(in SensorReading reading) =>
+        _filter.Continues(reading, _context.Limits.HeartRateHigh, _fast.IsInherited);
 
     public override void Tick(long now) => _low.CheckSilence(_fall, now);
 
     public override void Add(in SensorReading reading)
     {
-        if (_filter.Correct(reading, _context.Limits.HeartRateHigh) is { } rate)
-        {
-            Judge(reading with { Value = rate });
-        }
+        var rate = _filter.Correct(reading, _context.Limits.HeartRateHigh);
+        Judge(reading with { Value = rate });
     }
 
     private void Judge(in SensorReading reading)
@@ -76,7 +79,7 @@ internal sealed class HeartRule : Rule
         }
 
         _lastTime = time;
-        var limit = _baseline.IsKnown
+        var limit = _baseline.HasSettled
             ? Math.Max(LowestJump, _baseline.Level * _context.Limits.HeartRateJumpFactor)
             : double.PositiveInfinity;
         if (_jump.Lasts(reading, rate >= limit, High.UrgentSeconds) && _fast.ShouldRaise(Severity.Urgent, time))

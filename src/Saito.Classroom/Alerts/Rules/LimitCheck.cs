@@ -10,7 +10,7 @@ internal sealed class LimitCheck(Episode episode, LimitPolicy policy)
     private const int CollapseSeconds = 3;
 
     private Streak _warning;
-    private Streak _urgent;
+    private Streak _urgent = new() { IsUrgent = true };
 
     /// <summary>Raises what is due, and says whether the reading is well inside both limits.</summary>
     public bool Check(in SensorReading reading, double warning, double urgent)

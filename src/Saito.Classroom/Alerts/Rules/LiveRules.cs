@@ -35,6 +35,8 @@ public sealed class LiveRules : IReadingWatcher
     /// <summary>By wearer.</summary>
     public IReadOnlyDictionary<string, StudentMovement> Movements => _movements;
 
+    internal InheritedEpisodes Inherited { get; } = new();
+
     /// <summary>What all of a wearer's devices share.</summary>
     public StudentMovement MovementOf(string wearerId) => _movements.GetOrAdd(wearerId, _ => new StudentMovement());
 
@@ -139,7 +141,7 @@ public sealed class LiveRules : IReadingWatcher
     }
 
     private DeviceRules RulesOf(Device device) =>
-        _devices.GetOrAdd(device, _ => new DeviceRules(device.Name, QueueChange));
+        _devices.GetOrAdd(device, _ => new DeviceRules(device.Name, QueueChange, Inherited));
 
     private void QueueChange(AlertChange change, Alert alert) => _changes.Enqueue((change, alert));
 

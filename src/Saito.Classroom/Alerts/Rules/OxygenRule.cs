@@ -14,7 +14,8 @@ internal sealed class OxygenRule(RuleContext context) : Rule
     private readonly LimitCheck _low = new(context.NewEpisode(AlertKind.LowOxygen), Low);
     private FallDetector _fall;
 
-    public override bool IsCollapse(in SensorReading reading) => _fall.Continues(reading);
+    public override bool IsCollapse(in SensorReading reading) =>
+        _fall.Continues(reading, context.HasInherited(AlertKind.LowOxygen));
 
     public override void Tick(long now) => _low.CheckSilence(_fall, now);
 

@@ -4,7 +4,7 @@ using Saito.Storage;
 namespace Saito.Classroom.Alerts.Rules;
 
 /// <summary>What the rules of one device share: who wears it, what time it is, and where alerts go.</summary>
-internal sealed class RuleContext(string device, Action<AlertChange, Alert> report)
+internal sealed class RuleContext(string device, Action<AlertChange, Alert> report, InheritedEpisodes? inherited)
 {
     private static readonly Thresholds Defaults = new(Wearer.Unassigned);
 
@@ -32,6 +32,8 @@ internal sealed class RuleContext(string device, Action<AlertChange, Alert> repo
 
     /// <summary>The rules follow an older reading, but it raises nothing.</summary>
     public bool IsFresh(long time) => Now - time <= UnixTime.Minute;
+
+    public bool HasInherited(AlertKind kind) => inherited is not null && inherited.Contains(device, kind, WearerId);
 
     public void RecordLag(Sensor sensor, long time) => _backlogs[(int)sensor.Kind].Add(time, Now);
 

@@ -8,6 +8,7 @@ namespace Saito.Classroom.Alerts.Rules;
 /// <param name="Part">Which axis or corner of its sensor it is.</param>
 /// <param name="FaultSeconds">How long impossible values must last. Optical sensors give a few when they slip.</param>
 /// <param name="StuckMinutes">How long one unchanging value is believable, or 0 for ever.</param>
+/// <param name="NoValueCode">A plausible value that sensors also send when they have none.</param>
 internal sealed record Sensor(
     string Channel,
     SensorKind Kind,
@@ -15,7 +16,8 @@ internal sealed record Sensor(
     string Unit,
     int Part = 0,
     int FaultSeconds = 0,
-    int StuckMinutes = 0
+    int StuckMinutes = 0,
+    double NoValueCode = double.NaN
 )
 {
     /// <summary>The <see cref="Part"/> of a channel that carries the whole load.</summary>
@@ -38,7 +40,7 @@ internal sealed record Sensor(
 
     private static Sensor[] Known() =>
         [
-            new("hr", SensorKind.Heart, "Heart rate", "beats/min", FaultSeconds: 5, StuckMinutes: 3),
+            new("hr", SensorKind.Heart, "Heart rate", "beats/min", FaultSeconds: 5, StuckMinutes: 3, NoValueCode: 255),
             new("spo2", SensorKind.Oxygen, "Oxygen", "%", FaultSeconds: 5),
             new("bp_sys", SensorKind.Pressure, "Systolic pressure", "mmHg"),
             new("bp_dia", SensorKind.Pressure, "Diastolic pressure", "mmHg", Part: 1),

@@ -17,6 +17,7 @@ internal sealed class SignalRule(RuleContext context, string what, long startTim
     private string _channel = channel;
     private long _timeout = startTimeout;
     private long _endedAt;
+    private bool _pointsToMapping;
 
     // How long the signal must be back before the alert ends, so that a patchy signal is one alert.
     private long _recoveryTime;
@@ -66,6 +67,13 @@ internal sealed class SignalRule(RuleContext context, string what, long startTim
             return;
         }
 
+        // A device that is switched on late shows its names only after its alert was raised.
+        var unknownNames = LastArrival == 0 ? context.Wearer.UnknownNames : null;
+        if (unknownNames is not null && !_pointsToMapping)
+        {
+            _episode.End(context.Now);
+        }
+
         var since = Math.Max(LastArrival, Math.Max(from, lessonStart));
         if (IsOpen || to - since < _timeout)
         {
@@ -75,6 +83,11 @@ internal sealed class SignalRule(RuleContext context, string what, long startTim
         var isRelapse = since - _endedAt < UnixTime.Minute;
         _recoveryTime = isRelapse ? UnixTime.Minute : ShortestRecovery;
         var seconds = _timeout / UnixTime.Second;
+        _pointsToMapping = unknownNames is not null;
+        var advice = _pointsToMapping
+            ? $" under a name that Saito knows. The device sends {unknownNames}. "
+                + "If that is a vital sign, an admin must add a mapping for it on the Devices page"
+            : "";
         _episode.Raise(
             Severity.Technical,
             _channel,
@@ -82,7 +95,7 @@ internal sealed class SignalRule(RuleContext context, string what, long startTim
             since + _timeout,
             seconds,
             seconds,
-            $"No current {what} has arrived for {seconds} s."
+            $"No current {what} has arrived for {seconds} s{advice}."
         );
     }
 }

@@ -13,6 +13,12 @@ internal struct Streak
     // Sensors often give a wrong value just as they lose or regain contact, so two around a break prove nothing.
     private const int FewestReadingsAcrossBreak = 3;
 
+    // One reading in three adds up, and one in four does not.
+    private const double LeastShareIfUrgent = 0.3;
+
+    // Shorter than the calm that ends any urgent alert, so that no evidence outlives its episode.
+    private const long LongestLullIfUrgent = 10 * UnixTime.Second;
+
     private long _lastTime;
     private long _lastHitTime;
     private long _firstMissTime;
@@ -21,6 +27,9 @@ internal struct Streak
     private long _misses;
     private int _missesInARow;
     private bool _hasBreak;
+
+    /// <summary>Whether a danger is at stake, whose evidence also adds up while most readings disagree.</summary>
+    public bool IsUrgent { get; init; }
 
     public long Since { get; private set; }
 
@@ -51,7 +60,7 @@ internal struct Streak
         var isGap = elapsed > 3 * reading.UsualInterval;
         if (elapsed < 0 || (isGap && elapsed > LongestBridgedGap))
         {
-            this = default;
+            Reset();
         }
         else if (isGap)
         {
@@ -87,9 +96,13 @@ internal struct Streak
         _missesInARow++;
         _misses++;
         _hasBreak = true;
-        if (_misses > _hits || time - _firstMissTime >= needed)
+        var leastShare = IsUrgent ? LeastShareIfUrgent : 0.5;
+        var longestLull = IsUrgent && needed > 0 ? Math.Max(needed, LongestLullIfUrgent) : needed;
+        if (_hits < leastShare * (_hits + _misses) || time - _firstMissTime >= longestLull)
         {
-            this = default;
+            Reset();
         }
     }
+
+    private void Reset() => this = new Streak { IsUrgent = IsUrgent };
 }

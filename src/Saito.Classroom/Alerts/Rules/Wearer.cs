@@ -21,6 +21,9 @@ public sealed record Wearer(
     /// <summary>The vital signs whose absence is an alert even if they never start.</summary>
     public VitalSigns Expected { get; init; }
 
+    /// <summary>Names that the device sends and no rule knows, if it may be a band and gives no heart rate.</summary>
+    public string? UnknownNames { get; init; }
+
     /// <summary>The same for all of one student's devices. Without it, each device goes by itself.</summary>
     public StudentMovement? Movement { get; init; }
 

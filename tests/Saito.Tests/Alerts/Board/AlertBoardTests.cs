@@ -273,6 +273,31 @@ public sealed class AlertBoardTests
     }
 
     [Fact]
+    public async Task AFailedWebhookCallIsAFaultOfEscalationUntilOneSucceeds()
+    {
+        using var school = Wearing();
+        var status = 503;
+        var builder = WebApplication.CreateEmptyBuilder(new());
+        builder.WebHost.UseKestrelCore().UseUrls("http://127.0.0.1:0");
+        builder.Services.AddRouting();
+        await using var hook = builder.Build();
+        hook.MapPost("/", () => Results.StatusCode(status));
+        await hook.StartAsync();
+        var options = new EscalationOptions { Webhook = new Uri(hook.Urls.First()) };
+        using var escalation = new Escalation(school.Board, school.School, school.Clock, options);
+        var health = new EscalationHealth(options, new(), escalation);
+        Beat(school, 200, seconds: 15);
+        school.Pass(1);
+
+        Assert.Throws<HttpRequestException>(() => escalation.Post(CancellationToken.None));
+        Assert.Matches("by webhook.*503", Assert.Single(health.Problems()).Text);
+
+        status = 204;
+        escalation.Post(CancellationToken.None);
+        Assert.Empty(health.Problems());
+    }
+
+    [Fact]
     public void AReportTakesInLateDataLeavesOutFaultsAndSurvivesArchiving()
     {
         using var school = Wearing();
