@@ -30,7 +30,7 @@ internal readonly record struct ClockFault(ClockFaultKind Kind, long Offset = 0)
             _ => $"its clock is {Describe(Math.Abs(Offset))} {(Offset > 0 ? "slow" : "fast")}",
         };
 
-    // A time zone's error is a whole number of hours, which is worth showing even when it is only one.
+    // "1 hour" points to a wrong time zone, so hours start at 59 minutes.
     private static string Describe(long length) =>
         length switch
         {

@@ -3,22 +3,22 @@ using Saito.Storage;
 namespace Saito.Pipeline.Clocks;
 
 /// <summary>
-/// Works out from the times of receipt what a device's timestamps mean. A message that is not live is dated as well
-/// as can be told, and a copy of its readings is held. If the next few seconds show a live stream on a wrong clock,
-/// the held readings are watched again and moved. Any thread may call any member.
+/// Works out from the times of receipt what a device's timestamps mean. A message that does not look live is in doubt:
+/// it gets the best time known so far, and a copy of its readings is held. If the next few seconds show a live stream
+/// on a wrong clock, the held readings are watched again and moved. Any thread may call any member.
 /// </summary>
 internal sealed class DeviceClock(HoldingBudget budget)
 {
     // Just under four seconds, so that the fifth reading at one a second decides, before any urgent alert is due.
     private const long Evidence = UnixTime.Second * 38 / 10;
 
-    // A queue on the way also delays a stream evenly for a while. The rules still judge such readings as they are.
+    // A stream that falls this far behind may only be waiting in a queue. It is watched anyway, so there is no hurry.
     private const long LongestQueue = 45 * UnixTime.Second;
     private const long EvidenceAgainstQueue = UnixTime.Minute;
 
     private const int DeliveriesIfValuesChange = 3;
     private const int DeliveriesIfIdentical = 5;
-    private const int DeliveriesIfIdenticalAndSlow = 3;
+    private const int DeliveriesToWatchSlowSender = 3;
     private const long SlowRepeats = 9 * UnixTime.Second;
     private const long HoldingTime = 15 * UnixTime.Minute;
 
@@ -35,6 +35,9 @@ internal sealed class DeviceClock(HoldingBudget budget)
     // When the latest message in doubt arrived, or 0 if a live one has come since.
     private long _doubtedAt;
 
+    // While the clock may have been set back, only a message with at most this lag ends the doubt.
+    private long _mostLag = long.MaxValue;
+
     public ClockCorrection Current => _history.Current;
 
     /// <summary>Newest first. Null if the clock has always been right.</summary>
@@ -47,7 +50,8 @@ internal sealed class DeviceClock(HoldingBudget budget)
         // The usual case takes no lock. Two connections of one device could lose an update here, which does no harm.
         var current = _history.Current;
         var isRepeat = _repeated.IsRepeatedBy(sent, receivedAt);
-        if (_doubtedAt == 0 && !isRepeat && sent.Newest != _stoppedAt && current.IsLive(sent, receivedAt))
+        var isUsual = _doubtedAt == 0 && !isRepeat && sent.Newest != _stoppedAt;
+        if (isUsual && current.IsLive(sent, receivedAt) && !current.MayBeSetBack(sent, receivedAt))
         {
             _repeated.Add(sent, receivedAt);
             return Live(current, sent, receivedAt);
@@ -125,10 +129,10 @@ internal sealed class DeviceClock(HoldingBudget budget)
 
     private ClockVerdict JudgeUnusual(in SentTimes sent, long receivedAt, bool isRepeat)
     {
-        // Uploads that are hours apart, each as late as the last, are backlogs and no live stream.
-        if (_doubtedAt != 0)
+        // Otherwise hourly uploads that are equally late would add up to a live stream.
+        if (_doubtedAt != 0 && receivedAt - _doubtedAt > HoldingTime)
         {
-            ExpireDoubts(receivedAt);
+            EndDoubt();
         }
 
         var isNewDelivery = _repeated.Add(sent, receivedAt);
@@ -137,27 +141,55 @@ internal sealed class DeviceClock(HoldingBudget budget)
             return new ClockVerdict { IsStopped = true };
         }
 
+        var current = _history.Current;
+        if (current.MayBeSetBack(sent, receivedAt))
+        {
+            _mostLag = Math.Min(_mostLag, current.MostLagUnlessSetBack(sent));
+        }
+
         if (isRepeat)
         {
             return JudgeRepeat(sent, receivedAt, isNewDelivery);
         }
 
-        // A device has one clock, so whatever else it sent in between was a backlog.
-        var current = _history.Current;
-        if (current.IsLive(sent, receivedAt))
+        if (!current.IsLive(sent, receivedAt))
         {
-            EndDoubt();
-            return Live(current, sent, receivedAt);
+            return JudgeNotLive(current, sent, receivedAt);
         }
 
-        // The backlog of a fast clock also passes through the present, so it has to be ruled out.
+        if (current.LagOf(sent, receivedAt) > _mostLag)
+        {
+            return JudgeSetBack(current, sent, receivedAt);
+        }
+
+        // The clock is as it was, so the messages in doubt were a backlog or were sent again.
+        EndDoubt();
+        return Live(current, sent, receivedAt);
+    }
+
+    /// <summary>A stream that goes on from times that it has used already has had its clock set back.</summary>
+    private ClockVerdict JudgeSetBack(ClockCorrection current, in SentTimes sent, long receivedAt)
+    {
+        _finder ??= new LiveStreamFinder();
+        if (_finder.Add(sent, receivedAt, Evidence) is null)
+        {
+            return Late(sent, receivedAt) with { IsInDoubt = true };
+        }
+
+        return Adopt(current.AfterSetBack(sent), sent, receivedAt, rewatch: false);
+    }
+
+    private ClockVerdict JudgeNotLive(ClockCorrection current, in SentTimes sent, long receivedAt)
+    {
+        // A message dated now shows that the clock was set right, unless it is just part of a fast clock's backlog.
         var continues = _history.Continues(sent, receivedAt);
         if (Math.Abs(receivedAt - sent.End) <= ClockCorrection.Precision && !continues)
         {
             return Adopt(new ClockCorrection(), sent, receivedAt, rewatch: true);
         }
 
-        var mayBeQueued = continues && current.LagOf(sent, receivedAt) <= LongestQueue;
+        var lag = current.LagOf(sent, receivedAt);
+        var mayBeQueued = continues && lag <= LongestQueue && !current.HasDriftedTo(lag);
         _finder ??= new LiveStreamFinder();
         if (_finder.Add(sent, receivedAt, mayBeQueued ? EvidenceAgainstQueue : Evidence) is { } stream)
         {
@@ -176,8 +208,8 @@ internal sealed class DeviceClock(HoldingBudget budget)
     }
 
     /// <summary>
-    /// New values under an old timestamp show that the clock has stopped. Identical messages may just be one that is
-    /// being sent again, so they are stored once. They are watched all the same, in case the child is in danger.
+    /// A timestamp that keeps coming shows that the clock has stopped. Identical messages may be just one that is
+    /// being sent again, so it takes more of them to tell.
     /// </summary>
     private ClockVerdict JudgeRepeat(in SentTimes sent, long receivedAt, bool isNewDelivery)
     {
@@ -190,18 +222,16 @@ internal sealed class DeviceClock(HoldingBudget budget)
             return verdict with { IsWatchedAtReceipt = isWatched };
         }
 
-        if (_repeated.Deliveries >= DeliveriesIfValuesChange && _held.HasChangedValue(sent.Newest))
+        var hasNewValues = _repeated.Deliveries >= DeliveriesIfValuesChange && _held.HasChangedValue(sent.Newest);
+        if (hasNewValues || _repeated.Deliveries >= DeliveriesIfIdentical)
         {
             _stoppedAt = sent.Newest;
             return Settle(DateByReceipt(sent.Newest), rewatch: !isWatched) with { IsStopped = true };
         }
 
-        // A slow sender's fifth message would come too late for a child in danger.
+        // A slow sender's fifth message would come too late for a child in danger, so it is watched before then.
         var isSlow = receivedAt - _repeated.Since >= SlowRepeats;
-        var deliveriesNeeded = isSlow ? DeliveriesIfIdenticalAndSlow : DeliveriesIfIdentical;
-
-        // A list of samples never comes out the same twice.
-        if (!isWatched && _repeated.Deliveries >= deliveriesNeeded && sent.Length == 0)
+        if (!isWatched && isSlow && _repeated.Deliveries >= DeliveriesToWatchSlowSender)
         {
             _watchedRepeat = sent.Newest;
             return verdict with { IsWatchedAtReceipt = true, Rewatch = DateByReceipt(sent.Newest) };
@@ -223,22 +253,26 @@ internal sealed class DeviceClock(HoldingBudget budget)
 
     private ClockVerdict Adopt(ClockCorrection correction, in SentTimes sent, long receivedAt, bool rewatch)
     {
-        var readings = DateBy(correction);
+        var readings = DateBy(correction, correction.LagOf(sent, receivedAt));
         _history.Add(correction);
         correction.NoteLive(sent, receivedAt);
         return Settle(readings, rewatch) with { Correction = correction };
     }
 
     /// <summary>The held readings that came from the clock that is now known, with their right times.</summary>
-    private HeldReading[] DateBy(ClockCorrection correction)
+    private HeldReading[] DateBy(ClockCorrection correction, long lag)
     {
+        // A clock that is still a little fast dates its readings after their receipt.
+        var leastAge = Math.Min(0, lag) - StreamPace.Jitter;
         List<HeldReading> readings = [];
         foreach (var reading in _held is null ? [] : _held.All)
         {
-            // A backlog that an earlier correction could date was measured before the clock changed.
             var time = correction.Apply(reading.SentTime) + reading.SampleOffset;
             var age = reading.TimeByReceipt - time;
-            if (age >= -StreamPace.Jitter && age <= (reading.WasCorrected ? StreamPace.LongestBatch : UnixTime.Day))
+
+            // An old reading that an earlier correction could date was measured before the clock changed.
+            var mostAge = reading.WasCorrected ? StreamPace.LongestBatch : UnixTime.Day;
+            if (age >= leastAge && age <= mostAge)
             {
                 correction.Cover(reading.SentTime, reading.SentTime);
                 readings.Add(reading with { RightTime = time });
@@ -283,6 +317,7 @@ internal sealed class DeviceClock(HoldingBudget budget)
     private void EndDoubt()
     {
         _doubtedAt = 0;
+        _mostLag = long.MaxValue;
         _finder?.Reset();
         _held?.Clear();
     }

@@ -28,9 +28,7 @@ internal record struct HeldReading
     /// <summary>How long after <see cref="SentTime"/> it was measured, if it is from a list of samples.</summary>
     public long SampleOffset { get; init; }
 
-    /// <summary>
-    /// The time that it would have if the last sample of its message were dated at the time of receipt.
-    /// </summary>
+    /// <summary>Its time if its message is taken to end at the time of receipt.</summary>
     public long TimeByReceipt { get; init; }
 
     /// <summary>The time that it was given for now.</summary>

@@ -8,14 +8,14 @@ namespace Saito.Pipeline.Clocks;
 /// </summary>
 internal sealed class LiveStreamFinder
 {
-    // No device sends its uptime at shorter intervals than this, whereas a backlog's readings often are that close.
+    // Messages that would be closer than this as uptime are a fast backlog. No device sends that often.
     private const long ShortestUptimeStep = UnixTime.Second / 100;
     private const long RecentlyHeard = 20 * UnixTime.Second;
 
     private readonly StreamPace[] _runs = [new(1), new(1), new(1)];
 
-    // Once a count since power-on has enough digits, it passes for a date. That date is read in a unit that is a
-    // thousand or a million times too large.
+    // A large count since power-on passes for a date, past or future. That clock seems to run a thousand or a million
+    // times too fast.
     private readonly StreamPace[] _uptimeRuns = [new(1_000), new(1_000_000)];
     private long _previousTime;
 
@@ -50,7 +50,7 @@ internal sealed class LiveStreamFinder
             return run;
         }
 
-        if (receivedAt - sent.Newest < UnixTime.Day)
+        if (Math.Abs(receivedAt - sent.Newest) < UnixTime.Day)
         {
             return null;
         }

@@ -16,7 +16,7 @@ internal struct RepeatedTime
     /// <summary>When the timestamp first arrived.</summary>
     public long Since { get; private set; }
 
-    /// <summary>On how many separate occasions it has arrived.</summary>
+    /// <summary>How often it has arrived. A burst counts once, and what is marked as resent not at all.</summary>
     public int Deliveries { get; private set; }
 
     public readonly bool IsRepeatedBy(in SentTimes sent, long receivedAt) =>
@@ -31,7 +31,7 @@ internal struct RepeatedTime
             Since = receivedAt;
             Deliveries = 0;
         }
-        else if (receivedAt - _deliveryAt < DeliveryLength)
+        else if (sent.IsResent || receivedAt - _deliveryAt < DeliveryLength)
         {
             return false;
         }

@@ -8,6 +8,12 @@ internal readonly record struct SentTimes(long Oldest, long Newest, long Length)
 {
     public static readonly SentTimes None = new(long.MaxValue, long.MinValue, 0);
 
+    /// <summary>How far the message reaches back into times that its channel has had already, or 0.</summary>
+    public long Overlap { get; init; }
+
+    /// <summary>Whether the sender says that it has sent this message before.</summary>
+    public bool IsResent { get; init; }
+
     public long End => Newest + Length;
 
     public SentTimes With(long time, long length)

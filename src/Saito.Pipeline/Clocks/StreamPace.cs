@@ -24,6 +24,13 @@ internal sealed class StreamPace(long divisor)
     private const long ShortestDelay = UnixTime.Second / 4;
     private const double MostDrift = 0.04;
 
+    // A backlog catches up. A lag that keeps growing a little comes from a clock that runs slow.
+    private const double MostLoss = 0.16;
+    private const long EvidenceOfLoss = 8 * UnixTime.Second;
+
+    // From here on jitter is given the benefit of the doubt, as a child in danger cannot wait for a clearer trend.
+    private const long LongestWait = 12 * UnixTime.Second;
+
     private LagTrend _earlierDeliveries;
     private long _deliveryAt;
     private long _deliveryLag;
@@ -98,22 +105,24 @@ internal sealed class StreamPace(long divisor)
             return false;
         }
 
-        // The lag of a backlog that comes in batches passes through its earlier value during each batch,
-        // so the deliveries that are complete have to be steady by themselves.
-        var share = AllowedDrift(elapsed);
+        var gain = AllowedDrift(elapsed);
+        var loss = elapsed >= EvidenceOfLoss ? MostLoss : gain;
+        var allowJitter = elapsed >= LongestWait;
+
+        // Halfway through a batch, even a backlog can look steady. So the complete deliveries are checked first.
         var isSlowSender = _messages == 2 && elapsed >= SlowSenderPeriod;
-        if (!isSlowSender && (_earlierDeliveries.Count < 2 || !_earlierDeliveries.IsSteady(share)))
+        if (!isSlowSender && (_earlierDeliveries.Count < 2 || !_earlierDeliveries.IsSteady(gain, loss, allowJitter)))
         {
             return false;
         }
 
         var all = _earlierDeliveries;
         all.Add(_deliveryAt - StartedAt, _deliveryLag - Lag);
-        return all.IsSteady(share);
+        return all.IsSteady(gain, loss, allowJitter);
     }
 
-    // A backlog of closely spaced readings can drain at about real time by chance. With so many messages a live
-    // stream's least lags hardly vary, so more is asked of it.
+    // The more messages a second, the less drift is allowed. A dense backlog can drain at about real time by chance,
+    // and a dense live stream is very steady.
     private double AllowedDrift(long elapsed)
     {
         var secondsPerMessage = (double)elapsed / UnixTime.Second / _messages;

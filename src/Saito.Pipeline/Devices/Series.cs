@@ -36,6 +36,9 @@ public sealed class Series
     /// <summary>The device's series that came next the last time. Only a guess, which any thread may change.</summary>
     internal Series? Next { get; set; }
 
+    /// <summary>On the device's clock, the end of the latest message that began with this series.</summary>
+    internal long LastSentTime { get; set; }
+
     internal ReceiptStamper Stamper => LazyInitializer.EnsureInitialized(ref _stamper, () => new());
 
     /// <summary>The last value from a hub that was stored.</summary>

@@ -65,8 +65,15 @@ public sealed class Intake
     /// <param name="topic">Picks the format and the device.</param>
     /// <param name="payload">In any format.</param>
     /// <param name="isReplay">Whether a broker kept this from earlier, so that it is no new reading.</param>
+    /// <param name="isResent">Whether the sender says that it has sent this before, as MQTT's DUP flag does.</param>
     /// <returns>False if the sender may not publish on the topic.</returns>
-    public bool Accept(Device sender, ReadOnlySpan<char> topic, ReadOnlySpan<byte> payload, bool isReplay = false)
+    public bool Accept(
+        Device sender,
+        ReadOnlySpan<char> topic,
+        ReadOnlySpan<byte> payload,
+        bool isReplay = false,
+        bool isResent = false
+    )
     {
         if (_receivedAt == 0)
         {
@@ -77,7 +84,7 @@ public sealed class Intake
         var isOwnTopic = parsed.Naming == Naming.Strict && parsed.Device.SequenceEqual(sender.Name) && !sender.IsLink;
         if (isOwnTopic && !isReplay)
         {
-            Read(parsed, sender, sender, topic, payload);
+            Read(parsed, sender, sender, topic, payload, isResent);
             return true;
         }
 
@@ -88,7 +95,7 @@ public sealed class Intake
 
         if (TopicDevice.TryFind(parsed, sender, _directory, out var device, out var problem))
         {
-            Read(parsed, sender, device, topic, payload);
+            Read(parsed, sender, device, topic, payload, isResent);
             return true;
         }
 
@@ -192,7 +199,8 @@ public sealed class Intake
         Device sender,
         Device device,
         ReadOnlySpan<char> topic,
-        ReadOnlySpan<byte> payload
+        ReadOnlySpan<byte> payload,
+        bool isResent
     )
     {
         sender.LastSeen = _receivedAt;
@@ -211,7 +219,7 @@ public sealed class Intake
             moment.Device.NoteSender(sender);
         }
 
-        _dating.Date(_message, Use);
+        _dating.Date(_message, Use, isResent);
 
         // In a share, the last value seen here may not be the series' last, and a real change back to it would be lost.
         if (parsed.Naming is Naming.Relayed or Naming.Overheard && Use != IntakeUse.Share)

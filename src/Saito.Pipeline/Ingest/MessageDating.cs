@@ -28,12 +28,14 @@ internal sealed class MessageDating(
 
     private long _receivedAt;
     private IntakeUse _use;
+    private bool _isResent;
     private bool _hasReplacedTimes;
 
-    public void Date(Message message, IntakeUse use)
+    public void Date(Message message, IntakeUse use, bool isResent)
     {
         _receivedAt = message.ReceivedAt;
         _use = use;
+        _isResent = isResent;
         _hasReplacedTimes = false;
 
         // A gateway's message can be about several devices, and each has a clock of its own.
@@ -110,8 +112,29 @@ internal sealed class MessageDating(
 
         if (_timestamped.Count > 0)
         {
-            DateByClock(device, sent);
+            DateByClock(device, sent with { Overlap = NoteOverlap(sent), IsResent = _isResent });
         }
+    }
+
+    /// <summary>
+    /// Compares a message with the last one of its first channel. A sound device's channels often overlap each other,
+    /// but each of them only goes forward.
+    /// </summary>
+    private long NoteOverlap(in SentTimes sent)
+    {
+        var range = _timestamped[0].Range;
+        var hasRows = range.To.Rows > range.From.Rows;
+        var hasFrames = range.To.Frames > range.From.Frames;
+        if (_isResent || (!hasRows && !hasFrames))
+        {
+            return 0;
+        }
+
+        var slot = hasRows ? record.Rows[range.From.Rows].Slot : record.Frames[range.From.Frames].Slot;
+        var series = record.Series[slot];
+        var firstNewTime = series.LastSentTime + 1;
+        series.LastSentTime = sent.End;
+        return Math.Max(0, firstNewTime - sent.Oldest);
     }
 
     private void DateAtReceipt(in Moment moment)
@@ -190,7 +213,7 @@ internal sealed class MessageDating(
             }
         }
 
-        if (correction is not null)
+        if (correction is { Offset: not 0 })
         {
             device.FlagClock(correction.Fault, _receivedAt);
         }

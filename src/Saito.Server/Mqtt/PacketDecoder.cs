@@ -15,6 +15,7 @@ namespace Saito.Server.Mqtt;
 internal sealed class PacketDecoder
 {
     private const int MaxCachedTopicLength = 256;
+    private const int DuplicateFlag = 0b1000;
 
     // Mosquitto's bridges set this bit of the protocol level.
     private const int BridgeBit = 0x80;
@@ -38,6 +39,7 @@ internal sealed class PacketDecoder
         var type = (MqttControlPacketType)(first >> 4);
         if (type == MqttControlPacketType.Publish)
         {
+            _publish.Dup = (first & DuplicateFlag) != 0;
             return Publish((MqttQualityOfServiceLevel)((first >> 1) & 3), body);
         }
 

@@ -96,7 +96,7 @@ internal sealed class PacketHandler(Session session, PacketCodec codec, ArrayBuf
             );
         }
 
-        var accepted = isDuplicate || intake.Accept(session.Device, topic, payload);
+        var accepted = isDuplicate || intake.Accept(session.Device, topic, payload, isResent: publish.Dup);
 
         // MQTT 3.1.1 has no negative acknowledgement. There a refused message is acknowledged, and listed among the
         // rejects.

@@ -56,10 +56,17 @@ internal sealed class WatchedPipeline : IDisposable
     /// <summary>Unix milliseconds for a time that is counted from <see cref="TestPipeline.Now"/>.</summary>
     public static long Ts(double seconds) => (TestPipeline.Now / 1000) + (long)Math.Round(seconds * 1000);
 
-    public void Send(double at, string payload, string topic = "saito/band", Device? sender = null)
+    public void Send(
+        double at,
+        string payload,
+        string topic = "saito/band",
+        Device? sender = null,
+        bool isResent = false
+    )
     {
         Pipeline.Clock.SetUtcNow(UnixTime.ToDateTime(Ts(at) * 1000));
-        _intake.Accept(sender ?? Pipeline.Directory.Get(topic.Split('/')[1]), topic, Encoding.UTF8.GetBytes(payload));
+        sender ??= Pipeline.Directory.Get(topic.Split('/')[1]);
+        _intake.Accept(sender, topic, Encoding.UTF8.GetBytes(payload), isResent: isResent);
         _ = _intake.Commit();
         _rules.Tick(Pipeline.Clock.UnixNow());
     }

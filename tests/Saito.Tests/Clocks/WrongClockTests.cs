@@ -100,28 +100,107 @@ public sealed class WrongClockTests : IDisposable
         Assert.Equal(Seconds(8).Select(index => index * 5), _watched.StoredAt());
     }
 
-    [Fact]
-    public void AJitteryNetworkDoesNotHideALiveStream()
+    [Theory]
+    [InlineData(0.9, 1)]
+    [InlineData(1.5, 1)]
+    [InlineData(2, 1)]
+    [InlineData(2, 0.9)]
+    public void AJitteryNetworkDoesNotHideALiveStreamFor20Seconds(double jitter, double clockSpeed)
     {
-        var random = new Random(3);
-        for (var second = 0; second < 19; second++)
+        for (var seed = 0; seed < 100; seed++)
         {
-            _watched.SendHeartRate(second + (0.9 * random.NextDouble()), Ts(second - Hour), 205);
+            var random = new Random(seed);
+            var start = _watched.Seconds;
+            for (var second = 0; second + jitter <= 20; second++)
+            {
+                var at = Math.Max(_watched.Seconds, start + second + (jitter * random.NextDouble()));
+                _watched.SendHeartRate(at, Ts(start + (second * clockSpeed) - Hour), 205, $"seed-{seed}");
+            }
+
+            Assert.True(_watched.UrgentAt.Count() == seed + 1, $"Seed {seed} gave no urgent alert.");
+        }
+    }
+
+    [Theory]
+    [InlineData(0.1)]
+    [InlineData(1)]
+    [InlineData(10)]
+    public void AWrongClockThatAlsoRunsSlowAlertsWithin20Seconds(double period)
+    {
+        for (var at = 0.0; at <= 20; at += period)
+        {
+            _watched.SendHeartRate(at, Ts((at * 0.9) - Hour), 205);
         }
 
         Assert.Single(_watched.UrgentAt);
     }
 
     [Fact]
-    public void AFrozenClockWithAnUnchangingRateAlertsButIsStoredOnce()
+    public void AWrongClockThatRunsSlowIsMeasuredAgainAsItFallsBehind()
     {
-        for (var second = 0; second < 10; second++)
+        for (var second = 0; second < 400; second++)
         {
-            _watched.SendHeartRate(second, Ts(-Hour), 205);
+            _watched.SendHeartRate(second, Ts((second * 0.9) - Hour), 80);
+        }
+
+        var stored = _watched.StoredAt();
+        Assert.Equal(400, stored.Count);
+        Assert.All(stored, (time, second) => Assert.InRange(second - time, 0, 10.1));
+    }
+
+    [Theory]
+    [InlineData(1)]
+    [InlineData(1000)]
+    public void UptimeThatReadsAsAFutureDateIsFlaggedAsUptime(long ticksInAMillisecond)
+    {
+        const long FortyDays = 40L * 24 * Hour;
+        for (var second = 0; second < 8; second++)
+        {
+            _watched.SendHeartRate(second, (FortyDays + second) * 1000 * ticksInAMillisecond, 80);
+        }
+
+        Assert.Contains("switched on", _watched.Pipeline.Band.ClockProblem, StringComparison.Ordinal);
+        Assert.Equal(Seconds(8), _watched.StoredAt());
+    }
+
+    [Theory]
+    [InlineData(1)]
+    [InlineData(5)]
+    public void AFrozenClockWithAnUnchangingRateIsStoredAtItsTimesOfReceipt(int period)
+    {
+        for (var index = 0; index < 10; index++)
+        {
+            _watched.SendHeartRate(index * period, Ts(-Hour), 205);
         }
 
         Assert.Single(_watched.UrgentAt);
-        Assert.Equal([-Hour], _watched.StoredAt());
+        Assert.Equal(Seconds(10).Select(index => index * period), _watched.StoredAt());
+    }
+
+    [Fact]
+    public void AFrozenClockWithIdenticalListsOfSamplesAlertsAndIsStored()
+    {
+        for (var second = 0; second < 10; second++)
+        {
+            _watched.Send(second + 0.5, $$"""{"ts":{{Ts(-Hour)}},"hz":2,"hr":[205,205]}""");
+        }
+
+        Assert.Single(_watched.UrgentAt);
+        Assert.Equal(Seconds(20).Select(index => index / 2), _watched.StoredAt());
+    }
+
+    [Theory]
+    [InlineData(4, 5, false)]
+    [InlineData(50, 0.01, false)]
+    [InlineData(20, 1, true)]
+    public void OneMessageThatKeepsBeingSentAgainIsStoredOnce(int times, double period, bool isMarked)
+    {
+        for (var index = 0; index < times; index++)
+        {
+            _watched.Send(index * period, $$"""{"ts":{{Ts(0)}},"hr":80}""", isResent: isMarked && index > 0);
+        }
+
+        Assert.Equal([0], _watched.StoredAt());
     }
 
     [Theory]
