@@ -73,9 +73,9 @@ public sealed class CannotWatchTests
     private static async Task<Seen> PlayAsync()
     {
         using var site = new TestInstallation();
-        var disk = site.Mount();
         var bands = site.CreateClass();
         HandOutBandsAnHourEarlier(site);
+        var disk = site.Mount();
         using var stopMail = new CancellationTokenSource();
         var mailbox = new Mailbox();
         mailbox.Start(stopMail.Token);

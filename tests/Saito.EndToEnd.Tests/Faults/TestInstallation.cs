@@ -38,17 +38,29 @@ internal sealed class TestInstallation(string backend = Backend.Sqlite) : IDispo
 
     public static void Log(string line) => TestContext.Current.TestOutputHelper!.WriteLine(line);
 
-    /// <summary>Puts the folder on a faulty disk, or skips the test.</summary>
+    /// <summary>
+    /// Puts the folder on a faulty disk, with the database if there is one, or skips the test. This process must not
+    /// open the database afterwards: it serves the disk, and can deadlock on a file of it that SQLite maps to memory.
+    /// </summary>
     public FaultyDisk Mount()
     {
+        var paths = Directory.Exists(Data) ? Directory.GetFiles(Data, "saito.db*") : [];
+        var databaseFiles = paths.ToDictionary(path => path, File.ReadAllBytes);
         _disk = FaultyDisk.TryMount(Backend.Folder.Path);
         Assert.SkipWhen(_disk is null, FaultyDisk.Absent);
+        foreach (var (path, bytes) in databaseFiles)
+        {
+            Directory.CreateDirectory(Data);
+            File.WriteAllBytes(path, bytes);
+        }
+
         return _disk!;
     }
 
     /// <summary>Makes the sample class and its bands, before the first start.</summary>
     public List<Account> CreateClass()
     {
+        Assert.Null(_disk);
         SampleClass.Create(Data, "band");
         using var store = new Store(new StoreOptions { DataFolder = Data });
         var bands = Enumerable
@@ -110,6 +122,7 @@ internal sealed class TestInstallation(string backend = Backend.Sqlite) : IDispo
     /// <summary>Keeps the server from writing to its embedded database, until disposed.</summary>
     public SqliteConnection LockDatabase()
     {
+        Assert.Null(_disk);
         var connection = new SqliteConnection($"Data Source={Path.Combine(Data, "saito.db")};Pooling=False");
         connection.Open();
         connection.BeginTransaction();
