@@ -67,14 +67,14 @@ public sealed class DistrictTests : IDisposable
         await StartBothAsync(store, Shared, Shared);
         using var band = RawMqttClient.Connect(_broker.Port, new Account("band", "none"));
 
-        // The broker deals these out in turn, so by its share alone one server would see a steady 200 and raise an
-        // alert.
+        // The broker deals these out in turn, so by its share alone one server would see 200 in every other reading,
+        // and raise an alert. One reading in four is too few.
         var start = DateTimeOffset.UtcNow.ToUnixTimeSeconds() - 40;
         for (var second = 0; second < 40; second++)
         {
             band.Publish(
                 "saito/flicker",
-                $$"""{"ts":{{start + second}},"hr":{{(second % 2 == 0 ? 200 : 80) + (second % 3)}}}"""
+                $$"""{"ts":{{start + second}},"hr":{{(second % 4 == 0 ? 200 : 80) + (second % 3)}}}"""
             );
         }
 
